@@ -1,0 +1,1 @@
+"""The Casualty War bot. Its layers are described in docs/architecture.md."""

@@ -1,0 +1,57 @@
+"""Cards, and the two seats that hold them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+SUITS = "CDHS"
+RANKS = range(2, 15)
+_FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
+
+# Seat 0 is the challenger. Whatever comes in twos is a tuple in seat order.
+Seat: TypeAlias = int
+SEATS = (0, 1)
+
+
+class Card(NamedTuple):
+    """A card. Its rank is also what it counts: 2 to 10, then J 11, Q 12, K 13 and A 14."""
+
+    rank: int
+    suit: str
+
+    def __str__(self) -> str:
+        return rank_name(self.rank) + self.suit
+
+    @classmethod
+    def parse(cls, text: str) -> "Card":
+        """Read a card as people type it: `10H`, `10h`, `TH` or `10♥`."""
+        try:
+            return _BY_NAME["".join(text.upper().translate(_SPELLINGS).split())]
+        except KeyError:
+            raise ValueError(f"unknown card {text[:12]!r}: write rank then suit, like 10H or AS") from None
+
+
+Deck: TypeAlias = tuple[Card, ...]
+Decks: TypeAlias = tuple[Deck, Deck]
+
+
+def rank_name(rank: int) -> str:
+    return _FACES.get(rank) or str(rank)
+
+
+def other(seat: Seat) -> Seat:
+    return 1 - seat
+
+
+def higher(scores: Iterable[int]) -> Seat | None:
+    """The seat with the higher score, or None if they are level."""
+    first, second = scores
+    return None if first == second else int(second > first)
+
+
+PACK: Deck = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+
+_BY_NAME = {str(card): card for card in PACK}
+# U+FE0E and U+FE0F follow a suit that was typed as an emoji.
+_SPELLINGS = str.maketrans(
+    {"T": "10", "\ufe0e": "", "\ufe0f": "", **dict(zip("♣♦♥♠♧♢♡♤", SUITS * 2, strict=True))}
+)
