@@ -1,0 +1,49 @@
+"""Fast drawing: fills and ready-made sprites on a palette image."""
+
+from io import BytesIO
+
+from PIL import Image, ImageDraw
+
+from bot.display.pictures.palette import FELT, PALETTE, Colour, index
+from bot.display.pictures.sketch import Sprite
+from bot.display.pictures.sprites import glyph
+from engine.cards import Seat
+
+WIDTH = 540
+MIDDLE = WIDTH // 2
+MARGIN = 10
+
+
+def from_edge(seat: Seat, distance: int) -> int:
+    """The x that lies this far in from a seat's own edge. The two sides are mirror images."""
+    return WIDTH - distance if seat else distance
+
+
+class Canvas:
+    """Sprites and text are placed by their centres."""
+
+    def __init__(self, height: int) -> None:
+        self._image = Image.new("P", (WIDTH, height), index(FELT))
+        self._draw = ImageDraw.Draw(self._image)
+
+    def put(self, sprite: Sprite, x: int, y: int) -> None:
+        width, height = sprite.image.size
+        self._image.paste(sprite.image, (x - width // 2, y - height // 2), sprite.mask)
+
+    def write(self, text: str, x: int, y: int, height: int, ink: Colour, ground: Colour) -> None:
+        glyphs = [glyph(character, height, ink, ground).image for character in text]
+        x -= sum([image.width for image in glyphs]) // 2
+        for image in glyphs:
+            self._image.paste(image, (x, y - image.height // 2))
+            x += image.width
+
+    def fill(self, across: tuple[int, int], top: int, height: int, colour: Colour, radius: int = 0) -> None:
+        """Fill between two x, given in either order."""
+        box = min(across), top, max(across) - 1, top + height - 1
+        self._draw.rounded_rectangle(box, radius, index(colour))
+
+    def png(self) -> bytes:
+        self._image.putpalette(PALETTE)
+        file = BytesIO()
+        self._image.save(file, "PNG", compress_level=2)
+        return file.getvalue()

@@ -1,0 +1,117 @@
+"""The story of a game: the chance of winning, round by round. The line leans to the seat that leads."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bot.display.pictures import shapes
+from bot.display.pictures.canvas import MARGIN, WIDTH, Canvas
+from bot.display.pictures.palette import DEEP_SEAT_COLOURS, FELT, GOLD, INK, LANE, MIST, PAPER
+from bot.display.pictures.sketch import Point, Sketch, Sprite
+from bot.display.pictures.sprites import plate, symbol
+from engine.cards import SEATS
+
+_HEIGHT = 400
+_PLOT_LEFT, _PLOT_TOP = 70, 50
+_PLOT_WIDTH, _PLOT_HEIGHT = WIDTH - MARGIN - _PLOT_LEFT, 250
+_PLOT_BOTTOM = _PLOT_TOP + _PLOT_HEIGHT
+_INSET = 14  # keeps the line and its dots inside the plot
+_SPAN = _PLOT_WIDTH - 2 * _INSET
+_EVEN = _PLOT_HEIGHT / 2
+
+_MARK = 42
+_DIGITS = 20
+_SWORDS = 22
+_WARS_HEIGHT = 3 * _SWORDS
+_MOST_LABELS = 7
+_LABEL_STEPS = 1, 2, 5, 10, 20, 50, 100
+
+
+def draw_chart(chances: Sequence[float], wars: Sequence[int], turning_point: int | None) -> bytes:
+    """`chances[n]` is seat 0's chance after round n, and `wars[n - 1]` counts that round's wars."""
+    rounds = len(wars)
+    if not rounds or len(chances) != rounds + 1:
+        raise ValueError("a chart needs at least one round, and one more chance than rounds")
+    if turning_point is not None and not 1 <= turning_point <= rounds:
+        raise ValueError(f"round {turning_point} was not played")
+    points = [
+        (_INSET + _SPAN * number / rounds, _INSET + (_PLOT_HEIGHT - 2 * _INSET) * (1 - chance))
+        for number, chance in enumerate(chances)
+    ]
+    columns = [_PLOT_LEFT + round(x) for x, _ in points]
+
+    canvas = Canvas(_HEIGHT)
+    canvas.put(_plot(points, turning_point), _PLOT_LEFT + _PLOT_WIDTH // 2, _PLOT_TOP + _PLOT_HEIGHT // 2)
+    _draw_axes(canvas, columns)
+    _draw_wars(canvas, columns, wars)
+    if turning_point is not None:
+        _draw_flag(canvas, columns[turning_point], turning_point)
+    return canvas.png()
+
+
+def _plot(points: list[Point], turning_point: int | None) -> Sprite:
+    sketch = Sketch(_PLOT_WIDTH, _PLOT_HEIGHT, FELT, zoom=2)
+    sketch.rounded((0, 0, _PLOT_WIDTH, _PLOT_HEIGHT), 10, LANE)
+    path = _with_crossings(points)
+    for (x0, y0), (x1, y1) in pairwise(path):
+        leader = int(y0 + y1 > 2 * _EVEN)
+        sketch.polygon([(x0, _EVEN), (x0, y0), (x1, y1), (x1, _EVEN)], DEEP_SEAT_COLOURS[leader])
+    sketch.line([(0, _EVEN), (_PLOT_WIDTH, _EVEN)], MIST, 2)
+
+    thickness = 5 if len(points) < _SPAN / 10 else 3
+    sketch.line(points, PAPER, thickness)
+    for point in points:
+        sketch.disc(point, thickness / 2, PAPER)
+    sketch.disc(points[-1], 7, PAPER)
+    if turning_point is not None:
+        point = points[turning_point]
+        sketch.line([(point[0], 0), point], PAPER, 2)
+        sketch.line([points[turning_point - 1], point], PAPER, 2 * thickness)
+        sketch.disc(points[turning_point - 1], thickness, PAPER)
+        sketch.disc(point, 12, PAPER)
+        sketch.disc(point, 7, INK)
+    return sketch.sprite()
+
+
+def _with_crossings(points: list[Point]) -> list[Point]:
+    """Add a point wherever the lead changes hands, so that each stretch belongs to one seat."""
+    path = points[:1]
+    for (x0, y0), (x1, y1) in pairwise(points):
+        if (y0 - _EVEN) * (y1 - _EVEN) < 0:
+            path.append((x0 + (x1 - x0) * (_EVEN - y0) / (y1 - y0), _EVEN))
+        path.append((x1, y1))
+    return path
+
+
+def _draw_axes(canvas: Canvas, columns: list[int]) -> None:
+    x = _PLOT_LEFT // 2
+    for seat, y in zip(SEATS, (_PLOT_TOP + _MARK // 2, _PLOT_BOTTOM - _MARK // 2), strict=True):
+        canvas.put(symbol(shapes.SEAT_MARKS[seat], _MARK, PAPER, FELT), x, y)
+    canvas.write("50%", x, _PLOT_TOP + _PLOT_HEIGHT // 2, _DIGITS, MIST, FELT)
+
+    rounds = len(columns) - 1
+    step = next((step for step in _LABEL_STEPS if rounds <= step * _MOST_LABELS), rounds)
+    for number in range(step, rounds + 1, step):
+        x = min(columns[number], WIDTH - MARGIN - _DIGITS)
+        canvas.write(str(number), x, _PLOT_BOTTOM + _DIGITS, _DIGITS, MIST, FELT)
+
+
+def _draw_wars(canvas: Canvas, columns: list[int], wars: Sequence[int]) -> None:
+    """Crossed swords for each war, or in a long game, where they would not fit, a tick."""
+    top, room = _HEIGHT - _WARS_HEIGHT, _SPAN // len(wars)
+    swords = symbol(shapes.swords, _SWORDS, GOLD, FELT)
+    for x, count in zip(columns[1:], wars, strict=True):
+        for level in range(count):
+            y = top + level * _SWORDS
+            if room >= _SWORDS:
+                canvas.put(swords, x, y + _SWORDS // 2)
+            else:
+                canvas.fill((x - 2, x + 2), y, _SWORDS - 4, GOLD)
+
+
+def _draw_flag(canvas: Canvas, column: int, number: int) -> None:
+    """The turning point's round, on a flag whose pole runs down to the line."""
+    width, height = 64, 36
+    x, y = min(column, WIDTH - MARGIN - width // 2), MARGIN + height // 2
+    canvas.fill((column - 1, column + 1), y, _PLOT_TOP - y, PAPER)
+    canvas.put(plate(width, height, PAPER, FELT), x, y)
+    canvas.write(str(number), x, y, _DIGITS + 2, INK, PAPER)
