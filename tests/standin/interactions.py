@@ -1,0 +1,164 @@
+"""One interaction's life: sent, acknowledged once within 3 s, then followed up through its token."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from . import limits
+from .errors import ApiError, refuse
+
+COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+REPLY, THINK, ACKNOWLEDGE, UPDATE, CHOICES, MODAL = 4, 5, 6, 7, 8, 9
+ALLOWED_CALLBACKS = {
+    COMMAND: (REPLY, THINK, MODAL),
+    COMPONENT: (REPLY, THINK, ACKNOWLEDGE, UPDATE, MODAL),
+    AUTOCOMPLETE: (CHOICES,),
+}
+DEADLINE = 3.0
+TOKEN_LIFE = 15 * 60
+
+
+class Interaction:
+    def __init__(self, type, member, channel, data, clicked=None):
+        world = channel.world
+        self.id = world.snowflake()
+        self.token = f"interaction-{self.id}"
+        self.type, self.member, self.channel, self.clicked = type, member, channel, clicked
+        self.name = data.get("name") or data["custom_id"]
+        self.callback_type = self.acknowledged_after = self.answered_after = None
+        self.message = None  # the first real answer
+        self.choices = self.modal = None
+        self.hindered = False  # a planned fault got in the way, so lateness is not the bot's doing
+        self._original = None
+        self._touched = {}
+        self._answered = asyncio.Event()
+        self._sent = time.monotonic()
+        if not world.remember:
+            _forget_old(world.interactions)
+        world.interactions[self.token] = self
+        world.gateway.deliver(self, self._to_json(data))
+
+    def __repr__(self):
+        return f"<Interaction {self.name!r} by {self.member.name}: {self.callback_type} {self.message}>"
+
+    def __await__(self):
+        return self.wait().__await__()
+
+    async def wait(self, timeout=15):
+        """Return once the player has a real answer; give up at 3 s if none can come any more."""
+        for limit in (min(DEADLINE, timeout), timeout):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(limit - self.age):
+                    await self._answered.wait()
+            if self.answered:
+                return self
+            if self.callback_type is None:
+                raise TimeoutError(f"{self!r} was not acknowledged")
+        raise TimeoutError(f"{self!r} was deferred and not answered")
+
+    @property
+    def age(self):
+        return time.monotonic() - self._sent
+
+    @property
+    def answered(self):
+        return self._answered.is_set()
+
+    @property
+    def deferred(self):
+        return self.callback_type in (THINK, ACKNOWLEDGE)
+
+    @property
+    def private(self):
+        return self.message is not None and self.message.private
+
+    @property
+    def messages(self):
+        return [message for message in self._touched.values() if not message.deleted]
+
+    def respond(self, type, data, uploads):
+        """Take the first response, and return the message that it made or changed, if any."""
+        if self.callback_type is not None:
+            raise ApiError(40060)
+        if (age := self.age) > DEADLINE:
+            raise ApiError(10062, blame=None if self.hindered else f"answered {self.name} after {age:.1f} s")
+        if type not in ALLOWED_CALLBACKS[self.type]:
+            refuse([f"callback type {type} does not suit interaction type {self.type}"])
+        if type in (REPLY, THINK):
+            self._original = self.channel.post(data, uploads, by_interaction=True, loading=type == THINK)
+        elif type == UPDATE:
+            self.clicked.edit(data, uploads)
+            self._original = self.clicked
+        elif type == ACKNOWLEDGE:
+            self._original = self.clicked
+        elif type == CHOICES:
+            refuse(limits.choice_faults(data.get("choices")))
+            self.choices = data.get("choices") or []
+        else:
+            refuse(limits.modal_faults(data))
+            self.modal = data
+        self.callback_type, self.acknowledged_after = type, age
+        if type == ACKNOWLEDGE:
+            return None
+        if type == THINK:
+            self._touched[self._original.id] = self._original
+            return self._original
+        return self._show(self._original)
+
+    def follow_up(self, payload, uploads):
+        self._check_token()
+        if self._original and self._original.loading and not self._original.deleted:
+            return self.edit("@original", payload, uploads)
+        return self._show(self.channel.post(payload, uploads, by_interaction=True))
+
+    def edit(self, key, payload, uploads):
+        message = self.find(key)
+        message.edit(payload, uploads)
+        return self._show(message)
+
+    def find(self, key):
+        self._check_token()
+        is_original = key == "@original" or (self._original and key == str(self._original.id))
+        message = self._original if is_original else self._touched.get(int(key))
+        if message is None or message.deleted:
+            raise ApiError(10003 if self.channel.deleted else 10008)
+        return message
+
+    def _check_token(self):
+        if self.callback_type is None:
+            raise ApiError(10015, blame=None if self.hindered else "used a token before the first response")
+        if self.age > TOKEN_LIFE:
+            raise ApiError(50027, blame="used a token after 15 minutes")
+
+    def _show(self, message):
+        if message:
+            self._touched[message.id] = message
+        if not self.answered:
+            self.message, self.answered_after = message, self.age
+            self._answered.set()
+        return message
+
+    def _to_json(self, data):
+        guild = self.channel.guild
+        payload = {
+            "id": str(self.id), "token": self.token, "type": self.type, "version": 1, "data": data,
+            "application_id": str(guild.world.bot.id), "app_permissions": str(self.channel.permissions),
+            "guild_id": str(guild.id), "guild": {"id": str(guild.id), "locale": guild.locale, "features": []},
+            "channel_id": str(self.channel.id), "channel": self.channel.to_json(),
+            "member": self.member.member_json() | {"user": self.member.user_json()},
+            "locale": self.member.locale, "guild_locale": guild.locale,
+            "authorizing_integration_owners": {"0": str(guild.id)}, "context": 0,
+            "entitlements": [], "attachment_size_limit": limits.FILE_BYTES,
+        }  # fmt: skip
+        if self.clicked:
+            payload["message"] = self.clicked.to_json()
+        return payload
+
+
+def _forget_old(interactions):
+    while interactions:
+        oldest = next(iter(interactions.values()))
+        # An answered one lingers, since follow-ups and retries still need its token.
+        if oldest.age < (10 if oldest.answered else 60):
+            return
+        interactions.popitem(last=False)

@@ -1,0 +1,187 @@
+"""Discord's size and shape limits, as pure functions that list what is wrong with a payload."""
+
+import re
+import unicodedata
+from collections import Counter
+
+FILE_BYTES = 10 * 2**20
+REQUEST_BYTES = 25 * 2**20
+EMPTY = "the message is empty"
+BUTTON, TEXT_INPUT = 2, 4
+LINK_STYLE = 5
+LOCALES = re.compile(
+    "id|da|de|en-GB|en-US|es-ES|es-419|fr|hr|it|lt|hu|nl|no|pl|pt-BR|ro|fi|sv-SE|vi|tr|cs|el|bg|ru|uk|hi|th"
+    "|zh-CN|ja|zh-TW|ko"
+)
+
+
+def message_faults(payload, filenames=()):
+    """What is wrong with a whole message, given the names of the files that it carries."""
+    embeds, rows = payload.get("embeds") or [], payload.get("components") or []
+    faults = [
+        *_size("content", payload.get("content"), 2000),
+        *_size("nonce", str(payload.get("nonce") or ""), 25),
+        *_size("allowed users", (payload.get("allowed_mentions") or {}).get("users"), 100),
+        *_size("embeds", embeds, 10),
+        *_size("text of all embeds", "".join(text for embed in embeds for text in embed_texts(embed)), 6000),
+        *_size("files", filenames, 10),
+        *_row_faults(rows),
+    ]
+    for embed in embeds:
+        faults += _embed_faults(embed, filenames)
+    for attachment in payload.get("attachments") or []:
+        faults += _size("alt text", attachment.get("description"), 1024)
+    if not ((payload.get("content") or "").strip() or embeds or rows or filenames):
+        faults.append(EMPTY)
+    return faults
+
+
+def file_faults(files):
+    """What is wrong with uploads, given as name -> bytes."""
+    return [fault for name, data in files.items() for fault in _size(f"file {name}", data, FILE_BYTES, 1)]
+
+
+def choice_faults(choices):
+    faults = _size("choices", choices, 25)
+    for choice in choices or []:
+        for name in _translations(choice, "name"):
+            faults += _size("choice name", name, 100, 1)
+        faults += _size("choice value", str(choice.get("value", "")), 100)
+    return faults
+
+
+def modal_faults(modal):
+    return [
+        *_size("modal title", modal.get("title"), 45, 1),
+        *_size("custom_id", modal.get("custom_id"), 100, 1),
+        *_size("modal components", modal.get("components"), 5, 1),
+        *_row_faults([row for row in modal.get("components") or [] if row["type"] == 1]),
+    ]
+
+
+def thread_faults(thread):
+    faults = _size("thread name", thread.get("name"), 100, 1)
+    if thread.get("auto_archive_duration") not in (None, 60, 1440, 4320, 10080):
+        faults.append("auto_archive_duration is not 60, 1440, 4320 or 10080")
+    return faults
+
+
+def command_faults(commands):
+    """What is wrong with a list of global slash commands, translations included."""
+    faults = _size("commands", commands, 100) + _repeats("command", [c.get("name") for c in commands])
+    for command in commands:
+        found = _option_faults(command, depth=0)
+        if (total := _command_length(command)) > 8000:
+            found.append(f"{total} characters in all, over 8000")
+        faults += [f"/{command.get('name')}: {fault}" for fault in found]
+    return faults
+
+
+def embed_texts(embed):
+    """The texts of an embed in reading order, which are also those that count towards the 6000."""
+    texts = [(embed.get("author") or {}).get("name"), embed.get("title"), embed.get("description")]
+    for field in embed.get("fields") or []:
+        texts += [field.get("name"), field.get("value")]
+    texts.append((embed.get("footer") or {}).get("text"))
+    return [text for text in texts if text]
+
+
+def _size(what, value, most, least=0):
+    size = len(value or ())
+    return [] if least <= size <= most else [f"{what}: size {size}, outside {least}-{most}"]
+
+
+def _repeats(what, values):
+    return [f"{what} {value!r} is not unique" for value, count in Counter(values).items() if count > 1]
+
+
+def _embed_faults(embed, filenames):
+    author, footer, image, thumbnail = (
+        embed.get(key) or {} for key in ("author", "footer", "image", "thumbnail")
+    )
+    faults = [
+        *_size("embed title", embed.get("title"), 256),
+        *_size("embed description", embed.get("description"), 4096),
+        *_size("embed fields", embed.get("fields"), 25),
+        *_size("embed footer", footer.get("text"), 2048),
+        *_size("embed author", author.get("name"), 256),
+    ]
+    for field in embed.get("fields") or []:
+        faults += _size("field name", field.get("name"), 256) + _size("field value", field.get("value"), 1024)
+    for url in (image.get("url"), thumbnail.get("url"), author.get("icon_url"), footer.get("icon_url")):
+        if url and url.startswith("attachment://"):
+            name = url.removeprefix("attachment://")
+            if name not in filenames:
+                faults.append(f"{url} has no file")
+            elif not re.fullmatch(r"[\w.-]+", name, re.ASCII):
+                faults.append(f"{url} has a name that Discord would change")
+    if not (embed_texts(embed) or image or thumbnail):
+        faults.append("an embed is empty")
+    return faults
+
+
+def _row_faults(rows):
+    faults, custom_ids = _size("rows", rows, 5), []
+    for row in rows:
+        items = row.get("components") or []
+        faults += _size("row", items, 5 if all(item["type"] == BUTTON for item in items) else 1, 1)
+        for item in items:
+            if item["type"] == BUTTON:
+                faults += _size("button label", item.get("label"), 80, 0 if item.get("emoji") else 1)
+            elif item["type"] == TEXT_INPUT:
+                faults += _size("text input", item.get("value"), 4000)
+            else:
+                faults += _select_faults(item)
+            if item.get("style") != LINK_STYLE:
+                faults += _size("custom_id", item.get("custom_id"), 100, 1)
+                custom_ids.append(item.get("custom_id"))
+    return faults + _repeats("custom_id", custom_ids)
+
+
+def _select_faults(select):
+    options = select.get("options") or []
+    faults = _size("placeholder", select.get("placeholder"), 150)
+    faults += _size("select options", options, 25, 1 if select["type"] == 3 else 0)
+    for option in options:
+        for key, least in (("label", 1), ("value", 1), ("description", 0)):
+            faults += _size(f"option {key}", option.get(key), 100, least)
+    return faults + _repeats("option value", [option.get("value") for option in options])
+
+
+def _translations(thing, key):
+    return [thing.get(key) or "", *(thing.get(f"{key}_localizations") or {}).values()]
+
+
+def _is_name(name):
+    # Hindi and Thai write vowels as combining marks, which Discord allows in those scripts only.
+    letters = re.sub("[-_'\\u0900-\\u097f\\u0e00-\\u0e7f]", "", name)
+    allowed = (unicodedata.category(letter)[0] in "LN" for letter in letters)
+    return 1 <= len(name) <= 32 and name == name.lower() and all(allowed)
+
+
+def _option_faults(thing, depth):
+    """Commands, groups, subcommands and options all follow the same rules."""
+    options = thing.get("options") or []
+    faults = [f"bad name {name!r}" for name in _translations(thing, "name") if not _is_name(name)]
+    for description in _translations(thing, "description"):
+        faults += _size(f"description of {thing.get('name')}", description, 100, 1)
+    for key in ("name_localizations", "description_localizations"):
+        faults += [f"unknown locale {code}" for code in thing.get(key) or {} if not LOCALES.fullmatch(code)]
+    faults += _size("options", options, 25) + choice_faults(thing.get("choices"))
+    faults += _repeats("option", [name for option in options for name in set(_translations(option, "name"))])
+    required = [bool(option.get("required")) for option in options]
+    if required != sorted(required, reverse=True):
+        faults.append("a required option follows an optional one")
+    for option in options:
+        is_subcommand, is_group = option["type"] == 1, option["type"] == 2
+        if depth > 0 and (is_group or (is_subcommand and thing["type"] != 2)):
+            faults.append(f"{option.get('name')} is nested too deeply")
+        faults += _option_faults(option, depth + 1)
+    return faults
+
+
+def _command_length(thing):
+    """Only the longest translation of each text counts."""
+    own = sum(max(map(len, _translations(thing, key))) for key in ("name", "description"))
+    parts = (thing.get("options") or []) + (thing.get("choices") or [])
+    return own + len(str(thing.get("value", ""))) + sum(map(_command_length, parts))
