@@ -4,9 +4,9 @@ from io import BytesIO
 
 from PIL import Image, ImageDraw
 
-from bot.display.pictures.palette import FELT, PALETTE, Colour, index
+from bot.display.pictures.palette import FELT, INK, PALETTE, PAPER, Colour, index
 from bot.display.pictures.sketch import Sprite
-from bot.display.pictures.sprites import glyph
+from bot.display.pictures.sprites import glyph, pointer
 from engine.cards import Seat
 
 WIDTH = 540
@@ -36,6 +36,22 @@ class Canvas:
         for image in glyphs:
             self._image.paste(image, (x, y - image.height // 2))
             x += image.width
+
+    def caption(
+        self, icon: Sprite, text: str, x: int, y: int, height: int, ink: Colour, ground: Colour
+    ) -> None:
+        """A symbol and the count that follows it, centred as one."""
+        gap = height // 4
+        text_width = sum([glyph(character, height, ink, ground).image.width for character in text])
+        self.put(icon, x - (text_width + gap) // 2, y)
+        self.write(text, x + (icon.image.width + gap) // 2, y, height, ink, ground)
+
+    def point(self, total: str, seat: Seat, x: int, y: int, height: int, ground: Colour) -> None:
+        """Write a winning total on a label that points to its seat."""
+        label = pointer(seat, height * 7 // 3, height * 3 // 2, PAPER, ground)
+        past_the_tip = height // 8
+        self.put(label, x + (past_the_tip if seat else -past_the_tip), y)
+        self.write(total, x, y, height, INK, PAPER)
 
     def fill(self, across: tuple[int, int], top: int, height: int, colour: Colour, radius: int = 0) -> None:
         """Fill between two x, given in either order."""

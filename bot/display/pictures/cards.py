@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from bot.display.pictures import palette
-from bot.display.pictures.palette import ASH, BLOOD, INK, LANE, MIST, PAPER, RED, SHADED_PAPER, Colour
+from bot.display.pictures.palette import ASH, BLOOD, INK, LANE, MIST, PAPER, RED, SHADED_PAPER, STRIKE, Colour
 from bot.display.pictures.shapes import SEAT_MARKS, SUIT_SHAPES, Pen
 from bot.display.pictures.sketch import Point, Sketch, Sprite
 from engine.cards import Card, Seat, rank_name
@@ -31,7 +31,7 @@ SMALL = Cut(60, 78, (30, 25), 35, 49, (30, 60), 12)
 TINY = Cut(54, 40, (20, 20), 26, 31, (43, 20), 8)
 # Only the top of a face-down card shows, from under the face-up card that was laid on it.
 TUCKED = Cut(60, 40, (21, 17), 22, 30, (46, 17), 9, SHADED_PAPER)
-TOKEN = Cut(28, 40, (0, 0), 0, 0, (0, 0), 0)  # never shown face up
+TOKEN = Cut(28, 40, (0, 0), 0, 0, (0, 0), 0)  # only ever a back or a gap
 
 _CORNER = 7
 _LATTICE = 12
@@ -45,9 +45,7 @@ def face(card: Card, cut: Cut, struck: bool) -> Sprite:
     sketch = _blank(cut, paper)
     SUIT_SHAPES[card.suit](Pen(sketch, cut.suit_at, cut.suit_radius, ink, paper))
     if struck:
-        # The stroke passes under the rank, which has to stay legible.
-        stroke = (4, cut.height - 4), (cut.width - 4, 4)
-        sketch.line(stroke, RED, cut.height / 10)
+        _strike(sketch, cut)
     sketch.write(rank_name(card.rank), cut.rank_at, cut.rank_height, INK if struck else ink, cut.rank_width)
     return sketch.sprite(_outline(cut))
 
@@ -83,6 +81,13 @@ def missing() -> Sprite:
     for y in height / 3, height * 2 / 3:
         sketch.line([(0, y), (width, y)], LANE, 5)
     return sketch.sprite()
+
+
+def _strike(sketch: Sketch, cut: Cut) -> None:
+    """A stroke from corner to corner. It passes under the rank, which has to stay legible."""
+    inset = _CORNER / 2
+    ends = (inset, cut.height - inset), (cut.width - inset, inset)
+    sketch.line(ends, STRIKE, 2 + cut.height / 20)
 
 
 def _blank(cut: Cut, paper: Colour) -> Sketch:

@@ -10,18 +10,20 @@ from bot.display.pictures.sketch import Point, Sketch, Sprite
 from bot.display.pictures.sprites import plate, symbol
 from engine.cards import SEATS
 
-_HEIGHT = 400
-_PLOT_LEFT, _PLOT_TOP = 70, 50
-_PLOT_WIDTH, _PLOT_HEIGHT = WIDTH - MARGIN - _PLOT_LEFT, 250
+_PLOT_LEFT, _PLOT_TOP = 76, 54
+_PLOT_WIDTH, _PLOT_HEIGHT = WIDTH - MARGIN - _PLOT_LEFT, 260
 _PLOT_BOTTOM = _PLOT_TOP + _PLOT_HEIGHT
 _INSET = 14  # keeps the line and its dots inside the plot
 _SPAN = _PLOT_WIDTH - 2 * _INSET
 _EVEN = _PLOT_HEIGHT / 2
 
 _MARK = 42
-_DIGITS = 20
-_SWORDS = 22
-_WARS_HEIGHT = 3 * _SWORDS
+_DIGITS = 22
+_SWORDS = 24
+_WARS_TOP = _PLOT_BOTTOM + 2 * _DIGITS
+_FLAG_WIDTH, _FLAG_HEIGHT = 64, 36
+_LINE, _FINE_LINE, _RULE = 5, 3, 2
+_CROWDED = 40  # rounds from which the line is fine
 _MOST_LABELS = 7
 _LABEL_STEPS = 1, 2, 5, 10, 20, 50, 100
 
@@ -39,7 +41,7 @@ def draw_chart(chances: Sequence[float], wars: Sequence[int], turning_point: int
     ]
     columns = [_PLOT_LEFT + round(x) for x, _ in points]
 
-    canvas = Canvas(_HEIGHT)
+    canvas = Canvas(_WARS_TOP + max(wars) * _SWORDS + MARGIN)
     canvas.put(_plot(points, turning_point), _PLOT_LEFT + _PLOT_WIDTH // 2, _PLOT_TOP + _PLOT_HEIGHT // 2)
     _draw_axes(canvas, columns)
     _draw_wars(canvas, columns, wars)
@@ -51,24 +53,27 @@ def draw_chart(chances: Sequence[float], wars: Sequence[int], turning_point: int
 def _plot(points: list[Point], turning_point: int | None) -> Sprite:
     sketch = Sketch(_PLOT_WIDTH, _PLOT_HEIGHT, FELT, zoom=2)
     sketch.rounded((0, 0, _PLOT_WIDTH, _PLOT_HEIGHT), 10, LANE)
+    for number in _labelled(len(points) - 1):
+        x = points[number][0]
+        sketch.line([(x, 0), (x, _PLOT_HEIGHT)], FELT, _RULE)
     path = _with_crossings(points)
     for (x0, y0), (x1, y1) in pairwise(path):
         leader = int(y0 + y1 > 2 * _EVEN)
         sketch.polygon([(x0, _EVEN), (x0, y0), (x1, y1), (x1, _EVEN)], DEEP_SEAT_COLOURS[leader])
-    sketch.line([(0, _EVEN), (_PLOT_WIDTH, _EVEN)], MIST, 2)
+    sketch.line([(0, _EVEN), (_PLOT_WIDTH, _EVEN)], MIST, _RULE)
 
-    thickness = 5 if len(points) < _SPAN / 10 else 3
+    thickness = _LINE if len(points) < _CROWDED else _FINE_LINE
     sketch.line(points, PAPER, thickness)
     for point in points:
         sketch.disc(point, thickness / 2, PAPER)
-    sketch.disc(points[-1], 7, PAPER)
+    sketch.disc(points[-1], _INSET / 2, PAPER)
     if turning_point is not None:
-        point = points[turning_point]
-        sketch.line([(point[0], 0), point], PAPER, 2)
-        sketch.line([points[turning_point - 1], point], PAPER, 2 * thickness)
-        sketch.disc(points[turning_point - 1], thickness, PAPER)
-        sketch.disc(point, 12, PAPER)
-        sketch.disc(point, 7, INK)
+        before, after = points[turning_point - 1 : turning_point + 1]
+        sketch.line([(after[0], 0), after], PAPER, _RULE)
+        sketch.line([before, after], PAPER, 2 * thickness)
+        sketch.disc(before, thickness, PAPER)
+        sketch.disc(after, _INSET - _RULE, PAPER)
+        sketch.disc(after, _INSET / 2, INK)
     return sketch.sprite()
 
 
@@ -82,36 +87,41 @@ def _with_crossings(points: list[Point]) -> list[Point]:
     return path
 
 
+def _labelled(rounds: int) -> range:
+    step = next((step for step in _LABEL_STEPS if rounds <= step * _MOST_LABELS), rounds)
+    return range(step, rounds + 1, step)
+
+
 def _draw_axes(canvas: Canvas, columns: list[int]) -> None:
     x = _PLOT_LEFT // 2
     for seat, y in zip(SEATS, (_PLOT_TOP + _MARK // 2, _PLOT_BOTTOM - _MARK // 2), strict=True):
         canvas.put(symbol(shapes.SEAT_MARKS[seat], _MARK, PAPER, FELT), x, y)
     canvas.write("50%", x, _PLOT_TOP + _PLOT_HEIGHT // 2, _DIGITS, MIST, FELT)
 
-    rounds = len(columns) - 1
-    step = next((step for step in _LABEL_STEPS if rounds <= step * _MOST_LABELS), rounds)
-    for number in range(step, rounds + 1, step):
+    for number in _labelled(len(columns) - 1):
         x = min(columns[number], WIDTH - MARGIN - _DIGITS)
         canvas.write(str(number), x, _PLOT_BOTTOM + _DIGITS, _DIGITS, MIST, FELT)
 
 
 def _draw_wars(canvas: Canvas, columns: list[int], wars: Sequence[int]) -> None:
-    """Crossed swords for each war, or in a long game, where they would not fit, a tick."""
-    top, room = _HEIGHT - _WARS_HEIGHT, _SPAN // len(wars)
-    swords = symbol(shapes.swords, _SWORDS, GOLD, FELT)
+    """Crossed swords for each war. A long game has room only for ticks, with the swords as their key."""
+    room = _SPAN // len(wars)
+    swords = symbol(shapes.swords, _SWORDS - _RULE, GOLD, FELT)
+    ticks, tick_width = room < _SWORDS - _RULE, max(1, room // 2)
+    if ticks and any(wars):
+        canvas.put(swords, _PLOT_LEFT // 2, _WARS_TOP + _SWORDS // 2)
     for x, count in zip(columns[1:], wars, strict=True):
-        for level in range(count):
-            y = top + level * _SWORDS
-            if room >= _SWORDS:
-                canvas.put(swords, x, y + _SWORDS // 2)
+        for top in range(_WARS_TOP, _WARS_TOP + count * _SWORDS, _SWORDS):
+            if ticks:
+                left = x - tick_width // 2
+                canvas.fill((left, left + tick_width), top + _RULE, _SWORDS - 2 * _RULE, GOLD)
             else:
-                canvas.fill((x - 2, x + 2), y, _SWORDS - 4, GOLD)
+                canvas.put(swords, x, top + _SWORDS // 2)
 
 
 def _draw_flag(canvas: Canvas, column: int, number: int) -> None:
     """The turning point's round, on a flag whose pole runs down to the line."""
-    width, height = 64, 36
-    x, y = min(column, WIDTH - MARGIN - width // 2), MARGIN + height // 2
-    canvas.fill((column - 1, column + 1), y, _PLOT_TOP - y, PAPER)
-    canvas.put(plate(width, height, PAPER, FELT), x, y)
-    canvas.write(str(number), x, y, _DIGITS + 2, INK, PAPER)
+    x, y = min(column, WIDTH - MARGIN - _FLAG_WIDTH // 2), MARGIN + _FLAG_HEIGHT // 2
+    canvas.put(plate(_FLAG_WIDTH, _FLAG_HEIGHT, PAPER, FELT), x, y)
+    canvas.fill((column - _RULE // 2, column + _RULE // 2), y, _PLOT_TOP - y, PAPER)
+    canvas.write(str(number), x, y, _DIGITS, INK, PAPER)

@@ -5,39 +5,35 @@ from functools import cache
 from bot.display.pictures import cards, shapes
 from bot.display.pictures.canvas import MARGIN, MIDDLE, WIDTH, Canvas, from_edge
 from bot.display.pictures.cards import LARGE, Cut
-from bot.display.pictures.palette import FELT, GOLD, INK, MIST, PAPER
+from bot.display.pictures.palette import FELT, GOLD, MIST, PAPER
 from bot.display.pictures.sketch import Sketch, Sprite
-from bot.display.pictures.sprites import plate, pointer, symbol
+from bot.display.pictures.sprites import plate, symbol
 from engine.cards import SEATS, Seat
 from engine.round import HAND, Round
 
-_LARGE_GAP = 2
-_TOTAL_DIGITS = 40
-_TOTALS_HEIGHT = 70
-_LABEL_WIDTH, _LABEL_HEIGHT = 112, 56
+_GAP = 2
+_TOTAL_DIGITS = 38
+_TOTALS_HEIGHT = 76
 PLAIN_HEIGHT = LARGE.height + _TOTALS_HEIGHT
 
 _RING = 4
 _TIE_WIDTH = 5
 _TIE_STEP = 10
+_TIE_CLEARANCE = 6
 
 
 def draw_hand(canvas: Canvas, top: int, seat: Seat, hand: list[Sprite]) -> None:
     for place, card in enumerate(hand):
-        canvas.put(
-            card, _hand_centre(seat) + (place - 1) * (LARGE.width + _LARGE_GAP), top + LARGE.height // 2
-        )
+        canvas.put(card, _hand_centre(seat) + (place - 1) * (LARGE.width + _GAP), top + LARGE.height // 2)
 
 
 def draw_plain(canvas: Canvas, top: int, played: Round) -> None:
-    y = top + PLAIN_HEIGHT - _LABEL_HEIGHT // 2 - 4
+    y = top + LARGE.height + _TOTALS_HEIGHT // 2
     for seat, total in enumerate(played.totals):
         draw_hand(canvas, top, seat, [cards.face(laid.card, LARGE, False) for laid in played.opening[seat]])
         x = _hand_centre(seat)
         if seat == played.winner:
-            label = pointer(seat, _LABEL_WIDTH, _LABEL_HEIGHT, PAPER, FELT)
-            canvas.put(label, x + (4 if seat else -4), y)
-            canvas.write(str(total), x, y, _TOTAL_DIGITS, INK, PAPER)
+            canvas.point(str(total), seat, x, y, _TOTAL_DIGITS, FELT)
         else:
             canvas.write(str(total), x, y, _TOTAL_DIGITS, PAPER if played.winner is None else MIST, FELT)
     if played.winner is None:
@@ -45,7 +41,7 @@ def draw_plain(canvas: Canvas, top: int, played: Round) -> None:
 
 
 def matched_height(played: Round, cut: Cut) -> int:
-    return cut.height + 2 * _RING + _ties_height(len(played.wars)) + 6
+    return cut.height + 2 * _RING + _ties_height(len(played.wars)) + _TIE_CLEARANCE
 
 
 def draw_matched(canvas: Canvas, top: int, played: Round, cut: Cut) -> None:
@@ -66,16 +62,16 @@ def draw_matched(canvas: Canvas, top: int, played: Round, cut: Cut) -> None:
 
 
 def _hand_centre(seat: Seat) -> int:
-    return from_edge(seat, MARGIN + (HAND * (LARGE.width + _LARGE_GAP) - _LARGE_GAP) // 2)
+    return from_edge(seat, MARGIN + (HAND * (LARGE.width + _GAP) - _GAP) // 2)
 
 
 def _from_middle(place: int, cut: Cut) -> int:
-    pitch = cut.width + 2 * _RING + 2
+    pitch = cut.width + 2 * _RING + _GAP
     return MIDDLE - MARGIN - _RING - cut.width // 2 - (HAND - 1 - place) * pitch
 
 
 def _ties_height(wars: int) -> int:
-    return wars * _TIE_STEP + 6
+    return wars * _TIE_STEP + _TIE_CLEARANCE
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -42,11 +43,11 @@ class Sketch:
     def rounded(self, box: Box, radius: float, colour: Colour) -> None:
         self._draw.rounded_rectangle(self._box(box), round(radius * self._zoom), colour)
 
-    def write(self, text: str, centre: Point, height: float, colour: Colour, widest: float = 1e3) -> None:
+    def write(self, text: str, centre: Point, height: float, colour: Colour, widest: float = inf) -> None:
         """Write with capitals `height` tall, squeezed if need be to `widest`."""
+        width = min(text_width(text, height), widest)
         master, capital = _lettering(text)
-        scale = height * self._zoom / capital
-        size = round(min(master.width * scale, widest * self._zoom)), round(master.height * scale)
+        size = round(width * self._zoom), round(master.height * height / capital * self._zoom)
         corner = round(centre[0] * self._zoom - size[0] / 2), round(centre[1] * self._zoom - size[1] / 2)
         self._image.paste(colour, corner, master.resize(size, Image.Resampling.BILINEAR))
 

@@ -8,7 +8,9 @@ from bot.display.pictures.shapes import Pen, Shape
 from bot.display.pictures.sketch import Sketch, Sprite, text_width
 from engine.cards import Seat, rank_name
 
-BADGE_WIDTH, BADGE_HEIGHT = 76, 36
+BADGE_HEIGHT = 36
+_CORNER, _RIM = 10, 3
+_RANK_ROOM, _SWORDS_ROOM = 44, 32
 
 
 @cache
@@ -39,16 +41,21 @@ def pointer(seat: Seat, width: int, height: int, colour: Colour, ground: Colour)
 @cache
 def plate(width: int, height: int, colour: Colour, ground: Colour) -> Sprite:
     sketch = Sketch(width, height, ground)
-    sketch.rounded((0, 0, width, height), 10, colour)
+    sketch.rounded((0, 0, width, height), _CORNER, colour)
     return sketch.sprite()
 
 
 @cache
-def war_badge(rank: int) -> Sprite:
-    """Crossed swords and the rank that matched, in the gold that ties the pair together."""
-    middle = BADGE_HEIGHT / 2
-    sketch = Sketch(BADGE_WIDTH, BADGE_HEIGHT, LANE)
-    sketch.rounded((0, 0, BADGE_WIDTH, BADGE_HEIGHT), 10, GOLD)
-    shapes.swords(Pen(sketch, (BADGE_WIDTH * 0.27, middle), 13, INK, GOLD))
-    sketch.write(rank_name(rank), (BADGE_WIDTH * 0.71, middle), 24, INK, widest=32)
+def war_badge(rank: int, *, swords: bool) -> Sprite:
+    """The rank that matched, in the gold that ties its pair together."""
+    width, y = _RANK_ROOM + (_SWORDS_ROOM if swords else 0), BADGE_HEIGHT / 2
+    sketch = Sketch(width, BADGE_HEIGHT, LANE)
+    sketch.rounded((0, 0, width, BADGE_HEIGHT), _CORNER, GOLD)
+    if swords:
+        shapes.swords(Pen(sketch, (_RANK_ROOM / 2 - 1, y), radius=13, ink=INK, ground=GOLD))
+    else:
+        # Hollow, or between two totals it would pass for the winning one.
+        sketch.rounded((_RIM, _RIM, width - _RIM, BADGE_HEIGHT - _RIM), _CORNER - _RIM, LANE)
+    ink = INK if swords else GOLD
+    sketch.write(rank_name(rank), (width - _RANK_ROOM / 2, y), height=22, colour=ink, widest=30)
     return sketch.sprite()

@@ -1,24 +1,25 @@
 """The whole table, from top to bottom: who took it, the opening, the wars, and the count of cards."""
 
 from bot.display.pictures import cards, opening, scores, wars
-from bot.display.pictures.canvas import WIDTH, Canvas
+from bot.display.pictures.canvas import MARGIN, WIDTH, Canvas
 from bot.display.pictures.cards import LARGE, MEDIUM, TINY
 from bot.display.pictures.scores import FOOTER_HEIGHT, HEADER_HEIGHT
 from engine.cards import PACK, SEATS, Deck
 from engine.round import HAND, Round
 
 DEALT = 2 * len(PACK)
+_TALLEST = WIDTH * 11 // 10
 
 # The opening's cards and the wars' scale, from the most generous down.
-LAYOUTS = (MEDIUM, wars.ROOMY), (MEDIUM, wars.SNUG), (MEDIUM, wars.COMPACT), (TINY, wars.COMPACT)
+_LAYOUTS = (MEDIUM, wars.ROOMY), (MEDIUM, wars.SNUG), (MEDIUM, wars.COMPACT), (TINY, wars.COMPACT)
 
 
 def draw_deal(flipped: tuple[Deck, Deck]) -> bytes:
     """The table before the first round is settled. A seat that has not flipped shows card backs."""
-    footer_top = HEADER_HEIGHT + LARGE.height + 4
+    footer_top = HEADER_HEIGHT + LARGE.height + MARGIN
     canvas = Canvas(footer_top + FOOTER_HEIGHT)
+    scores.draw_marks(canvas)
     for seat in SEATS:
-        scores.draw_mark(canvas, seat)
         faces = [cards.face(card, LARGE, False) for card in flipped[seat]]
         opening.draw_hand(canvas, HEADER_HEIGHT, seat, faces or [cards.back(seat, LARGE)] * HAND)
     scores.draw_footer(canvas, footer_top, (len(PACK), len(PACK)), DEALT)
@@ -41,11 +42,11 @@ def _plain_table(played: Round) -> tuple[Canvas, int]:
 
 
 def _war_table(played: Round) -> tuple[Canvas, int]:
-    # Discord shrinks a tall picture, so take the first layout that is no taller than wide, or else the last.
-    for cut, scale in LAYOUTS:
+    # Discord shrinks a tall picture, so take the first layout that is short enough, or else the last.
+    for cut, scale in _LAYOUTS:
         lanes_top = HEADER_HEIGHT + opening.matched_height(played, cut)
         footer_top = lanes_top + wars.lanes_height(played, scale)
-        if footer_top + FOOTER_HEIGHT <= WIDTH:
+        if footer_top + FOOTER_HEIGHT <= _TALLEST:
             break
     canvas = Canvas(footer_top + FOOTER_HEIGHT)
     opening.draw_matched(canvas, HEADER_HEIGHT, played, cut)

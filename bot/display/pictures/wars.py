@@ -5,9 +5,9 @@ from typing import NamedTuple
 from bot.display.pictures import cards, shapes
 from bot.display.pictures.canvas import MARGIN, MIDDLE, WIDTH, Canvas, from_edge
 from bot.display.pictures.cards import SMALL, TINY, TOKEN, TUCKED, Cut
-from bot.display.pictures.palette import DEEP_SEAT_COLOURS, GOLD, INK, LANE, MIST, PAPER
+from bot.display.pictures.palette import GOLD, LANE, MIST, PAPER, SEAT_COLOURS
 from bot.display.pictures.scores import short_seats
-from bot.display.pictures.sprites import BADGE_HEIGHT, pointer, symbol, war_badge
+from bot.display.pictures.sprites import BADGE_HEIGHT, symbol, war_badge
 from engine.cards import SEATS, Seat
 from engine.round import BATTLE, HAND, Battle, Result, Round, War
 
@@ -15,6 +15,7 @@ _PADDING = 5
 _LANE_GAP = 6
 _CARD_GAP = 2
 _CORNER = 10
+_EQUALS, _WARNING = 20, 32
 _UNFOUGHT_HEIGHT = TOKEN.height + 2 * _PADDING
 
 
@@ -36,9 +37,9 @@ class Scale(NamedTuple):
         return HAND * (self.cut.width + _CARD_GAP) - _CARD_GAP
 
 
-ROOMY = Scale(SMALL, tucked=32, digits=28, totals_apart=35, badge_above=True)
-SNUG = Scale(SMALL, tucked=0, digits=26, totals_apart=35, badge_above=True)
-COMPACT = Scale(TINY, tucked=0, digits=21, totals_apart=58, badge_above=False)
+ROOMY = Scale(SMALL, tucked=32, digits=27, totals_apart=33, badge_above=True)
+SNUG = Scale(SMALL, tucked=0, digits=26, totals_apart=33, badge_above=True)
+COMPACT = Scale(TINY, tucked=0, digits=24, totals_apart=53, badge_above=False)
 
 
 def lanes_height(played: Round, scale: Scale) -> int:
@@ -54,7 +55,7 @@ def draw_lanes(canvas: Canvas, top: int, played: Round, scale: Scale) -> None:
             _draw_battle(canvas, top + row * scale.row_height, played, war, battle, scale)
         if war.winner is None:
             y = top + height - _UNFOUGHT_HEIGHT // 2
-            canvas.put(war_badge(war.rank), MIDDLE, y)
+            canvas.put(war_badge(war.rank, swords=True), MIDDLE, y)
             if war is stuck_at:
                 _draw_shortfall(canvas, y, played)
         top += height + _LANE_GAP
@@ -69,7 +70,7 @@ def _draw_battle(canvas: Canvas, top: int, played: Round, war: War, battle: Batt
     if battle.winner is not None:
         reach = MARGIN + scale.hand_width + 2 * _PADDING
         side = from_edge(battle.winner, MARGIN), from_edge(battle.winner, reach)
-        canvas.fill(side, top, height, DEEP_SEAT_COLOURS[battle.winner], _CORNER)
+        canvas.fill(side, top, height, SEAT_COLOURS[battle.winner], _CORNER)
     for seat in SEATS:
         _draw_hands(canvas, top + _PADDING, played, battle, seat, scale)
 
@@ -78,8 +79,8 @@ def _draw_battle(canvas: Canvas, top: int, played: Round, war: War, battle: Batt
         spread = BADGE_HEIGHT // 2 + height // 20
         badge_y, totals_y = badge_y - spread, totals_y + spread
     if scale.badge_above or battle.winner is not None:
-        canvas.put(war_badge(war.rank), MIDDLE, badge_y)
-    draw_totals(canvas, totals_y, battle, scale)
+        canvas.put(war_badge(war.rank, swords=scale.badge_above), MIDDLE, badge_y)
+    _draw_totals(canvas, totals_y, battle, scale)
 
 
 def _draw_hands(canvas: Canvas, top: int, played: Round, battle: Battle, seat: Seat, scale: Scale) -> None:
@@ -96,17 +97,15 @@ def _draw_hands(canvas: Canvas, top: int, played: Round, battle: Battle, seat: S
         canvas.put(cards.face(up.card, cut, up in played.casualties), x, top + scale.tucked + cut.height // 2)
 
 
-def draw_totals(canvas: Canvas, y: int, battle: Battle, scale: Scale) -> None:
+def _draw_totals(canvas: Canvas, y: int, battle: Battle, scale: Scale) -> None:
     for seat in SEATS:
         x, total = from_edge(seat, MIDDLE - scale.totals_apart), str(battle.totals[seat])
         if seat == battle.winner:
-            label = pointer(seat, scale.digits * 9 // 4, scale.digits + 12, PAPER, LANE)
-            canvas.put(label, from_edge(seat, MIDDLE - scale.totals_apart - 3), y)
-            canvas.write(total, x, y, scale.digits, INK, PAPER)
+            canvas.point(total, seat, x, y, scale.digits, LANE)
         else:
             canvas.write(total, x, y, scale.digits, PAPER if battle.winner is None else MIST, LANE)
     if battle.winner is None:
-        canvas.put(symbol(shapes.equals, 20, GOLD, LANE), MIDDLE, y)
+        canvas.put(symbol(shapes.equals, _EQUALS, GOLD, LANE), MIDDLE, y)
 
 
 def _draw_shortfall(canvas: Canvas, y: int, played: Round) -> None:
@@ -118,4 +117,6 @@ def _draw_shortfall(canvas: Canvas, y: int, played: Round) -> None:
             token = cards.back(seat, TOKEN) if place < held else cards.missing()
             canvas.put(token, from_edge(seat, first + place * pitch), y)
     for seat in short_seats(played):
-        canvas.put(symbol(shapes.warning, 32, GOLD, LANE), from_edge(seat, first + BATTLE * pitch + 3), y)
+        canvas.put(
+            symbol(shapes.warning, _WARNING, GOLD, LANE), from_edge(seat, first + BATTLE * pitch + 3), y
+        )
