@@ -3,6 +3,20 @@
 from engine.cards import Card
 from engine.dealing import commitment, deal
 from engine.game import Ending, Game, Outcome
+from engine.odds import chance
+from engine.record import Record, RecordError
 from engine.round import Result, Round
 
-__all__ = ["Card", "Ending", "Game", "Outcome", "Result", "Round", "commitment", "deal"]
+__all__ = [
+    "Card",
+    "Ending",
+    "Game",
+    "Outcome",
+    "Record",
+    "RecordError",
+    "Result",
+    "Round",
+    "chance",
+    "commitment",
+    "deal",
+]

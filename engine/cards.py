@@ -52,6 +52,4 @@ PACK: Deck = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
 
 _BY_NAME = {str(card): card for card in PACK}
 # U+FE0E and U+FE0F follow a suit that was typed as an emoji.
-_SPELLINGS = str.maketrans(
-    {"T": "10", "\ufe0e": "", "\ufe0f": "", **dict(zip("♣♦♥♠♧♢♡♤", SUITS * 2, strict=True))}
-)
+_SPELLINGS = str.maketrans({"T": "10", "\ufe0e": "", "\ufe0f": "", **dict(zip("♣♦♥♠♧♢♡♤", SUITS * 2, strict=True))})

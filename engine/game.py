@@ -61,9 +61,7 @@ class Game(NamedTuple):
             return self._replace(rounds_played=played.number, outcome=short), played
 
         depth = played.depth
-        first, second = (
-            self.decks[seat][depth:] + tuple([laid.card for laid in played.taken[seat]]) for seat in SEATS
-        )
+        first, second = (self.decks[seat][depth:] + tuple([laid.card for laid in played.taken[seat]]) for seat in SEATS)
         unseen = max(self.unseen[0] - depth, 0), max(self.unseen[1] - depth, 0)
         outcome = _ran_out(played.cards)
         if not outcome and self.rounds_left == 1:

@@ -94,9 +94,7 @@ def fit_band(stories: list[Story], band: int, random: Random) -> Floats:
             scores.append(story.score(limit))
             # Each limit must be true on its own, and a short game has few positions to speak for it.
             importance.append(TYPICAL_GAME / min(limit, TYPICAL_GAME))
-    return logistic_regression(
-        np.array(rows).reshape(len(scores), -1), np.array(scores), np.array(importance)
-    )
+    return logistic_regression(np.array(rows).reshape(len(scores), -1), np.array(scores), np.array(importance))
 
 
 def logistic_regression(rows: Floats, scores: Floats, importance: Floats) -> Floats:

@@ -26,9 +26,7 @@ def in_play(game: Game) -> list[Game]:
 @cache
 def positions() -> list[Game]:
     random = Random("positions")
-    openings = [
-        start(random, limit, sizes) for limit in LIMITS for sizes in ((52, 52), (52, 52), (20, 70), (15, 15))
-    ]
+    openings = [start(random, limit, sizes) for limit in LIMITS for sizes in ((52, 52), (52, 52), (20, 70), (15, 15))]
     return [game for opening in openings for game in in_play(opening)]
 
 
@@ -113,9 +111,7 @@ def test_a_game_in_play_is_never_certain() -> None:
 def test_a_card_taken_from_the_other_deck_never_hurts(limit: int) -> None:
     for total in 10, 30, 104:
         sizes = [(cards, total - cards) for cards in range(3, total - 2)]
-        chances = [
-            estimate(View(Side(mine, mine, 0), Side(theirs, theirs, 0), limit)) for mine, theirs in sizes
-        ]
+        chances = [estimate(View(Side(mine, mine, 0), Side(theirs, theirs, 0), limit)) for mine, theirs in sizes]
         assert chances == sorted(chances)
         assert chances[0] < 0.5 < chances[-1]
 

@@ -101,9 +101,7 @@ class Gateway:
         discord = self.discord
         self.identifies += 1
         shard, count = data.get("shard") or (0, 1)
-        code = (
-            4004 if data.get("token") != discord.token else 4010 if not 0 <= shard < count else self.refusal
-        )
+        code = 4004 if data.get("token") != discord.token else 4010 if not 0 <= shard < count else self.refusal
         if code:
             await socket.close(code=code)
             return None

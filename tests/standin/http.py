@@ -85,9 +85,7 @@ async def _process(discord, request, sent_headers, body, headers):
 
 def _record(discord, request, error):
     if error.blame:
-        discord.violations.append(
-            f"{request.method} {request.path}: {error.code or error.status} {error.blame}"
-        )
+        discord.violations.append(f"{request.method} {request.path}: {error.code or error.status} {error.blame}")
         error.blame = None
 
 

@@ -96,9 +96,7 @@ def _repeats(what, values):
 
 
 def _embed_faults(embed, filenames):
-    author, footer, image, thumbnail = (
-        embed.get(key) or {} for key in ("author", "footer", "image", "thumbnail")
-    )
+    author, footer, image, thumbnail = (embed.get(key) or {} for key in ("author", "footer", "image", "thumbnail"))
     faults = [
         *_size("embed title", embed.get("title"), 256),
         *_size("embed description", embed.get("description"), 4096),

@@ -1,0 +1,68 @@
+"""A knockout as a value, and the hashes that make its draw checkable."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from engine.cards import Seat
+from engine.dealing import digest
+
+
+class Pairing(NamedTuple):
+    number: int  # from 1, stage by stage and top to bottom; a bye has none
+    field: int  # the places in its stage: 2 in the final, 4 in the semi-finals
+    players: tuple[int | None, int | None]  # None until an earlier pairing is decided
+    winner: int | None
+
+    @property
+    def ready(self) -> bool:
+        return self.winner is None and None not in self.players
+
+
+class Bracket(NamedTuple):
+    seeds: tuple[int, ...]  # at least two players, first seed first
+    results: frozenset[tuple[int, Seat]] = frozenset()  # pairing number and winning seat
+
+    def pairings(self) -> list[Pairing]:
+        """Every pairing, known or not. The first seeds get the byes."""
+        winning_seats = dict(self.results)
+        pairings: list[Pairing] = []
+        # A place holds a player, or None for a winner to come, or nothing: a bye for its neighbour.
+        stage: list[tuple[int | None, ...]] = [self.seeds[seed : seed + 1] for seed in _order(len(self.seeds))]
+        while len(stage) > 1:
+            field, through = len(stage), []
+            for upper, lower in zip(stage[::2], stage[1::2], strict=True):
+                if not lower:
+                    through.append(upper)
+                    continue
+                number, players = len(pairings) + 1, (upper[0], lower[0])
+                winner = players[winning_seats[number]] if number in winning_seats else None
+                pairings.append(Pairing(number, field, players, winner))
+                through.append((winner,))
+            stage = through
+        return pairings
+
+    @property
+    def champion(self) -> int | None:
+        return self.pairings()[-1].winner
+
+    def won(self, number: int, seat: Seat) -> "Bracket":
+        if not any(pairing.number == number and pairing.ready for pairing in self.pairings()):
+            raise ValueError(f"pairing {number} is not being played")
+        return self._replace(results=self.results | {(number, seat)})
+
+
+def _order(players: int) -> list[int]:
+    """Seeds from top to bottom, so that the first meets the last: 0 7 3 4 1 6 2 5."""
+    order = [0]
+    while len(order) < players:
+        order = [seed for upper in order for seed in (upper, 2 * len(order) - 1 - upper)]
+    return order
+
+
+def seeding(secret: str, salt: str, players: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted(players, key=lambda player: digest(f"{secret}:{salt}:seed:{player}")))
+
+
+def pairing_secret(secret: str, salt: str, number: int, attempt: int) -> str:
+    """Attempts count from 1: a draw is played again with the next."""
+    return digest(f"{secret}:{salt}:pairing:{number}:{attempt}")

@@ -1,0 +1,159 @@
+"""The game record: a game as plain data that anybody can replay and check."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any, NamedTuple
+
+from engine.cards import SEATS, Card, Deck, Decks, Seat
+from engine.dealing import commitment, deal
+from engine.game import Ending, Game, Outcome
+from engine.round import Round
+
+FORMAT = 1
+LONGEST = 10_000  # rounds; an endless endgame would otherwise keep a reader busy for as long as it is told
+STATUSES = ("playing", "finished", "void")
+
+
+class RecordError(ValueError):
+    """A record that cannot be read, or that does not follow from its own deal."""
+
+
+class Replay(NamedTuple):
+    games: tuple[Game, ...]  # as dealt, then after each round
+    rounds: tuple[Round, ...]
+    outcome: Outcome | None  # None if the game is void or still in play
+
+
+class Record(NamedTuple):
+    decks: Decks
+    round_limit: int | None = None
+    secret: str | None = None
+    salt: str | None = None
+    commitment: str | None = None
+    status: str | None = None
+    rounds_played: int | None = None
+    winner: Seat | None = None
+    ending: Ending | None = None
+
+    @classmethod
+    def from_json(cls, data: object) -> "Record":
+        """Read a record from parsed JSON, ignoring unknown keys."""
+        if not isinstance(data, Mapping):
+            raise RecordError('a record is a JSON object, like {"format": 1, "decks": [[...], [...]]}')
+        if data.get("format") not in (None, FORMAT, str(FORMAT)):
+            raise RecordError(f'"format" must be {FORMAT}; a later format needs a later casualty-war')
+        ending = _choice(data, "ending", tuple(Ending))
+        if ending and "winner" not in data:
+            raise RecordError('a record with an "ending" needs a "winner": 0, 1 or null')
+        return cls(
+            decks=_decks(data.get("decks")),
+            round_limit=_number(data, "round_limit", 1, LONGEST),
+            secret=_text(data, "secret"),
+            salt=_text(data, "salt"),
+            commitment=_text(data, "commitment"),
+            status=_choice(data, "status", STATUSES),
+            rounds_played=_number(data, "rounds_played", 0, LONGEST),
+            winner=_number(data, "winner", 0, 1),
+            ending=Ending(ending) if ending else None,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        decks = [[str(card) for card in deck] for deck in self.decks]
+        return {"format": FORMAT, **self._asdict(), "decks": decks}
+
+    def replay(self) -> Replay:
+        """Play the record by the rules. Raises RecordError if its deal or its result does not follow."""
+        self._check_deal()
+        replayed = self.play()
+        self._check_result(replayed)
+        return replayed
+
+    def play(self) -> Replay:
+        """Like `replay`, for a record that is already trusted."""
+        start = Game.start(self.decks, self.round_limit)
+        steps = list(islice(start.play_out(), (self.rounds_played or 0) if self._cut_short else None))
+        games = (start, *(game for game, _ in steps))
+        resigned = Outcome(self.winner, Ending.RESIGNED) if self.ending is Ending.RESIGNED else None
+        return Replay(games, tuple(played for _, played in steps), games[-1].outcome or resigned)
+
+    @property
+    def _cut_short(self) -> bool:
+        return self.ending is Ending.RESIGNED or self.status in ("playing", "void")
+
+    def _check_deal(self) -> None:
+        if self.secret is None:
+            return
+        if self.commitment is not None and commitment(self.secret) != self.commitment.lower():
+            raise RecordError("the commitment is not the SHA-256 of the secret")
+        if self.salt is not None and deal(self.secret, self.salt) != self.decks:
+            raise RecordError("the secret and the salt do not deal these decks")
+
+    def _check_result(self, replayed: Replay) -> None:
+        played = len(replayed.rounds)
+        if self._cut_short and replayed.games[-1].outcome:
+            raise RecordError(f"the record stops the game early, but the rules end it after round {played}")
+        if self.rounds_played not in (None, played):
+            raise RecordError(f"the record says {self.rounds_played} rounds, but the rules give {played}")
+        if self.status in ("playing", "void") and (self.ending or self.winner is not None):
+            raise RecordError(f"a game that is {self.status} has no winner and no ending")
+        if self.ending is Ending.RESIGNED and self.winner is None:
+            raise RecordError("a resigned game needs a winner")
+        if replayed.outcome is None:
+            return
+        winner, ending = replayed.outcome
+        if self.ending not in (None, ending):
+            raise RecordError(f"the record's ending is {self.ending}, but the rules give {ending}")
+        if (self.ending or self.winner is not None) and self.winner != winner:
+            raise RecordError(f"the record's winner is {_who(self.winner)}, but the rules give {_who(winner)}")
+
+
+def _who(winner: Seat | None) -> str:
+    return "nobody" if winner is None else f"seat {winner}"
+
+
+def _decks(value: object) -> Decks:
+    if not isinstance(value, list) or len(value) != len(SEATS):
+        raise RecordError('"decks" must be two lists of cards, like [["10H", "AS"], ["2C", "KD"]]')
+    first, second = (_deck(cards, seat) for seat, cards in enumerate(value))
+    for card, copies in Counter(first + second).items():
+        if copies > 2:
+            raise RecordError(f"a third copy of {card}: two packs hold only two")
+    return first, second
+
+
+def _deck(cards: object, seat: Seat) -> Deck:
+    if isinstance(cards, str):
+        cards = cards.replace(",", " ").split()
+    if not isinstance(cards, list):
+        raise RecordError(f'deck {seat + 1} must be a list of cards, like ["10H", "AS"]')
+    try:
+        return tuple([Card.parse(str(card)) for card in cards])
+    except ValueError as error:
+        raise RecordError(f"deck {seat + 1}: {error}") from None
+
+
+def _number(data: Mapping[str, object], key: str, lowest: int, highest: int) -> int | None:
+    value = data.get(key)
+    if value is None:
+        return None
+    digits = str(value).strip().removesuffix(".0")
+    if digits.isdecimal() and len(digits) < 10 and lowest <= int(digits) <= highest:
+        return int(digits)
+    raise RecordError(f'"{key}" must be null or a whole number from {lowest} to {highest}')
+
+
+def _text(data: Mapping[str, object], key: str) -> str | None:
+    value = data.get(key)
+    if value is None:
+        return None
+    if type(value) in (str, int) and str(value).isprintable():
+        return str(value).strip() or None
+    raise RecordError(f'"{key}" must be plain text')
+
+
+def _choice(data: Mapping[str, object], key: str, choices: tuple[str, ...]) -> str | None:
+    value = (_text(data, key) or "").lower()
+    if value and value not in choices:
+        raise RecordError(f'"{key}" must be null or one of {", ".join(choices)}')
+    return value or None
