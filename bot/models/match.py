@@ -1,0 +1,190 @@
+"""A game between two people, from the offer to the result. Each step returns the next match."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.models.career import Score
+from bot.models.people import Person
+from bot.models.refusal import Reason, Refusal
+from bot.models.settings import Settings
+from engine import Ending, Game, Outcome, Record, Round, commitment, deal
+from engine.cards import SEATS, Decks, Seat, other
+from engine.rules import play_round
+
+
+class Status(StrEnum):
+    OFFERED = "offered"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    SUPERSEDED = "superseded"  # another game began in its channel
+    LAPSED = "lapsed"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    VOID = "void"
+
+
+class Unranked(StrEnum):
+    """Why a game does not count for the leaderboard."""
+
+    PRACTICE = "practice"
+    SHORT = "short"
+    DAILY_LIMIT = "daily_limit"
+    WALKOVER = "walkover"
+
+
+class Fixture(NamedTuple):
+    """A game's place in a tournament."""
+
+    tournament_id: int
+    pairing: int
+    attempt: int
+
+
+class Turn(NamedTuple):
+    """The game and the round that a Flip button belongs to."""
+
+    match_id: int
+    round: int
+
+
+class Play(NamedTuple):
+    """What a match has once it is dealt."""
+
+    salt: str | None
+    dealt: Decks
+    game: Game
+    before: Decks | None  # the decks before the last round, which stays on show
+    started_at: float
+
+    @property
+    def last_round(self) -> Round | None:
+        return play_round(self.before, self.game.rounds_played) if self.before else None
+
+    def after_round(self) -> "Play":
+        return self._replace(game=self.game.play()[0], before=self.game.decks)
+
+
+class Match(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
+    challenger: Person
+    opponent: Person | None  # None while an offer is open to all
+    round_limit: int | None
+    unranked: Unranked | None
+    secret: str | None  # only an imported game may lack one
+    guild_locale: str
+    settings: Settings
+    turn_seconds: int
+    since: float  # the last step that restarted the clock; once closed, the end
+    status: Status = Status.OFFERED
+    fixture: Fixture | None = None
+    table: Play | None = None
+    flipped: Seat | None = None  # who waits for the other in this round
+    auto: tuple[bool, bool] = (False, False)
+    reminded: bool = False
+    abandoned: bool = False  # the bot played it out
+    earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
+    message_id: int = 0  # the live board, once there is one
+    repaint_at: float | None = None  # when the sweeper shows this version, unless somebody has by then
+    muted: bool = False  # Discord refused the bot's last own post
+    version: int = 0
+
+    @property
+    def play(self) -> Play:
+        assert self.table, "the match has not been dealt"
+        return self.table
+
+    @property
+    def game(self) -> Game:
+        return self.play.game
+
+    @property
+    def players(self) -> tuple[Person, Person]:
+        assert self.opponent, "nobody has accepted"
+        return self.challenger, self.opponent
+
+    @property
+    def practice(self) -> bool:
+        return self.unranked is Unranked.PRACTICE
+
+    @property
+    def next_round(self) -> int:
+        return self.game.rounds_played + 1 if self.table else 1
+
+    @property
+    def record(self) -> Record:
+        """It gives away every card: show it to players only once the game is over."""
+        winner, ending = self.game.outcome or (None, None)
+        return Record(
+            decks=self.play.dealt,
+            round_limit=self.round_limit,
+            secret=self.secret,
+            salt=self.play.salt,
+            commitment=commitment(self.secret) if self.secret else None,
+            status=self.status.value,
+            rounds_played=self.game.rounds_played,
+            winner=winner,
+            ending=ending,
+        )
+
+    def seat_of(self, person: Person, otherwise: Reason = Reason.NOT_A_PLAYER) -> Seat:
+        if self.challenger.id == person.id:
+            return 0
+        if self.opponent and self.opponent.id == person.id:
+            return 1
+        raise Refusal(otherwise)
+
+    def seating(self, person: Person, seat: Seat) -> "Match":
+        return self._replace(opponent=person) if seat else self._replace(challenger=person)
+
+    def dealt(self, salt: int, at: float) -> "Match":
+        assert self.secret
+        decks = deal(self.secret, str(salt))
+        play = Play(str(salt), decks, Game.start(decks, self.round_limit), None, at)
+        return self._replace(status=Status.PLAYING, table=play, auto=(False, self.practice), since=at)
+
+    def flipped_by(self, seat: Seat, at: float) -> "Match":
+        """A player's own flip, which also takes them off Auto."""
+        if self.flipped == seat:
+            raise Refusal(Reason.ALREADY_FLIPPED)
+        match = self.with_auto(seat, False, at) if self.auto[seat] else self
+        if match.flipped is not None or match.auto[other(seat)]:
+            return match.settled(at)
+        return match._replace(flipped=seat, since=at)
+
+    def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
+        first, second = (on if each == seat else self.auto[each] for each in SEATS)
+        match = self._replace(auto=(first, second))
+        return match.settled(at) if on and self.flipped == other(seat) else match
+
+    def settled(self, at: float) -> "Match":
+        play = self.play.after_round()
+        status = Status.FINISHED if play.game.outcome else Status.PLAYING
+        return self._replace(table=play, status=status, flipped=None, reminded=False, since=at)
+
+    def played_out(self, at: float) -> "Match":
+        match = self._replace(abandoned=True)
+        while match.status is Status.PLAYING:
+            match = match.settled(at)
+        return match
+
+    def resigned_by(self, seat: Seat, at: float) -> "Match":
+        game = self.game._replace(outcome=Outcome(other(seat), Ending.RESIGNED))
+        return self._replace(table=self.play._replace(game=game)).closed(Status.FINISHED, at)
+
+    def closed(self, status: Status, at: float) -> "Match":
+        return self._replace(status=status, flipped=None, since=at)
+
+
+class Offer(NamedTuple):
+    match: Match
+    score: Score | None  # for a rematch: the challenger's so far against this opponent
+
+
+class TooLate(Exception):
+    """A click on a round or a game that is over. It changes nothing."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(match.id)
+        self.match = match

@@ -1,0 +1,60 @@
+"""Which games are ranked, and the leaderboards that they make."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Generic, NamedTuple, TypeVar
+
+from bot.models.career import Score
+from bot.models.people import Person
+
+RANKED_FROM_ROUNDS = 40
+RANKED_GAMES_A_DAY = 10  # for each pair of players
+PAGE_SIZE = 10
+DAY = 86_400
+
+T = TypeVar("T")
+
+
+class Period(StrEnum):
+    ALL = "all"
+    MONTH = "month"
+    WEEK = "week"
+
+    def key(self, at: float) -> int:
+        """What standings are stored under: 0, a month like 202612, or an ISO week like -202652."""
+        date = datetime.fromtimestamp(at, UTC)
+        year, week, _ = date.isocalendar()
+        keys = {Period.ALL: 0, Period.MONTH: date.year * 100 + date.month, Period.WEEK: -(year * 100 + week)}
+        return keys[self]
+
+
+class Page(NamedTuple, Generic[T]):
+    rows: list[T]
+    number: int  # from 0
+    last: int
+
+
+def page_within(wanted: int, rows: int) -> tuple[int, int]:
+    """The nearest page that exists, and the last one."""
+    last = max(rows - 1, 0) // PAGE_SIZE
+    return min(max(wanted, 0), last), last
+
+
+class Standing(NamedTuple):
+    place: int  # equal wins and losses share one
+    player: Person
+    score: Score
+    beaten: int  # different opponents
+
+
+class Season(NamedTuple):
+    month: int  # like 202612
+    champions: list[Standing]
+
+
+class Leaderboard(NamedTuple):
+    period: Period
+    page: Page[Standing]
+    caller: Person
+    own: Standing | None
+    seasons: list[Season]  # past ones, latest first

@@ -1,0 +1,52 @@
+"""Why the bot says no. The words for each reason are in display/refusals.py."""
+
+from enum import Enum, auto
+
+
+class Reason(Enum):
+    # Offers
+    SELF_CHALLENGE = auto()
+    BOT_CHALLENGE = auto()
+    CHANNEL_BUSY = auto()
+    TOO_MANY_OFFERS = auto()
+    OWN_OFFER = auto()
+    NOT_YOUR_OFFER = auto()
+    OFFER_LAPSED = auto()
+    OFFER_CLOSED = auto()
+    OFFER_TAKEN = auto()
+    OPPONENT_ERASED = auto()
+    # Games
+    NO_GAME = auto()
+    NOT_A_PLAYER = auto()
+    NOT_YOUR_BUTTON = auto()
+    ALREADY_FLIPPED = auto()
+    # Records
+    NO_FINISHED_GAME = auto()
+    UNKNOWN_GAME = auto()
+    BOT_RECORD = auto()
+    # Tournaments
+    TOURNAMENT_HERE = auto()
+    TOURNAMENT_CLOSED = auto()
+    TOURNAMENT_FULL = auto()
+    NOT_THE_OPENER = auto()
+    TOO_FEW_ENTRANTS = auto()
+    NEEDS_THREADS = auto()
+    # Any command
+    SERVERS_ONLY = auto()
+    NEEDS_MANAGE_MESSAGES = auto()
+    NEEDS_MANAGE_SERVER = auto()
+    TOO_FAST = auto()
+    OUTDATED = auto()
+    BAD_OPTION = auto()
+    NOT_SAVED = auto()
+    MAYBE_SAVED = auto()
+    BROKEN = auto()
+
+
+class Refusal(Exception):
+    """An action that changes nothing. `details` fill the blanks in the reason's words."""
+
+    def __init__(self, reason: Reason, **details: int) -> None:
+        super().__init__(reason.name)
+        self.reason = reason
+        self.details = details

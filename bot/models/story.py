@@ -1,0 +1,53 @@
+"""A whole game, looked back on."""
+
+from typing import NamedTuple
+
+from engine import Ending, Outcome, Round, chance
+from engine.cards import Seat
+from engine.record import Replay
+
+
+class Story(NamedTuple):
+    rounds: tuple[Round, ...]
+    chances: tuple[float, ...]  # seat 0's: as dealt, then after each round
+    outcome: Outcome | None
+
+    @classmethod
+    def of(cls, replay: Replay) -> "Story":
+        return cls(replay.rounds, tuple(map(chance, replay.games)), replay.outcome)
+
+    @property
+    def victor(self) -> Seat | None:
+        """Who won by the cards. A resignation is a win, but no feat."""
+        return self.outcome.winner if self.outcome and self.outcome.ending is not Ending.RESIGNED else None
+
+    @property
+    def casualties(self) -> int:
+        return sum(len(played.casualties) for played in self.rounds)
+
+    @property
+    def bloodiest(self) -> Round | None:
+        return max((each for each in self.rounds if each.casualties), key=_fallen, default=None)
+
+    @property
+    def turning_point(self) -> int | None:
+        """The round that raised the winner's chance the most."""
+        if self.victor is None or not self.rounds:
+            return None
+        chances = self.chances_of(self.victor)
+        return max(range(1, len(chances)), key=lambda number: chances[number] - chances[number - 1])
+
+    def chances_of(self, seat: Seat) -> tuple[float, ...]:
+        return tuple(1 - each for each in self.chances) if seat else self.chances
+
+    def comeback(self, seat: Seat) -> float | None:
+        """The lowest chance from which this seat won, if it won after being behind."""
+        lowest = min(self.chances_of(seat))
+        return lowest if self.victor == seat and lowest < 0.5 else None
+
+    def wars_won(self, seat: Seat) -> int:
+        return sum(played.wars_won(seat) for played in self.rounds)
+
+
+def _fallen(played: Round) -> int:
+    return len(played.casualties)

@@ -1,0 +1,134 @@
+"""A knockout on a server: its sign-up, and how far its games have got."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.models.people import Person
+from bot.models.refusal import Reason, Refusal
+from bot.models.settings import Settings
+from engine.bracket import Bracket, seeding
+from engine.cards import Seat
+
+MOST_ENTRANTS = 64
+MOST_WITHOUT_THREADS = 8
+SIGN_UP_SECONDS = 60 * 60
+TURN_SECONDS = 60
+
+
+class Phase(StrEnum):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+    LAPSED = "lapsed"
+    VOID = "void"
+
+
+class Tournament(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
+    opener_id: int
+    secret: str
+    guild_locale: str
+    settings: Settings
+    opened_at: float
+    entrants: tuple[Person, ...]  # as they joined; once started, by seed
+    threads: bool  # whether its pairings can have threads
+    phase: Phase = Phase.OPEN
+    salt: str | None = None
+    champion_id: int | None = None
+    announced: bool = False  # the champion, that is
+    archived: frozenset[int] = frozenset()  # threads
+    message_id: int = 0
+    stale: bool = False  # its message may be behind
+    muted: bool = False  # Discord refused the bot's last own post in its channel
+    due_at: float | None = None  # when the sweeper next looks at it
+    version: int = 0
+
+    @property
+    def lapses_at(self) -> float:
+        return self.opened_at + SIGN_UP_SECONDS
+
+    @property
+    def capacity(self) -> int:
+        return MOST_ENTRANTS if self.threads else MOST_WITHOUT_THREADS
+
+    def entrant(self, user_id: int) -> Person:
+        return next(each for each in self.entrants if each.id == user_id)
+
+    def toggled(self, person: Person) -> "Tournament":
+        """Join lets a person in, or out again."""
+        others = tuple(each for each in self.entrants if each.id != person.id)
+        if len(others) < len(self.entrants):
+            return self._replace(entrants=others)
+        if len(others) >= self.capacity:
+            raise Refusal(Reason.TOURNAMENT_FULL if self.threads else Reason.NEEDS_THREADS, most=self.capacity)
+        return self._replace(entrants=(*others, person))
+
+    def started(self, salt: int) -> "Tournament":
+        if len(self.entrants) < 2:
+            raise Refusal(Reason.TOO_FEW_ENTRANTS)
+        if len(self.entrants) > self.capacity:
+            raise Refusal(Reason.NEEDS_THREADS, most=self.capacity)
+        seeds = seeding(self.secret, str(salt), (each.id for each in self.entrants))
+        return self._replace(phase=Phase.RUNNING, salt=str(salt), entrants=tuple(map(self.entrant, seeds)))
+
+
+class Attempt(NamedTuple):
+    """One game of a pairing, as far as the bracket cares."""
+
+    match_id: int
+    pairing: int
+    number: int
+    channel_id: int
+    playing: bool
+    winner: Seat | None
+    shown: bool  # its board is up to date
+
+
+class Waiting(NamedTuple):
+    number: int
+    field: int
+    attempt: int
+    players: tuple[Person, Person]
+    channel_id: int | None  # where its last game was played
+
+    @property
+    def walkover(self) -> bool:
+        return any(player.erased for player in self.players)
+
+
+class Progress(NamedTuple):
+    """The bracket is never stored: it follows from the seeds and the games."""
+
+    tournament: Tournament
+    latest: dict[int, Attempt]  # by pairing
+
+    @property
+    def bracket(self) -> Bracket:
+        results = ((number, each.winner) for number, each in self.latest.items() if each.winner is not None)
+        return Bracket(tuple(each.id for each in self.tournament.entrants), frozenset(results))
+
+    def waiting(self) -> list[Waiting]:
+        """The pairings that need a game: a first one, or another after a draw."""
+        if self.tournament.phase is not Phase.RUNNING:
+            return []
+        waiting = []
+        for pairing in self.bracket.pairings():
+            last = self.latest.get(pairing.number)
+            if pairing.ready and not (last and last.playing):
+                first, second = (self.tournament.entrant(each) for each in pairing.players if each is not None)
+                attempt, channel_id = (last.number + 1, last.channel_id) if last else (1, None)
+                waiting.append(Waiting(pairing.number, pairing.field, attempt, (first, second), channel_id))
+        return waiting
+
+    def spent_threads(self) -> list[Attempt]:
+        """The last game of each thread that has no more use and is still open."""
+        tournament = self.tournament
+        return [
+            each
+            for each in self.latest.values()
+            if each.channel_id != tournament.channel_id
+            and each.channel_id not in tournament.archived
+            and (each.winner is not None or tournament.phase is not Phase.RUNNING)
+        ]
