@@ -1,0 +1,1 @@
+"""All SQL. SQLite and PostgreSQL stand behind `Backend`, and the queries are written once."""

@@ -1,0 +1,83 @@
+"""The little that the queries need from a database. SQL is written with `?` placeholders."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, NamedTuple, Protocol
+
+# How long an action waits for a locked or silent database before the player is told.
+PATIENCE_SECONDS = 5.0
+
+# Stands in a SET clause. Against any other version it writes NULL, which the column refuses. So every
+# lost race is a broken constraint, and that both databases report even from an `executemany`.
+NEXT_VERSION = "version = CASE WHEN version = ? THEN version + 1 END"
+
+Row = Sequence[Any]
+
+
+class StorageError(Exception):
+    """The database cannot be used just now. Nothing was written."""
+
+
+class CommitInDoubt(StorageError):
+    """The connection broke during a commit, which may or may not have landed."""
+
+
+class Conflict(Exception):
+    """Somebody else wrote first. Nothing was written."""
+
+
+class Write(NamedTuple):
+    sql: str
+    rows: list[Row]
+
+
+class Reader(Protocol):
+    async def fetch(self, sql: str, *args: object) -> Sequence[Row]: ...
+
+
+class Snapshot(Reader, Protocol):
+    def stream(self, sql: str) -> AsyncIterator[Row]: ...
+
+
+class Writer(Reader, Protocol):
+    async def write(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+
+class Backend(Reader, Protocol):
+    """`fetch` sees only what is committed."""
+
+    def writer(self, *, alone: bool = False) -> AbstractAsyncContextManager[Writer]:
+        """A durable transaction. `alone` is for long ones: it takes turns with others of its kind."""
+
+    def snapshot(self) -> AbstractAsyncContextManager[Snapshot]:
+        """The database as it stood at one moment, without holding anybody up."""
+
+    async def scrub(self) -> None:
+        """Drop the copies of deleted data that can be dropped."""
+
+    async def close(self) -> None: ...
+
+
+class Queries:
+    """A group of queries within one transaction: reads happen at once, writes when it commits."""
+
+    def __init__(self, reader: Reader, writes: list[Write]) -> None:
+        self._fetch = reader.fetch
+        self._writes = writes
+
+    def _write(self, sql: str, *args: object) -> None:
+        if self._writes and self._writes[-1].sql == sql:
+            self._writes[-1].rows.append(args)
+        else:
+            self._writes.append(Write(sql, [args]))
+
+    async def _count(self, sql: str, *args: object) -> int:
+        return int((await self._fetch(sql, *args))[0][0])
+
+
+def placeholders(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+def assignments(columns: Sequence[str]) -> str:
+    return ", ".join(f"{column} = ?" for column in columns)

@@ -1,0 +1,109 @@
+"""The one way in: `transact` loads, lets the caller decide, and commits unless somebody else was first."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.storage import schema
+from bot.storage.backend import Backend, Conflict, Reader, StorageError, Write
+from bot.storage.boards import BoardQueries
+from bot.storage.commits import Commits
+from bot.storage.matches import MatchQueries
+from bot.storage.people import PeopleQueries
+from bot.storage.records import RecordQueries
+from bot.storage.sqlite import SQLite
+from bot.storage.tournaments import TournamentQueries
+from bot.storage.upkeep import UpkeepQueries
+
+T = TypeVar("T")
+ATTEMPTS = 20
+
+
+class Transaction:
+    """Its reads do not see its own writes, which wait for the commit."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.writes: list[Write] = []
+        self.matches = MatchQueries(reader, self.writes)
+        self.boards = BoardQueries(reader, self.writes)
+        self.people = PeopleQueries(reader, self.writes)
+        self.records = RecordQueries(reader, self.writes)
+        self.tournaments = TournamentQueries(reader, self.writes)
+        self.upkeep = UpkeepQueries(reader, self.writes)
+
+
+class Database:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._commits = Commits(backend)
+        self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def read(self) -> Transaction:
+        """For looking only: nothing commits it."""
+        return Transaction(self.backend)
+
+    async def transact(self, work: Callable[[Transaction], Awaitable[T]], queue: int | None = None) -> T:
+        """Run `work` and commit its writes; if it loses a race, run it again on what the winner left.
+
+        Work that names the same `queue` takes turns within this process, and so does not race at all.
+        """
+        async with nullcontext() if queue is None else self._queues.setdefault(queue, asyncio.Lock()):
+            for _ in range(ATTEMPTS):
+                tx = Transaction(self.backend)
+                result = await work(tx)
+                with suppress(Conflict):
+                    if tx.writes:
+                        await self._commits.commit(tx.writes)
+                    return result
+        raise StorageError(f"lost {ATTEMPTS} races in a row")
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Transaction]:
+        """For writes that depend on no read, and so cannot lose a race."""
+        tx = Transaction(self.backend)
+        yield tx
+        await self._commits.commit(tx.writes)
+
+    async def caught_up(self) -> None:
+        """Wait for the commits that are already in line."""
+        await self._commits.commit([])
+
+    async def close(self) -> None:
+        await self._commits.stop()
+        await self.backend.close()
+
+
+@asynccontextmanager
+async def open_database(address: Path | str, *, read_only: bool = False) -> AsyncIterator[Database]:
+    """Open a SQLite file or a PostgreSQL URL, creating and migrating it as needed.
+
+    `read_only` is for running beside the bot: it writes only if the format is an older one.
+    """
+    if read_only and isinstance(address, Path):
+        async with _closing(await SQLite.open(address, read_only=True)) as database:
+            if not await schema.pending(database.backend):
+                yield database
+                return
+    async with _closing(await _connect(address)) as database:
+        await schema.migrate(database.backend)
+        yield database
+
+
+async def _connect(address: Path | str) -> Backend:
+    if isinstance(address, Path):
+        return await SQLite.open(address, read_only=False)
+    from bot.storage.postgres import Postgres  # asyncpg is an extra
+
+    return await Postgres.open(address)
+
+
+@asynccontextmanager
+async def _closing(backend: Backend) -> AsyncIterator[Database]:
+    database = Database(backend)
+    try:
+        yield database
+    finally:
+        await database.close()

@@ -1,0 +1,36 @@
+"""Reading the whole database, for a backup."""
+
+from collections.abc import AsyncIterator
+
+from bot.models.people import Person
+from bot.storage import lines, match_rows
+from bot.storage.backend import Reader, Snapshot
+from bot.storage.packing import unpack_settings
+from bot.storage.tournaments import TournamentQueries
+
+# Past games go in the order in which they ended, because streaks are counted again on the way back in.
+_MATCHES = f"""
+    {match_rows.SELECT} WHERE m.dealt IS NOT NULL OR m.status = 'offered'
+    ORDER BY m.ended_at IS NULL, m.ended_at, m.id
+"""
+
+
+async def all_lines(snapshot: Snapshot) -> AsyncIterator[lines.Line]:
+    async for guild_id, settings in snapshot.stream("SELECT guild_id, settings FROM guilds ORDER BY guild_id"):
+        yield lines.settings_line(guild_id, unpack_settings(settings))
+    async for user_id, guild_id, name in snapshot.stream("SELECT * FROM members ORDER BY user_id, guild_id"):
+        yield lines.member_line(guild_id, Person(user_id, name))
+    last_id = 0
+    while tournaments := await TournamentQueries(snapshot, []).after(last_id, limit=100):
+        for tournament in tournaments:
+            yield lines.tournament_line(tournament)
+        last_id = tournaments[-1].id
+    async for row in snapshot.stream(_MATCHES):
+        yield lines.match_line(match_rows.to_match(row))
+
+
+async def is_empty(reader: Reader) -> bool:
+    for table in ("guilds", "members", "matches", "tournaments"):
+        if await reader.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
+            return False
+    return True

@@ -1,0 +1,216 @@
+"""Stored values as the lines of an export, and back. docs/data.md describes each kind."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from bot.languages import ENGLISH
+from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.people import LARGEST_ID, Person, storable
+from bot.models.settings import OPTIONS, Settings
+from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
+from engine import Record, RecordError, commitment
+from engine.record import LONGEST
+
+Line = dict[str, Any]
+E = TypeVar("E", bound=StrEnum)
+
+_YEAR_9000 = 221_845_392_000
+
+
+def settings_line(guild_id: int, settings: Settings) -> Line:
+    return {"kind": "settings", "guild_id": str(guild_id), **asdict(settings)}
+
+
+def member_line(guild_id: int, person: Person) -> Line:
+    return {"kind": "member", "guild_id": str(guild_id), "user_id": str(person.id), "name": person.name}
+
+
+def match_line(match: Match) -> Line:
+    """Secret and all. Whoever shows it to a player takes those out while the game is in play."""
+    line: Line = {
+        "kind": "game" if match.table else "offer",
+        "id": str(match.id),
+        "guild_id": str(match.guild_id),
+        "channel_id": str(match.channel_id),
+        "players": [str(match.challenger.id), str(match.opponent.id) if match.opponent else None],
+        "status": match.status,
+        "round_limit": match.round_limit,
+        "secret": match.secret,
+        "commitment": commitment(match.secret) if match.secret else None,
+        "ranked": not match.unranked,
+        "unranked_because": match.unranked,
+        "locale": match.guild_locale,
+        "turn_seconds": match.turn_seconds,
+        "message_id": str(match.message_id),
+        "updated_at": match.since,
+    }
+    if match.table:
+        line |= match.record.to_json()
+        line |= {"started_at": match.play.started_at, "flipped": match.flipped, "auto": list(match.auto)}
+        line |= {"reminded": match.reminded, "abandoned": match.abandoned}
+    if match.fixture:
+        tournament_id, pairing, attempt = match.fixture
+        line |= {"tournament_id": str(tournament_id), "pairing": pairing, "attempt": attempt}
+    return line
+
+
+def tournament_line(tournament: Tournament) -> Line:
+    return {
+        "kind": "tournament",
+        "id": str(tournament.id),
+        "guild_id": str(tournament.guild_id),
+        "channel_id": str(tournament.channel_id),
+        "opener_id": str(tournament.opener_id),
+        "entrants": [str(each.id) for each in tournament.entrants],
+        "phase": tournament.phase,
+        "secret": tournament.secret,
+        "salt": tournament.salt,
+        "champion_id": str(tournament.champion_id) if tournament.champion_id else None,
+        "announced": tournament.announced,
+        "threads": tournament.threads,
+        "archived": [str(each) for each in sorted(tournament.archived)],
+        "locale": tournament.guild_locale,
+        "message_id": str(tournament.message_id),
+        "opened_at": tournament.opened_at,
+    }
+
+
+class Fields:
+    """A line being read. Every complaint names the key and what it must hold."""
+
+    def __init__(self, line: Mapping[str, Any]) -> None:
+        self.line = line
+
+    def has(self, key: str) -> bool:
+        return self.line.get(key) is not None
+
+    def number(self, key: str, lowest: int = 1, highest: int = LARGEST_ID, default: int | None = None) -> int:
+        return _whole(self.line[key] if self.has(key) else default, key, lowest, highest)
+
+    def user_id(self, key: str) -> int:
+        return self.number(key, -LARGEST_ID)
+
+    def ids(self, key: str, most: int) -> list[int]:
+        values = self.line.get(key)
+        if not isinstance(values, list) or len(values) > most:
+            raise RecordError(f'"{key}" must be a list of at most {most} ids')
+        ids = [_whole(each, key, -LARGEST_ID, LARGEST_ID) for each in values if each is not None]
+        if len(set(ids)) < len(ids) or 0 in ids:
+            raise RecordError(f'"{key}" must hold different ids, none of them 0')
+        return ids
+
+    def time(self, key: str, default: float) -> float:
+        value = self.line[key] if self.has(key) else default
+        if type(value) not in (int, float) or not 0 <= value < _YEAR_9000:
+            raise RecordError(f'"{key}" must be a time in Unix seconds')
+        return float(value)
+
+    def text(self, key: str, default: str | None = None) -> str:
+        value = self.line[key] if self.has(key) else default
+        if not isinstance(value, str) or len(value) > 200 or value != storable(value):
+            raise RecordError(f'"{key}" must be text of at most 200 characters')
+        return value
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.line[key] if self.has(key) else default
+        if not isinstance(value, bool):
+            raise RecordError(f'"{key}" must be true or false')
+        return value
+
+    def choice(self, key: str, kind: type[E], default: E | None = None) -> E:
+        try:
+            return kind(self.text(key, default))
+        except ValueError:
+            raise RecordError(f'"{key}" must be one of {", ".join(kind)}') from None
+
+
+def read_settings(fields: Fields) -> Settings:
+    for name, option in OPTIONS.items():
+        if fields.has(name) and not option.accepts(fields.line[name]):
+            raise RecordError(f'"{name}" holds a value that /settings does not offer')
+    return Settings.from_json(fields.line)
+
+
+def read_offer(fields: Fields, now: float) -> Match:
+    players = [Person(each, "") for each in fields.ids("players", 2)]
+    if not players:
+        raise RecordError('"players" must hold the challenger\'s id first')
+    ranked = fields.flag("ranked", True)
+    return Match(
+        id=fields.number("id"),
+        guild_id=fields.number("guild_id"),
+        channel_id=fields.number("channel_id"),
+        challenger=players[0],
+        opponent=players[1] if players[1:] else None,
+        round_limit=fields.number("round_limit", 1, LONGEST) if fields.has("round_limit") else None,
+        unranked=None if ranked else fields.choice("unranked_because", Unranked, Unranked.SHORT),
+        secret=fields.text("secret") if fields.line.get("kind") == "offer" else None,
+        guild_locale=fields.text("locale", ENGLISH),
+        settings=Settings(),
+        turn_seconds=fields.number("turn_seconds", 1, 86_400, Settings().turn_seconds),
+        since=fields.time("updated_at", now),
+        message_id=fields.number("message_id", 0, default=0),
+    )
+
+
+def read_game(fields: Fields, now: float) -> Match:
+    """The position is not in the line: it is played again from the deal, which also checks the line."""
+    match, record = read_offer(fields, now), Record.from_json(fields.line)
+    if not match.opponent:
+        raise RecordError('"players" must hold two user ids')
+    games, _, outcome = record.replay()
+    before = games[-2].decks if games[1:] else None
+    play = Play(
+        record.salt, record.decks, games[-1]._replace(outcome=outcome), before, fields.time("started_at", match.since)
+    )
+    auto = fields.line.get("auto") or [False, False]
+    if auto not in ([False, False], [False, True], [True, False], [True, True]):
+        raise RecordError('"auto" must be two values, each true or false')
+    fixture = None
+    if fields.has("tournament_id"):
+        pairing, attempt = fields.number("pairing", 1, MOST_ENTRANTS), fields.number("attempt", 1, LONGEST)
+        fixture = Fixture(fields.number("tournament_id"), pairing, attempt)
+    return match._replace(
+        status=Status(record.status or Status.FINISHED),
+        secret=record.secret,
+        table=play,
+        fixture=fixture,
+        flipped=fields.number("flipped", 0, 1) if fields.has("flipped") else None,
+        auto=(bool(auto[0]), bool(auto[1])),
+        reminded=fields.flag("reminded"),
+        abandoned=fields.flag("abandoned"),
+    )
+
+
+def read_tournament(fields: Fields, now: float) -> Tournament:
+    phase, entrants = fields.choice("phase", Phase), fields.ids("entrants", MOST_ENTRANTS)
+    if phase in (Phase.RUNNING, Phase.FINISHED) and not (fields.has("salt") and entrants[1:]):
+        raise RecordError('a tournament that has started needs a "salt" and two "entrants" or more')
+    return Tournament(
+        id=fields.number("id"),
+        guild_id=fields.number("guild_id"),
+        channel_id=fields.number("channel_id"),
+        opener_id=fields.user_id("opener_id"),
+        secret=fields.text("secret"),
+        guild_locale=fields.text("locale", ENGLISH),
+        settings=Settings(),
+        opened_at=fields.time("opened_at", now),
+        entrants=tuple(Person(each, "") for each in entrants),
+        threads=fields.flag("threads"),
+        phase=phase,
+        salt=str(fields.number("salt")) if fields.has("salt") else None,
+        champion_id=fields.user_id("champion_id") if fields.has("champion_id") else None,
+        announced=fields.flag("announced"),
+        archived=frozenset(fields.ids("archived", MOST_ENTRANTS)),
+        message_id=fields.number("message_id", 0, default=0),
+    )
+
+
+def _whole(value: object, key: str, lowest: int, highest: int) -> int:
+    digits = str(value).strip()
+    if len(digits) <= 20 and digits.removeprefix("-").isdecimal() and lowest <= int(digits) <= highest:
+        return int(digits)
+    wanted = "an id in digits" if highest == LARGEST_ID else f"a whole number from {lowest} to {highest}"
+    raise RecordError(f'"{key}" must hold {wanted}')

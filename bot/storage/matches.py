@@ -1,0 +1,78 @@
+"""Finding and saving offers and games."""
+
+from bot.models.match import Match, Status
+from bot.models.ranking import PAGE_SIZE, Page, page_within
+from bot.storage import match_rows as rows
+from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
+
+_NEW = [*rows.FIXED, *rows.AT_START_AND_END, *rows.AT_EACH_MOVE, "repaint_at", "message_id"]
+_INSERT = f"INSERT INTO matches ({', '.join(_NEW)}) VALUES ({placeholders(len(_NEW))})"
+_MOVE = f"{assignments(rows.AT_EACH_MOVE)}, repaint_at = ?, {NEXT_VERSION} WHERE id = ?"
+_UPDATE_MOVE = f"UPDATE matches SET {_MOVE}"
+_UPDATE_ALL = f"UPDATE matches SET {assignments(rows.AT_START_AND_END)}, {_MOVE}"
+_SEATED = "(m.challenger_id = ? OR m.opponent_id = ?)"
+
+
+class MatchQueries(Queries):
+    async def by_id(self, match_id: int) -> Match | None:
+        return await self._one("m.id = ?", match_id)
+
+    async def playing_in(self, channel_id: int) -> Match | None:
+        return await self._one("m.channel_id = ? AND m.status = 'playing'", channel_id)
+
+    async def unseen_result_in(self, channel_id: int) -> Match | None:
+        """A game that ended while the bot could not post there."""
+        return await self._one("m.channel_id = ? AND m.muted AND m.ending IS NOT NULL LIMIT 1", channel_id)
+
+    async def offers_in(self, channel_id: int) -> list[Match]:
+        """Newest first."""
+        where = "m.channel_id = ? AND m.dealt IS NULL AND m.status = 'offered' ORDER BY m.id DESC"
+        return await self._all(where, channel_id)
+
+    async def open_offers_by(self, user_id: int) -> int:
+        return await self._count(
+            "SELECT COUNT(*) FROM matches WHERE challenger_id = ? AND started_at IS NULL AND status = 'offered'",
+            user_id,
+        )
+
+    async def dealt_between(self, guild_id: int, first: int, second: int, since: float) -> int:
+        one_way = "SELECT COUNT(*) FROM matches WHERE challenger_id = ? AND opponent_id = ?"
+        one_way += " AND guild_id = ? AND started_at >= ?"
+        return await self._count(
+            f"SELECT ({one_way}) + ({one_way})", first, second, guild_id, since, second, first, guild_id, since
+        )
+
+    async def latest_finished(self, guild_id: int, limit: int) -> list[Match]:
+        where = "m.guild_id = ? AND m.status = 'finished' ORDER BY m.ended_at DESC, m.id DESC LIMIT ?"
+        return await self._all(where, guild_id, limit)
+
+    async def history(self, guild_id: int, user_id: int, page: int) -> Page[Match]:
+        where, args = f"{_SEATED} AND m.guild_id = ? AND m.ending IS NOT NULL", (user_id, user_id, guild_id)
+        page, last = page_within(page, await self._count(f"SELECT COUNT(*) FROM matches m WHERE {where}", *args))
+        order = "ORDER BY m.ended_at DESC, m.id DESC LIMIT ? OFFSET ?"
+        return Page(await self._all(f"{where} {order}", *args, PAGE_SIZE, page * PAGE_SIZE), page, last)
+
+    async def of_person(self, user_id: int, after_id: int, limit: int) -> list[Match]:
+        return await self._all(
+            f"{_SEATED} AND m.id + 0 > ? ORDER BY m.id + 0 LIMIT ?", user_id, user_id, after_id, limit
+        )
+
+    async def any_open_for(self, user_id: int) -> Match | None:
+        return await self._one(f"{_SEATED} AND m.ended_at IS NULL LIMIT 1", user_id, user_id)
+
+    def save(self, match: Match, repaint_at: float | None) -> Match:
+        moved = (*rows.at_each_move(match), repaint_at)
+        if not match.version:
+            self._write(_INSERT, *rows.fixed(match), *rows.at_start_and_end(match), *moved, match.message_id)
+        elif match.status is Status.PLAYING and match.since > match.play.started_at:
+            # Later than the deal and before the end, only the move's own columns can have changed.
+            self._write(_UPDATE_MOVE, *moved, match.version, match.id)
+        else:
+            self._write(_UPDATE_ALL, *rows.at_start_and_end(match), *moved, match.version, match.id)
+        return match._replace(version=match.version + 1, repaint_at=repaint_at)
+
+    async def _all(self, where: str, *args: object) -> list[Match]:
+        return [rows.to_match(row) for row in await self._fetch(f"{rows.SELECT} WHERE {where}", *args)]
+
+    async def _one(self, where: str, *args: object) -> Match | None:
+        return next(iter(await self._all(where, *args)), None)

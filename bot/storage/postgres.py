@@ -1,0 +1,110 @@
+"""PostgreSQL through asyncpg. The pool reconnects by itself after a restart of the server."""
+
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from itertools import count
+from typing import Any, cast
+
+import asyncpg
+
+from bot.storage.backend import PATIENCE_SECONDS, CommitInDoubt, Conflict, Row, StorageError
+
+POOL_SIZE = 5  # small plans allow about 20 connections, and a deploy runs two processes at once
+_ALONE_LOCK = 0xCA5A_17E5
+_FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+
+
+class _Connection:
+    def __init__(self, raw: Any, timeout: float | None) -> None:
+        self._raw = raw
+        self._timeout = timeout
+
+    async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
+        return cast(list[Row], await self._raw.fetch(_numbered(sql), *args, timeout=self._timeout))
+
+    async def write(self, sql: str, rows: Sequence[Row]) -> None:
+        await self._raw.executemany(_numbered(sql), rows, timeout=self._timeout)
+
+    async def stream(self, sql: str) -> AsyncIterator[Row]:
+        async for row in self._raw.cursor(sql, prefetch=500):
+            yield row
+
+
+class Postgres:
+    def __init__(self, pool: "asyncpg.Pool[Any]") -> None:
+        self._pool = pool
+
+    @classmethod
+    async def open(cls, url: str) -> "Postgres":
+        try:
+            return cls(
+                await asyncpg.create_pool(
+                    url, min_size=1, max_size=POOL_SIZE, timeout=PATIENCE_SECONDS, reset=_nothing_to_reset
+                )
+            )
+        except ValueError:
+            raise StorageError("its address cannot be read") from None  # the error may quote the password
+        except _FAILURES as error:
+            raise _translated(error) from error
+
+    async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
+        async with self._connection() as raw:
+            return await _Connection(raw, PATIENCE_SECONDS).fetch(sql, *args)
+
+    @asynccontextmanager
+    async def writer(self, *, alone: bool = False) -> AsyncIterator[_Connection]:
+        timeout = None if alone else PATIENCE_SECONDS
+        async with self._connection() as raw:
+            try:
+                await raw.execute("BEGIN", timeout=timeout)
+                if alone:
+                    await raw.execute(f"SELECT pg_advisory_xact_lock({_ALONE_LOCK})")
+                yield _Connection(raw, timeout)
+            except BaseException:
+                with suppress(*_FAILURES):
+                    await raw.execute("ROLLBACK", timeout=PATIENCE_SECONDS)
+                raise
+            try:
+                await raw.execute("COMMIT", timeout=timeout)
+            except _FAILURES as error:
+                raise CommitInDoubt(repr(error)) from error
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[_Connection]:
+        async with self._connection() as raw, raw.transaction(isolation="repeatable_read", readonly=True):
+            yield _Connection(raw, None)
+
+    async def scrub(self) -> None:
+        """Autovacuum does it."""
+
+    async def close(self) -> None:
+        # Every transaction is over by now, and a polite close would wait on a server that is down.
+        self._pool.terminate()
+
+    @asynccontextmanager
+    async def _connection(self) -> AsyncIterator[Any]:
+        try:
+            async with self._pool.acquire(timeout=PATIENCE_SECONDS) as raw:
+                yield raw
+        except BrokenPipeError:
+            raise  # an export whose reader has gone; asyncpg reports a lost connection in its own way
+        except _FAILURES as error:
+            raise _translated(error) from error
+
+
+async def _nothing_to_reset(connection: object) -> None:
+    """No query here leaves state on a connection, so the pool's extra round trip is spared."""
+
+
+@cache
+def _numbered(sql: str) -> str:
+    numbers = count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
+
+
+def _translated(error: Exception) -> Exception:
+    if isinstance(error, asyncpg.IntegrityConstraintViolationError | asyncpg.TransactionRollbackError):
+        return Conflict(type(error).__name__)  # its text would quote the row, secret and all
+    return StorageError(str(error).partition("\n")[0] or "it does not answer")

@@ -1,0 +1,119 @@
+"""The sums over finished games: standings, careers and the score between two players."""
+
+from bot.models.career import Career, Score
+from bot.models.people import Person
+from bot.models.ranking import PAGE_SIZE, Page, Season, Standing, page_within
+from bot.storage.backend import Queries, Row, placeholders
+
+_CAREER = ("wins", "losses", "draws", "streak", "best_streak", "wars_won", "casualties", "comeback", "achievements")
+# A career's version is its number of games.
+_SAVE_CAREER = f"""
+    INSERT INTO careers (user_id, guild_id, {", ".join(_CAREER)}, version)
+    VALUES ({placeholders(len(_CAREER) + 3)})
+    ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{each} = excluded.{each}" for each in _CAREER)},
+        version = CASE WHEN careers.version + 1 = excluded.version THEN excluded.version END
+"""
+_ADD_SCORE = "wins = t.wins + excluded.wins, losses = t.losses + excluded.losses, draws = t.draws + excluded.draws"
+_ADD_RIVALRY = f"""
+    INSERT INTO rivalries AS t VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT (user_id, guild_id, rival_id) DO UPDATE SET {_ADD_SCORE}
+"""
+_ADD_STANDING = f"""
+    INSERT INTO standings AS t VALUES (?, ?, ?, ?, ?, ?, 0)
+    ON CONFLICT (user_id, guild_id, period) DO UPDATE SET {_ADD_SCORE}
+"""
+_COUNT_CONQUEST = """
+    UPDATE standings SET beaten = beaten + 1 WHERE user_id = ? AND guild_id = ? AND period = ? AND NOT EXISTS (
+        SELECT 1 FROM conquests c
+        WHERE c.user_id = standings.user_id AND c.guild_id = standings.guild_id
+          AND c.period = standings.period AND c.rival_id = ?
+    )
+"""
+_LADDER = "s.guild_id = ? AND s.period = ?"
+_STANDINGS = f"""
+    SELECT s.user_id, (SELECT name FROM members m WHERE m.user_id = s.user_id AND m.guild_id = s.guild_id),
+           s.wins, s.losses, s.draws, s.beaten
+    FROM standings s WHERE {_LADDER}
+"""
+_BEST_FIRST = "ORDER BY s.wins DESC, s.losses, s.user_id LIMIT ? OFFSET ?"
+# Erased players leave the ranking. Their rows stay only so that a past season keeps its result.
+_RANKED = f"SELECT COUNT(*) FROM standings s WHERE {_LADDER} AND s.user_id > 0"
+MOST_JOINT_CHAMPIONS = 3
+
+
+class RecordQueries(Queries):
+    async def career(self, guild_id: int, user_id: int) -> Career:
+        sql = f"SELECT {', '.join(_CAREER)} FROM careers WHERE user_id = ? AND guild_id = ?"
+        for wins, losses, draws, streak, best, wars, casualties, comeback, earned in await self._fetch(
+            sql, user_id, guild_id
+        ):
+            return Career(Score(wins, losses, draws), streak, best, wars, casualties, comeback, tuple(earned.split()))
+        return Career()
+
+    def save_career(self, guild_id: int, user_id: int, career: Career) -> None:
+        score, *figures, achievements = career
+        self._write(_SAVE_CAREER, user_id, guild_id, *score, *figures, " ".join(achievements), score.games)
+
+    async def rivalry(self, guild_id: int, user_id: int, rival_id: int) -> Score:
+        sql = "SELECT wins, losses, draws FROM rivalries WHERE user_id = ? AND guild_id = ? AND rival_id = ?"
+        found = await self._fetch(sql, user_id, guild_id, rival_id)
+        return Score(*found[0]) if found else Score()
+
+    def add_to_rivalry(self, guild_id: int, user_id: int, rival_id: int, result: Score) -> None:
+        self._write(_ADD_RIVALRY, user_id, guild_id, rival_id, *result)
+
+    def add_to_standings(self, guild_id: int, periods: list[int], user_id: int, result: Score) -> None:
+        for period in periods:
+            self._write(_ADD_STANDING, user_id, guild_id, period, *result)
+
+    def add_conquest(self, guild_id: int, periods: list[int], user_id: int, rival_id: int) -> None:
+        for sql in (_COUNT_CONQUEST, "INSERT INTO conquests VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"):
+            for period in periods:
+                self._write(sql, user_id, guild_id, period, rival_id)
+
+    async def ladder(self, guild_id: int, period: int, page: int) -> Page[Standing]:
+        page, last = page_within(page, await self._count(_RANKED, guild_id, period))
+        skipped = page * PAGE_SIZE
+        sql = f"{_STANDINGS} AND s.user_id > 0 {_BEST_FIRST}"
+        standings: list[Standing] = []
+        for position, row in enumerate(await self._fetch(sql, guild_id, period, PAGE_SIZE, skipped), skipped + 1):
+            standing = _standing(position, row)
+            if standings and _level(standing, standings[-1]):
+                standing = standing._replace(place=standings[-1].place)
+            elif skipped and not standings:
+                standing = await self._placed(guild_id, period, standing)
+            standings.append(standing)
+        return Page(standings, page, last)
+
+    async def standing(self, guild_id: int, period: int, user_id: int) -> Standing | None:
+        found = await self._fetch(f"{_STANDINGS} AND s.user_id = ?", guild_id, period, user_id)
+        return await self._placed(guild_id, period, _standing(0, found[0])) if found else None
+
+    async def seasons_before(self, guild_id: int, month: int, limit: int) -> list[Season]:
+        seasons: list[Season] = []
+        while len(seasons) < limit:
+            sql = "SELECT COALESCE(MAX(period), 0) FROM standings WHERE guild_id = ? AND period < ?"
+            if (month := await self._count(sql, guild_id, month)) <= 0:
+                break
+            found = await self._fetch(f"{_STANDINGS} {_BEST_FIRST}", guild_id, month, MOST_JOINT_CHAMPIONS, 0)
+            best = [_standing(1, row) for row in found]
+            seasons.append(Season(month, [each for each in best if _level(each, best[0])]))
+        return seasons
+
+    async def _placed(self, guild_id: int, period: int, standing: Standing) -> Standing:
+        wins, losses, _ = standing.score
+        ahead = await self._count(
+            f"SELECT ({_RANKED} AND s.wins > ?) + ({_RANKED} AND s.wins = ? AND s.losses < ?)",
+            *(guild_id, period, wins),
+            *(guild_id, period, wins, losses),
+        )
+        return standing._replace(place=ahead + 1)
+
+
+def _standing(place: int, row: Row) -> Standing:
+    user_id, name, wins, losses, draws, beaten = row
+    return Standing(place, Person(user_id, name or ""), Score(wins, losses, draws), beaten)
+
+
+def _level(first: Standing, second: Standing) -> bool:
+    return (first.score.wins, first.score.losses) == (second.score.wins, second.score.losses)

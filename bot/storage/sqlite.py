@@ -1,0 +1,131 @@
+"""SQLite: one connection writes, and a read-only one reads, so reads never wait for a commit."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import cast
+
+import aiosqlite
+
+from bot.storage import schema
+from bot.storage.backend import PATIENCE_SECONDS, Conflict, Row, StorageError
+
+# Short, and retried from the event loop, so that a shutdown is never stuck inside SQLite.
+_BUSY_SECONDS = 0.25
+
+
+class _Connection:
+    def __init__(self, raw: aiosqlite.Connection) -> None:
+        self.raw = raw
+
+    async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
+        give_up = None
+        while True:
+            try:
+                return cast(list[Row], await self.raw.execute_fetchall(sql, args))
+            except sqlite3.Error as error:
+                now = asyncio.get_running_loop().time()
+                give_up = give_up or now + PATIENCE_SECONDS
+                if not _is_busy(error) or now > give_up:
+                    raise _translated(error) from error
+                await asyncio.sleep(0.01)
+
+    async def write(self, sql: str, rows: Sequence[Row]) -> None:
+        try:
+            await self.raw.executemany(sql, rows)
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+
+    async def stream(self, sql: str) -> AsyncIterator[Row]:
+        try:
+            async with self.raw.execute(sql) as cursor:
+                async for row in cursor:
+                    yield row
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+
+
+class SQLite:
+    def __init__(self, path: Path, reading: _Connection, writing: _Connection) -> None:
+        self._path = path
+        self._reading = reading
+        self._writing = writing
+        self._turn = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, path: Path, *, read_only: bool) -> "SQLite":
+        async with AsyncExitStack() as unless_opened:
+
+            async def connect(mode: str) -> _Connection:
+                connection = await _connect(path, mode)
+                unless_opened.push_async_callback(connection.raw.close)
+                return connection
+
+            writing = await connect("ro" if read_only else "rwc")
+            await _refuse_strangers(writing)
+            if not read_only:
+                for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+                    await writing.fetch(f"PRAGMA {pragma}")
+            backend = cls(path, await connect("ro"), writing)
+            unless_opened.pop_all()
+            return backend
+
+    async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
+        return await self._reading.fetch(sql, *args)
+
+    @asynccontextmanager
+    async def writer(self, *, alone: bool = False) -> AsyncIterator[_Connection]:
+        async with self._turn:
+            try:
+                await self._writing.fetch("BEGIN IMMEDIATE")
+                yield self._writing
+                await self._writing.fetch("COMMIT")
+            except BaseException:
+                with suppress(sqlite3.Error):
+                    await self._writing.raw.rollback()
+                raise
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[_Connection]:
+        connection = await _connect(self._path, "ro")
+        try:
+            await connection.fetch("BEGIN")
+            yield connection
+        finally:
+            await connection.raw.close()
+
+    async def scrub(self) -> None:
+        async with self._turn:
+            await self._writing.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def close(self) -> None:
+        # The writer goes last, so that it folds the log back into the file.
+        await self._reading.raw.close()
+        await self._writing.raw.close()
+
+
+async def _connect(path: Path, mode: str) -> _Connection:
+    uri = f"{path.absolute().as_uri()}?mode={mode}"
+    try:
+        return _Connection(await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS))
+    except sqlite3.Error as error:
+        raise _translated(error) from error
+
+
+async def _refuse_strangers(connection: _Connection) -> None:
+    """Runs before the first write: even switching to WAL would change the file."""
+    tables = {name for (name,) in await connection.fetch("SELECT name FROM sqlite_master")}
+    if schema.LEDGER in tables:
+        await schema.pending(connection)
+    elif tables:
+        raise StorageError("it belongs to another program")
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _translated(error: sqlite3.Error) -> Exception:
+    return Conflict(str(error)) if isinstance(error, sqlite3.IntegrityError) else StorageError(str(error))
