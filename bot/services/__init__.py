@@ -1,0 +1,30 @@
+"""What people and clocks do. Each action is one transaction, committed before anybody hears of it."""
+
+import secrets
+from collections.abc import Callable
+
+from bot.services.base import Clock
+from bot.services.clocks import Clocks
+from bot.services.matches import Matches
+from bot.services.offers import Offers
+from bot.services.privacy import Privacy
+from bot.services.records import Records
+from bot.services.servers import Servers
+from bot.services.tournaments import Tournaments
+from bot.storage.database import Database
+
+
+def secure_secret() -> str:
+    return secrets.token_hex(32)
+
+
+class Services:
+    def __init__(self, db: Database, clock: Clock, new_secret: Callable[[], str] = secure_secret) -> None:
+        self.clock = clock
+        self.offers = Offers(db, clock, new_secret)
+        self.matches = Matches(db, clock, new_secret)
+        self.clocks = Clocks(db, clock, new_secret)
+        self.records = Records(db, clock, new_secret)
+        self.tournaments = Tournaments(db, clock, new_secret)
+        self.servers = Servers(db, clock, new_secret)
+        self.privacy = Privacy(db, clock, new_secret)

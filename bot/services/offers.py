@@ -1,0 +1,121 @@
+"""Making, accepting and declining offers."""
+
+from bot.models.deadlines import is_due
+from bot.models.match import Match, Offer, Status, TooLate, Unranked
+from bot.models.people import Action, Person
+from bot.models.refusal import Reason, Refusal
+from bot.services import steps
+from bot.services.base import Service
+from bot.storage.database import Transaction
+from engine.cards import other
+from engine.game import MAX_ROUNDS
+
+MOST_OPEN_OFFERS = 50  # for each person
+
+
+class Offers(Service):
+    async def challenge(
+        self, action: Action, opponent: Person | None, round_limit: int | None, *, practice: bool
+    ) -> Offer:
+        async def work(tx: Transaction, now: float) -> Offer:
+            if opponent and opponent.id == action.person.id:
+                raise Refusal(Reason.SELF_CHALLENGE)
+            if round_limit is not None and not 1 <= round_limit <= MAX_ROUNDS:
+                raise Refusal(Reason.BAD_OPTION)
+            if opponent:
+                tx.people.save_name(action.guild_id, opponent)
+            return Offer(await self._offer(tx, action, opponent, round_limit, practice, now), score=None)
+
+        return await self._act(action, work, queue=action.person.id)
+
+    async def rematch(self, action: Action, match_id: int) -> Offer:
+        async def work(tx: Transaction, now: float) -> Offer:
+            last = await steps.clicked(tx, action, match_id)
+            rival = last.players[other(last.seat_of(action.person, Reason.NOT_YOUR_BUTTON))]
+            if rival.erased:
+                raise Refusal(Reason.OPPONENT_ERASED)
+            match = await self._offer(tx, action, rival, last.round_limit, last.practice, now)
+            return Offer(match, await tx.records.rivalry(action.guild_id, action.person.id, rival.id))
+
+        return await self._act(action, work, queue=action.person.id)
+
+    async def accept(self, action: Action, match_id: int) -> Match:
+        async def work(tx: Transaction, now: float) -> Match:
+            offer = await _still_open(tx, action, match_id, now)
+            if offer.challenger.id == action.person.id:
+                raise Refusal(Reason.OWN_OFFER)
+            if offer.opponent:
+                offer.seat_of(action.person, Reason.NOT_YOUR_OFFER)
+            match = await steps.deal(tx, steps.greet(tx, offer, action.person, 1), action.id, now)
+            return await steps.save(tx, match, now)
+
+        return await self._act(action, work, queue=action.guild_id)
+
+    async def decline(self, action: Action, match_id: int) -> Match:
+        async def work(tx: Transaction, now: float) -> Match:
+            offer = await _still_open(tx, action, match_id, now)
+            by_opponent = offer.seat_of(action.person, Reason.NOT_YOUR_OFFER)
+            return await steps.save(tx, offer.closed(Status.DECLINED if by_opponent else Status.WITHDRAWN, now), now)
+
+        return await self._act(action, work, queue=action.guild_id)
+
+    async def _offer(
+        self,
+        tx: Transaction,
+        action: Action,
+        opponent: Person | None,
+        round_limit: int | None,
+        practice: bool,
+        now: float,
+    ) -> Match:
+        if await tx.matches.playing_in(action.channel_id):
+            raise Refusal(Reason.CHANNEL_BUSY)
+        if await tx.matches.open_offers_by(action.person.id) >= MOST_OPEN_OFFERS:
+            raise Refusal(Reason.TOO_MANY_OFFERS, most=MOST_OPEN_OFFERS)
+        settings = await tx.people.settings(action.guild_id)
+        offer = Match(
+            id=action.id,
+            guild_id=action.guild_id,
+            channel_id=action.channel_id,
+            challenger=action.person,
+            opponent=opponent,
+            round_limit=round_limit,
+            unranked=Unranked.PRACTICE if practice else None,
+            secret=self._new_secret(),
+            guild_locale=action.guild_locale,
+            settings=settings,
+            turn_seconds=settings.turn_seconds,
+            since=now,
+        )
+        tx.people.save_name(action.guild_id, action.person)
+        return await steps.save(tx, offer._replace(unranked=await steps.why_unranked(tx, offer, now)), now)
+
+
+async def _still_open(tx: Transaction, action: Action, match_id: int, now: float) -> Match:
+    match = await steps.clicked(tx, action, match_id)
+    if match.table:
+        match.seat_of(action.person, Reason.OFFER_TAKEN)
+        raise TooLate(match)
+    return require_open(match, now)
+
+
+def require_open(offer: Match, now: float) -> Match:
+    # The sweeper may be a moment behind the clock.
+    if offer.status is Status.LAPSED or is_due(offer, now):
+        raise Refusal(Reason.OFFER_LAPSED)
+    if offer.status is not Status.OFFERED:
+        raise Refusal(Reason.OFFER_CLOSED)
+    return offer
+
+
+async def offer_to_flip_on(tx: Transaction, action: Action, now: float) -> Match:
+    """The offer that a typed flip takes up: the newest one meant for the caller, or else the newest open one."""
+    me = action.person.id
+    offers = [each for each in await tx.matches.offers_in(action.channel_id) if not is_due(each, now)]
+    for offer in offers:
+        if offer.opponent and me == (offer.challenger if offer.practice else offer.opponent).id:
+            return offer
+    for offer in offers:
+        if not offer.opponent and offer.challenger.id != me:
+            return offer
+    raise Refusal(Reason.OWN_OFFER if any(each.challenger.id == me for each in offers) else Reason.NO_GAME)

@@ -1,0 +1,84 @@
+"""A person's own data: a copy of it, and its erasure."""
+
+import logging
+from typing import Any
+
+from bot.models.match import Match, Status
+from bot.models.tournament import Phase
+from bot.services import steps
+from bot.services.base import Service
+from bot.storage.backend import StorageError
+from bot.storage.database import Transaction
+from bot.storage.lines import match_line
+
+log = logging.getLogger(__name__)
+
+_GAMES_AT_ONCE = 200
+_HIDDEN_UNTIL_OVER = ("decks", "secret")
+
+
+class Privacy(Service):
+    async def own_data(self, user_id: int) -> dict[str, Any]:
+        tx = self._db.read()
+        servers = []
+        for guild_id, name in (await tx.people.names(user_id)).items():
+            career = await tx.records.career(guild_id, user_id)
+            servers.append(
+                {"guild_id": str(guild_id), "name": name, **career._asdict(), "score": career.score._asdict()}
+            )
+        games: list[dict[str, Any]] = []
+        while batch := await tx.matches.of_person(user_id, int(games[-1]["id"]) if games else 0, _GAMES_AT_ONCE):
+            games += map(_as_players_may_see, batch)
+        tournaments = [
+            {
+                "id": str(each.id),
+                "guild_id": str(each.guild_id),
+                "phase": each.phase,
+                "won": each.champion_id == user_id,
+            }
+            for each in await tx.tournaments.entered_by(user_id)
+        ]
+        return {"user_id": str(user_id), "servers": servers, "games": games, "tournaments": tournaments}
+
+    async def erase(self, user_id: int) -> None:
+        """Leave each open game in turn, then go. If it is cut short, asking again finishes it."""
+        alias = -1 - int(self._new_secret()[:15], 16)
+        left: list[Match] = []
+
+        async def next_step(tx: Transaction) -> bool:
+            now = self._clock.now()
+            if match := await tx.matches.any_open_for(user_id):
+                left.append(await steps.save(tx, _left_by(match, user_id, now), now))
+                return True
+            for tournament in await tx.tournaments.entered_by(user_id):
+                if tournament.phase is Phase.OPEN:
+                    tournament = tournament.toggled(tournament.entrant(user_id))
+                    tx.tournaments.save(tournament._replace(stale=True), due_at=now)
+                    tx.tournaments.save_entrants(tournament)
+                elif tournament.phase is Phase.RUNNING:
+                    tx.tournaments.wake(tournament.id, now)
+            tx.people.erase(user_id, alias)
+            for match in left:  # only now, so that their boards are drawn without the name
+                tx.boards.repaint(match.id, now)
+            return False
+
+        while await self._db.transact(next_step, queue=user_id):
+            pass
+        try:
+            await self._db.backend.scrub()
+        except StorageError as error:
+            log.warning("Erased data stays in the database's log until its next checkpoint: %s", error)
+
+
+def _left_by(match: Match, user_id: int, now: float) -> Match:
+    seat = int(match.challenger.id != user_id)
+    if match.status is Status.PLAYING:
+        return match.resigned_by(seat, now)
+    return match.closed(Status.DECLINED if seat else Status.WITHDRAWN, now)
+
+
+def _as_players_may_see(match: Match) -> dict[str, Any]:
+    line = match_line(match)
+    if match.status not in (Status.FINISHED, Status.VOID):
+        return {key: value for key, value in line.items() if key not in _HIDDEN_UNTIL_OVER}
+    return line

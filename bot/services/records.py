@@ -1,0 +1,68 @@
+"""Looking up the past: leaderboards, careers and finished games."""
+
+from bot.models.career import Score, Stats
+from bot.models.match import Match, Status
+from bot.models.people import LARGEST_ID, Action, Person
+from bot.models.ranking import Leaderboard, Page, Period
+from bot.models.refusal import Reason, Refusal
+from bot.services.base import Service
+
+_SEASONS_SHOWN = {Period.ALL: 1, Period.MONTH: 12, Period.WEEK: 0}
+_GAMES_SEARCHED = 100
+
+
+class Records(Service):
+    async def leaderboard(self, action: Action, period: Period, page: int) -> Leaderboard:
+        records, now, guild_id = self._db.read().records, self._clock.now(), action.guild_id
+        own = await records.standing(guild_id, period.key(now), action.person.id)
+        if own and own.player != action.person:
+            async with self._db.writing() as tx:
+                tx.people.save_name(guild_id, action.person)
+        return Leaderboard(
+            period=period,
+            page=await records.ladder(guild_id, period.key(now), page),
+            caller=action.person,
+            own=own,
+            seasons=await records.seasons_before(guild_id, Period.MONTH.key(now), _SEASONS_SHOWN[period]),
+        )
+
+    async def stats(self, action: Action, player: Person) -> Stats:
+        tx, guild_id = self._db.read(), action.guild_id
+        ranked = await tx.records.standing(guild_id, Period.ALL.key(self._clock.now()), player.id)
+        return Stats(
+            player=player,
+            career=await tx.records.career(guild_id, player.id),
+            ranked=ranked.score if ranked else Score(),
+            titles=await tx.tournaments.titles(guild_id, player.id),
+            caller=action.person,
+            against_caller=await tx.records.rivalry(guild_id, player.id, action.person.id),
+        )
+
+    async def history(self, action: Action, user_id: int, page: int) -> Page[Match]:
+        return await self._db.read().matches.history(action.guild_id, user_id, page)
+
+    async def finished_game(self, action: Action, typed: str) -> Match:
+        """By its number, or the latest by players' names. Never one in play: its record gives away every card."""
+        matches, number = self._db.read().matches, typed.strip("`# ")
+        if not number:
+            found = await matches.latest_finished(action.guild_id, 1)
+        elif number.isdecimal() and len(number) < 20 and int(number) <= LARGEST_ID:
+            found = [match] if (match := await matches.by_id(int(number))) else []
+        else:
+            found = await self.search(action, typed)
+        if not found or found[0].guild_id != action.guild_id or found[0].status is not Status.FINISHED:
+            raise Refusal(Reason.UNKNOWN_GAME if number else Reason.NO_FINISHED_GAME)
+        return found[0]
+
+    async def search(self, action: Action, typed: str) -> list[Match]:
+        """Recent games whose id or players' names hold every word typed."""
+        words = typed.casefold().split()
+        return [
+            match
+            for match in await self._db.read().matches.latest_finished(action.guild_id, _GAMES_SEARCHED)
+            if all(any(word in text for text in _searchable(match)) for word in words)
+        ]
+
+
+def _searchable(match: Match) -> list[str]:
+    return [str(match.id), *(player.name.casefold() for player in match.players)]

@@ -1,0 +1,33 @@
+"""Settings, and the note of which commands Discord already has."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from bot.models.people import Action
+from bot.models.refusal import Reason, Refusal
+from bot.models.settings import OPTIONS, Settings
+from bot.services.base import Service
+from bot.storage.database import Transaction
+
+
+class Servers(Service):
+    async def settings(self, guild_id: int) -> Settings:
+        return await self._db.read().people.settings(guild_id)
+
+    async def change_settings(self, action: Action, changes: Mapping[str, Any]) -> Settings:
+        async def work(tx: Transaction, now: float) -> Settings:
+            if not all(OPTIONS[name].accepts(value) for name, value in changes.items()):
+                raise Refusal(Reason.BAD_OPTION)
+            settings = replace(await tx.people.settings(action.guild_id), **changes)
+            tx.people.save_settings(action.guild_id, settings)
+            return settings
+
+        return await self._act(action, work, queue=action.guild_id)
+
+    async def register_once(self, application_id: int, digest: str, register: Callable[[], Awaitable[object]]) -> None:
+        """Call `register` unless the commands with this digest are the ones last registered."""
+        if not await self._db.read().upkeep.has_commands(application_id, digest):
+            await register()
+            async with self._db.writing() as tx:
+                tx.upkeep.save_commands(application_id, digest)
