@@ -37,9 +37,7 @@ class Canvas:
             self._image.paste(image, (x, y - image.height // 2))
             x += image.width
 
-    def caption(
-        self, icon: Sprite, text: str, x: int, y: int, height: int, ink: Colour, ground: Colour
-    ) -> None:
+    def caption(self, icon: Sprite, text: str, x: int, y: int, height: int, ink: Colour, ground: Colour) -> None:
         """A symbol and the count that follows it, centred as one."""
         gap = height // 4
         text_width = sum([glyph(character, height, ink, ground).image.width for character in text])

@@ -41,8 +41,7 @@ _STEPS = 5  # more shades look no smoother, and compress more slowly
 
 def _shades(start: Colour, end: Colour) -> list[bytes]:
     return [
-        bytes(round(a + (b - a) * step / _STEPS) for a, b in zip(start, end, strict=True))
-        for step in range(_STEPS + 1)
+        bytes(round(a + (b - a) * step / _STEPS) for a, b in zip(start, end, strict=True)) for step in range(_STEPS + 1)
     ]
 
 

@@ -36,9 +36,7 @@ def short_seats(played: Round) -> list[Seat]:
 
 def draw_marks(canvas: Canvas) -> None:
     for seat in SEATS:
-        canvas.put(
-            symbol(shapes.SEAT_MARKS[seat], _SYMBOL, PAPER, FELT), from_edge(seat, _MARK_AT), _HEADER_Y
-        )
+        canvas.put(symbol(shapes.SEAT_MARKS[seat], _SYMBOL, PAPER, FELT), from_edge(seat, _MARK_AT), _HEADER_Y)
 
 
 def draw_header(canvas: Canvas, played: Round) -> None:
@@ -77,9 +75,7 @@ def draw_footer(canvas: Canvas, top: int, cards: tuple[int, int], total: int) ->
 
 
 def _draw_haul(canvas: Canvas, x: int, count: int, ink: Colour, ground: Colour) -> None:
-    canvas.caption(
-        symbol(shapes.pile, _PILE, ink, ground), str(count), x, _HEADER_Y, _HAUL_DIGITS, ink, ground
-    )
+    canvas.caption(symbol(shapes.pile, _PILE, ink, ground), str(count), x, _HEADER_Y, _HAUL_DIGITS, ink, ground)
 
 
 @cache

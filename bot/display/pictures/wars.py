@@ -117,6 +117,4 @@ def _draw_shortfall(canvas: Canvas, y: int, played: Round) -> None:
             token = cards.back(seat, TOKEN) if place < held else cards.missing()
             canvas.put(token, from_edge(seat, first + place * pitch), y)
     for seat in short_seats(played):
-        canvas.put(
-            symbol(shapes.warning, _WARNING, GOLD, LANE), from_edge(seat, first + BATTLE * pitch + 3), y
-        )
+        canvas.put(symbol(shapes.warning, _WARNING, GOLD, LANE), from_edge(seat, first + BATTLE * pitch + 3), y)

@@ -1,0 +1,102 @@
+"""A message, as plain values. discord_ui turns it into what Discord takes."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+FIELD_LIMIT = 1024
+EMBED_LIMIT = 6000
+NO_NAME = "\u200b"  # a field must have a name
+
+
+class Colour:
+    BLUE = 0x3B82F6
+    ORANGE = 0xF59E0B
+    WAR = 0xDC2626
+    SPLIT = 0x9333EA
+    GREY = 0x80848E
+    FELT = 0x15803D
+    GOLD = 0xEAB308
+
+
+class Style(Enum):
+    MAIN = auto()
+    GO = auto()
+    QUIET = auto()
+    DANGER = auto()
+
+
+class Button(NamedTuple):
+    """`action` and `args` are its custom id. Posted buttons live for ever, so neither may change meaning."""
+
+    label: str
+    action: str
+    args: tuple[int | str, ...] = ()
+    style: Style = Style.QUIET
+    disabled: bool = False
+
+
+class Picture(NamedTuple):
+    name: str
+    draw: Callable[[], bytes]  # slow, so it is left to be called off the event loop
+    alt: str
+
+
+class Download(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Field(NamedTuple):
+    name: str
+    value: str
+
+
+class Embed(NamedTuple):
+    title: str
+    description: str
+    colour: int
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    picture: Picture | None = None
+
+
+class Post(NamedTuple):
+    content: str = ""
+    embeds: tuple[Embed, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    pings: tuple[int, ...] = ()  # nobody else is ever pinged
+    download: Download | None = None
+
+
+def length(text: str) -> int:
+    """The most that Discord can count: an emoji is two in UTF-16."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def fields_of(name: str, rows: Iterable[str]) -> list[Field]:
+    """As many fields as the rows need; only the first is named."""
+    fields: list[Field] = []
+    for row in rows:
+        if fields and length(fields[-1].value) + 1 + length(row) <= FIELD_LIMIT:
+            fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{row}")
+        else:
+            fields.append(Field(NO_NAME if fields else name, row))
+    return fields
+
+
+def pager(action: str, subject: int | str, number: int, last: int) -> tuple[Button, ...]:
+    if not last:
+        return ()
+    return (
+        Button("◀", action, (subject, number - 1), disabled=number == 0),
+        Button("▶", action, (subject, number + 1), disabled=number == last),
+    )

@@ -1,0 +1,102 @@
+"""The words for each refusal: the cause, then the way on."""
+
+from collections.abc import Iterable
+
+from bot.display.post import Post
+from bot.display.voice import Voice
+from bot.languages import translatable
+from bot.models.refusal import Reason, Refusal
+
+WORDS = {
+    Reason.SELF_CHALLENGE: translatable(
+        "You can't challenge yourself. Pick someone else, or pick me for a practice game."
+    ),
+    Reason.BOT_CHALLENGE: translatable("Other bots can't play. Pick a person, or pick me for a practice game."),
+    Reason.CHANNEL_BUSY: translatable(
+        "A game is already on in this channel. Watch it with `/status`, or play in another channel or a thread."
+    ),
+    Reason.TOO_MANY_OFFERS: translatable(
+        "You have {most} challenges open, which is the limit. Withdraw one with **Decline**, or let one lapse."
+    ),
+    Reason.OWN_OFFER: translatable(
+        "Your challenge is still waiting for your opponent to accept. **Decline** withdraws it."
+    ),
+    Reason.NOT_YOUR_OFFER: translatable("That challenge isn't yours to answer. Make your own with `/challenge`."),
+    Reason.OFFER_LAPSED: translatable("That challenge has lapsed. Make a new one with `/challenge`."),
+    Reason.OFFER_CLOSED: translatable("That challenge is no longer open. Make a new one with `/challenge`."),
+    Reason.OFFER_TAKEN: translatable(
+        "Someone else has accepted that challenge. Make your own with `/challenge` in another channel or a thread."
+    ),
+    Reason.OPPONENT_ERASED: translatable("That player has erased their data. Find an opponent with `/challenge`."),
+    Reason.NO_GAME: translatable("There's no game in this channel. Start one with `/challenge`."),
+    Reason.NOT_A_PLAYER: translatable(
+        "You aren't playing in this game. Watch it with `/status`, or `/challenge` someone in another channel."
+    ),
+    Reason.NOT_YOUR_BUTTON: translatable(
+        "That button is for this game's two players. Start a game of your own with `/challenge`."
+    ),
+    Reason.ALREADY_FLIPPED: translatable(
+        "You've already flipped this round. It's your opponent's turn, and I'll flip for them if they're away."
+    ),
+    Reason.NO_FINISHED_GAME: translatable("No game has finished on this server yet. Start one with `/challenge`."),
+    Reason.UNKNOWN_GAME: translatable(
+        "This server has no finished game like that. Pick one from the list, or find its number in `/history`."
+    ),
+    Reason.BOT_RECORD: translatable("Bots keep no record. Pick a person, or leave the player out to see your own."),
+    Reason.TOURNAMENT_HERE: translatable("A tournament is already on here. Open yours in another channel."),
+    Reason.TOURNAMENT_CLOSED: translatable("That sign-up has closed. `/tournament` opens another."),
+    Reason.TOURNAMENT_FULL: translatable(
+        "This tournament is full, at {most} players. Open another with `/tournament` in another channel."
+    ),
+    Reason.NOT_THE_OPENER: translatable(
+        "Only whoever opened this tournament, or a moderator, can start it. Ask one of them."
+    ),
+    Reason.TOO_FEW_ENTRANTS: translatable(
+        "A tournament needs two players. Wait for someone to press **Join or leave**."
+    ),
+    Reason.NEEDS_THREADS: translatable(
+        "I can't make threads here, so {most} players is the limit. For more, use a text channel where I have"
+        " Create Public Threads and Send Messages in Threads."
+    ),
+    Reason.SERVERS_ONLY: translatable("I only play on servers that I've been added to. Try again on one of those."),
+    Reason.NEEDS_MANAGE_MESSAGES: translatable(
+        "`/end` needs the Manage Messages permission. Ask a moderator, or `/resign` if the game is yours."
+    ),
+    Reason.NEEDS_MANAGE_SERVER: translatable("`/settings` needs the Manage Server permission. Ask an admin."),
+    Reason.TOO_FAST: translatable("That's too many commands at once. Wait a few seconds, then carry on."),
+    Reason.OUTDATED: translatable("I don't know that command or button. Reload Discord, then see `/help`."),
+    Reason.BAD_OPTION: translatable("I can't use that value. Pick one that Discord offers as you type the command."),
+    Reason.NOT_SAVED: translatable(
+        "I couldn't reach my database, so that did not count. Nothing is lost: try again in a moment."
+    ),
+    Reason.MAYBE_SAVED: translatable(
+        "I lost touch with my database and can't tell if that counted. Check with `/status` in a moment."
+    ),
+    Reason.BROKEN: translatable(
+        "Something went wrong on my side, and I've logged it. Games are safe: `/status` shows this channel's."
+    ),
+}
+
+PERMISSIONS = {
+    "view_channel": translatable("View Channel"),
+    "send_messages": translatable("Send Messages"),
+    "send_messages_in_threads": translatable("Send Messages in Threads"),
+    "embed_links": translatable("Embed Links"),
+    "attach_files": translatable("Attach Files"),
+}
+
+
+def refusal(voice: Voice, refused: Refusal) -> Post:
+    return Post(voice.say(WORDS[refused.reason], **refused.details))
+
+
+def cannot_post(voice: Voice, missing: Iterable[str]) -> str:
+    if names := ", ".join(f"**{voice.say(PERMISSIONS[each])}**" for each in missing):
+        return "⚠️ " + voice.say(
+            "Without {permissions} here I can't show the moves that I make for you. The game still works by"
+            " command, and `/status` shows it.",
+            permissions=names,
+        )
+    return "⚠️ " + voice.say(
+        "Discord wouldn't let me post here, so you may have missed a move. Please check my permissions."
+    )

@@ -1,0 +1,142 @@
+"""The last board: who won and why, and the story of the game."""
+
+from functools import partial
+
+from bot.display import pictures
+from bot.display.offers import secret_field
+from bot.display.post import Button, Colour, Embed, Field, Picture, Post, Style, fields_of, lines
+from bot.display.stats import achievement_line
+from bot.display.voice import Voice
+from bot.models.achievements import ACHIEVEMENTS
+from bot.models.match import Match, Status
+from bot.models.story import Story
+from engine import Ending, Result
+from engine.cards import SEATS, other
+from engine.round import BATTLE, HAND
+
+
+def last_board(voice: Voice, match: Match, table: Embed) -> Post:
+    """The last round first, then the verdict, so that a phone shows the verdict without scrolling."""
+    secret = secret_field(voice, match.secret, match.play.salt)
+    if match.status is Status.VOID:
+        text = voice.say("It goes on nobody's record.")
+        table = table._replace(fields=())
+        return Post(embeds=(table, Embed("🛑 " + voice.say("The game was called off"), text, Colour.GREY, secret)))
+    ending = story_embed(voice, match)
+    ending = ending._replace(fields=(*ending.fields, *_achievements(voice, match), *secret))
+    rematch = Button(voice.say("Rematch"), "rematch", (match.id,), Style.GO)
+    no_rematch = match.fixture or any(player.erased for player in match.players)
+    return Post(embeds=(table, ending), buttons=() if no_rematch else (rematch,))
+
+
+def story_embed(voice: Voice, match: Match) -> Embed:
+    story = Story.of(match.record.play())
+    chart = None
+    if story.rounds:
+        wars = [len(played.wars) for played in story.rounds]
+        alt = voice.say("A chart of the chance to win, round by round, with the wars marked.")
+        chart = Picture("chart.png", partial(pictures.draw_chart, story.chances, wars, story.turning_point), alt)
+    description = lines(
+        f"**{verdict(voice, match)}**",
+        _why(voice, match),
+        voice.say("Nobody flipped, so I played it out.") if match.abandoned else None,
+        voice.say("A tournament needs a winner, so it is played again.") if _replayed(match) else None,
+    )
+    moments = _moments(voice, match, story)
+    return Embed(
+        "🏁 " + voice.say("Game over"),
+        description,
+        Colour.GOLD,
+        fields=(Field(voice.say("How it went"), moments),) if moments else (),
+        footer=voice.say("Game {id}", id=match.id),
+        picture=chart,
+    )
+
+
+def verdict(voice: Voice, match: Match) -> str:
+    assert match.game.outcome
+    winner = match.game.outcome.winner
+    if winner is None:
+        return "🤝 " + voice.say("It's a draw")
+    return "🏆 " + voice.say("{player} wins", player=voice.seat(match.players, winner))
+
+
+def _replayed(match: Match) -> bool:
+    return bool(match.fixture and match.game.outcome and match.game.outcome.winner is None)
+
+
+def _why(voice: Voice, match: Match) -> str:
+    assert match.game.outcome
+    (winner, ending), cards, last = match.game.outcome, match.game.cards, match.play.last_round
+    if ending is Ending.ROUND_LIMIT:
+        return voice.plural(
+            "The limit of {n} round is reached, with {more} cards against {fewer}.",
+            "The limit of {n} rounds is reached, with {more} cards against {fewer}.",
+            match.game.rounds_played,
+            more=max(cards),
+            fewer=min(cards),
+        )
+    if winner is None:
+        return voice.say("Both ran short at the same moment, with the same number of cards.")
+    loser, held = voice.seat(match.players, other(winner)), cards[other(winner)]
+    if ending is Ending.RESIGNED:
+        return voice.say("{player} resigned.", player=loser)
+    if ending is Ending.OUT_OF_CARDS:
+        return voice.say("{player} has no cards left.", player=loser)
+    if last and last.result is Result.UNFINISHED:
+        needed = last.depth + BATTLE
+        too_few = voice.say(
+            "{player} has too few cards for the war: {held}, where this round needs {needed}.",
+            player=loser,
+            held=held,
+            needed=needed,
+        )
+    else:
+        needed = HAND
+        too_few = voice.plural(
+            "{player} has {n} card left, too few to flip three.",
+            "{player} has {n} cards left, too few to flip three.",
+            held,
+            player=loser,
+        )
+    return lines(too_few, voice.say("Both are short, so more cards wins.") if cards[winner] < needed else None)
+
+
+def _moments(voice: Voice, match: Match, story: Story) -> str:
+    rows = []
+    if story.victor is not None and (number := story.turning_point):
+        chances = story.chances_of(story.victor)
+        before, after = voice.percent(chances[number - 1]), voice.percent(chances[number])
+        rows.append(
+            "📈 "
+            + voice.say(
+                "Turning point: round {number}, from {before} to {after}", number=number, before=before, after=after
+            )
+        )
+    if bloodiest := story.bloodiest:
+        rows.append(
+            "💀 "
+            + voice.plural(
+                "Bloodiest: round {number}, with {n} casualty",
+                "Bloodiest: round {number}, with {n} casualties",
+                len(bloodiest.casualties),
+                number=bloodiest.number,
+            )
+        )
+    if story.victor is not None:
+        player = voice.seat(match.players, story.victor)
+        if (lowest := story.comeback(story.victor)) is None:
+            rows.append("🧗 " + voice.say("{player} was never behind", player=player))
+        else:
+            rows.append(
+                "🧗 " + voice.say("{player} came back from {chance}", player=player, chance=voice.percent(lowest))
+            )
+    return lines(*rows)
+
+
+def _achievements(voice: Voice, match: Match) -> list[Field]:
+    rows = []
+    for seat in SEATS:
+        if earned := [each for each in ACHIEVEMENTS if each.key in match.earned[seat]]:
+            rows += [voice.seat(match.players, seat), *(achievement_line(voice, each) for each in earned)]
+    return fields_of(voice.say("New achievements"), rows)

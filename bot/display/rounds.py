@@ -1,0 +1,111 @@
+"""One settled round in words. It only retells the engine's record."""
+
+from functools import partial
+
+from bot.display import pictures
+from bot.display.post import Colour, Embed, Picture, lines, paragraphs
+from bot.display.voice import MARKS, Voice, faces, hand
+from bot.models.people import Person
+from engine import Result, Round
+from engine.cards import SEATS, Seat, higher
+from engine.round import Hand, War
+
+Players = tuple[Person, Person]
+
+
+def round_embed(voice: Voice, played: Round, players: Players, total: int = 104) -> Embed:
+    """Who took what comes first, then why, then the cost."""
+    title = f"{voice.say('Round {number}', number=played.number)}{_kind(voice, played)}"
+    description = paragraphs(
+        f"**{_headline(voice, played, players)}**",
+        _hands(played.opening, None if played.wars else played.totals),
+        *(_war(voice, war, played) for war in played.wars),
+        _casualties(voice, played),
+    )
+    picture = Picture("table.png", partial(pictures.draw_round, played, total=total), _alt(voice, played, title))
+    return Embed(title, description, _colour(played), picture=picture)
+
+
+def _kind(voice: Voice, played: Round) -> str:
+    if played.result is Result.STALEMATE:
+        return " · 🤝 " + voice.say("Stalemate")
+    if played.result is Result.SPLIT:
+        return " · ⚖️ " + voice.say("Split")
+    if played.result is Result.UNFINISHED:
+        return " · ⚠️ " + voice.say("Unfinished war")
+    if wars := len(played.wars):
+        return f" · {'⚔️' * wars} " + (voice.say("War"), voice.say("Double war"), voice.say("Triple war"))[wars - 1]
+    return ""
+
+
+def _colour(played: Round) -> int:
+    if played.winner is None:
+        return Colour.SPLIT if played.result is Result.SPLIT else Colour.GREY
+    return Colour.WAR if played.wars else (Colour.BLUE, Colour.ORANGE)[played.winner]
+
+
+def _headline(voice: Voice, played: Round, players: Players) -> str:
+    def takes(seat: Seat) -> str:
+        name, count = voice.seat(players, seat), len(played.taken[seat])
+        return voice.plural("{player} takes {n} card", "{player} takes {n} cards", count, player=name)
+
+    if played.winner is not None:
+        return takes(played.winner)
+    if played.result is Result.SPLIT:
+        return f"{takes(0)}**\n**{takes(1)}"
+    if played.result is Result.STALEMATE:
+        return voice.say("Equal totals: each takes back their three")
+    return voice.say("A war calls for six cards, and they aren't there")
+
+
+def _hands(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:
+    rows = [f"{MARKS[seat]} {_cards(hands[seat])}" for seat in SEATS]
+    if totals:
+        winner = higher(totals)
+        for seat in SEATS:
+            rows[seat] += f" = **{totals[seat]}** ✅" if seat == winner else f" = {totals[seat]}"
+    return lines(*rows)
+
+
+def _war(voice: Voice, war: War, played: Round) -> str:
+    pair = _cards(war.pair)
+    rows = ["⚔️ " + voice.say("**War** over {cards}", cards=pair)]
+    for battle in war.battles:
+        rows.append(_hands(battle.up, battle.totals))
+        # An unfinished round is never turned over.
+        if played.result is not Result.UNFINISHED:
+            down = " ".join(f"{MARKS[seat]} {_cards(battle.down[seat])}" for seat in SEATS)
+            rows.append(voice.say("Turned over: {cards}", cards=down))
+        if battle.winner is None:
+            rows.append("🔁 " + voice.say("Tied, so the war goes on."))
+    if war.winner is None:
+        rows.append(voice.say("Too few cards to fight it."))
+    return lines(*rows)
+
+
+def _casualties(voice: Voice, played: Round) -> str | None:
+    if not played.wars or played.result is Result.UNFINISHED:
+        return None
+    if not played.casualties:
+        return voice.say("No casualties.")
+    ranks = sorted({laid.card.rank for laid in played.casualties}, reverse=True)
+    sets = " ".join(hand(laid.card for laid in played.casualties if laid.card.rank == rank) for rank in ranks)
+    return lines("💀 " + voice.plural("**{n} casualty**", "**{n} casualties**", len(played.casualties)), sets)
+
+
+def _alt(voice: Voice, played: Round, title: str) -> str:
+    first, second = (faces(laid.card for laid in cards) for cards in played.opening)
+    totals = [each.totals for war in played.wars for each in war.battles] or [played.totals]
+    return voice.say(
+        "{title}. {left} against {right}. Totals: {totals}. Cards held: {first} and {second}.",
+        title=title,
+        left=first,
+        right=second,
+        totals=", ".join(f"{left}–{right}" for left, right in totals),
+        first=played.cards[0],
+        second=played.cards[1],
+    )
+
+
+def _cards(laid: Hand) -> str:
+    return hand([each.card for each in laid])

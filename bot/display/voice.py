@@ -1,0 +1,79 @@
+"""How a message is worded: its language, and names that stay plain text."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.languages import catalogues, nearest
+from bot.models.people import Person
+from engine import Card
+from engine.cards import Seat, rank_name
+
+MARKS = ("🔵", "🔶")  # as in the pictures
+LONGEST_NAME = 32
+_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_MARKUP = re.compile(r"[\\*_~`|<>#\-\[\]():@]|(?<=\d)\.")
+_RIGHT_TO_LEFT = {"R", "AL", "RLE", "RLO", "LRE", "LRO", "RLI", "LRI", "FSI"}
+
+
+class Voice(NamedTuple):
+    locale: str
+    anonymous: bool = False  # for a server whose AutoMod blocks somebody's name
+
+    def say(self, text: str, **blanks: object) -> str:
+        return catalogues()[nearest(self.locale)].gettext(text).format(**blanks)
+
+    def plural(self, one: str, many: str, n: int, **blanks: object) -> str:
+        return catalogues()[nearest(self.locale)].ngettext(one, many, n).format(n=n, **blanks)
+
+    def plain_name(self, person: Person, longest: int = LONGEST_NAME) -> str:
+        """For the places where Discord reads no markup."""
+        if person.erased:
+            return self.say("Erased player")
+        name = "" if self.anonymous else " ".join(person.name.splitlines()).strip()
+        name = name or self.say("Player {number}", number=person.id % 1000)
+        return name if len(name) <= longest else name[: longest - 1] + "…"
+
+    def name(self, person: Person, longest: int = LONGEST_NAME) -> str:
+        return as_text(self.plain_name(person, longest))
+
+    def seat(self, players: tuple[Person, Person], seat: Seat) -> str:
+        return f"{MARKS[seat]} {self.name(players[seat])}"
+
+    def percent(self, share: float) -> str:
+        """Only a certainty reads as 0 or 100."""
+        whole = round(share * 100)
+        nearly = {0: "<1", 100: ">99"}
+        return self.say("{number}%", number=whole if share in (0, 1) else nearly.get(whole, whole))
+
+
+@lru_cache(maxsize=1024)
+def as_text(text: str) -> str:
+    """Shown as typed: no markup, no link, no mention, and no turning the rest of the line around."""
+    escaped = _MARKUP.sub(r"\\\g<0>", text)
+    if any(unicodedata.bidirectional(character) in _RIGHT_TO_LEFT for character in text):
+        return f"\u2068{escaped}\u2069"
+    return escaped
+
+
+def faces(cards: Iterable[Card]) -> str:
+    return " ".join([rank_name(card.rank) + _SUITS[card.suit] for card in cards])
+
+
+def hand(cards: Iterable[Card]) -> str:
+    """In a code span Discord draws suits as text. As emoji, spades and clubs vanish on the dark theme."""
+    return f"`{faces(cards)}`"
+
+
+def moment(at: float, style: str = "R") -> str:
+    return f"<t:{int(at)}:{style}>"
+
+
+def mention(person: Person) -> str:
+    return f"<@{person.id}>"
+
+
+def link(guild_id: int, *path: int) -> str:
+    return "/".join(["https://discord.com/channels", *map(str, (guild_id, *filter(None, path)))])
