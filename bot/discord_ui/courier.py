@@ -1,0 +1,116 @@
+"""The bot's own requests. They go by channel and message, since an interaction's token dies."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, Final, TypeVar
+
+import discord
+
+from bot.discord_ui.call import Render
+from bot.discord_ui.faults import FAILURES, Fault, describe, fault_of
+from bot.discord_ui.monitor import Monitor
+from bot.discord_ui.pacer import Pacer
+from bot.discord_ui.payloads import as_edit, payload
+from bot.display.voice import Voice
+from bot.models.match import Match
+from bot.models.tournament import Tournament
+from engine.dealing import digest
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Place = Match | Tournament
+_NONCE_LENGTH = 24
+_ARCHIVE_IDLE_MINUTES: Final = 60
+
+
+class Undelivered(Exception):
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.name)
+        self.fault = fault
+
+
+class Courier:
+    def __init__(self, client: discord.Client, pacer: Pacer, monitor: Monitor, *, pictures: bool) -> None:
+        self._client = client
+        self._pacer = pacer
+        self._monitor = monitor
+        self._pictures = pictures
+
+    async def send(self, place: Place, render: Render, once: str) -> int:
+        """Discord drops a repeat of the same `once` for a few minutes, which covers a crash and a restart."""
+        channel = self._client.get_partial_messageable(place.channel_id)
+        nonce = digest(f"{place.id}:{once}")[:_NONCE_LENGTH]
+
+        async def request(voice: Voice) -> int:
+            return (await channel.send(**await self._payload(place, render, voice), nonce=nonce)).id
+
+        return await self._request("send", place, request)
+
+    async def edit(self, place: Place, render: Render) -> None:
+        message = self._client.get_partial_messageable(place.channel_id).get_partial_message(place.message_id)
+
+        async def request(voice: Voice) -> None:
+            await message.edit(**as_edit(await self._payload(place, render, voice)))
+
+        await self._request("edit", place, request)
+
+    async def keep_current(self, place: Place, render: Render, once: str) -> int:
+        """Edit its message, or post a new one if that cannot be edited. Returns the one on show."""
+        try:
+            if place.message_id:
+                await self.edit(place, render)
+                return place.message_id
+        except Undelivered as error:
+            if error.fault is not Fault.NEEDS_NEW_MESSAGE:
+                raise
+        return await self.send(place, render, f"{once}:{place.message_id}")
+
+    async def retire_offer(self, match: Match, render: Render) -> None:
+        """A courtesy: if it fails, the offer's buttons still lead to the live board."""
+        with suppress(Undelivered):
+            if match.message_id:
+                await self.edit(match, render)
+
+    async def open_thread(self, place: Place, message_id: int, name: Callable[[Voice], str]) -> None:
+        """The thread takes the message's id, so asking twice cannot make two."""
+
+        async def request(voice: Voice) -> None:
+            await self._client.http.start_thread_with_message(
+                place.channel_id, message_id, name=name(voice), auto_archive_duration=_ARCHIVE_IDLE_MINUTES
+            )
+
+        try:
+            await self._request("thread", place, request)
+        except Undelivered as error:
+            if error.fault is not Fault.THREAD_EXISTS:
+                raise
+
+    async def archive(self, place: Place, thread_id: int) -> None:
+        thread = place._replace(channel_id=thread_id)
+        await self._request("archive", thread, lambda _: self._client.http.edit_channel(thread_id, archived=True))
+
+    async def _payload(self, place: Place, render: Render, voice: Voice) -> dict[str, Any]:
+        return await payload(render(voice), pictures=self._pictures and place.settings.pictures)
+
+    async def _request(self, kind: str, place: Place, request: Callable[[Voice], Awaitable[T]]) -> T:
+        voice = Voice(place.settings.locale(place.guild_locale))
+        while True:
+            await self._pacer.wait(kind, place.channel_id)
+            try:
+                return await request(voice)
+            except FAILURES as error:
+                fault = fault_of(error)
+                if fault is not Fault.AUTOMOD or voice.anonymous:
+                    self._monitor.failed(fault.name.lower())
+                    level = logging.ERROR if fault is Fault.OUR_BUG else logging.WARNING
+                    log.log(
+                        level,
+                        "Discord did not take a request (%s) in channel %s: %s",
+                        kind,
+                        place.channel_id,
+                        describe(error),
+                    )
+                    raise Undelivered(fault) from None
+                voice = voice._replace(anonymous=True)

@@ -1,0 +1,82 @@
+"""Starting, playing and leaving a game."""
+
+import discord
+from discord import app_commands
+
+from bot.discord_ui.call import Call, person
+from bot.discord_ui.registry import button, command
+from bot.display import offers, tournaments
+from bot.languages import translatable
+from bot.models.match import Offer, Turn
+from bot.models.refusal import Reason, Refusal
+from engine.game import MAX_ROUNDS
+
+
+@command(
+    translatable("Offer a game in this channel"),
+    opponent=translatable("Leave it out to play anyone, or pick me to practise"),
+    rounds=translatable("Stop after this many rounds. Under 40, the game is unranked"),
+)
+async def challenge(
+    call: Call, opponent: discord.User | None = None, rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None
+) -> None:
+    practice = opponent is not None and opponent == call.bot.user
+    if opponent and opponent.bot and not practice:
+        raise Refusal(Reason.BOT_CHALLENGE)
+    rival = person(opponent) if opponent else None
+    await _show_offer(call, await call.services.offers.challenge(call.action, rival, rounds, practice=practice))
+
+
+@command(translatable("Flip your three cards, or accept a challenge"))
+async def flip_(call: Call) -> None:
+    await call.show_typed_flip(await call.services.matches.flip(call.action))
+
+
+@command(translatable("Show this channel's game again"))
+async def status(call: Call) -> None:
+    await call.show(await call.services.matches.status(call.action))
+
+
+@command(translatable("Give up your game in this channel, as a loss"))
+async def resign(call: Call) -> None:
+    await call.show(await call.services.matches.resign(call.action))
+
+
+@app_commands.default_permissions(manage_messages=True)
+@command(translatable("Call off this channel's game or tournament (moderators)"))
+async def end(call: Call) -> None:
+    if not call.caller_may("manage_messages"):
+        raise Refusal(Reason.NEEDS_MANAGE_MESSAGES)
+    if tournament := await call.services.tournaments.call_off(call.action):
+        await call.post(tournaments.called_off, settings=tournament.settings)
+    else:
+        await call.show(await call.services.matches.end(call.action))
+
+
+@button
+async def accept(call: Call, match_id: int) -> None:
+    await call.show(await call.services.offers.accept(call.action, match_id), edit=True)
+
+
+@button
+async def decline(call: Call, match_id: int) -> None:
+    await call.show(await call.services.offers.decline(call.action, match_id), edit=True)
+
+
+@button
+async def flip(call: Call, match_id: int, round_number: int) -> None:
+    await call.show(await call.services.matches.flip(call.action, Turn(match_id, round_number)), edit=True)
+
+
+@button
+async def auto(call: Call, match_id: int) -> None:
+    await call.show(await call.services.matches.toggle_auto(call.action, match_id), edit=True)
+
+
+@button
+async def rematch(call: Call, match_id: int) -> None:
+    await _show_offer(call, await call.services.offers.rematch(call.action, match_id))
+
+
+async def _show_offer(call: Call, offer: Offer) -> None:
+    await call.show(offer.match, render=lambda voice: offers.offer(voice, offer.match, offer.score))

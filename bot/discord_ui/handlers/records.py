@@ -1,0 +1,80 @@
+"""Looking back: the leaderboard, stats, history and replays."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.discord_ui.call import Call, Interaction, action_of, person
+from bot.discord_ui.registry import button, command
+from bot.discord_ui.reply import DEFER_AFTER_SECONDS
+from bot.display import leaderboard as ranking
+from bot.display import replays
+from bot.display.stats import stats as stats_post
+from bot.display.voice import Voice
+from bot.languages import translatable
+from bot.models.people import Person
+from bot.models.ranking import Period
+from bot.models.refusal import Reason, Refusal
+from bot.storage.backend import StorageError
+
+_MOST_CHOICES = 25
+
+
+@app_commands.choices(period=[app_commands.Choice(name=name, value=key.value) for key, name in ranking.PERIODS.items()])
+@command(translatable("This server's ranking"), period=translatable("All time, unless you pick a month or a week"))
+async def leaderboard_(call: Call, period: str = Period.ALL.value) -> None:
+    await leaderboard(call, Period(period), 0)
+
+
+@button
+async def leaderboard(call: Call, period: Period, page: int) -> None:
+    board = await call.services.records.leaderboard(call.action, period, page)
+    await call.post(lambda voice: ranking.leaderboard(voice, board), edit=call.is_click)
+
+
+@command(translatable("A player's record and achievements"), player=translatable("Leave it out to see your own"))
+async def stats(call: Call, player: discord.User | None = None) -> None:
+    found = await call.services.records.stats(call.action, _subject(call, player))
+    await call.post(lambda voice: stats_post(voice, found))
+
+
+@command(translatable("A player's past games"), player=translatable("Leave it out to see your own"))
+async def history_(call: Call, player: discord.User | None = None) -> None:
+    subject = _subject(call, player)
+    await history(call, subject.id, 0, subject.name)
+
+
+@button
+async def history(call: Call, user_id: int, number: int, name: str = "") -> None:
+    page = await call.services.records.history(call.action, user_id, number)
+    await call.post(lambda voice: replays.history(voice, user_id, name, page), edit=call.is_click)
+
+
+@command(translatable("Step through a finished game"), game=translatable("Leave it out for the latest"))
+async def replay_(call: Call, game: app_commands.Range[str, 1, 100] = "") -> None:
+    await replay(call, game, 0)
+
+
+@button
+async def replay(call: Call, game: str, step: int) -> None:
+    match = await call.services.records.finished_game(call.action, game)
+    await call.post(lambda voice: replays.replay(voice, match, step), edit=call.is_click, settings=match.settings)
+
+
+@replay_.autocomplete("game")
+async def finished_games(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    """Suggestions cannot be deferred or refused, so when in trouble there are none."""
+    voice, found = Voice(interaction.locale.value), []
+    with suppress(Refusal, StorageError, TimeoutError):
+        async with asyncio.timeout(DEFER_AFTER_SECONDS):
+            if interaction.client.floodgate.admits(interaction.user.id):
+                found = await interaction.client.services.records.search(action_of(interaction), typed)
+    return [app_commands.Choice(name=replays.choice(voice, each), value=str(each.id)) for each in found[:_MOST_CHOICES]]
+
+
+def _subject(call: Call, player: discord.User | None) -> Person:
+    if player and player.bot:
+        raise Refusal(Reason.BOT_RECORD)
+    return person(player or call.interaction.user)
