@@ -1,0 +1,1 @@
+"""The commands of the console script: the only place that wires things together."""

@@ -1,0 +1,59 @@
+"""Reaching Discord, and saying plainly why not."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import aiohttp
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.cli.mistakes import Mistake
+from bot.config import Config
+
+_GET_A_TOKEN = (
+    "At https://discord.com/developers/applications open or make your application, press Reset Token on its"
+    " Bot page, and put DISCORD_TOKEN=that-token in .env."
+)
+NO_TOKEN = f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}"
+_LOOKALIKES = {r"\d{15,22}": "the application id", r"[0-9a-f]{64}": "the public key", r"[\w-]{32}": "the client secret"}
+_CLOSE_CODES = {
+    4004: f"Discord refused DISCORD_TOKEN. {_GET_A_TOKEN}",
+    4010: "Discord refused the shard. Correct SHARD_IDS and SHARD_COUNT.",
+    4011: "Discord wants more shards. Raise SHARD_COUNT, or leave it out.",
+}
+
+
+def point_at_discord(config: Config) -> None:
+    if config.api_url:
+        Route.BASE = config.api_url
+    if config.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+
+
+def lookalike(token: str) -> str | None:
+    """The Developer Portal shows several long strings, and only one of them is the token."""
+    for pattern, what in _LOOKALIKES.items():
+        if re.fullmatch(pattern, token):
+            return f"DISCORD_TOKEN looks like {what}, not the bot's token. {_GET_A_TOKEN}"
+    return None
+
+
+@contextmanager
+def plain_errors(token: str) -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise Mistake(lookalike(token) or _CLOSE_CODES[4004]) from None
+    except (discord.ConnectionClosed, discord.PrivilegedIntentsRequired) as error:
+        code = getattr(error, "code", 4014)
+        bug = f"Discord closed the gateway with code {code}. Upgrade casualty-war, or report it as a bug."
+        raise Mistake(_CLOSE_CODES.get(code, bug)) from None
+    except discord.HTTPException as error:
+        raise Mistake(f"Discord answered {error.status} at login. Check DISCORD_API_URL, or try again later.") from None
+    except (aiohttp.ClientError, discord.GatewayNotFound, OSError):
+        host = urlsplit(Route.BASE).hostname
+        raise Mistake(f"cannot reach Discord at {host}. Check the network, and DISCORD_API_URL if it is set.") from None

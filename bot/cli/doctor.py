@@ -1,0 +1,71 @@
+"""`doctor`: find each mistake in a set-up, and name its cure."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import discord
+
+from bot.cli import connecting, setting_up
+from bot.cli.mistakes import Mistake, printable, require_extra
+from bot.cli.run import HEROKU_WARNING
+from bot.config import Config
+from bot.discord_ui.client import invite_link
+
+_PATIENCE_SECONDS = 20
+
+
+def main() -> int:
+    config = setting_up.settings()
+    setting_up.start_logging(config)
+    mistakes: list[str] = []
+    for check in (_settings, _database, _token):
+        try:
+            print(f"ok: {printable(asyncio.run(check(config)))}")
+        except Mistake as mistake:
+            mistakes += mistake.args
+    if mistakes:
+        raise Mistake(*mistakes)
+    return 0
+
+
+async def _settings(config: Config) -> str:
+    if config.metrics_port:
+        require_extra("metrics", "METRICS_PORT", "prometheus_client")
+    if config.on_heroku and isinstance(config.database, Path):
+        raise Mistake(HEROKU_WARNING)
+    return "the settings can be read"
+
+
+async def _database(config: Config) -> str:
+    name, address = setting_up.database_name(config), config.database
+    if isinstance(address, Path):
+        exists = os.path.exists(address)
+        if not os.access(address.parent, os.W_OK) or (exists and not os.access(address, os.W_OK)):
+            raise Mistake(
+                f"cannot write {name}. Make its folder and let this user write there, or change DATABASE_URL."
+            )
+        if not exists:
+            return f"{name} will be made at the first start"
+    async with setting_up.database(config, read_only=True):
+        return f"{name} opens"
+
+
+async def _token(config: Config) -> str:
+    if not config.token:
+        raise Mistake(connecting.NO_TOKEN)
+    # Another secret of the application's is not sent anywhere.
+    if mistake := connecting.lookalike(config.token):
+        raise Mistake(mistake)
+    connecting.point_at_discord(config)
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        with connecting.plain_errors(config.token):
+            await asyncio.wait_for(client.login(config.token), _PATIENCE_SECONDS)
+        assert client.application
+        print(f"Invite the bot with {invite_link(client.application.id)}")
+        if client.application.interactions_endpoint_url:
+            raise Mistake(
+                "the application has an Interactions Endpoint URL, so no command reaches the bot."
+                " Clear it under General Information in the Developer Portal."
+            )
+        return f"the token is that of {client.user}"

@@ -1,0 +1,79 @@
+"""`casualty-war` and `python -m bot`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from bot.cli.mistakes import Mistake, complain
+from bot.config import ConfigError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        complain(f"{message}. See `{self.prog} --help`.")
+        raise SystemExit(2)
+
+
+def _at_least_one(text: str) -> int:
+    digits = text.replace(",", "").replace("_", "")
+    if not digits.isdecimal() or not 1 <= len(digits.lstrip("0")) <= 9:
+        raise argparse.ArgumentTypeError("give a whole number from 1 to 999,999,999")
+    return int(digits)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="casualty-war", description="A Discord bot for the card game Casualty War.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, target: str, summary: str) -> argparse.ArgumentParser:
+        made = commands.add_parser(name, help=summary, description=summary)
+        made.set_defaults(target=target)
+        return made
+
+    run = command("run", "run:main", "Connect to Discord and serve.")
+    run.add_argument("--or-demo", action="store_true", help="with no token, start the demo instead")
+    demo = command("demo", "demo:main", "Play the real bot on a simulated server, with no token.")
+    demo.add_argument("--text", action="store_true", help="print one whole game instead of opening a browser")
+    demo.add_argument("--tournament", action="store_true", help="show a small tournament of simulated members")
+    demo.add_argument("--seed", help="deal the same cards each time")
+    replay = command("replay", "replay:main", "Play game records by the rules, and check their deals and results.")
+    replay.add_argument("file", metavar="FILE", help="one record, or one a line; - is standard input")
+    replay.add_argument("--json", action="store_true", help="print one line of JSON a game")
+    simulate = command("simulate", "simulate:main", "Play many games and report what they are like.")
+    simulate.add_argument("--games", type=_at_least_one, default=10_000, metavar="N", help="default: 10,000")
+    simulate.add_argument("--seed", metavar="S", help="play the same games each time")
+    simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
+    simulate.add_argument("--achievements", action="store_true", help="also measure how rare each one is")
+    command("export", "backup:export", "Write the database to standard output as JSON Lines.")
+    restore = command("import", "backup:restore", "Read an export into an empty database.")
+    restore.add_argument("file", metavar="FILE", help="what `export` wrote; - is standard input")
+    command("doctor", "doctor:main", "Check the settings, the database and the token; print the invite link.")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an old Windows code page has no suits
+    options = vars(_parser().parse_args(argv))
+    module, _, function = options.pop("target").partition(":")
+    try:
+        # Imported only now, so that `replay` and `--help` do not wait for discord.py.
+        command: Callable[..., int] = getattr(import_module(f"bot.cli.{module}"), function)
+        status = command(**options)
+        sys.stdout.flush()
+    except (Mistake, ConfigError) as mistake:
+        for line in mistake.args:
+            complain(line)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again at exit
+        if not isinstance(error, BrokenPipeError):
+            complain(f"{error.strerror or error}. Check the disk and where the output goes, then try again.")
+    else:
+        return status
+    return 1

@@ -1,0 +1,64 @@
+"""`/metrics` for Prometheus, and `/health`."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, Counter, Gauge, Histogram, generate_latest
+
+from bot.cli.mistakes import Mistake
+from bot.config import Config
+from bot.discord_ui.client import Bot
+from bot.discord_ui.monitor import Monitor
+from bot.storage.backend import StorageError
+
+_BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10)
+_SILENT_SWEEPER_SECONDS = 10
+
+
+class Metrics(Monitor):
+    def __init__(self) -> None:
+        self._answers = Histogram("casualty_war_answer_seconds", "Time to answer", ["command"], buckets=_BUCKETS)
+        self._errors = Counter("casualty_war_errors", "Errors, by kind", ["kind"])
+        self._games = Gauge("casualty_war_games_in_play", "Games in play on this process's shards")
+        self._lag = Gauge("casualty_war_sweeper_lag_seconds", "How long the oldest deadline has waited")
+        self._errors.labels("unexpected")  # so that it reads 0 rather than nothing
+        self._swept_at = float("-inf")
+
+    def answered(self, name: str, seconds: float) -> None:
+        self._answers.labels(name).observe(seconds)
+
+    def failed(self, kind: str) -> None:
+        self._errors.labels(kind).inc()
+
+    def swept(self, lag: float) -> None:
+        self._lag.set(lag)
+        self._swept_at = time.monotonic()
+
+    @asynccontextmanager
+    async def serving(self, bot: Bot, config: Config) -> AsyncIterator[None]:
+        async def metrics(_: web.Request) -> web.Response:
+            with suppress(StorageError):  # the other figures matter most just then
+                self._games.set(await bot.services.clocks.games_in_play(config.shards))
+            return web.Response(body=generate_latest(REGISTRY), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+        async def health(_: web.Request) -> web.Response:
+            if time.monotonic() - self._swept_at > _SILENT_SWEEPER_SECONDS:
+                return web.Response(status=503, text="the deadlines are not being read\n")
+            if not bot.shards or any(shard.is_closed() for shard in bot.shards.values()):
+                return web.Response(status=503, text="not connected to Discord\n")
+            return web.Response(text="ok\n")
+
+        app = web.Application()
+        app.add_routes([web.get("/metrics", metrics), web.get("/health", health)])
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        try:
+            try:
+                await web.TCPSite(runner, config.metrics_host, config.metrics_port).start()
+            except OSError as error:
+                raise Mistake(f"cannot serve metrics: {error.strerror}. Change METRICS_PORT or METRICS_HOST.") from None
+            yield
+        finally:
+            await runner.cleanup()

@@ -1,0 +1,87 @@
+"""`replay`: play game records by the rules."""
+
+from json import dumps
+from typing import Any
+
+from bot.cli import json_files
+from bot.cli.mistakes import Mistake, complain, printable
+from bot.display.voice import faces
+from engine import Game, Record, RecordError, Result, Round, chance
+from engine.cards import rank_name
+from engine.record import Replay
+from engine.round import Hand
+
+
+def main(file: str, json: bool) -> int:
+    found = failed = False
+    with json_files.opened(file) as lines:
+        for number, value in json_files.values(lines):
+            found = True
+            if isinstance(value, dict) and value.get("kind") not in (None, "game"):
+                continue
+            try:
+                record = Record.from_json(value)
+                replayed = record.replay()
+            except RecordError as error:
+                complain(f"line {number}: {error}. Mend the record, or take it out.")
+                failed = True
+            else:
+                labels = {key: value[key] for key in ("id", "name") if isinstance(value.get(key), str)}
+                print(dumps(labels | _as_json(replayed)) if json else _as_text(number, labels, record, replayed))
+    if not found:
+        raise Mistake(f"{file} holds no records. Give a file from /replay or from `casualty-war export`.")
+    return int(failed)
+
+
+def _as_json(replayed: Replay) -> dict[str, Any]:
+    winner, ending = replayed.outcome or (None, None)
+    return {
+        "winner": winner,
+        "ending": ending,
+        "final_decks": [[str(card) for card in deck] for deck in replayed.games[-1].decks],
+        "rounds": [
+            {
+                "result": played.result,
+                "winner": played.winner,
+                "casualties": [str(laid.card) for laid in played.casualties],
+                "cards": played.cards,
+                "chance": chance(game),
+            }
+            for played, game in zip(replayed.rounds, replayed.games[1:], strict=True)
+        ],
+    }
+
+
+def _as_text(number: int, labels: dict[str, str], record: Record, replayed: Replay) -> str:
+    lines = [" ".join([f"Game on line {number}", *(f"({printable(each[:80])})" for each in labels.values())])]
+    for played, game in zip(replayed.rounds, replayed.games[1:], strict=True):
+        lines += _round(played, game)
+    if not replayed.outcome:
+        lines.append(f"No result: the game is {record.status}.")
+    else:
+        winner, ending = replayed.outcome
+        lines.append(f"{'A draw' if winner is None else f'Seat {winner} wins'} ({ending}).")
+    if record.secret and record.salt:
+        lines.append(
+            "The secret and the salt give this deal" + (", and the commitment holds." if record.commitment else ".")
+        )
+    return "\n".join(lines) + "\n"
+
+
+def _round(played: Round, after: Game) -> list[str]:
+    result = f"seat {played.winner} takes it" if played.result is Result.WON else played.result
+    lines = [
+        f"{played.number:4}. {_against(played.opening, None if played.wars else played.totals)}: {result}."
+        f" Cards {played.cards[0]} and {played.cards[1]}, seat 0's chance {chance(after):.0%}"
+    ]
+    for war in played.wars:
+        lines += [f"      war over {rank_name(war.rank)}: {_against(each.up, each.totals)}" for each in war.battles]
+    if played.casualties:
+        lines.append(f"      casualties: {faces(sorted(laid.card for laid in played.casualties))}")
+    return lines
+
+
+def _against(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:
+    return " against ".join(
+        faces(laid.card for laid in hand) + (f" ({totals[seat]})" if totals else "") for seat, hand in enumerate(hands)
+    )

@@ -1,0 +1,93 @@
+"""`run`: connect to Discord and serve until told to stop."""
+
+import asyncio
+import logging
+import signal
+import sys
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from bot.cli import connecting, setting_up
+from bot.cli.mistakes import Mistake, complain, require_extra
+from bot.config import Config
+from bot.discord_ui.client import Bot, invite_link
+from bot.discord_ui.monitor import Monitor
+from bot.services import Services
+from bot.services.base import Clock
+
+log = logging.getLogger(__name__)
+
+HEROKU_WARNING = (
+    "YOUR DATA WILL BE LOST: Heroku wipes its disk at least once a day, and this SQLite file with it."
+    " Add Heroku Postgres, which sets DATABASE_URL."
+)
+# Longer than a wait for a locked database, and with the closing still under ten seconds.
+_FINISH_SECONDS = 6.5
+_CLOSE_SECONDS = 1
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def main(or_demo: bool = False, clock: Clock | None = None) -> int:
+    config = setting_up.settings()
+    if not config.token:
+        if not or_demo:
+            raise Mistake(connecting.NO_TOKEN)
+        from bot.cli import demo
+
+        complain(f"{connecting.NO_TOKEN} Until then, here is the demo.")
+        return demo.main(text=not (sys.stdin.isatty() and sys.stdout.isatty()))
+    setting_up.start_logging(config)
+    if config.on_heroku and isinstance(config.database, Path):
+        log.critical(HEROKU_WARNING)
+    with suppress(asyncio.CancelledError):
+        asyncio.run(_serve(config, config.token, clock or Clock()))
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)  # Python drops its own handlers while it exits
+    log.info("Stopped")
+    return 0
+
+
+async def _serve(config: Config, token: str, clock: Clock) -> None:
+    _cancel_on_signal()
+    connecting.point_at_discord(config)
+    async with AsyncExitStack() as stack:
+        # All that can fail here does so before Discord counts a login.
+        services = Services(await stack.enter_async_context(setting_up.database(config)), clock)
+        if config.metrics_port:
+            require_extra("metrics", "METRICS_PORT", "prometheus_client")
+            from bot.cli.metrics import Metrics
+
+            metrics = Metrics()
+            bot = Bot(services, config.shards, metrics, pictures=config.pictures)
+            await stack.enter_async_context(metrics.serving(bot, config))
+        else:
+            bot = Bot(services, config.shards, Monitor(), pictures=config.pictures)
+        stack.push_async_callback(_close, bot)
+        with connecting.plain_errors(token):
+            await bot.login(token)
+            log.info("Logged in. Invite the bot with %s", invite_link(bot.application_id or 0))
+            if config.gateway_url and not bot.shard_count:
+                # With no count, discord.py would dial the address that Discord advises instead of ours.
+                bot.shard_count, *_ = await bot.http.get_bot_gateway()
+            stack.callback(asyncio.create_task(bot.sweeper.run()).cancel)
+            await bot.connect()
+
+
+async def _close(bot: Bot) -> None:
+    await bot.finish_work(_FINISH_SECONDS)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(bot.close(), _CLOSE_SECONDS)
+
+
+def _cancel_on_signal() -> None:
+    """The first signal starts the shutdown, and no later one may cut it short."""
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+
+    def stop(*_: object) -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, lambda *_: None)
+        loop.call_soon_threadsafe(task.cancel)
+
+    for number in _STOP_SIGNALS:
+        signal.signal(number, stop)

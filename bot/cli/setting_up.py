@@ -1,0 +1,64 @@
+"""What several commands need first: the settings, the database and the log."""
+
+import logging
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bot import config
+from bot.cli.mistakes import Mistake, require_extra
+from bot.config import Config
+from bot.storage.backend import Conflict, StorageError
+from bot.storage.database import Database, open_database
+from bot.storage.schema import NewerDatabase
+
+
+def settings() -> Config:
+    return config.load(os.environ, Path(".env"))
+
+
+def database_name(config: Config) -> str:
+    """Never the URL, which holds the password."""
+    return f"the database {config.database}" if isinstance(config.database, Path) else "the PostgreSQL database"
+
+
+@asynccontextmanager
+async def database(config: Config, *, read_only: bool = False) -> AsyncIterator[Database]:
+    address = config.database
+    if isinstance(address, Path):
+        cure = "Check that it is this bot's, in a writable folder that exists, or set DATABASE_URL to another file."
+        if read_only and not os.path.exists(address):
+            raise Mistake(f"there is no database at {address}. Run this in the bot's folder, or set DATABASE_URL.")
+    else:
+        cure = "Check that the server is running, and the host, user, password and name in DATABASE_URL."
+        require_extra("postgres", "a PostgreSQL DATABASE_URL", "asyncpg")
+    try:
+        async with open_database(address, read_only=read_only) as db:
+            yield db
+    except NewerDatabase as error:
+        raise Mistake(f"cannot use {database_name(config)}: {error}. Upgrade casualty-war.") from None
+    except (StorageError, Conflict) as error:
+        raise Mistake(f"cannot use {database_name(config)}: {error}. {cure}") from None
+
+
+class _WithoutToken(logging.Formatter):
+    def __init__(self, token: str | None) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        return text.replace(self._token, "[token]") if self._token else text
+
+
+def start_logging(config: Config) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_WithoutToken(config.token))
+    handler.setLevel(config.log_level)
+    # Libraries never log at DEBUG: discord.py would print tokens there, and aiosqlite the secrets and decks.
+    logging.basicConfig(level=logging.INFO if config.log_level == "DEBUG" else logging.WARNING, handlers=[handler])
+    logging.getLogger("bot").setLevel(config.log_level)
+    # It warns of no voice support and no guilds intent. The bot wants neither.
+    for name in ("discord.client", "discord.state"):
+        logging.getLogger(name).setLevel(logging.ERROR)

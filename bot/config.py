@@ -1,0 +1,159 @@
+"""The environment and `.env`, as one frozen, checked value."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from io import StringIO
+from os.path import expanduser
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from dotenv.parser import parse_stream
+
+from bot.models.shards import Shards
+from bot.text_files import decode
+
+LARGEST_ENV_FILE = 64 * 1024
+MOST_SHARDS = 10_000
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+
+
+class ConfigError(Exception):
+    """Its arguments are the mistakes, a line each. None quotes a value, which might be a secret."""
+
+
+@dataclass(frozen=True)
+class Config:
+    token: str | None = field(default=None, repr=False)
+    database: Path | str = field(default=Path("casualty-war.db"), repr=False)  # a file or a PostgreSQL URL
+    api_url: str | None = None
+    gateway_url: str | None = None
+    shards: Shards = field(default_factory=Shards)
+    pictures: bool = True
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = None
+    log_level: str = "INFO"
+    on_heroku: bool = False
+
+
+def load(environment: Mapping[str, str], env_file: Path) -> Config:
+    values = {
+        name: text
+        for source in (_read_env_file(env_file), environment)
+        for name, value in source.items()
+        if (text := value.strip(" \t\r\n\u00a0\u200b\"'“”‘’"))
+    }
+    found: dict[str, Any] = {}
+    mistakes = []
+    for name, (key, parse) in _VARIABLES.items():
+        try:
+            if name in values:
+                found[key] = parse(values[name])
+        except ValueError as error:
+            mistakes.append(f"{name} {error}.")
+    shards = Shards(found.pop("shard_count", None), found.pop("shard_ids", None))
+    if shards.ids and "SHARD_COUNT" not in values:
+        mistakes.append("SHARD_IDS needs SHARD_COUNT: set that to the number of shards over all processes.")
+    elif shards.ids and shards.total and max(shards.ids) >= shards.total:
+        mistakes.append(f"SHARD_IDS count from 0, so with this SHARD_COUNT use 0 to {shards.total - 1}.")
+    if mistakes:
+        raise ConfigError(*mistakes)
+    return Config(**found, shards=shards, on_heroku="DYNO" in values)
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_ENV_FILE + 1)
+    except OSError as error:
+        raise ConfigError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
+    if len(content) > LARGEST_ENV_FILE:
+        raise ConfigError(f"{path} is over {LARGEST_ENV_FILE // 1024} kB. Start again from .env.example.")
+    values = {}
+    for binding in parse_stream(StringIO(decode(content), newline=None)):
+        if binding.error or (binding.key and binding.value is None):
+            text = binding.original.string
+            line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+            raise ConfigError(f"{path}, line {line}: write it as NAME=value, with any quote closed.")
+        if binding.key and binding.value and not binding.value.startswith("#"):
+            values[binding.key.upper()] = binding.value
+    return values
+
+
+def _token(text: str) -> str:
+    token = text.removeprefix("Bot ").strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise ValueError("holds a space or a stray character. Copy it again from the Developer Portal")
+    return token
+
+
+def _database(text: str) -> Path | str:
+    scheme, _, rest = text.partition("://")
+    scheme = scheme.lower().partition("+")[0]  # SQLAlchemy's URLs name a driver there
+    if scheme in ("postgres", "postgresql"):
+        return f"postgresql://{rest}"
+    if scheme == "sqlite" and rest.startswith("/") and rest not in ("/", "/:memory:") and "\0" not in rest:
+        return Path(expanduser(rest[1:]))
+    raise ValueError("must be like sqlite:///file.db, sqlite:////absolute/file.db or postgresql://user@host/name")
+
+
+def _url(*schemes: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        with suppress(ValueError):
+            parts = urlsplit(text)
+            if parts.scheme in schemes and parts.hostname and parts.port != 0:
+                return text.rstrip("/")
+        raise ValueError(f"must be a URL that begins with {' or '.join(f'{each}://' for each in schemes)}")
+
+    return parse
+
+
+def _number(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):
+            raise ValueError(f"must be a whole number from {lowest} to {highest}")
+        return int(text)
+
+    return parse
+
+
+def _shard_ids(text: str) -> tuple[int, ...]:
+    ids: set[int] = set()
+    for part in re.split(r"[\s,;]+", text.strip("[], ")):
+        span = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise ValueError("must be numbers like 0,1 or 0-3")
+        ids.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+    return tuple(sorted(ids))
+
+
+def _switch(text: str) -> bool:
+    on, off = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
+    if text.lower() not in on + off:
+        raise ValueError("must be on or off")
+    return text.lower() in on
+
+
+def _log_level(text: str) -> str:
+    level = "WARNING" if text.upper() == "WARN" else text.upper()
+    if level not in _LOG_LEVELS:
+        raise ValueError(f"must be one of {', '.join(_LOG_LEVELS)}")
+    return level
+
+
+_VARIABLES: dict[str, tuple[str, Callable[[str], object]]] = {
+    "DISCORD_TOKEN": ("token", _token),
+    "DATABASE_URL": ("database", _database),
+    "DISCORD_API_URL": ("api_url", _url("https", "http")),
+    "DISCORD_GATEWAY_URL": ("gateway_url", _url("wss", "ws")),
+    "SHARD_COUNT": ("shard_count", _number(1, MOST_SHARDS)),
+    "SHARD_IDS": ("shard_ids", _shard_ids),
+    "PICTURES": ("pictures", _switch),
+    "METRICS_HOST": ("metrics_host", str),
+    "METRICS_PORT": ("metrics_port", _number(1, 65_535)),
+    "LOG_LEVEL": ("log_level", _log_level),
+}
