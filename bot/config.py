@@ -47,7 +47,7 @@ def load(environment: Mapping[str, str], env_file: Path) -> Config:
     }
     found: dict[str, Any] = {}
     mistakes = []
-    for name, (key, parse) in _VARIABLES.items():
+    for name, (key, parse) in VARIABLES.items():
         try:
             if name in values:
                 found[key] = parse(values[name])
@@ -145,7 +145,7 @@ def _log_level(text: str) -> str:
     return level
 
 
-_VARIABLES: dict[str, tuple[str, Callable[[str], object]]] = {
+VARIABLES: dict[str, tuple[str, Callable[[str], object]]] = {
     "DISCORD_TOKEN": ("token", _token),
     "DATABASE_URL": ("database", _database),
     "DISCORD_API_URL": ("api_url", _url("https", "http")),

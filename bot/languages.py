@@ -16,6 +16,9 @@ def translatable(text: str) -> str:
     return text
 
 
+_OWN_NAME = translatable("(this language's own name)")
+
+
 @cache
 def catalogues() -> dict[str, gettext.NullTranslations]:
     """By Discord's locale code. Compiling at start-up spares a checkout any build step."""
@@ -27,7 +30,7 @@ def catalogues() -> dict[str, gettext.NullTranslations]:
 
 def language_names() -> dict[str, str]:
     """Each language as its speakers call it."""
-    return {code: texts.info().get("x-language-name", "English") for code, texts in catalogues().items()}
+    return {code: texts.gettext(_OWN_NAME) for code, texts in catalogues().items()} | {ENGLISH: "English"}
 
 
 @cache

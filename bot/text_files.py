@@ -13,5 +13,7 @@ def encoding_of(start: bytes) -> str:
 
 
 def decode(content: bytes) -> str:
-    """Lenient, because in a settings file other bytes are nearly always in a comment."""
-    return content.decode(encoding_of(content), errors="replace")
+    try:
+        return content.decode(encoding_of(content))
+    except UnicodeError:
+        return content.decode("cp1252", errors="replace")  # what Notepad calls ANSI

@@ -45,11 +45,6 @@ class Bracket(NamedTuple):
     def champion(self) -> int | None:
         return self.pairings()[-1].winner
 
-    def won(self, number: int, seat: Seat) -> "Bracket":
-        if not any(pairing.number == number and pairing.ready for pairing in self.pairings()):
-            raise ValueError(f"pairing {number} is not being played")
-        return self._replace(results=self.results | {(number, seat)})
-
 
 def _order(players: int) -> list[int]:
     """Seeds from top to bottom, so that the first meets the last: 0 7 3 4 1 6 2 5."""

@@ -147,7 +147,7 @@ def _text(data: Mapping[str, object], key: str) -> str | None:
     value = data.get(key)
     if value is None:
         return None
-    if type(value) in (str, int) and str(value).isprintable():
+    if (isinstance(value, str) or type(value) is int) and str(value).isprintable():
         return str(value).strip() or None
     raise RecordError(f'"{key}" must be plain text')
 

@@ -44,7 +44,7 @@ def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
             seen[played.result] += 1
             if played.wars:
                 seen["casualties"] += len(played.casualties)
-                seen["tied_war"] += any(each.winner is None for war in played.wars for each in war.battles)
+                seen["tied_war"] += any(len(war.battles) > 1 for war in played.wars)
                 largest_table = max(largest_table, 2 * played.depth)
         if achievements:
             story = Story.of(replay)

@@ -2,13 +2,14 @@
 
 import logging
 import time
-from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, TypeAlias
 
 import discord
 
+from bot.discord_ui.courier import Spot, Undelivered
 from bot.discord_ui.faults import FAILURES, Fault, describe, fault_of
-from bot.discord_ui.payloads import payload
+from bot.discord_ui.payloads import Render, payload
 from bot.discord_ui.reply import Reply
 from bot.display import boards, offers, refusals
 from bot.display.post import Post, lines
@@ -24,8 +25,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 Interaction: TypeAlias = "discord.Interaction[Bot]"
-# Words come last, because a message that AutoMod blocks is worded again without names.
-Render: TypeAlias = Callable[[Voice], Post]
 
 
 def person(user: discord.abc.User) -> Person:
@@ -47,6 +46,7 @@ class Call:
         self.services = self.bot.services
         self.reply = Reply(interaction)
         self._name = name
+        self._fault: Fault | None = None
         self._began = time.monotonic()
 
     @property
@@ -70,17 +70,26 @@ class Call:
         pictures = settings is None or settings.pictures
         await self._answer(render, Voice(self.interaction.locale.value), pictures, private=True, edit=edit)
 
-    async def post(self, render: Render, *, edit: bool = False, settings: Settings | None = None) -> int | None:
-        """Answer in public, in the server's language. Returns the message's id, if it is on show."""
+    async def publish(self, render: Render, *, settings: Settings | None = None) -> None:
+        """Answer in public with something that no sweeper looks after. A click turns the clicked page."""
         action = self.action
         settings = settings or await self.services.servers.settings(action.guild_id)
-        voice = Voice(settings.locale(action.guild_locale))
+        await self.post(render, settings, edit=self.is_click)
+        if self._fault is Fault.TOKEN_DEAD and not self.is_click:
+            with suppress(Undelivered):
+                await self.bot.courier.send(
+                    Spot(action.id, action.channel_id, action.guild_locale, settings), render, "answer"
+                )
+
+    async def post(self, render: Render, settings: Settings, *, edit: bool = False) -> int | None:
+        """Answer in public, in the server's language. Returns the message's id, if it is on show."""
+        voice = Voice(settings.locale(self.action.guild_locale))
         return await self._answer(render, voice, settings.pictures, private=False, edit=edit)
 
     async def show(self, match: Match, *, edit: bool = False, render: Render | None = None) -> None:
         """Answer with a match's board. If Discord will not take it, the sweeper shows it by channel."""
         render = self._warning(match, render or (lambda voice: boards.board(voice, match)))
-        if message_id := await self.post(render, edit=edit, settings=match.settings):
+        if message_id := await self.post(render, match.settings, edit=edit):
             await self.services.clocks.shown(match, message_id)
         else:
             await self.services.clocks.repaint_now(match)
@@ -91,9 +100,7 @@ class Call:
             await self.bot.courier.retire_offer(match, lambda voice: offers.closed(voice, match))
         elif match.flipped is None:
             await self.show(match)
-        elif await self.post(
-            self._warning(match, lambda voice: boards.first_flip(voice, match)), settings=match.settings
-        ):
+        elif await self.post(self._warning(match, lambda voice: boards.first_flip(voice, match)), match.settings):
             await self.services.clocks.leave_board(match)
         else:
             await self.services.clocks.repaint_now(match)
@@ -103,7 +110,7 @@ class Call:
         try:
             message_id = await (self.reply.edit(message) if edit else self.reply.send(message, private=private))
         except FAILURES as error:
-            fault = fault_of(error)
+            fault = self._fault = fault_of(error)
             if fault is Fault.AUTOMOD and not voice.anonymous:
                 return await self._answer(render, voice._replace(anonymous=True), pictures, private=private, edit=edit)
             self.bot.monitor.failed(fault.name.lower())

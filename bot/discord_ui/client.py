@@ -67,7 +67,7 @@ class Bot(discord.AutoShardedClient):
         for command in registry.COMMANDS:
             self.tree.add_command(command)
         self._registers_commands = shards.has_first
-        self._answering: set[asyncio.Task[Any]] = set()
+        self.answering: set[asyncio.Task[Any]] = set()
 
     async def setup_hook(self) -> None:
         if self.pictures:
@@ -92,18 +92,18 @@ class Bot(discord.AutoShardedClient):
         """Marks the current task as an answer that a shutdown waits for."""
         task = asyncio.current_task()
         assert task
-        self._answering.add(task)
+        self.answering.add(task)
         try:
             yield
         finally:
-            self._answering.discard(task)
+            self.answering.discard(task)
 
     async def finish_work(self, seconds: float) -> None:
         """Take nothing new, and give what is under way this long. The rest is stored, and shown after the restart."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_HANG_UP_SECONDS):
                 await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        if tasks := {*self._answering, *self.sweeper.jobs.values()}:
+        if tasks := {*self.answering, *self.sweeper.jobs.values()}:
             _, late = await asyncio.wait(tasks, timeout=seconds)
             for task in late:
                 task.cancel()

@@ -3,26 +3,38 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, Final, TypeVar
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 import discord
 
-from bot.discord_ui.call import Render
 from bot.discord_ui.faults import FAILURES, Fault, describe, fault_of
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.pacer import Pacer
-from bot.discord_ui.payloads import as_edit, payload
+from bot.discord_ui.payloads import Render, as_edit, payload
 from bot.display.voice import Voice
 from bot.models.match import Match
+from bot.models.settings import Settings
 from bot.models.tournament import Tournament
 from engine.dealing import digest
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Place = Match | Tournament
 _NONCE_LENGTH = 24
 _ARCHIVE_IDLE_MINUTES: Final = 60
+
+
+class Spot(NamedTuple):
+    """Where a lone message goes."""
+
+    id: int
+    channel_id: int
+    guild_locale: str
+    settings: Settings
+    message_id: int = 0
+
+
+Place: TypeAlias = Match | Tournament | Spot
 
 
 class Undelivered(Exception):
@@ -102,6 +114,8 @@ class Courier:
                 return await request(voice)
             except FAILURES as error:
                 fault = fault_of(error)
+                if kind == "edit" and isinstance(error, discord.RateLimited):
+                    fault = Fault.NEEDS_NEW_MESSAGE  # 30046 with a long wait, whose code discord.py drops
                 if fault is not Fault.AUTOMOD or voice.anonymous:
                     self._monitor.failed(fault.name.lower())
                     level = logging.ERROR if fault is Fault.OUR_BUG else logging.WARNING

@@ -33,9 +33,9 @@ _BY_CODE = {
 
 
 def fault_of(error: Exception) -> Fault:
-    if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status == 429:
+    if not isinstance(error, discord.HTTPException) or error.status >= 500:
         return Fault.PASSING
-    return _BY_CODE.get(error.code, Fault.REFUSED)
+    return _BY_CODE.get(error.code, Fault.PASSING if error.status == 429 else Fault.REFUSED)
 
 
 def describe(error: Exception) -> str:

@@ -2,14 +2,19 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeAlias
 
 import discord
 
 from bot.display.post import Button, Embed, Picture, Post, Style
+from bot.display.voice import Voice
 
 log = logging.getLogger(__name__)
+
+# Words come last, because a message that AutoMod blocks is worded again without names.
+Render: TypeAlias = Callable[[Voice], Post]
 
 BUTTON_PREFIX = "cw"
 _STYLES = {

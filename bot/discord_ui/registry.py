@@ -49,16 +49,19 @@ async def clicked(interaction: Interaction) -> None:
     discord.py's DynamicItem would drop, unanswered, a click on a button that an edit has just replaced.
     """
     custom_id = str(dict(interaction.data or {}).get("custom_id"))
-    prefix, action, *args = [*custom_id.split(":"), ""]
+    prefix, _, rest = custom_id.partition(":")
+    action, *args = rest.split(":")
     handler = _BUTTONS.get(action) if prefix == BUTTON_PREFIX else None
 
     async def handle(call: Call) -> None:
         if not handler:
             raise Refusal(Reason.OUTDATED)
-        _, *parameters = inspect.signature(handler).parameters.values()
+        signature = inspect.signature(handler)
+        _, *parameters = signature.parameters.values()
         try:
             values = [parameter.annotation(text) for parameter, text in zip(parameters, args, strict=False)]
-        except ValueError:
+            signature.bind(call, *values)
+        except (ValueError, TypeError):
             raise Refusal(Reason.OUTDATED) from None
         await handler(call, *values)
 

@@ -36,7 +36,7 @@ WORDS = {
         "That button is for this game's two players. Start a game of your own with `/challenge`."
     ),
     Reason.ALREADY_FLIPPED: translatable(
-        "You've already flipped this round. It's your opponent's turn, and I'll flip for them if they're away."
+        "You've already flipped this round. Wait for your opponent: I'll flip for them if they're away."
     ),
     Reason.NO_FINISHED_GAME: translatable("No game has finished on this server yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(

@@ -40,7 +40,7 @@ ACHIEVEMENTS = (
         "🎖️",
         translatable("First Victory"),
         translatable("Win a game by the cards."),
-        0.5,
+        0.499,
         lambda me: me.won,
     ),
     Achievement(
@@ -48,7 +48,7 @@ ACHIEVEMENTS = (
         "🔁",
         translatable("Overtime"),
         translatable("Win a war that was tied."),
-        0.1,
+        0.157,
         lambda me: any(len(war.battles) > 1 and war.winner == me.seat for each in me.story.rounds for war in each.wars),
     ),
     Achievement(
@@ -56,7 +56,7 @@ ACHIEVEMENTS = (
         "🗡️",
         translatable("Two Fronts"),
         translatable("Win two wars in one round."),
-        0.1,
+        0.243,
         lambda me: any(each.wars_won(me.seat) >= 2 for each in me.story.rounds),
     ),
     Achievement(
@@ -64,7 +64,7 @@ ACHIEVEMENTS = (
         "💀",
         translatable("Bloodbath"),
         translatable("Take a table on which 24 cards or more fall."),
-        0.1,
+        0.04,
         lambda me: any(each.winner == me.seat and len(each.casualties) >= 24 for each in me.story.rounds),
     ),
     Achievement(
@@ -72,7 +72,7 @@ ACHIEVEMENTS = (
         "⚡",
         translatable("Blitz"),
         translatable("Run your opponent out of cards within 7 rounds."),
-        0.1,
+        0.014,
         lambda me: me.won and me.ending is not Ending.ROUND_LIMIT and len(me.story.rounds) <= 7,
     ),
     Achievement(
@@ -80,7 +80,7 @@ ACHIEVEMENTS = (
         "🏰",
         translatable("Long Siege"),
         translatable("Win a game of 30 rounds or more."),
-        0.1,
+        0.016,
         lambda me: me.won and len(me.story.rounds) >= 30,
     ),
     Achievement(
@@ -88,7 +88,7 @@ ACHIEVEMENTS = (
         "🧹",
         translatable("Clean Sweep"),
         translatable("Take your opponent's very last card."),
-        0.1,
+        0.023,
         lambda me: me.won and me.ending is Ending.OUT_OF_CARDS,
     ),
     Achievement(
@@ -96,7 +96,7 @@ ACHIEVEMENTS = (
         "🔱",
         translatable("Triple War"),
         translatable("Fight three wars in one round."),
-        0.1,
+        0.023,
         lambda me: any(len(each.wars) == 3 and each.result is Result.WON for each in me.story.rounds),
     ),
     Achievement(
@@ -104,7 +104,7 @@ ACHIEVEMENTS = (
         "🔥",
         translatable("On a Roll"),
         translatable("Win five games in a row."),
-        0.1,
+        0.031,
         lambda me: me.streak >= 5,
     ),
     Achievement(
@@ -112,7 +112,7 @@ ACHIEVEMENTS = (
         "🌅",
         translatable("Miracle"),
         translatable("Win from a chance of under 5%."),
-        0.1,
+        0.009,
         lambda me: me.won and min(me.story.chances_of(me.seat)) < 0.05,
     ),
     Achievement(
@@ -120,7 +120,7 @@ ACHIEVEMENTS = (
         "🕊️",
         translatable("Armistice"),
         translatable("Draw a game in which both sides run short together."),
-        0.1,
+        0.002,
         lambda me: me.story.outcome in (Outcome(None, Ending.TOO_FEW_CARDS), Outcome(None, Ending.OUT_OF_CARDS)),
     ),
     Achievement(
@@ -128,7 +128,7 @@ ACHIEVEMENTS = (
         "👑",
         translatable("Unstoppable"),
         translatable("Win ten games in a row."),
-        0.1,
+        0.001,
         lambda me: me.streak >= 10,
     ),
 )

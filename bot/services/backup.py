@@ -37,7 +37,7 @@ async def restore(db: Database, numbered: Iterable[tuple[int, object]], now: flo
         for number, line in numbered:
             tx = Transaction(writer)
             try:
-                kind = await _take(tx, line, now)
+                kind = await take_line(tx, line, now)
                 for sql, rows in tx.writes:
                     await writer.write(sql, rows)
             except RecordError as error:
@@ -52,7 +52,7 @@ async def restore(db: Database, numbered: Iterable[tuple[int, object]], now: flo
     return kinds["game"]
 
 
-async def _take(tx: Transaction, line: Any, now: float) -> str:
+async def take_line(tx: Transaction, line: Any, now: float) -> str:
     if not isinstance(line, Mapping) or "kind" not in line:
         raise RecordError('it has no "kind". Import reads what `casualty-war export` writes')
     fields = lines.Fields(line)

@@ -25,7 +25,10 @@ class _Connection:
         return cast(list[Row], await self._raw.fetch(_numbered(sql), *args, timeout=self._timeout))
 
     async def write(self, sql: str, rows: Sequence[Row]) -> None:
-        await self._raw.executemany(_numbered(sql), rows, timeout=self._timeout)
+        try:
+            await self._raw.executemany(_numbered(sql), rows, timeout=self._timeout)
+        except asyncpg.PostgresError as error:
+            raise _translated(error) from None
 
     async def stream(self, sql: str) -> AsyncIterator[Row]:
         async for row in self._raw.cursor(sql, prefetch=500):

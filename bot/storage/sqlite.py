@@ -109,6 +109,8 @@ class SQLite:
 async def _connect(path: Path, mode: str) -> _Connection:
     uri = f"{path.absolute().as_uri()}?mode={mode}"
     try:
+        # If aiosqlite itself fails to connect, its thread may outlive the loop and print a traceback.
+        sqlite3.connect(uri, uri=True).close()
         return _Connection(await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS))
     except sqlite3.Error as error:
         raise _translated(error) from error

@@ -48,7 +48,7 @@ async def end(call: Call) -> None:
     if not call.caller_may("manage_messages"):
         raise Refusal(Reason.NEEDS_MANAGE_MESSAGES)
     if tournament := await call.services.tournaments.call_off(call.action):
-        await call.post(tournaments.called_off, settings=tournament.settings)
+        await call.publish(tournaments.called_off, settings=tournament.settings)
     else:
         await call.show(await call.services.matches.end(call.action))
 

@@ -31,13 +31,13 @@ async def leaderboard_(call: Call, period: str = Period.ALL.value) -> None:
 @button
 async def leaderboard(call: Call, period: Period, page: int) -> None:
     board = await call.services.records.leaderboard(call.action, period, page)
-    await call.post(lambda voice: ranking.leaderboard(voice, board), edit=call.is_click)
+    await call.publish(lambda voice: ranking.leaderboard(voice, board))
 
 
 @command(translatable("A player's record and achievements"), player=translatable("Leave it out to see your own"))
 async def stats(call: Call, player: discord.User | None = None) -> None:
     found = await call.services.records.stats(call.action, _subject(call, player))
-    await call.post(lambda voice: stats_post(voice, found))
+    await call.publish(lambda voice: stats_post(voice, found))
 
 
 @command(translatable("A player's past games"), player=translatable("Leave it out to see your own"))
@@ -49,7 +49,7 @@ async def history_(call: Call, player: discord.User | None = None) -> None:
 @button
 async def history(call: Call, user_id: int, number: int, name: str = "") -> None:
     page = await call.services.records.history(call.action, user_id, number)
-    await call.post(lambda voice: replays.history(voice, user_id, name, page), edit=call.is_click)
+    await call.publish(lambda voice: replays.history(voice, user_id, name, page))
 
 
 @command(translatable("Step through a finished game"), game=translatable("Leave it out for the latest"))
@@ -60,7 +60,7 @@ async def replay_(call: Call, game: app_commands.Range[str, 1, 100] = "") -> Non
 @button
 async def replay(call: Call, game: str, step: int) -> None:
     match = await call.services.records.finished_game(call.action, game)
-    await call.post(lambda voice: replays.replay(voice, match, step), edit=call.is_click, settings=match.settings)
+    await call.publish(lambda voice: replays.replay(voice, match, step), settings=match.settings)
 
 
 @replay_.autocomplete("game")

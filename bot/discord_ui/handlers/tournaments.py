@@ -28,6 +28,4 @@ async def start(call: Call, tournament_id: int) -> None:
 
 async def _show(call: Call, event: Tournament) -> int | None:
     progress = Progress(event, latest={})
-    return await call.post(
-        lambda voice: tournaments.tournament(voice, progress), edit=call.is_click, settings=event.settings
-    )
+    return await call.post(lambda voice: tournaments.tournament(voice, progress), event.settings, edit=call.is_click)

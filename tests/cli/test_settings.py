@@ -1,0 +1,120 @@
+"""`.env`, the environment, and what `run` and `doctor` say about mistakes in them."""
+
+import asyncio
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from bot import config
+from bot.cli import mistakes
+from bot.models.shards import Shards
+from tests.standin import BotExited, BotProcess
+from tests.support.postgres import free_port
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "line",
+    ["DISCORD_TOKEN=a.b", 'export DISCORD_TOKEN = "a.b"  # café', " discord_token='Bot a.b' ", "DISCORD_TOKEN=“a.b”"],
+)
+def test_env_as_people_save_it(tmp_path, line, encoding):
+    (tmp_path / ".env").write_bytes(f"{line}\r\n\r\nPICTURES=Off\r\nLOG_LEVEL= # later\r\n".encode(encoding))
+    assert config.load({}, tmp_path / ".env") == config.Config(token="a.b", pictures=False)
+
+
+def test_the_environment_wins_unless_it_is_empty(tmp_path):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=file\nSHARD_COUNT=8\nSHARD_IDS=0")
+    loaded = config.load({"DISCORD_TOKEN": "", "SHARD_IDS": "1, 4-5"}, tmp_path / ".env")
+    assert (loaded.token, loaded.shards) == ("file", Shards(8, (1, 4, 5)))
+
+
+def test_the_example_names_every_variable_and_changes_none():
+    assert config.load({}, ROOT / ".env.example") == config.Config()
+    assert [name for name in config.VARIABLES if f"{name}=" not in (ROOT / ".env.example").read_text()] == []
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.binary(max_size=30),
+    st.sampled_from(list(config.VARIABLES)),
+    st.text(max_size=12),
+    st.sampled_from(["", "sqlite:///", "http://"]),
+)
+def test_any_env_file_is_read_or_refused(tmp_path, noise, name, value, prefix):
+    for content in (noise, f"{name}={prefix}{value}".encode()):
+        (tmp_path / ".env").write_bytes(content)
+        with suppress(config.ConfigError):
+            assert config.load({}, tmp_path / ".env").log_level
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", ["DISCORD_TOKEN is not set", "Reset Token"]),
+        ("# token\n\nsecret.pasted.alone", ["line 3", "NAME=value"]),
+        ("#" * 70_000, ["over 64 kB"]),
+        ("SHARD_IDS=0", ["needs SHARD_COUNT"]),
+        ("SHARD_COUNT=2\nSHARD_IDS=2", ["0 to 1"]),
+        ("DATABASE_URL=mysql://me:secret@host", ["DATABASE_URL must be like"]),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+async def test_run_names_a_mistake_without_quoting_it(cli, tmp_path, content, words):
+    (tmp_path / ".env").write_text(content)
+    ran = await cli("run")
+    assert ran.complains_of(*words)
+    assert "secret" not in ran.err
+
+
+@pytest.mark.parametrize(
+    ("env", "close_code", "words"),
+    [
+        ({"DISCORD_TOKEN": "wrong.token.here"}, None, "refused DISCORD_TOKEN"),
+        ({"DATABASE_URL": "sqlite:///no/such/folder.db"}, None, "cannot use the database no/such/folder.db"),
+        ({"DATABASE_URL": "postgres://me:hunter2@127.0.0.1:{port}/war"}, None, "cannot use the PostgreSQL database"),
+        ({"DISCORD_API_URL": "http://127.0.0.1:{port}"}, None, "cannot reach Discord"),
+        ({"LOG_LEVEL": "error"}, 4011, "Raise SHARD_COUNT"),
+    ],
+)
+async def test_run_says_in_one_line_why_it_cannot_start(discord, env, close_code, words):
+    discord.refuse_identify(close_code)
+    bot = BotProcess(
+        discord, {name: value.format(port=free_port()) for name, value in env.items()} | {"PICTURES": "off"}
+    )
+    with pytest.raises(BotExited):
+        await bot.start()
+    assert (await bot.wait(), bot.output.count("\n"), words in bot.output) == (1, 1, True), bot.output
+    assert "hunter2" not in bot.output
+
+
+async def test_doctor(discord, tmp_path):
+    async def doctor(**env):
+        process = BotProcess(discord, env, argv=[sys.executable, "-m", "bot", "doctor"], cwd=tmp_path)
+        with pytest.raises(BotExited):
+            await process.start()
+        return await process.wait(), process.output
+
+    healthy, secret, number = await asyncio.gather(
+        doctor(), doctor(DISCORD_TOKEN="a-B_" * 8), doctor(DISCORD_TOKEN="1" * 19)
+    )
+    assert (healthy[0], secret[0], number[0]) == (0, 1, 1)
+    assert f"client_id={discord.bot.id}&scope=bot+applications.commands&permissions=309237763072" in healthy[1]
+    assert "the client secret" in secret[1]
+    assert "the application id" in number[1]
+    assert list(tmp_path.iterdir()) == []
+
+    discord.interactions_endpoint_url = "https://example.invalid"
+    status, output = await doctor(DYNO="worker.1")
+    assert (status, "Interactions Endpoint URL" in output, "DATA WILL BE LOST" in output) == (1, True, True)
+
+
+async def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):
+    monkeypatch.setattr(mistakes, "find_spec", lambda name: None)
+    assert (await cli("demo", "--text")).complains_of('pip install ".[demo]"')
+    assert (await cli("export", DATABASE_URL="postgres://127.0.0.1/war")).complains_of('pip install ".[postgres]"')

@@ -1,0 +1,146 @@
+"""Every kind of message, at its largest, in every language, against Discord's limits."""
+
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from bot.discord_ui.payloads import payload
+from bot.discord_ui.registry import COMMANDS
+from bot.display import boards, guides, leaderboard, offers, refusals, replays, stats, tournaments
+from bot.display.post import Download, length
+from bot.display.voice import Voice
+from bot.languages import catalogues
+from bot.models.achievements import ACHIEVEMENTS
+from bot.models.career import Career, Score, Stats
+from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.people import Person
+from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
+from bot.models.refusal import Reason, Refusal
+from bot.models.settings import Settings
+from bot.models.tournament import Attempt, Phase, Progress, Tournament
+from engine import Game
+from tests.standin import message_faults
+from tests.support.decks import CASES, LARGEST_TABLE, decks_of
+
+BIG = 2**63 - 100
+EVERYTHING = tuple(each.key for each in ACHIEVEMENTS)
+
+
+def matches(players):
+    offer = Match(BIG, BIG, BIG, *players, 500, Unranked.DAILY_LIMIT, "f" * 64, "en-US", Settings(), 60, 4e9)
+    offer = offer._replace(message_id=BIG)
+    closed = [
+        offer.closed(status, 4e9) for status in Status if status not in (Status.PLAYING, Status.FINISHED, Status.VOID)
+    ]
+    yield from (*closed, offer._replace(opponent=None), offer._replace(unranked=Unranked.PRACTICE))
+    for decks in (LARGEST_TABLE, *map(decks_of, list(CASES)[:26])):
+        dealt = offer._replace(status=Status.PLAYING, table=Play(str(BIG), decks, Game.start(decks, 500), None, 4e9))
+        settled = dealt.settled(4e9)._replace(earned=(EVERYTHING, EVERYTHING), fixture=Fixture(BIG, 63, 2))
+        yield from (dealt._replace(flipped=0), settled, dealt.played_out(4e9), dealt.resigned_by(0, 4e9))
+        if settled.status is Status.PLAYING:
+            yield from (settled._replace(flipped=0, auto=(True, False)), settled.closed(Status.VOID, 4e9))
+
+
+def brackets(name):
+    entrants = tuple(Person(BIG + number, name) for number in range(64))
+    event = Tournament(BIG, BIG, BIG, BIG, "f" * 64, "en-US", Settings(), 4e9, entrants, True, message_id=BIG)
+    yield from (Progress(event._replace(phase=phase), {}) for phase in (Phase.OPEN, Phase.LAPSED))
+    progress = Progress(event.started(BIG), {})
+    while ready := [each.number for each in progress.bracket.pairings() if each.ready]:
+        yield progress
+        progress = progress._replace(
+            latest=progress.latest | {n: Attempt(BIG, n, 1, BIG, True, None, True) for n in ready}
+        )
+        yield progress
+        progress = progress._replace(
+            latest=progress.latest | {ready[0]: Attempt(BIG, ready[0], 1, BIG, False, 0, True)}
+        )
+    yield progress._replace(tournament=progress.tournament._replace(phase=Phase.FINISHED, champion_id=BIG))
+
+
+def every_post(voice, name):
+    players = Person(BIG, name), Person(BIG + 1, name)
+    for match in matches(players):
+        post = boards.board(voice, match)
+        yield post._replace(content=post.content + refusals.cannot_post(voice, refusals.PERMISSIONS))
+        if match.flipped is not None:
+            yield from (
+                each(voice, match) for each in (boards.first_flip, boards.reminder, boards.first_board, boards.too_late)
+            )
+        if match.status is Status.FINISHED:
+            yield from (replays.replay(voice, match, step) for step in (0, 1))
+            yield replays.history(voice, BIG, name, Page([match] * 10, 99_998, 99_999))
+            assert length(replays.choice(voice, match)) <= 100
+    score = Score(999_999, 999_999, 99_999)
+    yield offers.offer(voice, next(matches(players)), score)
+    standing = Standing(100_000, players[0], score, 99_999)
+    page, seasons = Page([standing] * 10, 9_998, 9_999), [Season(202612, [standing] * 3)] * 12
+    yield leaderboard.leaderboard(voice, Leaderboard(Period.MONTH, page, players[0], standing, seasons))
+    career = Career(score, 999, 999, 10**7, 10**8, 0.001, EVERYTHING)
+    yield stats.stats(voice, Stats(players[0], career, Score(1), 999, players[1], score))
+    for progress in brackets(name):
+        yield tournaments.tournament(voice, progress)
+        for pairing in progress.waiting()[:1]:
+            yield tournaments.thread_starter(voice, pairing)
+            assert length(tournaments.thread_name(voice, pairing)) <= 100
+    yield tournaments.champion(voice, progress.tournament)
+    yield from (refusals.refusal(voice, Refusal(reason, most=64)) for reason in Reason)
+    yield from (guides.rules(voice), guides.confirm_erasure(voice), guides.settings(voice, Settings(), changed=False))
+    yield guides.help_(voice, [(each.name, each.description) for each in COMMANDS])
+    yield guides.privacy(voice, Download("data.json", b"{}"))
+
+
+@pytest.mark.parametrize("name", ["*" * 32, "😀" * 32, "א" + "_" * 31], ids=["markup", "emoji", "right to left"])
+@pytest.mark.parametrize("locale", catalogues())
+async def test_every_message_fits(locale, name):
+    for post in every_post(Voice(locale), name):
+        message = await payload(post, pictures=False)
+        sent = {
+            "content": message["content"],
+            "embeds": [each.to_dict() for each in message["embeds"]],
+            "components": message["view"].to_components() if post.buttons else [],
+        }
+        # Counting each emoji as two, in case Discord counts as JavaScript does.
+        widened = json.loads(json.dumps(sent, ensure_ascii=False).replace("😀", "xx"))
+        assert message_faults(widened) == [], post
+        assert all(length(each.picture.alt) <= 1024 for each in post.embeds if each.picture)
+
+
+def test_the_largest_table_is_the_largest():
+    assert Game.start(LARGEST_TABLE).play()[1].depth == 51
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "**x** _y_ ~~z~~",
+        "`a` ||b||",
+        "[a](http://b.c) [d](e)",
+        "<@1> <#2> <t:3>",
+        "# a",
+        "1. b",
+        "> c",
+        "a\\",
+        "{n} %s",
+        "<a:/**x**>",
+    ],
+)
+def test_a_name_is_shown_as_it_was_written(name):
+    [inline] = MarkdownIt().enable("strikethrough").parseInline(Voice("en-US").name(Person(1, name)))
+    assert [(token.type, token.content) for token in inline.children] == [("text", name)]
+
+
+async def test_a_name_pings_nobody(live):
+    for name in ("@everyone", live.cy.mention):
+        live.ann.name = name
+        await live.run(live.ann, "challenge", opponent=live.bob)
+    await live.run(live.bob, "flip")
+    await live.run(live.ann, "flip")
+    await live.run(live.ann, "flip")
+    assert set().union(*(each.pings for each in live.channel.messages)) == {live.bob.id}
+    assert live.discord.requests[-1].json["data"]["allowed_mentions"] == {"parse": []}
+
+
+def test_a_huge_download_is_compressed():
+    assert guides.own_data_file({"games": ["AS"] * 2_000_000}).name.endswith(".gz")

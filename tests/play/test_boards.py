@@ -1,0 +1,238 @@
+"""Offers, buttons and what a board shows."""
+
+import re
+
+import pytest
+
+from bot.display import pictures
+from bot.display.refusals import WORDS
+from bot.display.voice import faces
+from bot.models.refusal import Reason
+from engine import Record
+from tests.conftest import both_databases
+from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.decks import CHALLENGER_WINS, LONG_GAME, decks_of
+
+
+@both_databases
+async def test_a_game_by_buttons_is_one_message_and_one_request_a_click(live):
+    before = len(live.discord.requests)
+    board = await live.play()
+    await live.wait(60)
+    assert live.channel.messages == [board]
+    assert len(live.discord.requests) - before == 2 + 2 * (await live.game())["rounds_played"]
+    assert set(board.files) == {"table.png", "chart.png"}
+
+
+async def test_a_typed_flip_is_one_request_and_the_newest_board_is_live(live, rig):
+    rig(LONG_GAME)
+    first_board = await live.deal()
+    before = len(live.discord.requests)
+    line = await live.run(live.ann, "flip")
+    board = await live.run(live.bob, "flip")
+    await live.wait(30)
+    assert len(live.discord.requests) - before == 2
+    assert (line.embeds, list(line.buttons)) == ([], ["Flip"])
+    for stale in (first_board, line):
+        answer = await live.press(live.bob, stale, "Flip")
+        assert answer.private
+        assert f"/{live.channel.id}/{board.id})" in answer.text
+    assert (await live.game())["flipped"] is None
+
+
+async def test_the_flip_button_of_a_short_line_makes_it_the_board(live, rig):
+    rig(LONG_GAME)
+    await live.deal()
+    line = await live.run(live.ann, "flip")
+    await live.press(live.bob, line, "Flip")
+    await live.run(live.ann, "flip")
+    await live.wait(60)
+    assert "Round 2" in line.text
+
+
+async def test_a_click_on_an_older_board_brings_the_live_one_up_to_date(live):
+    older, newer = await live.deal(), await live.run(live.cy, "status")
+    await live.press(live.ann, older, "Flip")
+    await live.wait(1)
+    assert "Ann flips" in newer.text
+
+
+async def test_a_settled_round_stays_on_show_under_the_next_first_flip(live, rig):
+    rig(LONG_GAME)
+    board = await live.deal()
+    late = board.buttons["Flip"]
+    for player in (live.ann, live.bob):
+        await live.press(player, board, "Flip")
+    told, picture = board.embeds[0]["description"], board.files
+    await live.press(live.bob, board, "Flip")
+    assert (board.embeds[0]["description"], board.files) == (told, picture)
+    assert "Bob flips" in board.text
+
+    assert await live.press(live.ann, board, custom_id=late) is board
+    assert (await live.game())["rounds_played"] == 1
+
+
+async def test_no_card_is_shown_before_it_is_laid(live):
+    board = await live.deal()
+    games = Record.from_json(await live.game() | {"status": None, "rounds_played": None}).replay().games
+    assert not re.search("[♣♦♥♠]", board.text)
+    await live.press(live.bob, board, "Flip")
+    assert re.findall(r"\w+[♣♦♥♠]", board.text) == faces(games[0].opening(1)).split()
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        (
+            "the higher total takes six",
+            ["Ann takes 6 cards", "`K♠ 7♥ 2♦` = **22** ✅", "`9♣ 5♠ 4♥` = 18", "**9** cards"],
+        ),
+        ("equal totals are a stalemate", ["Stalemate", "It's a draw"]),
+        ("the worked round", ["Split", "**29** ✅", "**36** ✅", "`2♥ 5♣ J♠`", "12 casualties", "Bob takes 8 cards"]),
+        ("a tied war goes on", ["⚔️ War", "Tied, so the war goes on"]),
+        ("two wars of three take the table", ["Triple war", "limit of 1 round is reached, with 15 cards against 3"]),
+        (
+            "too few cards for a war",
+            ["Unfinished war", "Ann has too few cards for the war: 8, where this round needs 9"],
+        ),
+        ("both short: more cards wins", ["Both are short", "Bob wins"]),
+        ("two cards left lose at once", ["Bob has 2 cards left"]),
+        ("no cards left", ["Bob has no cards left"]),
+    ],
+)
+async def test_the_text_alone_tells_the_round(live, rig, case, expected):
+    rig(decks_of(case))
+    board = await live.play(rounds=1)
+    assert [part for part in expected if part not in board.text] == []
+
+
+async def test_an_unfinished_round_turns_nothing_over(live, rig):
+    rig(decks_of("two wars won, too few cards for the third"))
+    assert "Turned over" not in (await live.play()).text
+
+
+async def test_pictures_can_be_turned_off_by_the_server_or_the_operator(live):
+    board = await live.deal()
+    assert live.discord.requests[-1].json["data"]["attachments"][0]["description"]
+    await live.run(live.mod, "settings", pictures=False)
+    assert not (await live.press(live.ann, board, "Flip")).files
+    await live.run(live.mod, "settings", pictures=True)
+    assert (await live.run(live.ann, "status")).files
+    await live.restart(pictures=False)
+    assert not (await live.run(live.ann, "status")).files
+
+
+@pytest.mark.logs_error
+async def test_a_round_is_posted_even_if_drawing_fails(live, monkeypatch):
+    monkeypatch.setattr(pictures, "draw_round", lambda *args, **options: 1 / 0)
+    board = await live.play(rounds=1)
+    assert "Round 1" in board.text
+    assert "table.png" not in board.files
+
+
+async def test_decline_and_withdraw(live):
+    for player, words in ((live.bob, "Bob declined Ann's challenge"), (live.ann, "Ann withdrew")):
+        offer = await live.run(live.ann, "challenge", opponent=live.bob)
+        await live.press(player, offer, "Decline")
+        assert words in offer.text
+        assert not offer.buttons
+
+
+@both_databases
+async def test_a_typed_flip_takes_the_newest_offer_and_the_others_are_withdrawn(live):
+    older = await live.run(live.ann, "challenge", opponent=live.bob)
+    newer = await live.run(live.cy, "challenge", opponent=live.bob)
+    await live.run(live.mod, "challenge")
+    assert "Cy against" in (await live.run(live.bob, "flip")).text
+    await live.wait(0)
+    assert "withdrawn" in older.text
+    assert not older.buttons
+    assert not newer.buttons
+    assert await live.export("offer") == []
+
+
+@pytest.mark.parametrize("typed", [True, False])
+async def test_an_open_challenge_goes_to_the_first_taker(live, typed):
+    offer = await live.run(live.ann, "challenge")
+    accept = offer.buttons["Accept"]
+    assert not offer.pings
+    await (live.run(live.cy, "flip") if typed else live.press(live.cy, offer, "Accept"))
+    assert (await live.game())["players"] == [str(live.ann.id), str(live.cy.id)]
+    assert (await live.press(live.bob, offer, custom_id=accept)).text == WORDS[Reason.OFFER_TAKEN]
+
+
+async def test_a_practice_game_is_an_offer_until_its_first_flip(live):
+    board = await live.run(live.ann, "challenge", opponent=live.discord.bot)
+    assert await live.export("game") == []
+    assert (await live.press(live.bob, board, "Flip")).private
+    flips = 0
+    while "Flip" in board.buttons:
+        await live.press(live.ann, board, "Flip")
+        flips += 1
+    game = await live.game()
+    assert (game["rounds_played"], game["ranked"]) == (flips, False)
+    assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text
+    assert "practice" in (await live.press(live.ann, board, "Rematch")).text
+    assert "Round 1" in (await live.run(live.ann, "flip")).text
+
+
+@both_databases
+async def test_a_rematch_is_a_new_offer_with_the_running_score(live, rig):
+    rig(CHALLENGER_WINS)
+    last = await live.play()
+    assert (await live.press(live.cy, last, "Rematch")).text == WORDS[Reason.NOT_YOUR_BUTTON]
+    offer = await live.press(live.bob, last, "Rematch")
+    assert offer.pings == {live.ann.id}
+    assert "Bob **0–1** Ann" in offer.text
+
+
+async def test_one_person_plays_in_several_channels_and_threads(live):
+    for channel in (live.channel, live.guild.channel(type=11)):
+        await live.deal(channel=channel)
+    assert [game["status"] for game in await live.export("game")] == ["playing"] * 2
+
+
+async def test_end_counts_for_nobody_and_the_bot_checks_permissions(live):
+    await live.deal()
+    assert (await live.run(live.ann, "end")).text == WORDS[Reason.NEEDS_MANAGE_MESSAGES]
+    assert (await live.run(live.ann, "settings", turn_seconds=5)).text == WORDS[Reason.NEEDS_MANAGE_SERVER]
+    assert (await live.run(live.mod, "settings", turn_seconds=4)).text == WORDS[Reason.BAD_OPTION]
+    assert "called off" in (await live.run(live.mod, "end")).text
+    assert (await live.game())["status"] == "void"
+    assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text
+
+
+async def test_a_missing_permission_is_named_and_the_game_still_works(live, rig):
+    rig(CHALLENGER_WINS)
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.VIEW_CHANNEL
+    assert "View Channel" in (await live.deal()).content
+    await live.run(live.ann, "flip")
+    await live.wait(60)
+    assert "Ann wins" in (await live.run(live.bob, "flip")).text
+    assert (await live.run(live.bob, "flip")).text == WORDS[Reason.NO_GAME]
+
+
+async def test_rules_and_help(live):
+    rules, help_ = await live.run(live.ann, "rules"), await live.run(live.ann, "help")
+    assert "Our ruling" in rules.text
+    assert "12 casualties" in rules.text
+    assert rules.files
+    assert [each["name"] for each in live.discord.commands if f"`/{each['name']}`" not in help_.text] == []
+
+
+async def test_an_unknown_command_or_button_is_answered(live):
+    board = await live.deal()
+    assert (await live.run(live.ann, "shuffle")).text == WORDS[Reason.OUTDATED]
+    for custom_id in ("cw:gone:1", "other", "cw:flip:x:1", "cw:flip:1"):
+        assert (await live.press(live.ann, board, custom_id=custom_id)).text == WORDS[Reason.OUTDATED]
+
+
+async def test_commands_are_registered_only_when_they_change(live, monkeypatch):
+    def registrations():
+        return sum(each.method == "PUT" for each in live.discord.requests)
+
+    await live.restart()
+    assert registrations() == 1
+    monkeypatch.setattr(live.bot.tree.get_command("flip"), "description", "Turn them over")
+    await live.restart()
+    assert registrations() == 2

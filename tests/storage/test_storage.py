@@ -1,0 +1,99 @@
+import asyncio
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.models.people import Person
+from bot.services import backup
+from bot.storage import schema
+from bot.storage.backend import Conflict, StorageError
+from bot.storage.database import open_database
+from tests.conftest import both_databases
+
+
+@both_databases
+async def test_waiting_transactions_share_a_commit_and_a_loser_spoils_no_other(address, monkeypatch):
+    async def take(receipt):
+        async with db.writing() as tx:
+            tx.people.save_name(1, Person(len(started) + 1, "Ann"))
+            tx.upkeep.take_receipt(receipt, 0)
+            started.append(receipt)
+
+    async with open_database(address) as db:
+        started, commits, writer = [], [], db.backend.writer
+        monkeypatch.setattr(db.backend, "writer", lambda: commits.append(1) or writer())
+        await asyncio.gather(*map(take, range(20)))
+        assert len(commits) == 1
+        results = await asyncio.gather(*map(take, [20, 21, 5, 22]), return_exceptions=True)
+        assert [type(each) for each in results] == [type(None), type(None), Conflict, type(None)]
+        assert [bool(await db.read().people.names(user)) for user in (21, 22, 23, 24)] == [True, True, False, True]
+
+
+async def test_a_commit_reaches_the_disk(address):
+    async with open_database(address) as db, db.backend.writer() as writer:
+        assert await writer.fetch("PRAGMA synchronous") == [(2,)]
+
+
+@both_databases
+async def test_an_export_is_one_moment(live):
+    await live.deal()
+    lines = backup.export(live.db)
+    assert [(await anext(lines))["kind"] for _ in range(2)] == ["export", "member"]
+    await live.run(live.ann, "resign")
+    assert [line["status"] async for line in lines if line["kind"] == "game"] == ["playing"]
+
+
+@both_databases
+async def test_a_later_migration_is_applied_whole_or_not_at_all(address, tmp_path, monkeypatch):
+    async def opened():
+        async with open_database(address, read_only=migrations.exists()) as db:
+            return [row[0] for row in await db.backend.fetch(f"SELECT number FROM {schema.LEDGER} ORDER BY 1")]
+
+    migrations = tmp_path / "migrations"
+    released = await opened()
+    with monkeypatch.context() as later_version:
+        later_version.setattr(schema, "MIGRATIONS", shutil.copytree(schema.MIGRATIONS, migrations))
+        (migrations / "9999_later.sql").write_text("CREATE TABLE later (a INTEGER);\nNONSENSE;\n")
+        with pytest.raises(StorageError):
+            await opened()
+        (migrations / "9999_later.sql").write_text("CREATE TABLE later (a INTEGER);\n")
+        assert await opened() == [*released, 9999]
+    with pytest.raises(schema.NewerDatabase):
+        await opened()
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["CREATE TABLE recipes (name)", f"CREATE TABLE {schema.LEDGER} AS SELECT 9999 AS number", None],
+    ids=["another program's", "newer", "no database"],
+)
+async def test_a_file_that_is_not_ours_is_refused_untouched(address, script):
+    if script:
+        with closing(sqlite3.connect(address)) as db:
+            db.executescript(script)
+    else:
+        address.write_text("my shopping list\n" * 20)
+    before = address.read_bytes()
+    with pytest.raises(StorageError):
+        async with open_database(address):
+            pass
+    assert [each.read_bytes() for each in address.parent.iterdir()] == [before]
+
+
+async def test_no_command_reads_all_the_games(live, monkeypatch):
+    """What keeps a command as quick with a million stored games as with none."""
+    asked, fetch = {}, live.db.backend.fetch
+    monkeypatch.setattr(live.db.backend, "fetch", lambda sql, *args: asked.update({sql: args}) or fetch(sql, *args))
+    await live.press(live.ann, await live.win(live.ann, live.bob), "Rematch")
+    for command in ("flip", "leaderboard", "stats", "history", "replay", "privacy", "tournament"):
+        await live.run(live.bob, command)
+    await live.wait(3600)
+    await live.bot.services.privacy.erase(live.ann.id)
+    for sql, args in asked.items():
+        plan = " ".join(row[3] for row in await fetch(f"EXPLAIN QUERY PLAN {sql}", *args))
+        assert not re.search(r"SCAN (m|s|t|matches|standings|tournaments)\b", plan), (sql, plan)
+        if "m.challenger_id = ?" in sql:
+            assert "by_challenger" in plan, (sql, plan)

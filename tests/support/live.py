@@ -1,0 +1,97 @@
+"""The real bot, in this process, on the socket stand-in, with a clock that the test moves."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+
+from bot.cli.simulation import SkippingClock, seeded_secrets
+from bot.discord_ui.client import Bot
+from bot.discord_ui.monitor import Monitor
+from bot.models.shards import Shards
+from bot.services import Services, backup
+from bot.storage.database import open_database
+from tests.standin import Permission, until
+
+A_WEDNESDAY_NOON = datetime(2027, 3, 10, 12, tzinfo=UTC).timestamp()
+
+
+class Live:
+    def __init__(self, discord, address):
+        self.discord, self.address = discord, address
+        self.clock, self._secrets = SkippingClock(A_WEDNESDAY_NOON), seeded_secrets("tests")
+        self.guild = discord.guild()
+        self.channel = self.guild.channel()
+        self.ann, self.bob, self.cy = map(self.guild.member, ("Ann", "Bob", "Cy"))
+        self.mod = self.guild.member("Mod", Permission.MANAGE_MESSAGES | Permission.MANAGE_GUILD)
+
+    async def start(self, pictures=True):
+        self._stack = stack = AsyncExitStack()
+        self.db = await stack.enter_async_context(open_database(self.address))
+        self.bot = Bot(Services(self.db, self.clock, self._secrets), Shards(1), Monitor(), pictures=pictures)
+        await self.bot.login(self.discord.token)
+        connection = asyncio.create_task(self.bot.connect())
+        stack.push_async_callback(asyncio.wait, [connection])
+        stack.push_async_callback(self.bot.close)
+        await until(lambda: self.discord.gateway.connected and self.bot.shards)
+
+    async def stop(self):
+        await self.settle()
+        await self._stack.aclose()
+        await until(lambda: not self.discord.gateway.connected)
+
+    async def restart(self, **options):
+        await self.stop()
+        await self.start(**options)
+
+    async def settle(self):
+        while self.bot.answering:
+            await asyncio.wait(self.bot.answering)
+
+    async def wait(self, seconds):
+        """Let time pass, then let the sweeper do all that is due."""
+        await self.settle()
+        self.clock.time += seconds
+        await self.bot.sweeper.catch_up()
+
+    async def run(self, member, command, channel=None, **options):
+        return await self.answer(member.slash(channel or self.channel, command, **options))
+
+    async def press(self, member, message, label=None, **options):
+        return await self.answer(member.click(message, label, **options))
+
+    async def answer(self, interaction):
+        await interaction
+        await self.settle()
+        return interaction.message
+
+    async def deal(self, first=None, second=None, channel=None, **options):
+        """Challenge and accept. Returns the board."""
+        first, second = first or self.ann, second or self.bob
+        return await self.press(
+            second, await self.run(first, "challenge", channel, opponent=second, **options), "Accept"
+        )
+
+    async def play(self, first=None, second=None, channel=None, **options):
+        """A whole game by buttons. Returns the last board."""
+        board = await self.deal(first, second, channel, **options)
+        while "Flip" in board.buttons:
+            for player in (first or self.ann, second or self.bob):
+                await self.press(player, board, "Flip")
+        return board
+
+    async def win(self, winner, loser, channel=None):
+        """The quickest result."""
+        await self.deal(winner, loser, channel)
+        return await self.run(loser, "resign", channel)
+
+    async def export(self, kind=None):
+        return [line async for line in backup.export(self.db) if kind in (None, line["kind"])]
+
+    async def game(self):
+        """The only one stored."""
+        [game] = await self.export("game")
+        return game
+
+    def own_requests(self):
+        """What the bot sent by channel, as against answers to interactions."""
+        return [each for each in self.discord.requests if each.path.startswith("/channels")]

@@ -1,0 +1,61 @@
+"""A server on which a little of everything has happened.
+
+`python -m tests.support.samples` stores it as the fixtures of the newest format.
+"""
+
+import asyncio
+import json
+
+from bot.cli.connecting import point_at_discord
+from bot.config import Config
+from bot.storage.schema import MIGRATIONS
+from engine.dealing import digest
+from tests.standin import StandIn
+from tests.support.decks import FIXTURES
+from tests.support.live import Live
+
+
+async def a_bit_of_everything(live):
+    """Returns a board that waits for Bob's flip in round 2, and an offer that waits for him too."""
+    ann, bob, cy, new_channel = live.ann, live.bob, live.cy, live.guild.channel
+    await live.run(live.mod, "settings", turn_seconds=90, pictures=False)
+    gone = live.guild.member("Gone")
+    for opponent, rounds in ((bob, 40), (bob, 5), (gone, 500)):
+        await live.deal(ann, opponent, rounds=rounds)
+        await live.wait(600)
+    await live.bot.services.privacy.erase(gone.id)
+    await live.deal()
+    await live.run(live.mod, "end")
+    await live.run(cy, "challenge", opponent=live.discord.bot)
+    await live.run(cy, "flip")
+    await live.run(cy, "resign")
+    for finish in (True, False):
+        sign_up = await live.run(ann, "tournament", channel := new_channel())
+        await live.press(bob, sign_up, "Join")
+        await live.press(ann, sign_up, "Start")
+        await live.wait(1)
+        if finish:
+            await live.run(bob, "resign", channel.threads[0])
+    await live.wait(5)
+    board = await live.deal()
+    for player in (ann, bob, ann):
+        await live.press(player, board, "Flip")
+    return board, await live.run(cy, "challenge", new_channel())
+
+
+async def store():
+    migration = max(MIGRATIONS.iterdir())
+    folder = FIXTURES / "formats" / migration.name[:4]
+    folder.mkdir(parents=True)  # fails if it is there: a released format's files never change
+    async with StandIn(speed=10_000) as discord:
+        point_at_discord(Config(api_url=discord.api_url, gateway_url=discord.gateway_url))
+        live = Live(discord, folder / "casualty-war.db")
+        await live.start()
+        await a_bit_of_everything(live)
+        (folder / "export.jsonl").write_text("".join(json.dumps(line) + "\n" for line in await live.export()))
+        await live.stop()
+    (folder / f"{migration.name}.sha256").write_text(digest(migration.read_text()))
+
+
+if __name__ == "__main__":
+    asyncio.run(store())
