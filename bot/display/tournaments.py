@@ -44,9 +44,10 @@ def thread_name(voice: Voice, pairing: Waiting) -> str:
 def champion(voice: Voice, event: Tournament) -> Post:
     assert event.champion_id
     winner = event.entrant(event.champion_id)
+    name = f"**{voice.name(winner)}**"
     text = voice.say(
         "{player} wins the tournament, out of {number} players! [See the bracket]({link})",
-        player=f"**{voice.name(winner)}**",
+        player=name,
         number=len(event.entrants),
         link=link(event.guild_id, event.channel_id, event.message_id),
     )

@@ -1,0 +1,87 @@
+"""One bot process on its own stand-in, and the load that is put on it."""
+
+import asyncio
+import random
+import time
+from collections import deque
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.seeding import seed
+from tests.standin import BotProcess, StandIn
+
+IN_FLIGHT = 50
+
+
+class Burst(NamedTuple):
+    cpu_ms: float  # for each command, over all the bot's threads
+    per_second: float
+    waits: list[float]
+
+
+class Rig:
+    @classmethod
+    async def start(
+        cls, stack, address=None, *, games=2000, past=0, servers=100, members=100, pictures="off", argv=None
+    ):
+        """With `argv` it runs another program in the bot's place, and needs no database."""
+        rig = cls()
+        rig.discord = await stack.enter_async_context(StandIn(remember=False))
+        guilds = [rig.discord.guild() for _ in range(servers)]
+        seats = (guilds[number % servers] for number in range(games))
+        tables = [(guild.channel(), (guild.member("Ann"), guild.member("Bob"))) for guild in seats]
+        rig._places = [guild.channel() for guild in guilds]
+        rig._members, rig._dice = members, random.Random(1)
+        rig._tables = deque((channel, players, 0) for channel, players in tables)
+        if argv:
+            process = BotProcess(rig.discord, argv=argv)
+        else:
+            await seed(address, tables, past, members)
+            url = address if isinstance(address, str) else f"sqlite:///{address}"
+            process = BotProcess(rig.discord, {"DATABASE_URL": url, "PICTURES": pictures})
+        rig.bot = await stack.enter_async_context(process)
+        rig._process = psutil.Process(rig.bot.pid)
+        return rig
+
+    @property
+    def resident_mb(self):
+        return self._process.memory_info().rss / 1e6
+
+    @property
+    def games_in_play(self):
+        return len(self._tables)
+
+    async def flip(self):
+        """The next typed flip of some game. Games are played to their end, so results are paid for too."""
+        channel, players, flips = self._tables.popleft()
+        answer = await players[flips % 2].slash(channel, "flip")
+        assert not answer.private, answer.message
+        if "Rematch" not in answer.message.buttons:
+            # Behind a few dozen others: a person takes a moment, but a game does not rest until its clock runs out.
+            self._tables.insert(min(IN_FLIGHT, len(self._tables)), (channel, players, flips + 1))
+        return answer
+
+    def asking(self, command, **options):
+        async def ask():
+            channel = self._dice.choice(self._places)
+            member = channel.guild.member("Member", id=channel.guild.id + self._dice.randrange(self._members))
+            answer = await member.slash(channel, command, **options)
+            assert not answer.private, answer.message
+            return answer
+
+        return ask
+
+    async def burst(self, act, count):
+        left, waits = iter(range(count)), []
+
+        async def keep_one_in_flight():
+            for _ in left:
+                waits.append((await act()).answered_after)
+
+        cpu, began = sum(self._process.cpu_times()[:2]), time.monotonic()
+        await asyncio.gather(*(keep_one_in_flight() for _ in range(IN_FLIGHT)))
+        seconds = time.monotonic() - began
+        await asyncio.sleep(0.05)  # for the notes that follow the last answers
+        assert self.discord.violations == []
+        return Burst((sum(self._process.cpu_times()[:2]) - cpu) * 1000 / count, count / seconds, waits)

@@ -1,0 +1,33 @@
+"""`make soak`: the crash tests at full length. Any broken promise ends it with an assertion."""
+
+import argparse
+import asyncio
+from contextlib import AsyncExitStack
+
+from benchmarks.speed import available_databases, new_databases
+from tests.standin import BotProcess, StandIn
+from tests.support.crashes import kill_under_load
+from tests.support.knockout import knockout_through_a_kill
+
+
+async def main(databases, kills, tournament):
+    for database in databases:
+        async with AsyncExitStack() as stack:
+            address = new_databases(stack, database)()
+            url = address if isinstance(address, str) else f"sqlite:///{address}"
+            if tournament:
+                print(database, await knockout_through_a_kill(address, url, speed=1, pictures="on"), flush=True)
+                continue
+            discord = await stack.enter_async_context(StandIn(remember=False))
+            figures = await kill_under_load(BotProcess(discord, {"DATABASE_URL": url}), address, kills, tables=50)
+            assert discord.violations == []
+            print(database, figures, flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", choices=["sqlite", "postgres"], action="append")
+    parser.add_argument("--kills", type=int, default=100)
+    parser.add_argument("--tournament", action="store_true", help="instead, 64 players in real time")
+    options = parser.parse_args()
+    asyncio.run(main(options.database or available_databases(), options.kills, options.tournament))

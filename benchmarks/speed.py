@@ -1,0 +1,114 @@
+"""`make bench`: measure the bot against its targets, and exit 1 if it misses one."""
+
+import argparse
+import asyncio
+import sys
+import tempfile
+from contextlib import AsyncExitStack
+from itertools import count
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks.rig import Rig
+from tests.support import postgres
+
+ROUNDS = 7
+missed = []
+
+
+def report(measure, value, target=None, note=""):
+    verdict = "" if target is None else f"target {target:g}" + " MISSED" * (value > target)
+    missed.extend([measure] * (target is not None and value > target))
+    print(f"  {measure:<52}{value:8.2f}  {verdict:<18}{note}", flush=True)
+
+
+async def in_turns(loads, size):
+    """Short bursts in turn, so that a busy moment of the machine falls on all alike. The first warms up."""
+    rounds = [[await rig.burst(act, size) for rig, act in loads] for _ in range(ROUNDS + 1)]
+    return list(zip(*rounds[1:], strict=True))
+
+
+def ratio(bursts, baseline):
+    return median(each.cpu_ms / base.cpu_ms for each, base in zip(bursts, baseline, strict=True))
+
+
+def summary(bursts):
+    return f"{median(each.cpu_ms for each in bursts):.2f} ms, {median(each.per_second for each in bursts):.0f} a second"
+
+
+async def flips(stack, new_database):
+    bare = await Rig.start(stack, argv=[sys.executable, "-m", "benchmarks.bare_bot"])
+    text, drawn = [await Rig.start(stack, new_database(), pictures=each) for each in ("off", "on")]
+    limit, *measured = await in_turns([(rig, rig.flip) for rig in (bare, text, drawn)], 2000)
+    report("CPU of the bare reply", 1, note=summary(limit))
+    for name, bursts, target in zip(("as text", "with pictures"), measured, (1.8, 6), strict=True):
+        waits = [wait for each in bursts for wait in each.waits]
+        report(f"CPU of a typed flip {name}, over the bare reply", ratio(bursts, limit), target, summary(bursts))
+        report("  99th percentile wait, s", quantiles(waits, n=100)[-1], 1)
+        report("  longest wait, s", max(waits), 3)
+
+
+async def growth(stack, new_database):
+    rigs = [await Rig.start(stack, new_database(), past=past) for past in (100_000, 1_000_000)]
+    asked = {"/flip": lambda rig: rig.flip, "/stats": lambda rig: rig.asking("stats")}
+    for period in ("all", "month", "week"):
+        asked[f"/leaderboard {period}"] = lambda rig, period=period: rig.asking("leaderboard", period=period)
+    for name, act in asked.items():
+        small, large = await in_turns([(rig, act(rig)) for rig in rigs], 600)
+        report(f"CPU of {name}, 1,000,000 games over 100,000", ratio(large, small), 1.2, summary(large))
+        slower = median(few.per_second / many.per_second for few, many in zip(small, large, strict=True))
+        report("  its time, the database's share included", slower, 1.2)
+
+
+async def crowd(stack, new_database):
+    rig = await Rig.start(stack, new_database(), games=1, past=200_000, servers=1, members=100_000)
+    ask = rig.asking("leaderboard")
+    waits = [(await ask()).answered_after for _ in range(50)]
+    report("/leaderboard of 100,000 ranked players, alone, s", median(waits), 1)
+
+
+async def memory(stack, new_database):
+    rig = await Rig.start(stack, new_database(), games=12_000, pictures="on")
+    sizes = []
+    for _ in range(6):
+        await rig.burst(rig.flip, 10_000)
+        sizes.append(rig.resident_mb)
+    report(f"resident MB, {rig.games_in_play:,} or more games in play", max(sizes), 150)
+    report(
+        "  growth from flip 20,000 to 60,000, MB", sizes[-1] - sizes[1], 5, " ".join(f"{each:.0f}" for each in sizes)
+    )
+
+
+PARTS = {each.__name__: each for each in (flips, growth, crowd, memory)}
+
+
+async def main(databases, parts):
+    for database in databases:
+        print(database)
+        for part in parts:
+            async with AsyncExitStack() as stack:
+                await PARTS[part](stack, new_databases(stack, database))
+
+
+def new_databases(stack, kind):
+    if kind == "postgres":
+        return stack.enter_context(postgres.PostgresServer(durable=True)).new_database
+    # Beside the project, since a temporary folder may be in memory, where a sync costs nothing.
+    folder, numbers = stack.enter_context(tempfile.TemporaryDirectory(prefix=".bench-", dir=".")), count()
+    return lambda: Path(folder, f"{next(numbers)}.db").absolute()
+
+
+def available_databases():
+    if not postgres.programs():
+        print("PostgreSQL is not installed, so it is left out.")
+        return ["sqlite"]
+    return ["sqlite", "postgres"]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", choices=["sqlite", "postgres"], action="append")
+    parser.add_argument("--part", choices=PARTS, action="append")
+    options = parser.parse_args()
+    asyncio.run(main(options.database or available_databases(), options.part or PARTS))
+    sys.exit(f"Missed: {'; '.join(each.strip() for each in missed)}" if missed else 0)

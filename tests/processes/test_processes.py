@@ -1,0 +1,155 @@
+"""The bot as its own process: kills, signals, shards, a restart of the database, metrics."""
+
+import asyncio
+import signal
+import sqlite3
+import sys
+import time
+from contextlib import closing
+
+import aiohttp
+import psutil
+import pytest
+
+from bot.display.refusals import WORDS
+from bot.models.refusal import Reason
+from bot.services import backup
+from bot.storage.database import open_database
+from tests.conftest import both_databases
+from tests.standin import BotProcess, StandIn, until
+from tests.support import postgres
+from tests.support.crashes import kill_under_load
+from tests.support.knockout import knockout_through_a_kill
+from tests.support.needs import need
+
+
+@pytest.fixture
+def env(database_url):
+    return {"DATABASE_URL": database_url, "PICTURES": "off"}
+
+
+def fast_bot(discord, env, speed, since=None):
+    fast = env | {"SPEED": speed, "SINCE": since or time.time()}
+    return BotProcess(discord, fast, argv=[sys.executable, "-m", "tests.support.fast_bot"])
+
+
+async def offer(guild):
+    channel, ann, bob = guild.channel(), guild.member("Ann"), guild.member("Bob")
+    return (await ann.slash(channel, "challenge", opponent=bob)).message, ann, bob
+
+
+async def stored_games(address):
+    async with open_database(address, read_only=True) as db:
+        return [line async for line in backup.export(db) if line["kind"] == "game"]
+
+
+@both_databases
+async def test_no_answered_flip_is_lost_to_a_kill(discord, address, env):
+    figures = await kill_under_load(BotProcess(discord, env), address, kills=3, tables=15)
+    assert figures["games"] >= 15
+
+
+@both_databases
+async def test_sixty_four_players_reach_a_champion_through_a_kill(address, database_url):
+    assert (await knockout_through_a_kill(address, database_url, speed=60, pictures="off"))["games"] >= 63
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+async def test_a_shutdown_finishes_the_answer_under_way_even_if_asked_twice(discord, address, env, number):
+    async with BotProcess(discord, env | {"LOG_LEVEL": "DEBUG"}) as bot:
+        message, _, bob = await offer(discord.guild())
+        with closing(sqlite3.connect(address, isolation_level=None)) as lock:
+            lock.execute("BEGIN IMMEDIATE")
+            accept = bob.click(message, "Accept")
+            for _ in range(3):
+                await asyncio.sleep(0.2)
+                bot.send_signal(number)
+        assert "dealt" in (await accept).message.text
+        assert await bot.wait(timeout=10) == 0
+    assert [each.name for each in address.parent.iterdir()] == [address.name]  # closed, so the log is folded in
+    assert "oauth2/authorize" in bot.output
+    [game] = await stored_games(address)
+    assert [each for each in (discord.token, game["secret"], "Traceback") if each in bot.output] == []
+
+
+async def test_a_shutdown_does_not_wait_for_a_discord_that_hangs(discord, env):
+    async with BotProcess(discord, env) as bot:
+        guild = discord.guild()
+        discord.delay("POST", "/callback", 60)
+        guild.member("Ann").slash(guild.channel(), "help")
+        await until(lambda: "callback" in discord.requests[-1].path)
+        assert await bot.stop(timeout=10) == 0
+
+
+async def test_deadlines_missed_while_down_are_spread_within_the_rate_limits(env):
+    async with StandIn(speed=2) as discord:
+        async with fast_bot(discord, env, speed=2):
+            guild = discord.guild()
+            offers = [each[0] for each in await asyncio.gather(*(offer(guild) for _ in range(150)))]
+            await asyncio.sleep(0.3)
+        async with fast_bot(discord, env, speed=2, since=time.time() - 1000):  # a quarter of an hour on
+            await until(lambda: all("lapsed" in each.text for each in offers), 30)
+    assert discord.violations == []
+
+
+@both_databases
+async def test_two_processes_on_one_shard_never_double_a_move(discord, address, env):
+    bots = BotProcess(discord, env), BotProcess(discord, env)
+    await asyncio.gather(*(each.start() for each in bots))  # both migrate at the same moment
+
+    async def play(guild):
+        message, ann, bob = await offer(guild)
+        flips = []
+        while not flips or "Rematch" not in flips[-1].message.buttons:
+            flips += [await player.slash(message.channel, "flip") for player in (bob, ann)]
+        assert not any(each.private for each in flips)
+        return str(message.channel.id), len(flips)
+
+    flips = dict(await asyncio.gather(*(play(discord.guild()) for _ in range(8))))
+    assert {game["channel_id"]: 2 * game["rounds_played"] for game in await stored_games(address)} == flips
+    assert len({each.client for each in discord.requests if "callback" in each.path}) == 2
+
+
+@both_databases
+async def test_each_process_runs_only_its_own_servers_deadlines(env):
+    async with StandIn(shards=2, speed=1000) as discord:
+        since = time.time()
+        bots = [fast_bot(discord, env | {"SHARD_COUNT": 2, "SHARD_IDS": shard}, 1000, since) for shard in (0, 1)]
+        await asyncio.gather(*(each.start() for each in bots))
+        offers = await asyncio.gather(*(offer(discord.guild(shard)) for shard in (0, 1)))
+        await bots[1].kill()
+        await until(lambda: "lapsed" in offers[0][0].text)
+        await asyncio.sleep(0.5)
+        assert "lapsed" not in offers[1][0].text
+        await bots[1].start()
+        await until(lambda: "lapsed" in offers[1][0].text)
+        assert sum(each.method == "PUT" for each in discord.requests) == 1
+
+
+async def test_a_restart_of_the_database_is_survived(discord):
+    need(postgres.programs(), "PostgreSQL")
+    with postgres.PostgresServer() as server:
+        async with BotProcess(discord, {"DATABASE_URL": server.new_database(), "PICTURES": "off"}) as bot:
+            message, ann, bob = await offer(discord.guild())
+            await bob.slash(message.channel, "flip")
+            await asyncio.to_thread(server.stop)
+            assert (await ann.slash(message.channel, "flip")).message.text == WORDS[Reason.NOT_SAVED]
+            await asyncio.to_thread(server.start)
+            assert "Round 1" in (await ann.slash(message.channel, "flip")).message.text
+            assert await bot.stop() == 0
+    assert "Traceback" not in bot.output
+
+
+async def test_metrics_health_and_the_heroku_warning(discord, env):
+    port = postgres.free_port()
+    async with BotProcess(discord, env | {"METRICS_PORT": port, "DYNO": "worker.1"}) as bot:
+        message, _, bob = await offer(discord.guild())
+        await bob.slash(message.channel, "flip")
+        async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as session:
+            metrics = await (await session.get("/metrics")).text()
+            assert (await session.get("/health")).status == 200
+        listening = [each.laddr for each in psutil.Process(bot.pid).net_connections() if each.status == "LISTEN"]
+    assert listening == [("127.0.0.1", port)]
+    expected = ['answer_seconds_count{command="challenge"} 1.0', "games_in_play 1.0", "errors_total", "sweeper_lag"]
+    assert [each for each in expected if f"casualty_war_{each}" not in metrics] == []
+    assert "YOUR DATA WILL BE LOST" in bot.output

@@ -1,0 +1,50 @@
+"""Sixty-four players on Auto, with the bot killed on the way."""
+
+import asyncio
+import sys
+import time
+
+from bot.services import backup
+from bot.storage.database import open_database
+from tests.standin import BotProcess, StandIn, until
+
+
+async def knockout_through_a_kill(address, database_url, speed, pictures):
+    env = {"DATABASE_URL": database_url, "PICTURES": pictures, "SPEED": speed, "SINCE": time.time()}
+    argv = [sys.executable, "-m", "tests.support.fast_bot"]
+    async with StandIn(speed=speed) as discord, BotProcess(discord, env, argv) as bot:
+        guild, began = discord.guild(), time.monotonic()
+        channel, players = guild.channel(), [guild.member(f"Player {number}") for number in range(64)]
+        sign_up = (await players[0].slash(channel, "tournament")).message
+        await asyncio.gather(*(each.click(sign_up, "Join") for each in players[1:]))
+        await players[0].click(sign_up, "Start")
+        pressed = set()
+
+        def press_auto_until(condition):
+            for board in (message for thread in channel.threads for message in thread.messages):
+                if board.id not in pressed and "Auto" in board.buttons:
+                    pressed.add(board.id)
+                    for player in players:
+                        if player.id in board.pings:
+                            player.click(board, "Auto")
+            return condition()
+
+        await until(lambda: press_auto_until(lambda: len(channel.threads) > 20), 60 + 300 / speed)
+        bot.kill()
+        await bot.start()
+        announced = await until(
+            lambda: press_auto_until(lambda: [each for each in channel.messages if "wins the tournament" in each.text]),
+            90 + 1800 / speed,
+        )
+        await until(lambda: all(thread.archived for thread in channel.threads))
+        assert await bot.stop() == 0
+
+    async with open_database(address, read_only=True) as db:
+        games = [line async for line in backup.export(db) if line["kind"] == "game"]
+    losers = [int(game["players"][1 - game["winner"]]) for game in games if game["winner"] is not None]
+    assert sorted([*losers, *announced[0].pings]) == [each.id for each in players]
+    assert len(channel.messages) == 1 + 63 + 1
+    assert sum(len(thread.messages) for thread in channel.threads) == len(games)
+    assert discord.violations == []
+    assert " ERROR " not in bot.output, bot.output
+    return {"seconds": round(time.monotonic() - began), "games": len(games), "requests": len(discord.requests)}
