@@ -10,6 +10,7 @@ import psutil
 
 from benchmarks.seeding import seed
 from tests.standin import BotProcess, StandIn
+from tests.support.answers import public_answer
 
 IN_FLIGHT = 50
 
@@ -55,8 +56,7 @@ class Rig:
     async def flip(self):
         """The next typed flip of some game. Games are played to their end, so results are paid for too."""
         channel, players, flips = self._tables.popleft()
-        answer = await players[flips % 2].slash(channel, "flip")
-        assert not answer.private, answer.message
+        answer = await public_answer(players[flips % 2].slash(channel, "flip"))
         if "Rematch" not in answer.message.buttons:
             # Behind a few dozen others: a person takes a moment, but a game does not rest until its clock runs out.
             self._tables.insert(min(IN_FLIGHT, len(self._tables)), (channel, players, flips + 1))
@@ -66,9 +66,7 @@ class Rig:
         async def ask():
             channel = self._dice.choice(self._places)
             member = channel.guild.member("Member", id=channel.guild.id + self._dice.randrange(self._members))
-            answer = await member.slash(channel, command, **options)
-            assert not answer.private, answer.message
-            return answer
+            return await public_answer(member.slash(channel, command, **options))
 
         return ask
 

@@ -32,6 +32,8 @@ async def seed(address, tables, past_games, members):
                 for player in players:
                     tx.people.save_name(channel.guild.id, Person(player.id, player.name))
             tx.matches.save(_dealt(1, *tables[0], now).played_out(now), None)
+        if not past_games:
+            return
         guild_ids = sorted({channel.guild.id for channel, _ in tables})
         async with db.backend.writer(alone=True) as writer:
             for number, guild_id in enumerate(guild_ids):
@@ -71,7 +73,7 @@ def _sums(now):
     score = "SUM(won), SUM(1 - won), 0"
     yield f"INSERT INTO members SELECT DISTINCT me, guild_id, 'Member' FROM {results}"
     yield f"INSERT INTO rivalries SELECT me, guild_id, rival, {score} FROM {results} GROUP BY me, guild_id, rival"
-    yield f"""INSERT INTO careers SELECT me, guild_id, {score}, 1, 3, 40, 500, 0.1, 'first_win', COUNT(*)
+    yield f"""INSERT INTO careers SELECT me, guild_id, {score}, 1, 3, 40, 500, 0.1, 0, 'first_win', COUNT(*)
               FROM {results} GROUP BY me, guild_id"""
     spans = [(0, 0, now), (Period.WEEK.key(now), now - 7 * 86_400, now)]
     ends = (now - months * YEAR / 12 for months in range(12))

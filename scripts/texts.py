@@ -1,22 +1,27 @@
 """Bring the language files up to date with the source. Name a new locale, such as `it`, to start its file."""
 
+import ast
 import sys
-from pathlib import Path
 
 from babel import Locale
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from bot.languages import LOCALES
 
-_CALLS = {"say": None, "translatable": None, "plural": (1, 2)}
+_TEXTS_TAKEN = {"say": 1, "translatable": 1, "plural": 2}
 
 
 def in_the_source() -> Catalog:
+    """By the syntax tree, because before Python 3.12 Babel's own extractor misses calls inside f-strings."""
     template = Catalog(project="casualty-war")
-    for file, _, text, _, _ in extract_from_dir(LOCALES.parent, keywords=_CALLS):
-        template.add(text, locations=[(Path(file).as_posix(), 0)])
+    for path in sorted(LOCALES.parent.rglob("*.py")):
+        calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+            taken = _TEXTS_TAKEN.get(ast.unparse(call.func).rpartition(".")[2], 0)
+            if texts := tuple(str(each.value) for each in call.args[:taken] if isinstance(each, ast.Constant)):
+                place = path.relative_to(LOCALES.parent).as_posix()
+                template.add(texts if texts[1:] else texts[0], locations=[(place, 0)])
     return template
 
 

@@ -40,15 +40,16 @@ async def _settings(config: Config) -> str:
 async def _database(config: Config) -> str:
     name, address = setting_up.database_name(config), config.database
     if isinstance(address, Path):
-        exists = os.path.exists(address)
-        if not os.access(address.parent, os.W_OK) or (exists and not os.access(address, os.W_OK)):
+        needed = [address.parent, address] if os.path.exists(address) else [address.parent]
+        if not all(os.access(each, os.W_OK) for each in needed):
             raise Mistake(
                 f"cannot write {name}. Make its folder and let this user write there, or change DATABASE_URL."
             )
-        if not exists:
-            return f"{name} will be made at the first start"
-    async with setting_up.database(config, read_only=True):
-        return f"{name} opens"
+    try:
+        async with setting_up.database(config, read_only=True):
+            return f"{name} opens"
+    except setting_up.NothingStored:
+        return f"{name} will be set up at the first start"
 
 
 async def _token(config: Config) -> str:

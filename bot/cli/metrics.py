@@ -40,7 +40,7 @@ class Metrics(Monitor):
     async def serving(self, bot: Bot, config: Config) -> AsyncIterator[None]:
         async def metrics(_: web.Request) -> web.Response:
             with suppress(StorageError):  # the other figures matter most just then
-                self._games.set(await bot.services.clocks.games_in_play(config.shards))
+                self._games.set(await bot.services.deadlines.games_in_play(config.shards))
             return web.Response(body=generate_latest(REGISTRY), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
         async def health(_: web.Request) -> web.Response:

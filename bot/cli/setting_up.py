@@ -11,7 +11,11 @@ from bot.cli.mistakes import Mistake, require_extra
 from bot.config import Config
 from bot.storage.backend import Conflict, StorageError
 from bot.storage.database import Database, open_database
-from bot.storage.schema import NewerDatabase
+from bot.storage.schema import EmptyDatabase, NewerDatabase
+
+
+class NothingStored(Mistake):
+    pass
 
 
 def settings() -> Config:
@@ -28,14 +32,15 @@ async def database(config: Config, *, read_only: bool = False) -> AsyncIterator[
     address = config.database
     if isinstance(address, Path):
         cure = "Check that it is this bot's, in a writable folder that exists, or set DATABASE_URL to another file."
-        if read_only and not os.path.exists(address):
-            raise Mistake(f"there is no database at {address}. Run this in the bot's folder, or set DATABASE_URL.")
     else:
         cure = "Check that the server is running, and the host, user, password and name in DATABASE_URL."
         require_extra("postgres", "a PostgreSQL DATABASE_URL", "asyncpg")
     try:
-        async with open_database(address, read_only=read_only) as db:
+        async with open_database(address, read_only=read_only, lane=config.shards.lowest) as db:
             yield db
+    except EmptyDatabase as error:
+        cure = "Run this in the bot's folder, or set DATABASE_URL."
+        raise NothingStored(f"cannot read {database_name(config)}: {error}. {cure}") from None
     except NewerDatabase as error:
         raise Mistake(f"cannot use {database_name(config)}: {error}. Upgrade casualty-war.") from None
     except (StorageError, Conflict) as error:

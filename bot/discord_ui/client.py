@@ -16,6 +16,7 @@ from bot.discord_ui.faults import FAILURES, describe
 from bot.discord_ui.floodgate import Floodgate
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.pacer import Pacer
+from bot.discord_ui.permissions import INVITED_WITH
 from bot.discord_ui.sweeper import Sweeper
 from bot.discord_ui.translator import Translator
 from bot.display.pictures import prepare
@@ -25,21 +26,12 @@ from engine.dealing import digest
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    create_public_threads=True,
-    send_messages_in_threads=True,
-)
 _LONGEST_RATE_LIMIT_SECONDS = 30  # the least that discord.py accepts; the sweeper tries again later
 _HANG_UP_SECONDS = 1
 
 
 def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+    return discord.utils.oauth_url(application_id, permissions=INVITED_WITH)
 
 
 class Bot(discord.AutoShardedClient):
@@ -66,7 +58,7 @@ class Bot(discord.AutoShardedClient):
         self.tree.error(registry.not_understood)
         for command in registry.COMMANDS:
             self.tree.add_command(command)
-        self._registers_commands = shards.has_first
+        self._registers_commands = shards.lowest == 0
         self.answering: set[asyncio.Task[Any]] = set()
 
     async def setup_hook(self) -> None:

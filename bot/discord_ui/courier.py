@@ -1,13 +1,11 @@
 """The bot's own requests. They go by channel and message, since an interaction's token dies."""
 
-import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 import discord
 
-from bot.discord_ui.faults import FAILURES, Fault, describe, fault_of
+from bot.discord_ui.faults import Fault, Undelivered, deliver, fault_of
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.pacer import Pacer
 from bot.discord_ui.payloads import Render, as_edit, payload
@@ -17,10 +15,9 @@ from bot.models.settings import Settings
 from bot.models.tournament import Tournament
 from engine.dealing import digest
 
-log = logging.getLogger(__name__)
-
 T = TypeVar("T")
 _NONCE_LENGTH = 24
+_BANNED_SECONDS = 60
 _ARCHIVE_IDLE_MINUTES: Final = 60
 
 
@@ -35,12 +32,6 @@ class Spot(NamedTuple):
 
 
 Place: TypeAlias = Match | Tournament | Spot
-
-
-class Undelivered(Exception):
-    def __init__(self, fault: Fault) -> None:
-        super().__init__(fault.name)
-        self.fault = fault
 
 
 class Courier:
@@ -75,15 +66,10 @@ class Courier:
                 await self.edit(place, render)
                 return place.message_id
         except Undelivered as error:
-            if error.fault is not Fault.NEEDS_NEW_MESSAGE:
+            # 30046 comes as a long rate limit on edits, and discord.py drops its code.
+            if error.fault is not Fault.NEEDS_NEW_MESSAGE and not self._pacer.is_closed(("edit", place.message_id)):
                 raise
         return await self.send(place, render, f"{once}:{place.message_id}")
-
-    async def retire_offer(self, match: Match, render: Render) -> None:
-        """A courtesy: if it fails, the offer's buttons still lead to the live board."""
-        with suppress(Undelivered):
-            if match.message_id:
-                await self.edit(match, render)
 
     async def open_thread(self, place: Place, message_id: int, name: Callable[[Voice], str]) -> None:
         """The thread takes the message's id, so asking twice cannot make two."""
@@ -107,24 +93,21 @@ class Courier:
         return await payload(render(voice), pictures=self._pictures and place.settings.pictures)
 
     async def _request(self, kind: str, place: Place, request: Callable[[Voice], Awaitable[T]]) -> T:
-        voice = Voice(place.settings.locale(place.guild_locale))
-        while True:
-            await self._pacer.wait(kind, place.channel_id)
+        route = kind, place.message_id if kind == "edit" else place.channel_id
+
+        async def paced(voice: Voice) -> T:
+            await self._pacer.wait((kind, place.channel_id))
             try:
                 return await request(voice)
-            except FAILURES as error:
-                fault = fault_of(error)
-                if kind == "edit" and isinstance(error, discord.RateLimited):
-                    fault = Fault.NEEDS_NEW_MESSAGE  # 30046 with a long wait, whose code discord.py drops
-                if fault is not Fault.AUTOMOD or voice.anonymous:
-                    self._monitor.failed(fault.name.lower())
-                    level = logging.ERROR if fault is Fault.OUR_BUG else logging.WARNING
-                    log.log(
-                        level,
-                        "Discord did not take a request (%s) in channel %s: %s",
-                        kind,
-                        place.channel_id,
-                        describe(error),
-                    )
-                    raise Undelivered(fault) from None
-                voice = voice._replace(anonymous=True)
+            except discord.RateLimited as error:
+                self._pacer.close(route, error.retry_after)
+                raise
+            except discord.HTTPException as error:
+                if error.status == 429 and fault_of(error) is Fault.PASSING:  # a ban on the address, or near it
+                    self._pacer.close(None, _BANNED_SECONDS)
+                raise
+
+        if self._pacer.is_closed(route):
+            raise Undelivered(Fault.PASSING)
+        voice = Voice(place.settings.locale(place.guild_locale))
+        return await deliver(paced, voice, self._monitor, f"a request ({kind}) in channel {place.channel_id}")

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Awaitable, Callable
 
+from bot.discord_ui import showing
 from bot.discord_ui.call import Call, Interaction
-from bot.display import boards, refusals
+from bot.display import refusals
 from bot.models.match import TooLate
 from bot.models.refusal import Reason, Refusal
 from bot.services.base import AlreadyHandled
@@ -35,11 +36,7 @@ async def _handle(call: Call, handler: Callable[[Call], Awaitable[None]]) -> Non
     try:
         await handler(call)
     except TooLate as late:
-        match = await call.services.matches.settled_view(late.match)
-        if call.interaction.message and call.interaction.message.id >= match.message_id:
-            await call.show(match, edit=True)
-        else:
-            await call.tell(lambda voice: boards.too_late(voice, match))
+        await showing.too_late(call, late.match)
 
 
 def _logged(call: Call, name: str, error: Exception) -> Refusal:

@@ -1,9 +1,19 @@
 """What Discord's errors mean for us. docs/reliability.md has the table."""
 
+import logging
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
+from typing import TypeVar
 
 import aiohttp
 import discord
+
+from bot.discord_ui.monitor import Monitor
+from bot.display.voice import Voice
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 # Anything that a request can raise. A time-out is an OSError.
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -30,6 +40,28 @@ _BY_CODE = {
     160004: Fault.THREAD_EXISTS,
     200000: Fault.AUTOMOD,
 }
+
+
+class Undelivered(Exception):
+    """A request failed, and that has been logged."""
+
+    def __init__(self, fault: Fault) -> None:
+        super().__init__(fault.name)
+        self.fault = fault
+
+
+async def deliver(request: Callable[[Voice], Awaitable[T]], voice: Voice, monitor: Monitor, what: str) -> T:
+    """Make a request, and once more without names if AutoMod blocks it."""
+    try:
+        return await request(voice)
+    except FAILURES as error:
+        fault = fault_of(error)
+        if fault is not Fault.AUTOMOD or voice.anonymous:
+            monitor.failed(fault.name.lower())
+            level = logging.ERROR if fault is Fault.OUR_BUG else logging.WARNING
+            log.log(level, "Discord did not take %s: %s", what, describe(error))
+            raise Undelivered(fault) from None
+    return await deliver(request, voice._replace(anonymous=True), monitor, what)
 
 
 def fault_of(error: Exception) -> Fault:

@@ -1,6 +1,7 @@
 """Spreads the bot's own requests within Discord's rate limits, so that a backlog draws no 429."""
 
 from collections import deque
+from typing import TypeAlias
 
 from bot.services.base import Clock
 
@@ -9,18 +10,30 @@ PER_SECOND = 35
 PER_ROUTE = 5
 ROUTE_SECONDS = 5.5
 
+Route: TypeAlias = tuple[str, int]  # a kind of request, and its channel or message
+
 
 class Pacer:
     def __init__(self, clock: Clock, share: float) -> None:
         self._clock = clock
         self._gap = 1 / (PER_SECOND * share)
         self._next_at = 0.0
-        self._recent: dict[tuple[str, int], deque[float]] = {}
+        self._recent: dict[Route, deque[float]] = {}
+        self._closed_until: dict[Route | None, float] = {}
 
-    async def wait(self, kind: str, channel_id: int) -> None:
+    def close(self, route: Route | None, seconds: float) -> None:
+        """After a 429 that discord.py will not wait out, and does not remember. None closes every route."""
+        self._closed_until[route] = self._clock.now() + seconds
+
+    def is_closed(self, route: Route) -> bool:
         now = self._clock.now()
-        self._recent = {route: times for route, times in self._recent.items() if times[-1] > now - ROUTE_SECONDS}
-        times = self._recent.setdefault((kind, channel_id), deque(maxlen=PER_ROUTE))
+        self._closed_until = {each: until for each, until in self._closed_until.items() if until > now}
+        return route in self._closed_until or None in self._closed_until
+
+    async def wait(self, route: Route) -> None:
+        now = self._clock.now()
+        self._recent = {each: times for each, times in self._recent.items() if times[-1] > now - ROUTE_SECONDS}
+        times = self._recent.setdefault(route, deque(maxlen=PER_ROUTE))
         times.append(max(now, times[0] + ROUTE_SECONDS) if len(times) == PER_ROUTE else now)
         await self._clock.sleep(times[-1] - now)
 

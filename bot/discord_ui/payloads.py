@@ -76,5 +76,5 @@ def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
     for label, action, args, style, disabled in buttons:
         custom_id = ":".join([BUTTON_PREFIX, action, *map(str, args)])
         view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=_STYLES[style], disabled=disabled))
-    view.stop()  # or discord.py would keep it in memory; buttons.py routes every click by its id
+    view.stop()  # or discord.py would keep it in memory; registry.py routes every click by its id
     return view

@@ -1,7 +1,7 @@
 """Turns a plain function of a `Call` into a slash command or a button, inside the one error handler."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 import discord
@@ -30,17 +30,29 @@ def command(description: str, **options: str) -> Callable[[Callable[..., Awaitab
 
         callback.__dict__["__signature__"] = inspect.signature(handler)
         callback.__qualname__ = callback.__name__  # discord.py takes a nested function's dotted name for a method's
+        app_commands.describe(**options)(callback)
         made: Command = app_commands.command(name=name, description=description)(callback)
-        COMMANDS.append(app_commands.describe(**options)(made))
+        COMMANDS.append(made)
         return made
 
     return register
 
 
-def button(handler: Handler) -> Handler:
-    """The function's name is the Button's `action`, and its parameters after the call take the `args`."""
-    _BUTTONS[handler.__name__] = handler
-    return handler
+def choices(labels: Mapping[Any, str]) -> list[app_commands.Choice[str]]:
+    """From each value to its label, which is translated."""
+    return [
+        app_commands.Choice(name=app_commands.locale_str(label), value=str(value)) for value, label in labels.items()
+    ]
+
+
+def button(action: str) -> Callable[[Handler], Handler]:
+    """Handles each Button with this `action`. Its `args` fill the parameters after the call, by their types."""
+
+    def register(handler: Handler) -> Handler:
+        _BUTTONS[action] = handler
+        return handler
+
+    return register
 
 
 async def clicked(interaction: Interaction) -> None:
@@ -56,12 +68,10 @@ async def clicked(interaction: Interaction) -> None:
     async def handle(call: Call) -> None:
         if not handler:
             raise Refusal(Reason.OUTDATED)
-        signature = inspect.signature(handler)
-        _, *parameters = signature.parameters.values()
+        _, *parameters = inspect.signature(handler).parameters.values()
         try:
-            values = [parameter.annotation(text) for parameter, text in zip(parameters, args, strict=False)]
-            signature.bind(call, *values)
-        except (ValueError, TypeError):
+            values = [parameter.annotation(text) for parameter, text in zip(parameters, args, strict=True)]
+        except ValueError:
             raise Refusal(Reason.OUTDATED) from None
         await handler(call, *values)
 

@@ -16,7 +16,7 @@ DEFER_AFTER_SECONDS = 1.8
 class Reply:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self._interaction = interaction
-        self._is_click = interaction.type is discord.InteractionType.component
+        self.is_click = interaction.type is discord.InteractionType.component
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._start_deferring)
         self._deferring: asyncio.Task[None] | None = None
         self.attempted = False
@@ -31,7 +31,7 @@ class Reply:
                 if fault_of(error) is not Fault.ALREADY_ANSWERED:
                     raise
                 return None if private else await self._earlier_answer()
-        if self._is_click:
+        if self.is_click:
             return (await interaction.followup.send(**message, ephemeral=private, wait=True)).id
         if private:
             return (await interaction.edit_original_response(**as_edit(message))).id
@@ -58,7 +58,7 @@ class Reply:
     async def withdraw(self) -> None:
         """Leave nothing of ours: no deferral to come, and no placeholder."""
         with suppress(*FAILURES):
-            if await self._was_deferred() and not self._is_click and self._interaction.response.is_done():
+            if await self._was_deferred() and not self.is_click and self._interaction.response.is_done():
                 await self._interaction.delete_original_response()
 
     def close(self) -> None:

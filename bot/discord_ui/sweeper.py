@@ -4,7 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from bot.discord_ui import director, timekeeper
+from bot.discord_ui import sweep_match, sweep_tournament
 from bot.discord_ui.courier import Courier
 from bot.discord_ui.monitor import Monitor
 from bot.models.deadlines import Due
@@ -40,7 +40,7 @@ class Sweeper:
                 await self._start_jobs()
                 if clock.now() >= tidy_at:
                     tidy_at = clock.now() + _TIDY_SECONDS
-                    await self._services.clocks.tidy()
+                    await self._services.deadlines.tidy()
             except Exception as error:
                 self._report("read the deadlines", error)
                 await clock.sleep(_AFTER_FAILURE_SECONDS)
@@ -55,7 +55,7 @@ class Sweeper:
         return busy
 
     async def _start_jobs(self) -> bool:
-        overdue = await self._services.clocks.due(self._shards, _LOOK_AHEAD)
+        overdue = await self._services.deadlines.due(self._shards, _LOOK_AHEAD)
         self._monitor.swept(lag=self._services.clock.now() - overdue[0].at if overdue else 0.0)
         for due in overdue:
             key = due.channel_id, due.is_tournament
@@ -65,14 +65,14 @@ class Sweeper:
 
     async def _attend(self, due: Due) -> None:
         try:
-            await (director if due.is_tournament else timekeeper).attend(self._services, self._courier, due)
+            await (sweep_tournament if due.is_tournament else sweep_match).attend(self._services, self._courier, due)
         except StorageError as error:
             self._report(f"attend to {due.id}", error)
             await self._services.clock.sleep(_AFTER_FAILURE_SECONDS)
         except Exception as error:
             self._report(f"attend to {due.id}", error)
             with suppress(StorageError):
-                await self._services.clocks.postpone(due, _SET_ASIDE_SECONDS)
+                await self._services.deadlines.postpone(due, _SET_ASIDE_SECONDS)
         finally:
             del self.jobs[due.channel_id, due.is_tournament]
 

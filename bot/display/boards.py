@@ -14,7 +14,7 @@ from engine.cards import SEATS, other
 
 def board(voice: Voice, match: Match) -> Post:
     """The last settled round stays on show, and what has happened since is told beneath it."""
-    if not match.table:
+    if not match.is_dealt:
         return offers.offer(voice, match)
     last = match.play.last_round
     table = round_embed(voice, last, match.players) if last else _deal(voice, match)
@@ -38,8 +38,8 @@ def first_flip(voice: Voice, match: Match) -> Post:
 
 
 def reminder(voice: Voice, match: Match) -> Post:
-    assert match.flipped is not None
-    awaited = match.players[other(match.flipped)]
+    assert match.awaited is not None
+    awaited = match.players[match.awaited]
     content = voice.say(
         "{player}, it's your flip. I'll flip for you {when}. [Go to the board]({link})",
         player=mention(awaited),
@@ -90,8 +90,8 @@ def _next_round(voice: Voice, match: Match) -> Field:
         state = _waiting(voice, match)
     elif all(match.auto):
         state = voice.say("The game is playing itself.")
-    elif any(match.auto):
-        state = voice.say("{player} to flip.", player=voice.seat(match.players, match.auto.index(False)))
+    elif match.awaited is not None:
+        state = voice.say("{player} to flip.", player=voice.seat(match.players, match.awaited))
     else:
         state = voice.say("Both to flip, in either order.")
     return Field(voice.say("Next: round {number}", number=match.next_round), lines(state, *on_auto))

@@ -42,7 +42,7 @@ def rules(voice: Voice) -> Post:
         ),
         section(
             voice.say("Casualties"),
-            voice.say("After a war every card is turned over. Each three of a rank leave the game for good."),
+            voice.say("After a war every card is turned over. Each set of three of a rank leaves the game for good."),
             voice.say("only whole sets fall, counted over the whole table."),
             voice.say(
                 "survivors go under the deck war by war, the taker's own cards first. In that order sets fall, too."
@@ -116,7 +116,7 @@ def own_data_file(data: dict[str, Any]) -> Download:
 def confirm_erasure(voice: Voice) -> Post:
     text = voice.say(
         "Are you sure? This resigns your games in play, and removes your id, your name and your records on"
-        " every server. Your opponents keep theirs. It can't be undone."
+        " every server. Your opponents keep theirs, and messages already posted stay. It can't be undone."
     )
     return Post(
         text,

@@ -31,7 +31,7 @@ def offer(voice: Voice, match: Match, score: Score | None = None) -> Post:
     description = paragraphs(
         text,
         score and running_score(voice, voice.name(match.challenger), voice.name(match.players[1]), score),
-        lines(terms(voice, match), voice.say("The offer lapses {when}.", when=moment(match.since + OFFER_SECONDS))),
+        lines(terms(voice, match), voice.say("The challenge lapses {when}.", when=moment(match.since + OFFER_SECONDS))),
     )
     embed = Embed("🃏 " + title, description, Colour.FELT, commitment_field(voice, match.secret))
     post = Post(embeds=(embed,), buttons=(accept, Button(voice.say("Decline"), "decline", (match.id,))))
@@ -42,7 +42,7 @@ def offer(voice: Voice, match: Match, score: Score | None = None) -> Post:
 
 def closed(voice: Voice, match: Match) -> Post:
     player = voice.name(match.challenger)
-    if match.table:
+    if match.is_dealt:
         text = voice.say("{player}'s game has begun, on a new board below.", player=player)
     elif match.status is Status.DECLINED:
         text = voice.say(
@@ -55,7 +55,7 @@ def closed(voice: Voice, match: Match) -> Post:
     else:
         text = voice.say("{player} withdrew the challenge.", player=player)
     # Players may still want to check a game that began against what they were promised.
-    fields = commitment_field(voice, match.secret) if match.table else ()
+    fields = commitment_field(voice, match.secret) if match.is_dealt else ()
     return Post(embeds=(Embed("", text, Colour.GREY, fields),))
 
 
@@ -65,7 +65,7 @@ def terms(voice: Voice, match: Match) -> str:
     else:
         length = voice.say("Played to the end.")
     if match.unranked is Unranked.SHORT:
-        counts = voice.say("Unranked: a game counts from {number} rounds.", number=RANKED_FROM_ROUNDS)
+        counts = voice.say("Unranked: a limit must be {number} rounds or more to count.", number=RANKED_FROM_ROUNDS)
     elif match.unranked is Unranked.DAILY_LIMIT:
         counts = voice.say(
             "Unranked: only a pair's first {number} games of a UTC day count.", number=RANKED_GAMES_A_DAY

@@ -58,6 +58,10 @@ WORDS = {
         "I can't make threads here, so {most} players is the limit. For more, use a text channel where I have"
         " Create Public Threads and Send Messages in Threads."
     ),
+    Reason.CANNOT_HOST: translatable(
+        "To run a tournament here I need View Channel, Send Messages, Embed Links and Attach Files."
+        " Ask an admin, or use another channel."
+    ),
     Reason.SERVERS_ONLY: translatable("I only play on servers that I've been added to. Try again on one of those."),
     Reason.NEEDS_MANAGE_MESSAGES: translatable(
         "`/end` needs the Manage Messages permission. Ask a moderator, or `/resign` if the game is yours."

@@ -18,21 +18,20 @@ from engine.cards import other
 _CHOICE_NAME = 16  # a choice holds 100 characters
 
 
-def history(voice: Voice, user_id: int, name: str, page: Page[Match]) -> Post:
-    """`name` is needed only for somebody with no games: the others' is in them."""
+def history(voice: Voice, player: Person, page: Page[Match]) -> Post:
+    """A click knows the player by id alone, so the name may have to come from the games."""
     title = "📜 " + voice.say("History")
     if not page.rows:
-        player = voice.name(Person(user_id, name))
-        text = voice.say("{player} hasn't finished a game here yet. Try `/challenge`.", player=player)
+        text = voice.say("{player} hasn't finished a game here yet. Try `/challenge`.", player=voice.name(player))
         return Post(embeds=(Embed(title, text, Colour.GREY),))
-    me = next(player for player in page.rows[0].players if player.id == user_id)
+    me = player if player.name else page.rows[0].players[page.rows[0].seat_of(player)]
     description = paragraphs(
-        f"**{voice.name(me._replace(name=name or me.name))}**",
+        f"**{voice.name(me)}**",
         lines(*(_history_row(voice, match, me) for match in page.rows)),
         voice.say("`/replay` with a game's number shows it again."),
     )
     embed = Embed(title, description, Colour.BLUE, footer=page_footer(voice, page.number, page.last))
-    return Post(embeds=(embed,), buttons=pager("history", user_id, page.number, page.last))
+    return Post(embeds=(embed,), buttons=pager("history", player.id, page.number, page.last))
 
 
 def replay(voice: Voice, match: Match, step: int) -> Post:
@@ -46,7 +45,7 @@ def replay(voice: Voice, match: Match, step: int) -> Post:
             footer=voice.say("Replay · round {number} of {last}", number=step, last=len(rounds)),
         )
     else:
-        download = Download(f"game-{match.id}.json", _record(match))
+        download = Download(f"game-{match.id}.json", json.dumps(match.to_json()).encode() + b"\n")
         embed = story_embed(voice, match)
         embed = embed._replace(
             title="🎞️ " + voice.say("Replay"),
@@ -55,7 +54,7 @@ def replay(voice: Voice, match: Match, step: int) -> Post:
         )
 
     def button(label: str, to: int, style: Style = Style.QUIET) -> Button:
-        # The label is in the id too, because two buttons may lead to the same step.
+        # Its place is in the id too, because two buttons may lead to the same step.
         place = "⏮◀▶⏭".index(label[0])
         return Button(label, "replay", (match.id, to, place), style, to == step or not 0 <= to <= len(rounds))
 
@@ -97,13 +96,6 @@ def _history_row(voice: Voice, match: Match, me: Person) -> str:
 def _versus(voice: Voice, match: Match) -> str:
     first, second = voice.seat(match.players, 0), voice.seat(match.players, 1)
     return voice.say("{first} against {second}", first=first, second=second)
-
-
-def _record(match: Match) -> bytes:
-    ids = {"id": str(match.id), "guild_id": str(match.guild_id), "channel_id": str(match.channel_id)}
-    players = [str(player.id) for player in match.players]
-    record = {**match.record.to_json(), **ids, "players": players, "ranked": not match.unranked}
-    return json.dumps(record).encode() + b"\n"
 
 
 def _how_to_check(voice: Voice, download: Download) -> Field:

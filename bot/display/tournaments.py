@@ -108,5 +108,10 @@ def _pairing(voice: Voice, progress: Progress, pairing: Pairing, longest: int) -
 
 
 def _stage(voice: Voice, field: int) -> str:
-    named = {2: voice.say("Final"), 4: voice.say("Semi-finals"), 8: voice.say("Quarter-finals")}
+    named = {
+        2: voice.say("Final"),
+        4: voice.say("Semi-finals"),
+        8: voice.say("Quarter-finals"),
+        16: voice.say("Last 16"),
+    }
     return named.get(field) or voice.say("Last {number}", number=field)

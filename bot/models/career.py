@@ -34,9 +34,10 @@ class Career(NamedTuple):
     wars_won: int = 0
     casualties: int = 0
     comeback: float | None = None
+    last_game_at: float = 0.0
     achievements: tuple[str, ...] = ()  # in the order earned
 
-    def after(self, story: Story, seat: Seat) -> "Career":
+    def after(self, story: Story, seat: Seat, at: float) -> "Career":
         assert story.outcome
         result = Score.of_game(story.outcome.winner, seat)
         streak = self.streak + 1 if result.wins else 0
@@ -50,6 +51,7 @@ class Career(NamedTuple):
             wars_won=self.wars_won + story.wars_won(seat),
             casualties=self.casualties + story.casualties,
             comeback=min(comebacks, default=None),
+            last_game_at=at,
             achievements=(*self.achievements, *earned),
         )
 

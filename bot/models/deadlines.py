@@ -26,8 +26,10 @@ def deadline(match: Match) -> float | None:
         return match.since + OFFER_SECONDS
     if match.status is not Status.PLAYING:
         return None
+    if _owes_reminder(match):
+        return match.since + match.turn_seconds / 2
     if match.flipped is not None:
-        return match.since + match.turn_seconds / 2 if _owes_reminder(match) else turn_ends(match)
+        return turn_ends(match)
     if all(match.auto):
         last = match.play.last_round
         return match.since + (AUTO_WAR_SECONDS if last and last.wars else AUTO_SECONDS)
@@ -46,9 +48,9 @@ def is_due(match: Match, now: float) -> bool:
 def after_deadline(match: Match, now: float) -> Match:
     if match.status is Status.OFFERED:
         return match.closed(Status.LAPSED, now)
+    if _owes_reminder(match) and now < turn_ends(match):
+        return match._replace(reminded=True)
     if match.flipped is not None:
-        if now < turn_ends(match):
-            return match._replace(reminded=True)
         return match.with_auto(other(match.flipped), True, now)
     if all(match.auto) or match.fixture:
         return match._replace(auto=(True, True)).settled(now)
@@ -56,4 +58,4 @@ def after_deadline(match: Match, now: float) -> Match:
 
 
 def _owes_reminder(match: Match) -> bool:
-    return match.turn_seconds >= REMIND_FROM_SECONDS and not match.reminded
+    return match.turn_seconds >= REMIND_FROM_SECONDS and match.awaited is not None and not match.reminded

@@ -1,10 +1,10 @@
 """A game between two people, from the offer to the result. Each step returns the next match."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.models.career import Score
-from bot.models.people import Person
+from bot.models.people import Action, Person
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
 from engine import Ending, Game, Outcome, Record, Round, commitment, deal
@@ -58,6 +58,7 @@ class Play(NamedTuple):
 
     @property
     def last_round(self) -> Round | None:
+        """The engine's record is not stored: it is quicker to play the round again than to read it."""
         return play_round(self.before, self.game.rounds_played) if self.before else None
 
     def after_round(self) -> "Play":
@@ -79,7 +80,7 @@ class Match(NamedTuple):
     since: float  # the last step that restarted the clock; once closed, the end
     status: Status = Status.OFFERED
     fixture: Fixture | None = None
-    table: Play | None = None
+    play_if_dealt: Play | None = None
     flipped: Seat | None = None  # who waits for the other in this round
     auto: tuple[bool, bool] = (False, False)
     reminded: bool = False
@@ -91,9 +92,13 @@ class Match(NamedTuple):
     version: int = 0
 
     @property
+    def is_dealt(self) -> bool:
+        return self.play_if_dealt is not None
+
+    @property
     def play(self) -> Play:
-        assert self.table, "the match has not been dealt"
-        return self.table
+        assert self.play_if_dealt, "the match has not been dealt"
+        return self.play_if_dealt
 
     @property
     def game(self) -> Game:
@@ -110,7 +115,14 @@ class Match(NamedTuple):
 
     @property
     def next_round(self) -> int:
-        return self.game.rounds_played + 1 if self.table else 1
+        return self.game.rounds_played + 1 if self.is_dealt else 1
+
+    @property
+    def awaited(self) -> Seat | None:
+        """The seat whose flip would settle the round, if only one is missing."""
+        if self.flipped is not None:
+            return other(self.flipped)
+        return self.auto.index(False) if sum(self.auto) == 1 else None
 
     @property
     def record(self) -> Record:
@@ -128,6 +140,21 @@ class Match(NamedTuple):
             ending=ending,
         )
 
+    def to_json(self) -> dict[str, Any]:
+        """The record of a stored game; of an offer, only who and where."""
+        return {
+            "id": str(self.id),
+            "guild_id": str(self.guild_id),
+            "channel_id": str(self.channel_id),
+            "players": [str(self.challenger.id), str(self.opponent.id) if self.opponent else None],
+            "ranked": not self.unranked,
+            **(self.record.to_json() if self.is_dealt else {}),
+        }
+
+    def dealt_by(self, action: Action) -> bool:
+        """The salt is the id of the interaction that started the game."""
+        return self.is_dealt and self.play.salt == str(action.id)
+
     def seat_of(self, person: Person, otherwise: Reason = Reason.NOT_A_PLAYER) -> Seat:
         if self.challenger.id == person.id:
             return 0
@@ -142,7 +169,7 @@ class Match(NamedTuple):
         assert self.secret
         decks = deal(self.secret, str(salt))
         play = Play(str(salt), decks, Game.start(decks, self.round_limit), None, at)
-        return self._replace(status=Status.PLAYING, table=play, auto=(False, self.practice), since=at)
+        return self._replace(status=Status.PLAYING, play_if_dealt=play, auto=(False, self.practice), since=at)
 
     def flipped_by(self, seat: Seat, at: float) -> "Match":
         """A player's own flip, which also takes them off Auto."""
@@ -151,7 +178,7 @@ class Match(NamedTuple):
         match = self.with_auto(seat, False, at) if self.auto[seat] else self
         if match.flipped is not None or match.auto[other(seat)]:
             return match.settled(at)
-        return match._replace(flipped=seat, since=at)
+        return match._replace(flipped=seat, reminded=False, since=at)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
         first, second = (on if each == seat else self.auto[each] for each in SEATS)
@@ -161,7 +188,7 @@ class Match(NamedTuple):
     def settled(self, at: float) -> "Match":
         play = self.play.after_round()
         status = Status.FINISHED if play.game.outcome else Status.PLAYING
-        return self._replace(table=play, status=status, flipped=None, reminded=False, since=at)
+        return self._replace(play_if_dealt=play, status=status, flipped=None, reminded=False, since=at)
 
     def played_out(self, at: float) -> "Match":
         match = self._replace(abandoned=True)
@@ -169,9 +196,12 @@ class Match(NamedTuple):
             match = match.settled(at)
         return match
 
-    def resigned_by(self, seat: Seat, at: float) -> "Match":
+    def left_by(self, seat: Seat, at: float) -> "Match":
+        """Leaving is resigning a game, declining an offer, or withdrawing one's own."""
+        if not self.is_dealt:
+            return self.closed(Status.DECLINED if seat else Status.WITHDRAWN, at)
         game = self.game._replace(outcome=Outcome(other(seat), Ending.RESIGNED))
-        return self._replace(table=self.play._replace(game=game)).closed(Status.FINISHED, at)
+        return self._replace(play_if_dealt=self.play._replace(game=game)).closed(Status.FINISHED, at)
 
     def closed(self, status: Status, at: float) -> "Match":
         return self._replace(status=status, flipped=None, since=at)
@@ -183,7 +213,7 @@ class Offer(NamedTuple):
 
 
 class TooLate(Exception):
-    """A click on a round or a game that is over. It changes nothing."""
+    """A flip or a click for a round or a game that is over. It changes nothing."""
 
     def __init__(self, match: Match) -> None:
         super().__init__(match.id)

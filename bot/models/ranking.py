@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.models.career import Score
+from bot.models.match import Match, Unranked
 from bot.models.people import Person
 
 RANKED_FROM_ROUNDS = 40
@@ -13,6 +14,14 @@ PAGE_SIZE = 10
 DAY = 86_400
 
 T = TypeVar("T")
+
+
+def why_unranked(match: Match, games_today: int) -> Unranked | None:
+    if match.practice:
+        return Unranked.PRACTICE
+    if match.round_limit and match.round_limit < RANKED_FROM_ROUNDS:
+        return Unranked.SHORT
+    return Unranked.DAILY_LIMIT if games_today >= RANKED_GAMES_A_DAY else None
 
 
 class Period(StrEnum):

@@ -31,6 +31,7 @@ class Reason(Enum):
     NOT_THE_OPENER = auto()
     TOO_FEW_ENTRANTS = auto()
     NEEDS_THREADS = auto()
+    CANNOT_HOST = auto()
     # Any command
     SERVERS_ONLY = auto()
     NEEDS_MANAGE_MESSAGES = auto()

@@ -13,5 +13,5 @@ class Shards(NamedTuple):
         return len(self.ids) / self.total if self.ids and self.total else 1.0
 
     @property
-    def has_first(self) -> bool:
-        return self.ids is None or 0 in self.ids
+    def lowest(self) -> int:
+        return min(self.ids or [0])

@@ -38,6 +38,7 @@ class Tournament(NamedTuple):
     salt: str | None = None
     champion_id: int | None = None
     announced: bool = False  # the champion, that is
+    starters: tuple[tuple[int, int], ...] = ()  # pairings, each with the message that its thread hangs on
     archived: frozenset[int] = frozenset()  # threads
     message_id: int = 0
     stale: bool = False  # its message may be behind

@@ -4,9 +4,11 @@ import secrets
 from collections.abc import Callable
 
 from bot.services.base import Clock
-from bot.services.clocks import Clocks
+from bot.services.boards import Boards
+from bot.services.deadlines import Deadlines
 from bot.services.matches import Matches
 from bot.services.offers import Offers
+from bot.services.pairings import Pairings
 from bot.services.privacy import Privacy
 from bot.services.records import Records
 from bot.services.servers import Servers
@@ -23,7 +25,9 @@ class Services:
         self.clock = clock
         self.offers = Offers(db, clock, new_secret)
         self.matches = Matches(db, clock, new_secret)
-        self.clocks = Clocks(db, clock, new_secret)
+        self.deadlines = Deadlines(db, clock, new_secret)
+        self.boards = Boards(db, clock, new_secret)
+        self.pairings = Pairings(db, clock, new_secret)
         self.records = Records(db, clock, new_secret)
         self.tournaments = Tournaments(db, clock, new_secret)
         self.servers = Servers(db, clock, new_secret)

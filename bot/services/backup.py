@@ -7,7 +7,7 @@ from typing import Any
 from bot.models.match import Status
 from bot.models.people import Person
 from bot.models.tournament import Phase
-from bot.services import steps
+from bot.services.results import book_result
 from bot.storage import everything, lines
 from bot.storage.backend import Conflict
 from bot.storage.database import Database, Transaction
@@ -74,7 +74,7 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
         case "offer" | "game":
             match = (lines.read_offer if kind == "offer" else lines.read_game)(fields, now)
             if match.status is Status.FINISHED:
-                match = await steps.book_result(tx, match)
+                match = await book_result(tx, match)
             unseen = match.status in (Status.OFFERED, Status.PLAYING) and not match.message_id
             tx.matches.save(match, repaint_at=now if unseen else None)
         case "end":

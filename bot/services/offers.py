@@ -3,6 +3,7 @@
 from bot.models.deadlines import is_due
 from bot.models.match import Match, Offer, Status, TooLate, Unranked
 from bot.models.people import Action, Person
+from bot.models.ranking import why_unranked
 from bot.models.refusal import Reason, Refusal
 from bot.services import steps
 from bot.services.base import Service
@@ -46,18 +47,17 @@ class Offers(Service):
                 raise Refusal(Reason.OWN_OFFER)
             if offer.opponent:
                 offer.seat_of(action.person, Reason.NOT_YOUR_OFFER)
-            match = await steps.deal(tx, steps.greet(tx, offer, action.person, 1), action.id, now)
+            match = await steps.deal(tx, steps.seated(tx, offer, action.person, 1), action.id, now)
             return await steps.save(tx, match, now)
 
-        return await self._act(action, work, queue=action.guild_id)
+        return await self._act(action, work, queue=action.channel_id)
 
     async def decline(self, action: Action, match_id: int) -> Match:
         async def work(tx: Transaction, now: float) -> Match:
             offer = await _still_open(tx, action, match_id, now)
-            by_opponent = offer.seat_of(action.person, Reason.NOT_YOUR_OFFER)
-            return await steps.save(tx, offer.closed(Status.DECLINED if by_opponent else Status.WITHDRAWN, now), now)
+            return await steps.save(tx, offer.left_by(offer.seat_of(action.person, Reason.NOT_YOUR_OFFER), now), now)
 
-        return await self._act(action, work, queue=action.guild_id)
+        return await self._act(action, work, queue=action.channel_id)
 
     async def _offer(
         self,
@@ -88,12 +88,13 @@ class Offers(Service):
             since=now,
         )
         tx.people.save_name(action.guild_id, action.person)
-        return await steps.save(tx, offer._replace(unranked=await steps.why_unranked(tx, offer, now)), now)
+        unranked = why_unranked(offer, await steps.games_today(tx, offer, now))
+        return await steps.save(tx, offer._replace(unranked=unranked), now)
 
 
 async def _still_open(tx: Transaction, action: Action, match_id: int, now: float) -> Match:
     match = await steps.clicked(tx, action, match_id)
-    if match.table:
+    if match.is_dealt:
         match.seat_of(action.person, Reason.OFFER_TAKEN)
         raise TooLate(match)
     return require_open(match, now)
@@ -108,14 +109,8 @@ def require_open(offer: Match, now: float) -> Match:
     return offer
 
 
-async def offer_to_flip_on(tx: Transaction, action: Action, now: float) -> Match:
-    """The offer that a typed flip takes up: the newest one meant for the caller, or else the newest open one."""
-    me = action.person.id
-    offers = [each for each in await tx.matches.offers_in(action.channel_id) if not is_due(each, now)]
-    for offer in offers:
-        if offer.opponent and me == (offer.challenger if offer.practice else offer.opponent).id:
-            return offer
-    for offer in offers:
-        if not offer.opponent and offer.challenger.id != me:
-            return offer
-    raise Refusal(Reason.OWN_OFFER if any(each.challenger.id == me for each in offers) else Reason.NO_GAME)
+def meant_for(person: Person, newest_first: list[Match]) -> Match | None:
+    """The offer that a typed flip takes up: the newest one to this person, or else the newest open one."""
+    to_them = (each for each in newest_first if each.opponent and each.players[not each.practice].id == person.id)
+    to_anyone = (each for each in newest_first if not each.opponent and each.challenger.id != person.id)
+    return next(to_them, None) or next(to_anyone, None)

@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from bot.models.match import Match, Status
+from bot.models.people import Person
 from bot.models.tournament import Phase
 from bot.services import steps
 from bot.services.base import Service
@@ -48,7 +49,7 @@ class Privacy(Service):
         async def next_step(tx: Transaction) -> bool:
             now = self._clock.now()
             if match := await tx.matches.any_open_for(user_id):
-                left.append(await steps.save(tx, _left_by(match, user_id, now), now))
+                left.append(await steps.save(tx, match.left_by(match.seat_of(Person(user_id, "")), now), now))
                 return True
             for tournament in await tx.tournaments.entered_by(user_id):
                 if tournament.phase is Phase.OPEN:
@@ -68,13 +69,6 @@ class Privacy(Service):
             await self._db.backend.scrub()
         except StorageError as error:
             log.warning("Erased data stays in the database's log until its next checkpoint: %s", error)
-
-
-def _left_by(match: Match, user_id: int, now: float) -> Match:
-    seat = int(match.challenger.id != user_id)
-    if match.status is Status.PLAYING:
-        return match.resigned_by(seat, now)
-    return match.closed(Status.DECLINED if seat else Status.WITHDRAWN, now)
 
 
 def _as_players_may_see(match: Match) -> dict[str, Any]:

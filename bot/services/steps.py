@@ -1,14 +1,15 @@
-"""The steps that every way into and out of a game shares: dealing, saving and booking the result."""
+"""The steps that every way into and out of a game shares: finding, seating, dealing and saving."""
 
-from bot.models.career import Score
-from bot.models.match import Match, Status, Unranked
+from bot.models.match import Match, Status
 from bot.models.people import Action, Person
-from bot.models.ranking import DAY, RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY, Period
+from bot.models.ranking import DAY, RANKED_GAMES_A_DAY, why_unranked
 from bot.models.refusal import Reason, Refusal
-from bot.models.story import Story
 from bot.services.base import LEASE_SECONDS
+from bot.services.results import book_result
 from bot.storage.database import Transaction
-from engine.cards import other
+
+_EDITS_AT_ONCE = 3
+_BETWEEN_EDITS_SECONDS = 5
 
 
 async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
@@ -20,25 +21,24 @@ async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
 
 
 async def deal(tx: Transaction, offer: Match, salt: int, now: float) -> Match:
-    """Start a game in its channel. The caller saves it, in the server's queue: the daily count is per pair."""
+    """Start a game in its channel. The caller saves it."""
     if await tx.matches.playing_in(offer.channel_id):
         raise Refusal(Reason.CHANNEL_BUSY)
-    for rival in await tx.matches.offers_in(offer.channel_id):
-        if rival.id != offer.id:
-            tx.matches.save(rival.closed(Status.SUPERSEDED, now), repaint_at=now)
-    return offer._replace(unranked=await why_unranked(tx, offer, now)).dealt(salt, now)
+    others = [each for each in await tx.matches.offers_in(offer.channel_id) if each.id != offer.id]
+    for number, withdrawn in enumerate(others):
+        # Spread out, so that a pile of them does not use up the edits that the new game needs.
+        repaint_at = now + number // _EDITS_AT_ONCE * _BETWEEN_EDITS_SECONDS
+        tx.matches.save(withdrawn.closed(Status.SUPERSEDED, now), repaint_at)
+    earlier = await games_today(tx, offer, now)
+    if not offer.practice and earlier < RANKED_GAMES_A_DAY:
+        tx.matches.claim_meeting(offer.guild_id, [each.id for each in offer.players], int(now // DAY), earlier + 1)
+    return offer._replace(unranked=why_unranked(offer, earlier)).dealt(salt, now)
 
 
-async def why_unranked(tx: Transaction, match: Match, now: float) -> Unranked | None:
-    if match.practice:
-        return Unranked.PRACTICE
-    if match.round_limit and match.round_limit < RANKED_FROM_ROUNDS:
-        return Unranked.SHORT
-    if match.opponent:
-        pair = match.challenger.id, match.opponent.id
-        if await tx.matches.dealt_between(match.guild_id, *pair, since=now - now % DAY) >= RANKED_GAMES_A_DAY:
-            return Unranked.DAILY_LIMIT
-    return None
+async def games_today(tx: Transaction, match: Match, now: float) -> int:
+    if not match.opponent or match.practice:
+        return 0
+    return await tx.matches.dealt_between(match.guild_id, [each.id for each in match.players], int(now // DAY))
 
 
 async def save(tx: Transaction, match: Match, now: float, *, shown_by_caller: bool = True) -> Match:
@@ -50,37 +50,7 @@ async def save(tx: Transaction, match: Match, now: float, *, shown_by_caller: bo
     return tx.matches.save(match, repaint_at=now + LEASE_SECONDS if shown_by_caller else now)
 
 
-async def book_result(tx: Transaction, match: Match) -> Match:
-    """Add a finished game to the records. Returns it with the achievements that it earned."""
-    if match.unranked is Unranked.WALKOVER:
-        return match
-    story, guild_id = Story.of(match.record.play()), match.guild_id
-    assert story.outcome
-    winner = story.outcome.winner
-    seats = [
-        (seat, player, match.players[other(seat)], Score.of_game(winner, seat))
-        for seat, player in enumerate(match.players)
-    ]
-
-    earned: list[tuple[str, ...]] = [(), ()]
-    for seat, player, _, _ in seats:
-        if not match.practice and not player.erased:
-            before = await tx.records.career(guild_id, player.id)
-            career = before.after(story, seat)
-            earned[seat] = career.achievements[len(before.achievements) :]
-            tx.records.save_career(guild_id, player.id, career)
-    for _, player, rival, result in seats:
-        tx.records.add_to_rivalry(guild_id, player.id, rival.id, result)
-    if not match.unranked:
-        periods = [period.key(match.since) for period in Period]
-        for _, player, _, result in seats:
-            tx.records.add_to_standings(guild_id, periods, player.id, result)
-        if winner is not None:
-            tx.records.add_conquest(guild_id, periods, match.players[winner].id, match.players[other(winner)].id)
-    return match._replace(earned=(earned[0], earned[1]))
-
-
-def greet(tx: Transaction, match: Match, person: Person, seat: int) -> Match:
+def seated(tx: Transaction, match: Match, person: Person, seat: int) -> Match:
     """Seat a person under the name that they go by now."""
     if (match.challenger, match.opponent)[seat] == person:
         return match

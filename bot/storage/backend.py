@@ -52,6 +52,8 @@ class Backend(Reader, Protocol):
     def snapshot(self) -> AbstractAsyncContextManager[Snapshot]:
         """The database as it stood at one moment, without holding anybody up."""
 
+    async def has_table(self, name: str) -> bool: ...
+
     async def scrub(self) -> None:
         """Drop the copies of deleted data that can be dropped."""
 
@@ -71,7 +73,7 @@ class Queries:
         else:
             self._writes.append(Write(sql, [args]))
 
-    async def _count(self, sql: str, *args: object) -> int:
+    async def _number(self, sql: str, *args: object) -> int:
         return int((await self._fetch(sql, *args))[0][0])
 
 

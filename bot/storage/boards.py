@@ -1,5 +1,8 @@
 """What Discord is showing of each match. These writes never touch the game itself."""
 
+from itertools import chain
+
+from bot.models.match import Match
 from bot.storage.backend import Queries
 
 # An edit that was under way while the game moved on may have landed after the newer one. That marks
@@ -10,22 +13,33 @@ _BOARD_SHOWN = """
                      THEN NULL ELSE CAST(? AS DOUBLE PRECISION) END,
         contested = CASE WHEN version = ? THEN contested ELSE version END,
         message_id = CASE WHEN message_id < ? THEN ? ELSE message_id END,
+        shown_round = CASE WHEN shown_round < ? THEN ? ELSE shown_round END,
         muted = FALSE
     WHERE id = ?
 """
-_NOTHING_TO_SHOW = """
+# A short line needs no board beside it, unless the round before it never had one.
+_FIRST_FLIP_TOLD = """
+    UPDATE matches SET
+        repaint_at = CASE WHEN shown_round < rounds_played THEN CAST(? AS DOUBLE PRECISION) END, muted = FALSE
+    WHERE id = ? AND version = ? AND contested < version
+"""
+_GIVE_UP = """
     UPDATE matches SET repaint_at = NULL, muted = ? WHERE id = ? AND version = ? AND contested < version
 """
 
 
 class BoardQueries(Queries):
-    def shown(self, match_id: int, version: int, message_id: int, otherwise_at: float) -> None:
+    def shown(self, match: Match, message_id: int, otherwise_at: float) -> None:
         """The newest message becomes the live board. If it may be behind, it is repainted `otherwise_at`."""
-        self._write(_BOARD_SHOWN, version, message_id, otherwise_at, version, message_id, message_id, match_id)
+        rounds = match.next_round - 1
+        for_each_line = (match.version, message_id, otherwise_at), (match.version,), (message_id,) * 2, (rounds,) * 2
+        self._write(_BOARD_SHOWN, *chain(*for_each_line), match.id)
 
-    def leave(self, match_id: int, version: int, *, muted: bool) -> None:
-        """This version needs no repaint, or cannot have one."""
-        self._write(_NOTHING_TO_SHOW, muted, match_id, version)
+    def first_flip_told(self, match: Match, otherwise_at: float) -> None:
+        self._write(_FIRST_FLIP_TOLD, otherwise_at, match.id, match.version)
+
+    def give_up(self, match: Match, *, muted: bool) -> None:
+        self._write(_GIVE_UP, muted, match.id, match.version)
 
     def repaint(self, match_id: int, at: float) -> None:
         self._write("UPDATE matches SET repaint_at = ? WHERE id = ?", at, match_id)

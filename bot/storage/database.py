@@ -1,6 +1,7 @@
 """The one way in: `transact` loads, lets the caller decide, and commits unless somebody else was first."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
@@ -77,27 +78,32 @@ class Database:
 
 
 @asynccontextmanager
-async def open_database(address: Path | str, *, read_only: bool = False) -> AsyncIterator[Database]:
+async def open_database(address: Path | str, *, read_only: bool = False, lane: int = 0) -> AsyncIterator[Database]:
     """Open a SQLite file or a PostgreSQL URL, creating and migrating it as needed.
 
     `read_only` is for running beside the bot: it writes only if the format is an older one.
+    Processes with the same `lane` take turns to commit.
     """
-    if read_only and isinstance(address, Path):
-        async with _closing(await SQLite.open(address, read_only=True)) as database:
+    if read_only:
+        async with _closing(await _connect(address, read_only, lane)) as database:
+            if not await database.backend.has_table(schema.LEDGER):
+                raise schema.EmptyDatabase("the bot has never run on it")
             if not await schema.pending(database.backend):
                 yield database
                 return
-    async with _closing(await _connect(address)) as database:
+    async with _closing(await _connect(address, False, lane)) as database:
         await schema.migrate(database.backend)
         yield database
 
 
-async def _connect(address: Path | str) -> Backend:
+async def _connect(address: Path | str, read_only: bool, lane: int) -> Backend:
     if isinstance(address, Path):
-        return await SQLite.open(address, read_only=False)
+        if read_only and not os.path.exists(address):
+            raise schema.EmptyDatabase("there is no such file")
+        return await SQLite.open(address, read_only=read_only)
     from bot.storage.postgres import Postgres  # asyncpg is an extra
 
-    return await Postgres.open(address)
+    return await Postgres.open(address, lane)
 
 
 @asynccontextmanager

@@ -30,24 +30,19 @@ def member_line(guild_id: int, person: Person) -> Line:
 def match_line(match: Match) -> Line:
     """Secret and all. Whoever shows it to a player takes those out while the game is in play."""
     line: Line = {
-        "kind": "game" if match.table else "offer",
-        "id": str(match.id),
-        "guild_id": str(match.guild_id),
-        "channel_id": str(match.channel_id),
-        "players": [str(match.challenger.id), str(match.opponent.id) if match.opponent else None],
+        "kind": "game" if match.is_dealt else "offer",
         "status": match.status,
         "round_limit": match.round_limit,
         "secret": match.secret,
         "commitment": commitment(match.secret) if match.secret else None,
-        "ranked": not match.unranked,
         "unranked_because": match.unranked,
         "locale": match.guild_locale,
         "turn_seconds": match.turn_seconds,
         "message_id": str(match.message_id),
         "updated_at": match.since,
+        **match.to_json(),
     }
-    if match.table:
-        line |= match.record.to_json()
+    if match.is_dealt:
         line |= {"started_at": match.play.started_at, "flipped": match.flipped, "auto": list(match.auto)}
         line |= {"reminded": match.reminded, "abandoned": match.abandoned}
     if match.fixture:
@@ -175,7 +170,7 @@ def read_game(fields: Fields, now: float) -> Match:
     return match._replace(
         status=Status(record.status or Status.FINISHED),
         secret=record.secret,
-        table=play,
+        play_if_dealt=play,
         fixture=fixture,
         flipped=fields.number("flipped", 0, 1) if fields.has("flipped") else None,
         auto=(bool(auto[0]), bool(auto[1])),

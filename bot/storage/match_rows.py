@@ -41,7 +41,7 @@ def fixed(match: Match) -> Row:
 
 
 def at_start_and_end(match: Match) -> Row:
-    play = match.table
+    play = match.play_if_dealt
     return (
         match.challenger.id,
         match.opponent.id if match.opponent else None,
@@ -58,7 +58,7 @@ def at_start_and_end(match: Match) -> Row:
 
 def at_each_move(match: Match) -> Row:
     position: Row = None, None, 0, 0, 0
-    if play := match.table:
+    if play := match.play_if_dealt:
         position = pack(play.game.decks), play.before and pack(play.before), play.game.rounds_played
         position += play.game.unseen
     return *position, match.flipped, *match.auto, match.reminded, match.since, deadline(match)
@@ -89,7 +89,7 @@ def to_match(values: Row) -> Match:
         since=row.since,
         status=Status(row.status),
         fixture=Fixture(row.tournament_id, row.pairing, row.attempt) if row.tournament_id else None,
-        table=play,
+        play_if_dealt=play,
         flipped=row.flipped,
         auto=(bool(row.challenger_auto), bool(row.opponent_auto)),
         reminded=bool(row.reminded),

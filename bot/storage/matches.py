@@ -1,7 +1,7 @@
 """Finding and saving offers and games."""
 
-from bot.models.match import Match, Status
-from bot.models.ranking import PAGE_SIZE, Page, page_within
+from bot.models.match import Match
+from bot.models.ranking import DAY, PAGE_SIZE, Page, page_within
 from bot.storage import match_rows as rows
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
 
@@ -22,7 +22,9 @@ class MatchQueries(Queries):
 
     async def unseen_result_in(self, channel_id: int) -> Match | None:
         """A game that ended while the bot could not post there."""
-        return await self._one("m.channel_id = ? AND m.muted AND m.ending IS NOT NULL LIMIT 1", channel_id)
+        return await self._one(
+            "m.channel_id = ? AND m.muted AND m.ending IS NOT NULL ORDER BY m.ended_at DESC LIMIT 1", channel_id
+        )
 
     async def offers_in(self, channel_id: int) -> list[Match]:
         """Newest first."""
@@ -30,17 +32,19 @@ class MatchQueries(Queries):
         return await self._all(where, channel_id)
 
     async def open_offers_by(self, user_id: int) -> int:
-        return await self._count(
+        return await self._number(
             "SELECT COUNT(*) FROM matches WHERE challenger_id = ? AND started_at IS NULL AND status = 'offered'",
             user_id,
         )
 
-    async def dealt_between(self, guild_id: int, first: int, second: int, since: float) -> int:
+    async def dealt_between(self, guild_id: int, pair: list[int], day: int) -> int:
         one_way = "SELECT COUNT(*) FROM matches WHERE challenger_id = ? AND opponent_id = ?"
         one_way += " AND guild_id = ? AND started_at >= ?"
-        return await self._count(
-            f"SELECT ({one_way}) + ({one_way})", first, second, guild_id, since, second, first, guild_id, since
-        )
+        args = *pair, guild_id, day * DAY, *reversed(pair), guild_id, day * DAY
+        return await self._number(f"SELECT ({one_way}) + ({one_way})", *args)
+
+    def claim_meeting(self, guild_id: int, pair: list[int], day: int, number: int) -> None:
+        self._write("INSERT INTO meetings VALUES (?, ?, ?, ?, ?)", *sorted(pair), guild_id, day, number)
 
     async def latest_finished(self, guild_id: int, limit: int) -> list[Match]:
         where = "m.guild_id = ? AND m.status = 'finished' ORDER BY m.ended_at DESC, m.id DESC LIMIT ?"
@@ -48,11 +52,12 @@ class MatchQueries(Queries):
 
     async def history(self, guild_id: int, user_id: int, page: int) -> Page[Match]:
         where, args = f"{_SEATED} AND m.guild_id = ? AND m.ending IS NOT NULL", (user_id, user_id, guild_id)
-        page, last = page_within(page, await self._count(f"SELECT COUNT(*) FROM matches m WHERE {where}", *args))
+        page, last = page_within(page, await self._number(f"SELECT COUNT(*) FROM matches m WHERE {where}", *args))
         order = "ORDER BY m.ended_at DESC, m.id DESC LIMIT ? OFFSET ?"
         return Page(await self._all(f"{where} {order}", *args, PAGE_SIZE, page * PAGE_SIZE), page, last)
 
     async def of_person(self, user_id: int, after_id: int, limit: int) -> list[Match]:
+        # "+ 0" keeps the planner on the players' indexes, and off a walk through every id.
         return await self._all(
             f"{_SEATED} AND m.id + 0 > ? ORDER BY m.id + 0 LIMIT ?", user_id, user_id, after_id, limit
         )
@@ -61,14 +66,11 @@ class MatchQueries(Queries):
         return await self._one(f"{_SEATED} AND m.ended_at IS NULL LIMIT 1", user_id, user_id)
 
     def save(self, match: Match, repaint_at: float | None) -> Match:
-        moved = (*rows.at_each_move(match), repaint_at)
+        changing = *rows.at_start_and_end(match), *rows.at_each_move(match), repaint_at
         if not match.version:
-            self._write(_INSERT, *rows.fixed(match), *rows.at_start_and_end(match), *moved, match.message_id)
-        elif match.status is Status.PLAYING and match.since > match.play.started_at:
-            # Later than the deal and before the end, only the move's own columns can have changed.
-            self._write(_UPDATE_MOVE, *moved, match.version, match.id)
+            self._write(_INSERT, *rows.fixed(match), *changing, match.message_id)
         else:
-            self._write(_UPDATE_ALL, *rows.at_start_and_end(match), *moved, match.version, match.id)
+            self._write(_UPDATE_ALL, *changing, match.version, match.id)
         return match._replace(version=match.version + 1, repaint_at=repaint_at)
 
     async def _all(self, where: str, *args: object) -> list[Match]:

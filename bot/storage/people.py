@@ -40,6 +40,7 @@ class PeopleQueries(Queries):
             self._write(f"DELETE FROM {table} WHERE user_id = ?", user_id)
         for table in ("rivalries", "conquests"):
             self._write(f"DELETE FROM {table} WHERE user_id = ? OR rival_id = ?", user_id, user_id)
+        self._write("DELETE FROM meetings WHERE lower_id = ? OR higher_id = ?", user_id, user_id)
         # Whoever has loaded one of these rows with the old id must lose their race.
         self._write(
             "UPDATE tournaments SET version = version + 1"

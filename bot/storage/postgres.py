@@ -12,7 +12,8 @@ import asyncpg
 from bot.storage.backend import PATIENCE_SECONDS, CommitInDoubt, Conflict, Row, StorageError
 
 POOL_SIZE = 5  # small plans allow about 20 connections, and a deploy runs two processes at once
-_ALONE_LOCK = 0xCA5A_17E5
+_LOCKS = 0x0CA5_A17E  # sets ours apart from any other program's
+_ALONE = -1
 _FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 
 
@@ -36,17 +37,18 @@ class _Connection:
 
 
 class Postgres:
-    def __init__(self, pool: "asyncpg.Pool[Any]") -> None:
+    def __init__(self, pool: "asyncpg.Pool[Any]", lane: int) -> None:
         self._pool = pool
+        self._lane = lane
 
     @classmethod
-    async def open(cls, url: str) -> "Postgres":
+    async def open(cls, url: str, lane: int) -> "Postgres":
         try:
-            return cls(
-                await asyncpg.create_pool(
-                    url, min_size=1, max_size=POOL_SIZE, timeout=PATIENCE_SECONDS, reset=_nothing_to_reset
-                )
+            pool = await asyncpg.create_pool(
+                url, min_size=0, max_size=POOL_SIZE, timeout=PATIENCE_SECONDS, reset=_nothing_to_reset
             )
+            await pool.execute("SELECT 1")
+            return cls(pool, lane)
         except ValueError:
             raise StorageError("its address cannot be read") from None  # the error may quote the password
         except _FAILURES as error:
@@ -61,9 +63,9 @@ class Postgres:
         timeout = None if alone else PATIENCE_SECONDS
         async with self._connection() as raw:
             try:
-                await raw.execute("BEGIN", timeout=timeout)
-                if alone:
-                    await raw.execute(f"SELECT pg_advisory_xact_lock({_ALONE_LOCK})")
+                # Two processes on one shard write the same rows in different orders, and would deadlock.
+                lock = f"SELECT pg_advisory_xact_lock({_LOCKS}, {_ALONE if alone else self._lane})"
+                await raw.execute(f"BEGIN; {lock}", timeout=timeout)
                 yield _Connection(raw, timeout)
             except BaseException:
                 with suppress(*_FAILURES):
@@ -78,6 +80,9 @@ class Postgres:
     async def snapshot(self) -> AsyncIterator[_Connection]:
         async with self._connection() as raw, raw.transaction(isolation="repeatable_read", readonly=True):
             yield _Connection(raw, None)
+
+    async def has_table(self, name: str) -> bool:
+        return (await self.fetch("SELECT to_regclass(?)", name))[0][0] is not None
 
     async def scrub(self) -> None:
         """Autovacuum does it."""

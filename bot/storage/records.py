@@ -5,7 +5,7 @@ from bot.models.people import Person
 from bot.models.ranking import PAGE_SIZE, Page, Season, Standing, page_within
 from bot.storage.backend import Queries, Row, placeholders
 
-_CAREER = ("wins", "losses", "draws", "streak", "best_streak", "wars_won", "casualties", "comeback", "achievements")
+_CAREER = (*Score._fields, *Career._fields[1:])
 # A career's version is its number of games.
 _SAVE_CAREER = f"""
     INSERT INTO careers (user_id, guild_id, {", ".join(_CAREER)}, version)
@@ -44,10 +44,8 @@ MOST_JOINT_CHAMPIONS = 3
 class RecordQueries(Queries):
     async def career(self, guild_id: int, user_id: int) -> Career:
         sql = f"SELECT {', '.join(_CAREER)} FROM careers WHERE user_id = ? AND guild_id = ?"
-        for wins, losses, draws, streak, best, wars, casualties, comeback, earned in await self._fetch(
-            sql, user_id, guild_id
-        ):
-            return Career(Score(wins, losses, draws), streak, best, wars, casualties, comeback, tuple(earned.split()))
+        for wins, losses, draws, *figures, earned in await self._fetch(sql, user_id, guild_id):
+            return Career._make((Score(wins, losses, draws), *figures, tuple(earned.split())))
         return Career()
 
     def save_career(self, guild_id: int, user_id: int, career: Career) -> None:
@@ -72,7 +70,7 @@ class RecordQueries(Queries):
                 self._write(sql, user_id, guild_id, period, rival_id)
 
     async def ladder(self, guild_id: int, period: int, page: int) -> Page[Standing]:
-        page, last = page_within(page, await self._count(_RANKED, guild_id, period))
+        page, last = page_within(page, await self._number(_RANKED, guild_id, period))
         skipped = page * PAGE_SIZE
         sql = f"{_STANDINGS} AND s.user_id > 0 {_BEST_FIRST}"
         standings: list[Standing] = []
@@ -93,7 +91,7 @@ class RecordQueries(Queries):
         seasons: list[Season] = []
         while len(seasons) < limit:
             sql = "SELECT COALESCE(MAX(period), 0) FROM standings WHERE guild_id = ? AND period < ?"
-            if (month := await self._count(sql, guild_id, month)) <= 0:
+            if (month := await self._number(sql, guild_id, month)) <= 0:
                 break
             found = await self._fetch(f"{_STANDINGS} {_BEST_FIRST}", guild_id, month, MOST_JOINT_CHAMPIONS, 0)
             best = [_standing(1, row) for row in found]
@@ -102,7 +100,7 @@ class RecordQueries(Queries):
 
     async def _placed(self, guild_id: int, period: int, standing: Standing) -> Standing:
         wins, losses, _ = standing.score
-        ahead = await self._count(
+        ahead = await self._number(
             f"SELECT ({_RANKED} AND s.wins > ?) + ({_RANKED} AND s.wins = ? AND s.losses < ?)",
             *(guild_id, period, wins),
             *(guild_id, period, wins, losses),

@@ -12,6 +12,10 @@ class NewerDatabase(StorageError):
     pass
 
 
+class EmptyDatabase(StorageError):
+    pass
+
+
 async def pending(reader: Reader) -> list[tuple[int, Path]]:
     """The migrations still to apply, in order."""
     known = sorted((int(path.name.partition("_")[0]), path) for path in MIGRATIONS.glob("*.sql"))

@@ -96,9 +96,14 @@ class SQLite:
         finally:
             await connection.raw.close()
 
+    async def has_table(self, name: str) -> bool:
+        return bool(await self.fetch("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+
     async def scrub(self) -> None:
         async with self._turn:
-            await self._writing.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+            [(busy, _, _)] = await self._writing.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
+        if busy:
+            raise StorageError("somebody is still reading the log")
 
     async def close(self) -> None:
         # The writer goes last, so that it folds the log back into the file.

@@ -1,5 +1,7 @@
 """Finding and saving tournaments."""
 
+import json
+
 from bot.models.people import Person
 from bot.models.tournament import Attempt, Phase, Progress, Tournament
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
@@ -8,11 +10,11 @@ from bot.storage.packing import unpack_settings
 _FIXED = ("id", "guild_id", "channel_id", "secret", "guild_locale", "opened_at")
 _CHANGING = ("opener_id", "threads", "phase", "salt", "champion_id", "announced", "message_id", "stale", "muted")
 _PLAIN = (*_FIXED, *_CHANGING, "due_at", "version")
-_NEW = (*_FIXED, *_CHANGING, "archived", "due_at")
+_NEW = (*_FIXED, *_CHANGING, "starters", "archived", "due_at")
 _INSERT = f"INSERT INTO tournaments ({', '.join(_NEW)}) VALUES ({placeholders(len(_NEW))})"
-_UPDATE = f"UPDATE tournaments SET {assignments(_CHANGING)}, archived = ?, due_at = ?, {NEXT_VERSION} WHERE id = ?"
+_UPDATE = f"UPDATE tournaments SET {assignments(_CHANGING)}, starters = ?, archived = ?, due_at = ?, {NEXT_VERSION} WHERE id = ?"
 _SELECT = f"""
-    SELECT {", ".join(f"t.{column}" for column in _PLAIN)}, t.archived, g.settings
+    SELECT {", ".join(f"t.{column}" for column in _PLAIN)}, t.starters, t.archived, g.settings
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
 """
 _ENTRANTS = """
@@ -32,6 +34,9 @@ class TournamentQueries(Queries):
     async def active_in(self, channel_id: int) -> Tournament | None:
         return next(iter(await self._all("t.channel_id = ? AND phase IN ('open', 'running')", channel_id)), None)
 
+    async def unseen_in(self, channel_id: int) -> Tournament | None:
+        return next(iter(await self._all("t.channel_id = ? AND muted ORDER BY t.id DESC LIMIT 1", channel_id)), None)
+
     async def entered_by(self, user_id: int) -> list[Tournament]:
         return await self._all("t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)", user_id)
 
@@ -40,7 +45,7 @@ class TournamentQueries(Queries):
 
     async def titles(self, guild_id: int, user_id: int) -> int:
         sql = "SELECT COUNT(*) FROM tournaments WHERE champion_id = ? AND guild_id = ?"
-        return await self._count(sql, user_id, guild_id)
+        return await self._number(sql, user_id, guild_id)
 
     async def progress(self, tournament: Tournament) -> Progress:
         found = await self._fetch(_ATTEMPTS, tournament.id)
@@ -52,7 +57,7 @@ class TournamentQueries(Queries):
 
     def save(self, tournament: Tournament, due_at: float | None) -> Tournament:
         changing = [getattr(tournament, column) for column in _CHANGING]
-        changing += [" ".join(map(str, sorted(tournament.archived))), due_at]
+        changing += [json.dumps(tournament.starters), json.dumps(sorted(tournament.archived)), due_at]
         if tournament.version:
             self._write(_UPDATE, *changing, tournament.version, tournament.id)
         else:
@@ -65,18 +70,19 @@ class TournamentQueries(Queries):
             self._write("INSERT INTO entrants VALUES (?, ?, ?)", tournament.id, entrant.id, place)
 
     def wake(self, tournament_id: int, at: float) -> None:
-        sql = "UPDATE tournaments SET due_at = ?, stale = TRUE, version = version + 1 WHERE id = ?"
+        sql = "UPDATE tournaments SET due_at = ?, stale = TRUE, muted = FALSE, version = version + 1 WHERE id = ?"
         self._write(sql, at, tournament_id)
 
     async def _all(self, where: str, *args: object) -> list[Tournament]:
         tournaments = []
-        for *plain, archived, settings in await self._fetch(f"{_SELECT} WHERE {where}", *args):
+        for *plain, starters, archived, settings in await self._fetch(f"{_SELECT} WHERE {where}", *args):
             values = dict(zip(_PLAIN, plain, strict=True))
             entrants = await self._fetch(_ENTRANTS, values["guild_id"], values["id"])
             values |= {flag: bool(values[flag]) for flag in ("threads", "announced", "stale", "muted")}
             values |= {
                 "phase": Phase(values["phase"]),
-                "archived": frozenset(map(int, archived.split())),
+                "starters": tuple(map(tuple, json.loads(starters))),
+                "archived": frozenset(json.loads(archived)),
                 "settings": unpack_settings(settings),
                 "entrants": tuple(Person(user_id, name or "") for user_id, name in entrants),
             }

@@ -1,6 +1,7 @@
 """What the bot keeps for itself: deadlines, receipts and the commands that Discord already has."""
 
 from bot.models.deadlines import Due
+from bot.models.ranking import DAY
 from bot.models.shards import Shards
 from bot.storage.backend import Queries
 
@@ -26,7 +27,7 @@ class UpkeepQueries(Queries):
                 self._write(f"UPDATE {table} SET {column} = ? WHERE id = ? AND {column} < ?", until, due.id, until)
 
     async def games_in_play(self, shards: Shards) -> int:
-        return await self._count(f"SELECT COUNT(*) FROM matches WHERE status = 'playing' AND {_owned_by(shards)}")
+        return await self._number(f"SELECT COUNT(*) FROM matches WHERE status = 'playing' AND {_owned_by(shards)}")
 
     def take_receipt(self, interaction_id: int, at: float) -> None:
         self._write("INSERT INTO receipts VALUES (?, ?)", interaction_id, at)
@@ -36,6 +37,7 @@ class UpkeepQueries(Queries):
 
     def forget_before(self, at: float) -> None:
         self._write("DELETE FROM receipts WHERE taken_at < ?", at)
+        self._write("DELETE FROM meetings WHERE day < ?", int(at // DAY))
         self._write("DELETE FROM matches WHERE dealt IS NULL AND ended_at < ?", at)
 
     async def has_commands(self, application_id: int, digest: str) -> bool:

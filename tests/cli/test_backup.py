@@ -96,3 +96,9 @@ async def test_any_line_is_taken_or_refused(line, data):
     line[data.draw(st.sampled_from(sorted(line)))] = data.draw(ANY_JSON)
     with suppress(RecordError):
         assert await backup.take_line(Transaction(NoRows()), line, 0) == line["kind"]
+
+
+@both_databases
+async def test_export_refuses_a_database_that_the_bot_never_used(cli, database_url):
+    for _ in range(2):
+        assert (await cli("export", DATABASE_URL=database_url)).complains_of("set DATABASE_URL")

@@ -57,15 +57,12 @@ def test_plurals_follow_the_language():
 
 
 async def test_private_answers_are_in_the_players_language_and_public_ones_in_the_servers(live):
-    def round_(locale, number):
-        return Voice(locale).say("Round {number}", number=number)
-
     live.guild.locale, live.ann.locale = "de", "fr"
     assert (await live.run(live.ann, "flip")).text == Voice("fr").say(WORDS[Reason.NO_GAME]) != WORDS[Reason.NO_GAME]
     await live.run(live.ann, "challenge", opponent=live.bob)
     board = await live.run(live.bob, "flip")
     await live.wait(60)
-    assert round_("de", 1) in board.text
+    assert "Runde 1" in board.text
     await live.run(live.mod, "settings", language="pt-BR")
     await live.wait(600)
     assert Voice("pt-BR").say("Game over") in board.text

@@ -35,9 +35,11 @@ def matches(players):
     ]
     yield from (*closed, offer._replace(opponent=None), offer._replace(unranked=Unranked.PRACTICE))
     for decks in (LARGEST_TABLE, *map(decks_of, list(CASES)[:26])):
-        dealt = offer._replace(status=Status.PLAYING, table=Play(str(BIG), decks, Game.start(decks, 500), None, 4e9))
+        dealt = offer._replace(
+            status=Status.PLAYING, play_if_dealt=Play(str(BIG), decks, Game.start(decks, 500), None, 4e9)
+        )
         settled = dealt.settled(4e9)._replace(earned=(EVERYTHING, EVERYTHING), fixture=Fixture(BIG, 63, 2))
-        yield from (dealt._replace(flipped=0), settled, dealt.played_out(4e9), dealt.resigned_by(0, 4e9))
+        yield from (dealt._replace(flipped=0), settled, dealt.played_out(4e9), dealt.left_by(0, 4e9))
         if settled.status is Status.PLAYING:
             yield from (settled._replace(flipped=0, auto=(True, False)), settled.closed(Status.VOID, 4e9))
 
@@ -70,14 +72,14 @@ def every_post(voice, name):
             )
         if match.status is Status.FINISHED:
             yield from (replays.replay(voice, match, step) for step in (0, 1))
-            yield replays.history(voice, BIG, name, Page([match] * 10, 99_998, 99_999))
+            yield replays.history(voice, players[0], Page([match] * 10, 99_998, 99_999))
             assert length(replays.choice(voice, match)) <= 100
     score = Score(999_999, 999_999, 99_999)
     yield offers.offer(voice, next(matches(players)), score)
     standing = Standing(100_000, players[0], score, 99_999)
     page, seasons = Page([standing] * 10, 9_998, 9_999), [Season(202612, [standing] * 3)] * 12
     yield leaderboard.leaderboard(voice, Leaderboard(Period.MONTH, page, players[0], standing, seasons))
-    career = Career(score, 999, 999, 10**7, 10**8, 0.001, EVERYTHING)
+    career = Career(score, 999, 999, 10**7, 10**8, 0.001, 4e9, EVERYTHING)
     yield stats.stats(voice, Stats(players[0], career, Score(1), 999, players[1], score))
     for progress in brackets(name):
         yield tournaments.tournament(voice, progress)

@@ -70,6 +70,13 @@ async def test_a_long_clock_gives_one_reminder(live, wait, turn_seconds, reminde
     assert "Round 1" in board.text
 
 
+async def test_a_player_whose_opponent_is_on_auto_is_reminded_too(live):
+    await live.run(live.mod, "settings", turn_seconds=3600)
+    await live.press(live.ann, await live.deal(), "Auto")
+    await live.wait(1800)
+    assert [each.pings for each in live.channel.messages[1:]] == [{live.bob.id}]
+
+
 async def test_with_both_on_auto_the_game_plays_itself(live, wait, rig):
     rig(LONG_GAME)
     board = await live.deal()
@@ -100,6 +107,6 @@ async def test_closed_offers_and_receipts_are_forgotten(live):
     await live.deal(channel=live.guild.channel())
     await live.press(live.bob, await live.run(live.ann, "challenge", opponent=live.bob), "Decline")
     await live.wait(3600)
-    await live.bot.services.clocks.tidy()
+    await live.bot.services.deadlines.tidy()
     assert [tuple(row) for row in await live.db.backend.fetch("SELECT status FROM matches")] == [("finished",)]
     assert not await live.db.backend.fetch("SELECT 1 FROM receipts")

@@ -140,6 +140,37 @@ async def test_a_post_that_landed_unheard_is_not_made_twice(live, board):
     assert len(live.channel.messages) == 1
 
 
+async def test_a_typed_first_flip_does_not_hide_a_round_that_was_never_shown(live, board):
+    live.discord.fail(*ANSWER, code=10062)
+    await unanswered(live, live.bob.slash(live.channel, "flip"))
+    await live.run(live.ann, "flip")
+    await live.wait(1)
+    assert "Round 1" in board.text
+
+
+async def test_an_edit_that_lands_late_and_unheard_is_painted_over(live, board):
+    live.clock.time += 60
+    live.discord.delay(*EDIT, 0.3)
+    live.discord.fail(*EDIT, status=503, after_landing=True)
+    sweep = asyncio.create_task(live.bot.sweeper.catch_up())
+    await until(live.own_requests)
+    await live.press(live.ann, board, custom_id=board.buttons["Flip"][:-1] + "2")
+    await sweep
+    await live.wait(10)
+    assert "Round 2" in board.text
+
+
+@pytest.mark.parametrize("fault", [{"retry_after": 3000}, {"retry_after": 0.01}], ids=["long", "endless"])
+async def test_a_rate_limit_is_not_run_into_again_and_again(live, board, fault):
+    board.delete()
+    live.discord.fail("POST", "/messages$", status=429, times=999, **fault)
+    await live.wait(60)
+    tries = sum(each.method == "POST" for each in live.own_requests())
+    for _ in range(5):
+        await live.wait(10)
+    assert sum(each.method == "POST" for each in live.own_requests()) == tries
+
+
 async def test_a_dropped_gateway_loses_no_click(live, board):
     await live.discord.drop_gateway()
     await live.press(live.bob, board, "Flip")

@@ -75,6 +75,12 @@ async def test_one_player_finishing_many_games_at_once_loses_none(live):
     assert "**8** wins · 0 losses · 0 draws · 100% · 1 opponent" in (await live.run(live.ann, "leaderboard")).text
 
 
+async def test_twelve_deals_at_once_rank_only_ten(live):
+    offers = [await live.run(live.ann, "challenge", live.guild.channel(), opponent=live.bob) for _ in range(12)]
+    await asyncio.gather(*(live.bob.click(each, "Accept") for each in offers))
+    assert sorted(game["ranked"] for game in await live.export("game")) == [False] * 2 + [True] * 10
+
+
 @pytest.mark.parametrize("first_answered", ["the newer edit", "the older edit"])
 async def test_edits_that_land_out_of_order_end_on_the_stored_game(live, rig, first_answered):
     rig(LONG_GAME)

@@ -7,7 +7,7 @@ from bot.display.refusals import WORDS
 from bot.models.refusal import Reason
 from engine import Record, commitment
 from tests.conftest import both_databases
-from tests.standin import BOT_PERMISSIONS, Permission
+from tests.standin import BOT_PERMISSIONS, Permission, until
 from tests.support.decks import CHALLENGER_WINS, DRAW
 
 
@@ -163,6 +163,8 @@ async def test_a_visit_that_is_cut_short_posts_nothing_twice(live, rig, route):
     rig(*[CHALLENGER_WINS] * 3)
     live.discord.fail("POST", route, status=503, after_landing=True, times=2)
     await start(live, 4)
+    if route == "/threads$":
+        live.discord.nonces.clear()  # as after a long time down
     await run_to_the_end(live, live.restart)
     assert [len(thread.messages) for thread in live.channel.threads] == [1, 1, 1]
     assert len(live.channel.messages) == 1 + 3 + 1
@@ -187,3 +189,41 @@ async def test_a_lost_channel_calls_it_off_and_is_left_alone(live):
         await live.wait(60)
     assert [event["phase"] for event in await live.export("tournament")] == ["void"]
     assert len(live.own_requests()) == 1
+
+
+async def test_one_refused_edit_does_not_silence_it(live, rig):
+    rig(CHALLENGER_WINS)
+    live.discord.fail("PATCH", f"/channels/{live.channel.id}/messages/", code=50013, times=2)
+    message, _ = await start(live, 2)
+    assert "[watch]" in (await live.run(live.cy, "status")).text
+    event = await run_to_the_end(live)
+    assert event["secret"] in message.text
+    assert len(announcements(live)) == 1
+
+
+async def test_a_slow_click_does_not_leave_the_sign_up_on_show(live):
+    message, _ = await sign_up(live, 2)
+    live.discord.delay("POST", "/callback", 0.3)
+    late = live.cy.click(message, "Join")
+    await until(lambda: str(late.id) in live.discord.requests[-1].path)
+    await live.ann.click(message, "Start")
+    await live.bot.sweeper.catch_up()
+    await late
+    await live.wait(0)
+    assert "[watch]" in message.text
+
+
+async def test_it_is_refused_where_the_bot_cannot_post(live):
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.SEND_MESSAGES
+    assert (await live.run(live.ann, "tournament")).text == WORDS[Reason.CANNOT_HOST]
+
+
+@pytest.mark.parametrize("ended", [True, False])
+async def test_a_slow_game_in_its_channel_does_not_hold_it_up(live, ended):
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
+    await live.run(live.mod, "settings", turn_seconds=86_400)
+    await live.deal(live.bob, live.cy)
+    await start(live, 2)
+    await (live.run(live.mod, "end") if ended else live.wait(600))
+    await live.wait(2)
+    assert [game["status"] for game in await live.export("game")] == ["void" if ended else "finished", "playing"]

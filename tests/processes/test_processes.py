@@ -18,6 +18,7 @@ from bot.storage.database import open_database
 from tests.conftest import both_databases
 from tests.standin import BotProcess, StandIn, until
 from tests.support import postgres
+from tests.support.answers import public_answer
 from tests.support.crashes import kill_under_load
 from tests.support.knockout import knockout_through_a_kill
 from tests.support.needs import need
@@ -101,8 +102,7 @@ async def test_two_processes_on_one_shard_never_double_a_move(discord, address, 
         message, ann, bob = await offer(guild)
         flips = []
         while not flips or "Rematch" not in flips[-1].message.buttons:
-            flips += [await player.slash(message.channel, "flip") for player in (bob, ann)]
-        assert not any(each.private for each in flips)
+            flips += [await public_answer(player.slash(message.channel, "flip")) for player in (bob, ann)]
         return str(message.channel.id), len(flips)
 
     flips = dict(await asyncio.gather(*(play(discord.guild()) for _ in range(8))))
@@ -112,17 +112,20 @@ async def test_two_processes_on_one_shard_never_double_a_move(discord, address, 
 
 @both_databases
 async def test_each_process_runs_only_its_own_servers_deadlines(env):
-    async with StandIn(shards=2, speed=1000) as discord:
-        since = time.time()
-        bots = [fast_bot(discord, env | {"SHARD_COUNT": 2, "SHARD_IDS": shard}, 1000, since) for shard in (0, 1)]
+    def shard(number, since):
+        return fast_bot(discord, env | {"SHARD_COUNT": 2, "SHARD_IDS": str(number)}, speed=2, since=since)
+
+    async with StandIn(shards=2) as discord:
+        bots = [shard(number, time.time()) for number in (0, 1)]
         await asyncio.gather(*(each.start() for each in bots))
-        offers = await asyncio.gather(*(offer(discord.guild(shard)) for shard in (0, 1)))
-        await bots[1].kill()
-        await until(lambda: "lapsed" in offers[0][0].text)
+        (first, *_), (second, *_) = [await offer(discord.guild(number)) for number in (0, 1)]
+        assert await asyncio.gather(*(each.stop() for each in bots)) == [0, 0]
+        await shard(0, time.time() - 1000).start()
+        await until(lambda: "lapsed" in first.text)
         await asyncio.sleep(0.5)
-        assert "lapsed" not in offers[1][0].text
-        await bots[1].start()
-        await until(lambda: "lapsed" in offers[1][0].text)
+        assert "lapsed" not in second.text
+        await shard(1, time.time() - 1000).start()
+        await until(lambda: "lapsed" in second.text)
         assert sum(each.method == "PUT" for each in discord.requests) == 1
 
 

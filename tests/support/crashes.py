@@ -7,6 +7,7 @@ from collections import Counter
 from bot.services import backup
 from bot.storage.database import open_database
 from engine import Record
+from tests.support.answers import public_answer
 
 
 class Table:
@@ -24,8 +25,7 @@ class Table:
                 self.players, self.flips = players, 0
             # The challenged player flips first, which also accepts.
             self.last = self.players[1 - self.flips % 2].slash(self.channel, "flip")
-            await self.last
-            assert not self.last.private, self.last.message
+            await public_answer(self.last)
             self.flips, over, self.last = self.flips + 1, "Rematch" in self.last.message.buttons, None
             if over:
                 self.players = None

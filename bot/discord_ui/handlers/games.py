@@ -3,11 +3,12 @@
 import discord
 from discord import app_commands
 
+from bot.discord_ui import permissions, showing
 from bot.discord_ui.call import Call, person
 from bot.discord_ui.registry import button, command
-from bot.display import offers, tournaments
+from bot.display import tournaments
 from bot.languages import translatable
-from bot.models.match import Offer, Turn
+from bot.models.match import Turn
 from bot.models.refusal import Reason, Refusal
 from engine.game import MAX_ROUNDS
 
@@ -24,59 +25,60 @@ async def challenge(
     if opponent and opponent.bot and not practice:
         raise Refusal(Reason.BOT_CHALLENGE)
     rival = person(opponent) if opponent else None
-    await _show_offer(call, await call.services.offers.challenge(call.action, rival, rounds, practice=practice))
+    await showing.offer(call, await call.services.offers.challenge(call.action, rival, rounds, practice=practice))
 
 
 @command(translatable("Flip your three cards, or accept a challenge"))
-async def flip_(call: Call) -> None:
-    await call.show_typed_flip(await call.services.matches.flip(call.action))
+async def flip(call: Call) -> None:
+    await showing.typed_flip(call, await call.services.matches.flip(call.action))
 
 
 @command(translatable("Show this channel's game again"))
 async def status(call: Call) -> None:
-    await call.show(await call.services.matches.status(call.action))
+    if match := await call.services.matches.current(call.action):
+        await showing.board(call, match)
+    elif progress := await call.services.tournaments.current(call.action):
+        await call.tell(lambda voice: tournaments.tournament(voice, progress)._replace(buttons=()))
+    else:
+        raise Refusal(Reason.NO_GAME)
 
 
 @command(translatable("Give up your game in this channel, as a loss"))
 async def resign(call: Call) -> None:
-    await call.show(await call.services.matches.resign(call.action))
+    await showing.board(call, await call.services.matches.resign(call.action))
 
 
 @app_commands.default_permissions(manage_messages=True)
 @command(translatable("Call off this channel's game or tournament (moderators)"))
 async def end(call: Call) -> None:
-    if not call.caller_may("manage_messages"):
+    if not permissions.caller_may(call, "manage_messages"):
         raise Refusal(Reason.NEEDS_MANAGE_MESSAGES)
     if tournament := await call.services.tournaments.call_off(call.action):
-        await call.publish(tournaments.called_off, settings=tournament.settings)
+        await call.publish(tournaments.called_off, tournament.settings)
     else:
-        await call.show(await call.services.matches.end(call.action))
+        await showing.board(call, await call.services.matches.end(call.action))
 
 
-@button
+@button("accept")
 async def accept(call: Call, match_id: int) -> None:
-    await call.show(await call.services.offers.accept(call.action, match_id), edit=True)
+    await showing.board(call, await call.services.offers.accept(call.action, match_id))
 
 
-@button
+@button("decline")
 async def decline(call: Call, match_id: int) -> None:
-    await call.show(await call.services.offers.decline(call.action, match_id), edit=True)
+    await showing.board(call, await call.services.offers.decline(call.action, match_id))
 
 
-@button
-async def flip(call: Call, match_id: int, round_number: int) -> None:
-    await call.show(await call.services.matches.flip(call.action, Turn(match_id, round_number)), edit=True)
+@button("flip")
+async def flip_clicked(call: Call, match_id: int, round_number: int) -> None:
+    await showing.board(call, await call.services.matches.flip(call.action, Turn(match_id, round_number)))
 
 
-@button
+@button("auto")
 async def auto(call: Call, match_id: int) -> None:
-    await call.show(await call.services.matches.toggle_auto(call.action, match_id), edit=True)
+    await showing.board(call, await call.services.matches.toggle_auto(call.action, match_id))
 
 
-@button
+@button("rematch")
 async def rematch(call: Call, match_id: int) -> None:
-    await _show_offer(call, await call.services.offers.rematch(call.action, match_id))
-
-
-async def _show_offer(call: Call, offer: Offer) -> None:
-    await call.show(offer.match, render=lambda voice: offers.offer(voice, offer.match, offer.score))
+    await showing.offer(call, await call.services.offers.rematch(call.action, match_id))

@@ -7,7 +7,8 @@ from typing import Any
 from discord import app_commands
 
 from bot.discord_ui.call import Call
-from bot.discord_ui.registry import COMMANDS, button, command
+from bot.discord_ui.permissions import caller_may
+from bot.discord_ui.registry import COMMANDS, button, choices, command
 from bot.display import guides
 from bot.languages import translatable
 from bot.models.refusal import Reason, Refusal
@@ -16,7 +17,7 @@ from bot.models.settings import OPTIONS, Option
 
 @command(translatable("The rules, with a worked round"))
 async def rules(call: Call) -> None:
-    await call.tell(guides.rules, settings=await call.services.servers.settings(call.action.guild_id))
+    await call.tell(guides.rules, pictures=(await call.services.servers.settings(call.action.guild_id)).pictures)
 
 
 @command(translatable("What I can do"))
@@ -31,24 +32,24 @@ async def privacy(call: Call) -> None:
     await call.tell(lambda voice: guides.privacy(voice, download))
 
 
-@button
+@button("erase")
 async def erase(call: Call) -> None:
     await call.tell(guides.confirm_erasure)
 
 
-@button
+@button("erase_confirmed")
 async def erase_confirmed(call: Call) -> None:
     await call.services.privacy.erase(call.action.person.id)
     await call.tell(guides.erased, edit=True)
 
 
-@button
+@button("keep")
 async def keep(call: Call) -> None:
     await call.tell(guides.kept, edit=True)
 
 
 async def settings(call: Call, **options: Any) -> None:
-    if not call.caller_may("manage_guild"):
+    if not caller_may(call, "manage_guild"):
         raise Refusal(Reason.NEEDS_MANAGE_SERVER)
     servers, changes = (call.services.servers, {name: value for name, value in options.items() if value is not None})
     values = await (
@@ -74,8 +75,7 @@ def _register_settings() -> None:
     app_commands.default_permissions(manage_guild=True)(made)
     for name, option in OPTIONS.items():
         if option.allowed is not None and not isinstance(option.allowed, range):
-            choices = [app_commands.Choice(name=label, value=value) for value, label in option.allowed.items()]
-            app_commands.choices(**{name: choices})(made)
+            app_commands.choices(**{name: choices(option.allowed)})(made)
 
 
 _register_settings()

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.discord_ui.call import Call, Interaction, action_of, person
-from bot.discord_ui.registry import button, command
+from bot.discord_ui.registry import button, choices, command
 from bot.discord_ui.reply import DEFER_AFTER_SECONDS
 from bot.display import leaderboard as ranking
 from bot.display import replays
@@ -22,14 +22,14 @@ from bot.storage.backend import StorageError
 _MOST_CHOICES = 25
 
 
-@app_commands.choices(period=[app_commands.Choice(name=name, value=key.value) for key, name in ranking.PERIODS.items()])
+@app_commands.choices(period=choices(ranking.PERIODS))
 @command(translatable("This server's ranking"), period=translatable("All time, unless you pick a month or a week"))
-async def leaderboard_(call: Call, period: str = Period.ALL.value) -> None:
-    await leaderboard(call, Period(period), 0)
+async def leaderboard(call: Call, period: str = Period.ALL.value) -> None:
+    await leaderboard_page(call, Period(period), 0)
 
 
-@button
-async def leaderboard(call: Call, period: Period, page: int) -> None:
+@button("leaderboard")
+async def leaderboard_page(call: Call, period: Period, page: int) -> None:
     board = await call.services.records.leaderboard(call.action, period, page)
     await call.publish(lambda voice: ranking.leaderboard(voice, board))
 
@@ -41,29 +41,32 @@ async def stats(call: Call, player: discord.User | None = None) -> None:
 
 
 @command(translatable("A player's past games"), player=translatable("Leave it out to see your own"))
-async def history_(call: Call, player: discord.User | None = None) -> None:
-    subject = _subject(call, player)
-    await history(call, subject.id, 0, subject.name)
+async def history(call: Call, player: discord.User | None = None) -> None:
+    await _show_history(call, _subject(call, player), 0)
 
 
-@button
-async def history(call: Call, user_id: int, number: int, name: str = "") -> None:
-    page = await call.services.records.history(call.action, user_id, number)
-    await call.publish(lambda voice: replays.history(voice, user_id, name, page))
+@button("history")
+async def history_page(call: Call, user_id: int, number: int) -> None:
+    await _show_history(call, Person(user_id, ""), number)
+
+
+async def _show_history(call: Call, player: Person, number: int) -> None:
+    page = await call.services.records.history(call.action, player.id, number)
+    await call.publish(lambda voice: replays.history(voice, player, page))
 
 
 @command(translatable("Step through a finished game"), game=translatable("Leave it out for the latest"))
-async def replay_(call: Call, game: app_commands.Range[str, 1, 100] = "") -> None:
-    await replay(call, game, 0)
+async def replay(call: Call, game: app_commands.Range[str, 1, 100] = "") -> None:
+    await replay_step(call, game, 0, 0)
 
 
-@button
-async def replay(call: Call, game: str, step: int) -> None:
+@button("replay")
+async def replay_step(call: Call, game: str, step: int, _place: int) -> None:
     match = await call.services.records.finished_game(call.action, game)
-    await call.publish(lambda voice: replays.replay(voice, match, step), settings=match.settings)
+    await call.publish(lambda voice: replays.replay(voice, match, step), match.settings)
 
 
-@replay_.autocomplete("game")
+@replay.autocomplete("game")
 async def finished_games(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     """Suggestions cannot be deferred or refused, so when in trouble there are none."""
     voice, found = Voice(interaction.locale.value), []

@@ -1,31 +1,45 @@
-"""A tournament's sign-up. Once it has started, the director runs it."""
+"""A tournament's sign-up. Once it has started, the sweeper runs it."""
 
+from functools import partial
+
+from bot.discord_ui import permissions
 from bot.discord_ui.call import Call
 from bot.discord_ui.registry import button, command
 from bot.display import tournaments
 from bot.languages import translatable
+from bot.models.refusal import Reason, Refusal
 from bot.models.tournament import Progress, Tournament
 
 
 @command(translatable("Open a knockout in this channel"))
 async def tournament(call: Call) -> None:
-    opened = await call.services.tournaments.open(call.action, threads=call.can_make_threads())
-    await call.services.tournaments.shown(opened, await _show(call, opened) or 0)
+    await _require_posting(call)
+    await _show(call, await call.services.tournaments.open(call.action, threads=permissions.can_make_threads(call)))
 
 
-@button
+@button("join")
 async def join(call: Call, tournament_id: int) -> None:
-    await _show(call, await call.services.tournaments.join(call.action, tournament_id, threads=call.can_make_threads()))
+    threads = permissions.can_make_threads(call)
+    await _show(call, await call.services.tournaments.join(call.action, tournament_id, threads=threads))
 
 
-@button
+@button("start")
 async def start(call: Call, tournament_id: int) -> None:
-    threads, moderator = call.can_make_threads(), call.caller_may("manage_messages")
+    await _require_posting(call)
+    threads, moderator = permissions.can_make_threads(call), permissions.caller_may(call, "manage_messages")
     await _show(
         call, await call.services.tournaments.start(call.action, tournament_id, threads=threads, moderator=moderator)
     )
 
 
-async def _show(call: Call, event: Tournament) -> int | None:
-    progress = Progress(event, latest={})
-    return await call.post(lambda voice: tournaments.tournament(voice, progress), event.settings, edit=call.is_click)
+async def _require_posting(call: Call) -> None:
+    """Unlike a game, a tournament cannot be played by command alone."""
+    settings = await call.services.servers.settings(call.action.guild_id)
+    if permissions.missing_to_post(call, pictures=settings.pictures):
+        raise Refusal(Reason.CANNOT_HOST)
+
+
+async def _show(call: Call, event: Tournament) -> None:
+    render = partial(tournaments.tournament, progress=Progress(event, latest={}))
+    message_id = await call.post_live(render, event.settings, edit=call.is_click)
+    await call.services.tournaments.answered(event, message_id, by_edit=call.is_click)

@@ -51,6 +51,7 @@ CREATE TABLE matches (
     repaint_at DOUBLE PRECISION,
     message_id BIGINT NOT NULL,
     muted BOOLEAN NOT NULL DEFAULT FALSE,
+    shown_round INTEGER NOT NULL DEFAULT 0,
     contested INTEGER NOT NULL DEFAULT 0,
     version INTEGER NOT NULL DEFAULT 1
 );
@@ -108,6 +109,7 @@ CREATE TABLE careers (
     wars_won INTEGER NOT NULL,
     casualties INTEGER NOT NULL,
     comeback DOUBLE PRECISION,
+    last_game_at DOUBLE PRECISION NOT NULL,
     achievements TEXT NOT NULL,
     version INTEGER NOT NULL,
     PRIMARY KEY (user_id, guild_id)
@@ -126,6 +128,7 @@ CREATE TABLE tournaments (
     salt TEXT,
     champion_id BIGINT,
     announced BOOLEAN NOT NULL,
+    starters TEXT NOT NULL,
     archived TEXT NOT NULL,
     message_id BIGINT NOT NULL,
     stale BOOLEAN NOT NULL,
@@ -134,6 +137,7 @@ CREATE TABLE tournaments (
     version INTEGER NOT NULL DEFAULT 1
 );
 CREATE UNIQUE INDEX one_tournament_in_a_channel ON tournaments (channel_id) WHERE phase IN ('open', 'running');
+CREATE INDEX muted_tournaments ON tournaments (channel_id) WHERE muted;
 CREATE INDEX tournaments_due ON tournaments (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX titles ON tournaments (champion_id, guild_id);
 
@@ -149,6 +153,16 @@ CREATE INDEX entries ON entrants (user_id);
 CREATE TABLE receipts (
     interaction_id BIGINT PRIMARY KEY,
     taken_at DOUBLE PRECISION NOT NULL
+);
+
+-- "This pair's n-th game today", so that two deals at one moment cannot both be the tenth.
+CREATE TABLE meetings (
+    lower_id BIGINT NOT NULL,
+    higher_id BIGINT NOT NULL,
+    guild_id BIGINT NOT NULL,
+    day INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (lower_id, higher_id, guild_id, day, number)
 );
 
 CREATE TABLE registered_commands (

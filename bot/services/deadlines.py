@@ -1,4 +1,4 @@
-"""What happens when nobody does anything, and the notes of what Discord is showing."""
+"""What happens when nobody does anything."""
 
 from typing import NamedTuple
 
@@ -9,8 +9,6 @@ from bot.services import steps
 from bot.services.base import LEASE_SECONDS, Service
 from bot.storage.database import Transaction
 
-# Long enough for an edit that is still on its way to land first.
-_REPAINT_SECONDS = 0.5
 # Past the 15 minutes for which an interaction lives.
 _REMEMBER_SECONDS = 20 * 60
 
@@ -20,7 +18,7 @@ class Tick(NamedTuple):
     remind: bool
 
 
-class Clocks(Service):
+class Deadlines(Service):
     async def due(self, shards: Shards, limit: int) -> list[Due]:
         return await self._db.read().upkeep.due(shards, self._clock.now(), limit)
 
@@ -47,21 +45,9 @@ class Clocks(Service):
                 match = match.played_out(now) if match.fixture else match.closed(Status.VOID, now)
                 match = await steps.save(tx, match, now)
             if match:
-                tx.boards.leave(match.id, match.version, muted=False)
+                tx.boards.give_up(match, muted=False)
 
         await self._db.transact(work, queue=lost.channel_id)
-
-    async def shown(self, match: Match, message_id: int) -> None:
-        async with self._db.writing() as tx:
-            tx.boards.shown(match.id, match.version, message_id, self._clock.now() + _REPAINT_SECONDS)
-
-    async def leave_board(self, match: Match, *, muted: bool = False) -> None:
-        async with self._db.writing() as tx:
-            tx.boards.leave(match.id, match.version, muted=muted)
-
-    async def repaint_now(self, match: Match) -> None:
-        async with self._db.writing() as tx:
-            tx.boards.repaint(match.id, self._clock.now())
 
     async def postpone(self, due: Due, seconds: float) -> None:
         async with self._db.writing() as tx:

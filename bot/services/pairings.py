@@ -1,0 +1,109 @@
+"""Running a tournament. A pairing is an ordinary match; this only decides which to deal, and when it is over."""
+
+from bot.models.match import Fixture, Match, Unranked
+from bot.models.tournament import TURN_SECONDS, Phase, Progress, Tournament, Waiting
+from bot.services import steps
+from bot.services.base import LEASE_SECONDS, Service
+from bot.services.tournaments import load_tournament
+from bot.storage.database import Transaction
+from engine.bracket import pairing_secret
+from engine.dealing import digest
+
+# For what it can only wait for: a busy channel, or a last board that is not yet shown.
+_LOOK_AGAIN_SECONDS = 2.0
+
+
+class Pairings(Service):
+    async def take(self, tournament_id: int) -> Progress | None:
+        """Bring a tournament that is due up to date. Whoever gets it acts on it, then calls `put_back`."""
+
+        async def work(tx: Transaction) -> Progress | None:
+            now, tournament = self._clock.now(), await load_tournament(tx, tournament_id)
+            if tournament.due_at is None or tournament.due_at > now:
+                return None
+            progress = await tx.tournaments.progress(tournament)
+            if tournament.phase is Phase.OPEN and now >= tournament.lapses_at:
+                tournament = tournament._replace(phase=Phase.LAPSED, stale=True)
+            if tournament.phase is Phase.RUNNING and (champion := progress.bracket.champion):
+                tournament = tournament._replace(phase=Phase.FINISHED, champion_id=champion, stale=True)
+            return progress._replace(tournament=tx.tournaments.save(tournament, now + LEASE_SECONDS))
+
+        return await self._db.transact(work)
+
+    async def put_back(self, attended: Progress, *, cut_short: bool) -> None:
+        """Keep what the sweeper did on Discord, and say when it must look again."""
+        done = attended.tournament
+
+        async def work(tx: Transaction) -> None:
+            now, current = self._clock.now(), await load_tournament(tx, done.id)
+            moved_on = current.version != done.version
+            if cut_short:
+                due_at: float | None = now + LEASE_SECONDS
+            elif moved_on:
+                due_at = now
+            elif attended.waiting() or attended.spent_threads():
+                due_at = now + _LOOK_AGAIN_SECONDS
+            else:
+                due_at = done.lapses_at if done.phase is Phase.OPEN else None
+            current = current._replace(
+                message_id=done.message_id or current.message_id,
+                announced=current.announced or done.announced,
+                archived=current.archived | done.archived,
+                threads=current.threads and done.threads,
+                muted=done.muted and not moved_on,
+                stale=moved_on or (cut_short and done.stale),
+            )
+            tx.tournaments.save(current, due_at)
+
+        await self._db.transact(work)
+
+    async def starter_posted(self, tournament: Tournament, pairing: Waiting, message_id: int) -> None:
+        """Stored before the thread is asked for, so that however long a restart takes, it makes no second one."""
+
+        async def work(tx: Transaction) -> None:
+            current = await load_tournament(tx, tournament.id)
+            starters = (*current.starters, (pairing.number, message_id))
+            tx.tournaments.save(current._replace(starters=starters), current.due_at)
+
+        await self._db.transact(work)
+
+    async def deal(self, tournament: Tournament, pairing: Waiting, channel_id: int) -> None:
+        """Deal a pairing in a channel, unless that is busy or the pairing no longer waits."""
+
+        async def work(tx: Transaction) -> None:
+            now, current = self._clock.now(), await load_tournament(tx, tournament.id)
+            if pairing not in (await tx.tournaments.progress(current)).waiting():
+                return
+            if not pairing.walkover and (in_the_way := await tx.matches.playing_in(channel_id)):
+                if in_the_way.turn_seconds > TURN_SECONDS:  # a day-long clock must not hold up the evening
+                    await steps.save(tx, in_the_way._replace(turn_seconds=TURN_SECONDS), now, shown_by_caller=False)
+                return
+            tx.tournaments.save(current._replace(stale=True), now)
+            match, salt = _match_for(current, pairing, channel_id, now), int(current.salt or 0)
+            if pairing.walkover:
+                match = match._replace(unranked=Unranked.WALKOVER).dealt(salt, now)
+                tx.matches.save(match.left_by(int(not match.challenger.erased), now), repaint_at=None)
+            else:
+                await steps.save(tx, await steps.deal(tx, match, salt, now), now, shown_by_caller=False)
+
+        await self._db.transact(work, queue=channel_id)
+
+
+def _match_for(tournament: Tournament, pairing: Waiting, channel_id: int, now: float) -> Match:
+    assert tournament.salt
+    fixture = Fixture(tournament.id, pairing.number, pairing.attempt)
+    return Match(
+        id=int(digest(":".join(map(str, fixture)))[:14], 16),  # far below any id that Discord hands out today
+        guild_id=tournament.guild_id,
+        channel_id=channel_id,
+        challenger=pairing.players[0],
+        opponent=pairing.players[1],
+        round_limit=None,
+        unranked=None,
+        secret=pairing_secret(tournament.secret, tournament.salt, pairing.number, pairing.attempt),
+        guild_locale=tournament.guild_locale,
+        settings=tournament.settings,
+        turn_seconds=TURN_SECONDS,
+        since=now,
+        fixture=fixture,
+    )
