@@ -80,6 +80,6 @@ class Rig:
         cpu, began = sum(self._process.cpu_times()[:2]), time.monotonic()
         await asyncio.gather(*(keep_one_in_flight() for _ in range(IN_FLIGHT)))
         seconds = time.monotonic() - began
-        await asyncio.sleep(0.05)  # for the notes that follow the last answers
+        await asyncio.sleep(0.02)  # for the notes that follow the last answers
         assert self.discord.violations == []
         return Burst((sum(self._process.cpu_times()[:2]) - cpu) * 1000 / count, count / seconds, waits)

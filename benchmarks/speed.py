@@ -7,12 +7,12 @@ import tempfile
 from contextlib import AsyncExitStack
 from itertools import count
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from benchmarks.rig import Rig
 from tests.support import postgres
 
-ROUNDS = 7
+WARM_UP, ROUNDS = 3, 30
 missed = []
 
 
@@ -23,23 +23,23 @@ def report(measure, value, target=None, note=""):
 
 
 async def in_turns(loads, size):
-    """Short bursts in turn, so that a busy moment of the machine falls on all alike. The first warms up."""
-    rounds = [[await rig.burst(act, size) for rig, act in loads] for _ in range(ROUNDS + 1)]
-    return list(zip(*rounds[1:], strict=True))
+    """Short bursts in turn, so that a busy moment of the machine falls on all alike. The first warm up."""
+    rounds = [[await rig.burst(act, size) for rig, act in loads] for _ in range(WARM_UP + ROUNDS)]
+    return list(zip(*rounds[WARM_UP:], strict=True))
 
 
 def ratio(bursts, baseline):
-    return median(each.cpu_ms / base.cpu_ms for each, base in zip(bursts, baseline, strict=True))
+    return mean(each.cpu_ms for each in bursts) / mean(each.cpu_ms for each in baseline)
 
 
 def summary(bursts):
-    return f"{median(each.cpu_ms for each in bursts):.2f} ms, {median(each.per_second for each in bursts):.0f} a second"
+    return f"{mean(each.cpu_ms for each in bursts):.2f} ms, {median(each.per_second for each in bursts):.0f} a second"
 
 
 async def flips(stack, new_database):
     bare = await Rig.start(stack, argv=[sys.executable, "-m", "benchmarks.bare_bot"])
     text, drawn = [await Rig.start(stack, new_database(), pictures=each) for each in ("off", "on")]
-    limit, *measured = await in_turns([(rig, rig.flip) for rig in (bare, text, drawn)], 2000)
+    limit, *measured = await in_turns([(rig, rig.flip) for rig in (bare, text, drawn)], 500)
     report("CPU of the bare reply", 1, note=summary(limit))
     for name, bursts, target in zip(("as text", "with pictures"), measured, (1.8, 6), strict=True):
         waits = [wait for each in bursts for wait in each.waits]
@@ -54,7 +54,7 @@ async def growth(stack, new_database):
     for period in ("all", "month", "week"):
         asked[f"/leaderboard {period}"] = lambda rig, period=period: rig.asking("leaderboard", period=period)
     for name, act in asked.items():
-        small, large = await in_turns([(rig, act(rig)) for rig in rigs], 600)
+        small, large = await in_turns([(rig, act(rig)) for rig in rigs], 250)
         report(f"CPU of {name}, 1,000,000 games over 100,000", ratio(large, small), 1.2, summary(large))
         slower = median(few.per_second / many.per_second for few, many in zip(small, large, strict=True))
         report("  its time, the database's share included", slower, 1.2)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from engine.cards import SEATS, Decks, Seat, higher, other
 from engine.round import BATTLE, HAND, Battle, Hand, Laid, Result, Round, War, totals
@@ -10,6 +11,8 @@ SET = 3  # matching cards that fall together
 
 # The cards on the table in table order, each with the seat that takes it if it survives.
 Table = list[tuple[Laid, Seat]]
+
+_laid = cache(Laid)  # there are only a few thousand, and finding one is quicker than making it
 
 
 def play_round(decks: Decks, number: int) -> Round:
@@ -38,8 +41,8 @@ def play_round(decks: Decks, number: int) -> Round:
 def _lay(decks: Decks, depth: int) -> tuple[Hand, Hand]:
     depths = range(depth, depth + HAND)
     return (
-        tuple([Laid(decks[0][at], 0, at) for at in depths]),
-        tuple([Laid(decks[1][at], 1, at) for at in depths]),
+        tuple([_laid(decks[0][at], 0, at) for at in depths]),
+        tuple([_laid(decks[1][at], 1, at) for at in depths]),
     )
 
 

@@ -1,6 +1,7 @@
 """`run`: connect to Discord and serve until told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -69,6 +70,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
             if config.gateway_url and not bot.shard_count:
                 # With no count, discord.py would dial the address that Discord advises instead of ours.
                 bot.shard_count, *_ = await bot.http.get_bot_gateway()
+            _collect_garbage_less_often()
             stack.callback(asyncio.create_task(bot.sweeper.run()).cancel)
             await bot.connect()
 
@@ -77,6 +79,12 @@ async def _close(bot: Bot) -> None:
     await bot.finish_work(_FINISH_SECONDS)
     with suppress(TimeoutError):
         await asyncio.wait_for(bot.close(), _CLOSE_SECONDS)
+
+
+def _collect_garbage_less_often() -> None:
+    """By default Python looks for cycles every few flips, through every answer that is still under way."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _cancel_on_signal() -> None:

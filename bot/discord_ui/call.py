@@ -10,7 +10,7 @@ import discord
 from bot.discord_ui.courier import Spot
 from bot.discord_ui.faults import Fault, Undelivered, deliver
 from bot.discord_ui.payloads import Render, payload
-from bot.discord_ui.reply import Reply
+from bot.discord_ui.reply import Reply, Way
 from bot.display.voice import Voice
 from bot.models.people import Action, Person, storable
 from bot.models.refusal import Reason, Refusal
@@ -35,8 +35,6 @@ def action_of(interaction: Interaction) -> Action:
 
 
 class Call:
-    """With `edit`, an answer replaces the clicked message."""
-
     def __init__(self, interaction: Interaction, name: str) -> None:
         self.interaction = interaction
         self.bot = interaction.client
@@ -51,34 +49,32 @@ class Call:
         return action_of(self.interaction)
 
     async def tell(self, render: Render, *, edit: bool = False, pictures: bool = False) -> None:
-        """Answer in private, in the player's language."""
+        """Answer in private, in the player's language. With `edit`, replace the private message clicked."""
         with suppress(Undelivered):
-            await self._answer(render, self.interaction.locale.value, pictures, private=True, edit=edit)
+            await self._answer(render, self.interaction.locale.value, pictures, Way.EDIT if edit else Way.PRIVATE)
 
     async def publish(self, render: Render, settings: Settings | None = None) -> None:
         """Answer in public with a page that nothing keeps current. A click turns the page."""
-        action = self.action
+        action, way = self.action, Way.EDIT if self.is_click else Way.PUBLIC
         settings = settings or await self.services.servers.settings(action.guild_id)
         try:
-            await self._answer(render, settings.locale(action.guild_locale), settings.pictures, edit=self.is_click)
+            await self._answer(render, settings.locale(action.guild_locale), settings.pictures, way)
         except Undelivered as error:
             if error.fault is Fault.TOKEN_DEAD and not self.is_click:
                 with suppress(Undelivered):
                     spot = Spot(action.id, action.channel_id, action.guild_locale, settings)
                     await self.bot.courier.send(spot, render, once="answer")
 
-    async def post_live(self, render: Render, settings: Settings, *, edit: bool = False) -> int | None:
+    async def post_live(self, render: Render, settings: Settings, way: Way) -> int | None:
         """Answer in public with something that the sweeper keeps current. None means that it has to."""
-        with suppress(Undelivered):
-            return await self._answer(render, settings.locale(self.action.guild_locale), settings.pictures, edit=edit)
-        return None
+        try:
+            return await self._answer(render, settings.locale(self.action.guild_locale), settings.pictures, way)
+        except Undelivered:
+            return None
 
-    async def _answer(
-        self, render: Render, locale: str, pictures: bool, *, edit: bool, private: bool = False
-    ) -> int | None:
+    async def _answer(self, render: Render, locale: str, pictures: bool, way: Way) -> int | None:
         async def request(voice: Voice) -> int | None:
-            message = await payload(render(voice), pictures=pictures and self.bot.pictures)
-            return await (self.reply.edit(message) if edit else self.reply.send(message, private=private))
+            return await self.reply.send(await payload(render(voice), pictures=pictures and self.bot.pictures), way)
 
         message_id = await deliver(request, Voice(locale), self.bot.monitor, f"the answer to {self._name}")
         self.bot.monitor.answered(self._name, time.monotonic() - self._began)

@@ -75,9 +75,13 @@ class Bot(discord.AutoShardedClient):
             except FAILURES as error:
                 log.error("Could not register the commands, and will try at the next start: %s", describe(error))
 
-    async def on_interaction(self, interaction: discord.Interaction["Bot"]) -> None:
-        if interaction.type is discord.InteractionType.component:
-            await registry.clicked(interaction)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        # The tree takes the commands. Leaving them out here spares each a task that would do nothing.
+        if event != "interaction" or args[0].type is discord.InteractionType.component:
+            super().dispatch(event, *args, **kwargs)
+
+    async def on_interaction(self, click: discord.Interaction["Bot"]) -> None:
+        await registry.clicked(click)
 
     @contextmanager
     def under_way(self) -> Iterator[None]:

@@ -30,7 +30,7 @@ async def payload(post: Post, *, pictures: bool) -> dict[str, Any]:
     embeds, files = [], []
     for embed in post.embeds:
         file = await _drawn(embed.picture) if pictures and embed.picture else None
-        embeds.append(_embed(embed, file))
+        embeds.append(_Embed(embed, file))
         files += [file] if file else []
     if post.download:
         files.append(discord.File(BytesIO(post.download.content), post.download.name))
@@ -38,7 +38,7 @@ async def payload(post: Post, *, pictures: bool) -> dict[str, Any]:
     if files:
         message["files"] = files
     if post.buttons:
-        message["view"] = _view(post.buttons)
+        message["view"] = _Buttons(post.buttons)
     if post.pings:
         message["allowed_mentions"] = discord.AllowedMentions(users=[discord.Object(each) for each in post.pings])
     return message
@@ -60,21 +60,43 @@ async def _drawn(picture: Picture) -> discord.File | None:
     return discord.File(BytesIO(content), picture.name, description=picture.alt)
 
 
-def _embed(embed: Embed, picture: discord.File | None) -> discord.Embed:
-    made = discord.Embed(title=embed.title or None, description=embed.description, colour=embed.colour)
-    for field in embed.fields:
-        made.add_field(name=field.name, value=field.value, inline=False)
-    if embed.footer:
-        made.set_footer(text=embed.footer)
-    if picture:
-        made.set_image(url=f"attachment://{picture.filename}")
-    return made
+class _Embed(discord.Embed):
+    """Only something to send, so it goes straight to JSON."""
+
+    def __init__(self, embed: Embed, picture: discord.File | None) -> None:
+        self._json: Any = {"description": embed.description, "color": embed.colour}
+        if embed.title:
+            self._json["title"] = embed.title
+        if embed.fields:
+            self._json["fields"] = [{"name": name, "value": value} for name, value in embed.fields]
+        if embed.footer:
+            self._json["footer"] = {"text": embed.footer}
+        if picture:
+            self._json["image"] = {"url": f"attachment://{picture.filename}"}
+
+    def to_dict(self) -> Any:
+        return self._json
 
 
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for label, action, args, style, disabled in buttons:
-        custom_id = ":".join([BUTTON_PREFIX, action, *map(str, args)])
-        view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=_STYLES[style], disabled=disabled))
-    view.stop()  # or discord.py would keep it in memory; registry.py routes every click by its id
-    return view
+class _Buttons(discord.ui.View):
+    """Only something to send: registry.py routes each click by its id. So it needs no discord.py item."""
+
+    def __init__(self, buttons: tuple[Button, ...]) -> None:
+        self._buttons = buttons
+        self._children = []
+
+    def is_finished(self) -> bool:
+        return True  # or discord.py would keep it in memory
+
+    def to_components(self) -> list[dict[str, Any]]:
+        row = [
+            {
+                "type": discord.ComponentType.button.value,
+                "label": label,
+                "custom_id": ":".join([BUTTON_PREFIX, action, *map(str, args)]),
+                "style": _STYLES[style].value,
+                "disabled": disabled,
+            }
+            for label, action, args, style, disabled in self._buttons
+        ]
+        return [{"type": discord.ComponentType.action_row.value, "components": row}]

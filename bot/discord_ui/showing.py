@@ -7,6 +7,7 @@ from bot.discord_ui import permissions
 from bot.discord_ui.call import Call
 from bot.discord_ui.faults import Undelivered
 from bot.discord_ui.payloads import Render
+from bot.discord_ui.reply import Way
 from bot.display import boards, offers, refusals
 from bot.display.post import Post, lines
 from bot.display.voice import Voice
@@ -15,11 +16,11 @@ from bot.models.match import Match, Offer
 
 async def board(call: Call, match: Match) -> None:
     """A click is answered in place, and a command with a new board."""
-    await _show(call, match, partial(boards.board, match=match), edit=call.is_click)
+    await _show(call, match, partial(boards.board, match=match), Way.EDIT if call.is_click else Way.PUBLIC_TO_KEEP)
 
 
 async def offer(call: Call, made: Offer) -> None:
-    await _show(call, made.match, partial(offers.offer, match=made.match, score=made.score), edit=False)
+    await _show(call, made.match, partial(offers.offer, match=made.match, score=made.score), Way.PUBLIC_TO_KEEP)
 
 
 async def typed_flip(call: Call, match: Match) -> None:
@@ -30,10 +31,12 @@ async def typed_flip(call: Call, match: Match) -> None:
                 await call.bot.courier.edit(match, partial(offers.closed, match=match))
     elif match.flipped is None:
         await board(call, match)
-    elif await call.post_live(_warned(call, match, partial(boards.first_flip, match=match)), match.settings):
-        await call.services.boards.first_flip_told(match)
     else:
-        await call.services.boards.repaint(match)
+        line = _warned(call, match, partial(boards.first_flip, match=match))
+        if await call.post_live(line, match.settings, Way.PUBLIC) is None:
+            await call.services.boards.repaint(match)
+        else:
+            await call.services.boards.first_flip_told(match)
 
 
 async def too_late(call: Call, stale: Match) -> None:
@@ -44,8 +47,8 @@ async def too_late(call: Call, stale: Match) -> None:
         await board(call, match)
 
 
-async def _show(call: Call, match: Match, render: Render, *, edit: bool) -> None:
-    if message_id := await call.post_live(_warned(call, match, render), match.settings, edit=edit):
+async def _show(call: Call, match: Match, render: Render, way: Way) -> None:
+    if message_id := await call.post_live(_warned(call, match, render), match.settings, way):
         await call.services.boards.shown(match, message_id)
     else:
         await call.services.boards.repaint(match)

@@ -9,7 +9,7 @@ from bot.display.stats import achievement_line
 from bot.display.voice import Voice
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.match import Match, Status
-from bot.models.story import Story
+from bot.models.story import Story, story_of
 from engine import Ending, Result
 from engine.cards import SEATS, other
 from engine.round import BATTLE, HAND
@@ -30,7 +30,7 @@ def last_board(voice: Voice, match: Match, table: Embed) -> Post:
 
 
 def story_embed(voice: Voice, match: Match) -> Embed:
-    story = Story.of(match.record.play())
+    story = story_of(match.record)
     chart = None
     if story.rounds:
         wars = [len(played.wars) for played in story.rounds]

@@ -3,17 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from gettext import NullTranslations
 from typing import NamedTuple
 
 from bot.languages import catalogues, nearest
 from bot.models.people import Person
 from engine import Card
-from engine.cards import Seat, rank_name
+from engine.cards import PACK, SUITS, Seat, rank_name
 
 MARKS = ("🔵", "🔶")  # as in the pictures
 LONGEST_NAME = 32
-_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_FACES = {card: rank_name(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)] for card in PACK}
 _MARKUP = re.compile(r"[\\*_~`|<>#\-\[\]():@]|(?<=\d)\.")
 _RIGHT_TO_LEFT = {"R", "AL", "RLE", "RLO", "LRE", "LRO", "RLI", "LRI", "FSI"}
 
@@ -23,10 +24,10 @@ class Voice(NamedTuple):
     anonymous: bool = False  # for a server whose AutoMod blocks somebody's name
 
     def say(self, text: str, **blanks: object) -> str:
-        return catalogues()[nearest(self.locale)].gettext(text).format(**blanks)
+        return _texts(self.locale).gettext(text).format_map(blanks)
 
     def plural(self, one: str, many: str, n: int, **blanks: object) -> str:
-        return catalogues()[nearest(self.locale)].ngettext(one, many, n).format(n=n, **blanks)
+        return _texts(self.locale).ngettext(one, many, n).format(n=n, **blanks)
 
     def plain_name(self, person: Person, longest: int = LONGEST_NAME) -> str:
         """For the places where Discord reads no markup."""
@@ -49,6 +50,11 @@ class Voice(NamedTuple):
         return self.say("{number}%", number=whole if share in (0, 1) else nearly.get(whole, whole))
 
 
+@cache
+def _texts(locale: str) -> NullTranslations:
+    return catalogues()[nearest(locale)]
+
+
 @lru_cache(maxsize=1024)
 def as_text(text: str) -> str:
     """Shown as typed: no markup, no link, no mention, and no turning the rest of the line around."""
@@ -59,7 +65,7 @@ def as_text(text: str) -> str:
 
 
 def faces(cards: Iterable[Card]) -> str:
-    return " ".join([rank_name(card.rank) + _SUITS[card.suit] for card in cards])
+    return " ".join([_FACES[card] for card in cards])
 
 
 def hand(cards: Iterable[Card]) -> str:

@@ -55,14 +55,16 @@ class Play(NamedTuple):
     game: Game
     before: Decks | None  # the decks before the last round, which stays on show
     started_at: float
+    just_played: Round | None = None
 
     @property
     def last_round(self) -> Round | None:
-        """The engine's record is not stored: it is quicker to play the round again than to read it."""
-        return play_round(self.before, self.game.rounds_played) if self.before else None
+        """The engine's record is not stored, since playing the round again is quicker than reading it."""
+        return self.just_played or (play_round(self.before, self.game.rounds_played) if self.before else None)
 
     def after_round(self) -> "Play":
-        return self._replace(game=self.game.play()[0], before=self.game.decks)
+        game, played = self.game.play()
+        return Play(self.salt, self.dealt, game, self.game.decks, self.started_at, played)
 
 
 class Match(NamedTuple):

@@ -1,8 +1,9 @@
 """A whole game, looked back on."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from engine import Ending, Outcome, Round, chance
+from engine import Ending, Outcome, Record, Round, chance
 from engine.cards import Seat
 from engine.record import Replay
 
@@ -47,6 +48,11 @@ class Story(NamedTuple):
 
     def wars_won(self, seat: Seat) -> int:
         return sum(played.wars_won(seat) for played in self.rounds)
+
+
+@lru_cache(maxsize=64)  # a result is booked, then shown a moment later
+def story_of(record: Record) -> Story:
+    return Story.of(record.play())
 
 
 def _fallen(played: Round) -> int:

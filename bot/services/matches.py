@@ -5,7 +5,7 @@ from bot.models.match import Match, Status, TooLate, Turn
 from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
 from bot.services import steps
-from bot.services.base import Service
+from bot.services.base import LEASE_SECONDS, Service
 from bot.services.offers import meant_for, require_open
 from bot.storage.database import Transaction
 
@@ -18,6 +18,8 @@ class Matches(Service):
             match = await (_clicked(tx, action, seen, now) if seen else _typed(tx, action, now))
             seat = match.seat_of(action.person)
             match = steps.seated(tx, match, action.person, seat).flipped_by(seat, now)
+            if match.status is Status.PLAYING and not match.dealt_by(action):
+                return tx.matches.save_move(match, repaint_at=now + LEASE_SECONDS)
             return await steps.save(tx, match, now)
 
         return await self._act(action, work, queue=action.channel_id)

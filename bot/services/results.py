@@ -5,7 +5,7 @@ from math import inf, nextafter
 from bot.models.career import Score
 from bot.models.match import Match, Unranked
 from bot.models.ranking import Period
-from bot.models.story import Story
+from bot.models.story import story_of
 from bot.storage.database import Transaction
 from engine.cards import SEATS, other
 
@@ -30,7 +30,7 @@ async def book_result(tx: Transaction, match: Match) -> Match:
 
 
 async def _book_careers(tx: Transaction, match: Match) -> Match:
-    story = Story.of(match.record.play())
+    story = story_of(match.record)
     careers = [await tx.records.career(match.guild_id, each.id) for each in match.players]
     # A game ends strictly after its players' last ones, so that an import counts streaks in this same order.
     ended_at = max(match.since, *(nextafter(each.last_game_at, inf) for each in careers))

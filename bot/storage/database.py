@@ -4,15 +4,17 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.storage import schema
 from bot.storage.backend import Backend, Conflict, Reader, StorageError, Write
+from bot.storage.batches import Batches
 from bot.storage.boards import BoardQueries
-from bot.storage.commits import Commits
-from bot.storage.matches import MatchQueries
+from bot.storage.commits import commit_together
+from bot.storage.matches import MatchLookups, MatchQueries
 from bot.storage.people import PeopleQueries
 from bot.storage.records import RecordQueries
 from bot.storage.sqlite import SQLite
@@ -26,9 +28,9 @@ ATTEMPTS = 20
 class Transaction:
     """Its reads do not see its own writes, which wait for the commit."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, lookups: MatchLookups | None = None) -> None:
         self.writes: list[Write] = []
-        self.matches = MatchQueries(reader, self.writes)
+        self.matches = MatchQueries(reader, self.writes, lookups or MatchLookups(reader))
         self.boards = BoardQueries(reader, self.writes)
         self.people = PeopleQueries(reader, self.writes)
         self.records = RecordQueries(reader, self.writes)
@@ -39,12 +41,13 @@ class Transaction:
 class Database:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self._commits = Commits(backend)
+        self._commits: Batches[list[Write], None] = Batches(partial(commit_together, backend))
+        self._lookups = MatchLookups(backend)
         self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def read(self) -> Transaction:
         """For looking only: nothing commits it."""
-        return Transaction(self.backend)
+        return Transaction(self.backend, self._lookups)
 
     async def transact(self, work: Callable[[Transaction], Awaitable[T]], queue: int | None = None) -> T:
         """Run `work` and commit its writes; if it loses a race, run it again on what the winner left.
@@ -53,24 +56,24 @@ class Database:
         """
         async with nullcontext() if queue is None else self._queues.setdefault(queue, asyncio.Lock()):
             for _ in range(ATTEMPTS):
-                tx = Transaction(self.backend)
+                tx = Transaction(self.backend, self._lookups)
                 result = await work(tx)
                 with suppress(Conflict):
                     if tx.writes:
-                        await self._commits.commit(tx.writes)
+                        await self._commits.add(tx.writes)
                     return result
         raise StorageError(f"lost {ATTEMPTS} races in a row")
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Transaction]:
         """For writes that depend on no read, and so cannot lose a race."""
-        tx = Transaction(self.backend)
+        tx = Transaction(self.backend, self._lookups)
         yield tx
-        await self._commits.commit(tx.writes)
+        await self._commits.add(tx.writes)
 
     async def caught_up(self) -> None:
         """Wait for the commits that are already in line."""
-        await self._commits.commit([])
+        await self._commits.add([])
 
     async def close(self) -> None:
         await self._commits.stop()

@@ -42,6 +42,8 @@ async def serve(discord, raw):
     headers = {"Content-Type": "application/json"}
     try:
         answer = await _process(discord, request, raw.headers, body, headers)
+        if path.endswith("/callback") and "with_response" not in raw.query:
+            answer = None
         request.status = 204 if answer is None else 200
     except ApiError as error:
         _record(discord, request, error)

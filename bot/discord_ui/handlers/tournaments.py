@@ -5,6 +5,7 @@ from functools import partial
 from bot.discord_ui import permissions
 from bot.discord_ui.call import Call
 from bot.discord_ui.registry import button, command
+from bot.discord_ui.reply import Way
 from bot.display import tournaments
 from bot.languages import translatable
 from bot.models.refusal import Reason, Refusal
@@ -41,5 +42,5 @@ async def _require_posting(call: Call) -> None:
 
 async def _show(call: Call, event: Tournament) -> None:
     render = partial(tournaments.tournament, progress=Progress(event, latest={}))
-    message_id = await call.post_live(render, event.settings, edit=call.is_click)
+    message_id = await call.post_live(render, event.settings, Way.EDIT if call.is_click else Way.PUBLIC_TO_KEEP)
     await call.services.tournaments.answered(event, message_id, by_edit=call.is_click)
