@@ -1,0 +1,50 @@
+# Each target builds the virtual environment and installs the pinned packages that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run demo test check bench soak texts screenshot
+
+run: $(VENV)/host
+	@$(BIN)/python -c "from bot.cli.run import wants_demo; raise SystemExit(wants_demo())" \
+		|| $(MAKE) --no-print-directory $(VENV)/demo
+	@exec $(BIN)/casualty-war run --or-demo
+
+demo: $(VENV)/demo
+	@exec $(BIN)/casualty-war demo
+
+test: $(VENV)/dev
+	$(BIN)/python -m pytest --quiet -n 3
+
+check: $(VENV)/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/dev
+	$(BIN)/python -m benchmarks.speed
+
+soak: $(VENV)/dev
+	$(BIN)/python -m benchmarks.soak
+
+texts: $(VENV)/dev
+	$(BIN)/python -m scripts.texts $(LOCALE)
+
+screenshot: $(VENV)/dev
+	$(BIN)/python -m scripts.screenshot docs/war.png
+
+$(VENV)/host: requirements.txt pyproject.toml
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: try make PYTHON=python3.12')"
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) -r requirements.txt -e .
+	@touch $@
+
+$(VENV)/demo: requirements/demo.txt $(VENV)/host
+	$(INSTALL) -r $<
+	@touch $@
+
+$(VENV)/dev: requirements/dev.txt $(VENV)/demo
+	$(INSTALL) -r $<
+	@touch $@
