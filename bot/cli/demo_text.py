@@ -10,6 +10,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from bot.cli.simulation import NAMES, Simulation, SkippingClock, button_labels, simulation
+from bot.display.voice import AS_TEXT
 from bot.models.deadlines import AUTO_WAR_SECONDS
 
 _PANEL_WIDTH = 78
@@ -87,7 +88,7 @@ class _Screen:
         for member in self._sim.members:
             markdown = markdown.replace(member.mention, f"@{member.name}")
         markdown = re.sub(r"<t:(\d+):R>", lambda found: self._from_now(int(found[1])), markdown)
-        markdown = re.sub(r"\[(.*?)\]\(.*?\)|`|~~|\\", lambda found: found[1] or "", markdown)
+        markdown = re.sub(r"\[(.*?)\]\(.*?\)|`|~~|\\", lambda found: found[1] or "", markdown.replace(AS_TEXT, ""))
         return Text.assemble(*((part, "bold" if at % 2 else "") for at, part in enumerate(markdown.split("**"))))
 
     def _from_now(self, at: int) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.cli import json_files
 from bot.cli.mistakes import Mistake, complain, printable
-from bot.display.voice import faces
+from bot.display.voice import AS_TEXT, faces
 from engine import Game, Record, RecordError, Result, Round, chance
 from engine.cards import rank_name
 from engine.record import Replay
@@ -65,7 +65,7 @@ def _as_text(number: int, labels: dict[str, str], record: Record, replayed: Repl
         lines.append(
             "The secret and the salt give this deal" + (", and the commitment holds." if record.commitment else ".")
         )
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines).replace(AS_TEXT, "") + "\n"  # a terminal may give it a column of its own
 
 
 def _round(played: Round, after: Game) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.cli import connecting, setting_up
 from bot.cli.mistakes import Mistake, complain, require_extra
-from bot.config import Config
+from bot.config import Config, ConfigError
 from bot.discord_ui.client import Bot, invite_link
 from bot.discord_ui.monitor import Monitor
 from bot.services import Services
@@ -46,6 +46,13 @@ def main(or_demo: bool = False, clock: Clock | None = None) -> int:
         signal.signal(number, signal.SIG_IGN)  # Python drops its own handlers while it exits
     log.info("Stopped")
     return 0
+
+
+def wants_demo() -> bool:
+    """For `make run`, which installs the demo's packages only when there is no token."""
+    with suppress(ConfigError):
+        return not setting_up.settings().token
+    return False
 
 
 async def _serve(config: Config, token: str, clock: Clock) -> None:

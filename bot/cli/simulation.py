@@ -76,6 +76,7 @@ async def simulation(
             services = Services(db, clock, secure_secret if seed is None else seeded_secrets(seed))
             bot = Bot(services, Shards(1), Monitor(), pictures=pictures)
             async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
+                env.backend.bot_user.name = "Casualty War"
                 guild = env.create_guild("Simulated server")
                 admin = guild.create_role(
                     "Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True)

@@ -38,6 +38,7 @@ def rules(voice: Voice) -> Post:
                 " their war's cards and keeps their third card."
             ),
             voice.say("cards pair off one to one, and the highest rank is fought first."),
+            voice.say("of two cards of one rank, the one flipped first pairs first."),
             voice.say("a tied war goes on with three more down and three more up."),
         ),
         section(
@@ -55,6 +56,7 @@ def rules(voice: Voice) -> Post:
             ),
             voice.say("with one or two cards you lose at once, and an unfinished round moves no cards."),
             voice.say("if both are short, or at the round limit, more cards wins and equal is a draw."),
+            voice.say("running out in the last round counts as running out."),
             voice.say("with no agreed number, the limit is {number} rounds.", number=MAX_ROUNDS),
         ),
     )
@@ -67,7 +69,7 @@ def rules(voice: Voice) -> Post:
     return Post(
         embeds=(
             Embed("📖 " + voice.say("The rules of Casualty War"), intro, Colour.FELT, fields),
-            worked._replace(title=voice.say("A worked round")),
+            worked._replace(title=voice.say("A worked round") + " · " + voice.say("Split")),
         )
     )
 

@@ -30,7 +30,7 @@ def _kind(voice: Voice, played: Round) -> str:
     if played.result is Result.STALEMATE:
         return " · 🤝 " + voice.say("Stalemate")
     if played.result is Result.SPLIT:
-        return " · ⚖️ " + voice.say("Split")
+        return " · ↔️ " + voice.say("Split")
     if played.result is Result.UNFINISHED:
         return " · ⚠️ " + voice.say("Unfinished war")
     if wars := len(played.wars):
@@ -75,7 +75,7 @@ def _war(voice: Voice, war: War, played: Round) -> str:
         # An unfinished round is never turned over.
         if played.result is not Result.UNFINISHED:
             down = " ".join(f"{MARKS[seat]} {_cards(battle.down[seat])}" for seat in SEATS)
-            rows.append(voice.say("Turned over: {cards}", cards=down))
+            rows.append(voice.say("Turned over: {cards}", cards=f"\n{down}"))
         if battle.winner is None:
             rows.append("🔁 " + voice.say("Tied, so the war goes on."))
     if war.winner is None:

@@ -14,7 +14,8 @@ from engine.cards import PACK, SUITS, Seat, rank_name
 
 MARKS = ("🔵", "🔶")  # as in the pictures
 LONGEST_NAME = 32
-_FACES = {card: rank_name(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)] for card in PACK}
+AS_TEXT = "\ufe0e"  # follows each suit: as emoji, spades and clubs vanish on the dark theme
+_FACES = {card: rank_name(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)] + AS_TEXT for card in PACK}
 _MARKUP = re.compile(r"[\\*_~`|<>#\-\[\]():@]|(?<=\d)\.")
 _RIGHT_TO_LEFT = {"R", "AL", "RLE", "RLO", "LRE", "LRO", "RLI", "LRI", "FSI"}
 
@@ -69,7 +70,7 @@ def faces(cards: Iterable[Card]) -> str:
 
 
 def hand(cards: Iterable[Card]) -> str:
-    """In a code span Discord draws suits as text. As emoji, spades and clubs vanish on the dark theme."""
+    """Outside a code span, Discord would swap the suits for its own emoji."""
     return f"`{faces(cards)}`"
 
 

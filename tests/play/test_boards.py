@@ -6,7 +6,7 @@ import pytest
 
 from bot.display import pictures
 from bot.display.refusals import WORDS
-from bot.display.voice import faces
+from bot.display.voice import AS_TEXT, faces
 from bot.models.refusal import Reason
 from engine import Record
 from tests.conftest import both_databases
@@ -77,7 +77,7 @@ async def test_no_card_is_shown_before_it_is_laid(live):
     games = Record.from_json(await live.game() | {"status": None, "rounds_played": None}).replay().games
     assert not re.search("[♣♦♥♠]", board.text)
     await live.press(live.bob, board, "Flip")
-    assert re.findall(r"\w+[♣♦♥♠]", board.text) == faces(games[0].opening(1)).split()
+    assert re.findall(r"\w+[♣♦♥♠].", board.text) == faces(games[0].opening(1)).split()
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ async def test_no_card_is_shown_before_it_is_laid(live):
 async def test_the_text_alone_tells_the_round(live, rig, case, expected):
     rig(decks_of(case))
     board = await live.play(rounds=1)
-    assert [part for part in expected if part not in board.text] == []
+    assert [part for part in expected if part not in board.text.replace(AS_TEXT, "")] == []
 
 
 async def test_an_unfinished_round_turns_nothing_over(live, rig):

@@ -1,0 +1,74 @@
+"""The manual's examples run, and its links and names are real."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import engine
+from bot import config
+from bot.discord_ui import client, registry
+from tests.support.needs import need
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def example(page, language):
+    return re.search(f"```{language}\n(.*?)```", text(page), re.DOTALL)[1]
+
+
+def shell(script):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "PYTHONUTF8": "1"}
+    return subprocess.run(["sh", "-c", script], env=env, capture_output=True, text=True, check=True).stdout
+
+
+def test_a_deal_can_be_checked_with_sha256sum_and_sort():
+    need(shutil.which("sha256sum"), "sha256sum")
+    script = example("docs/rules.md", "sh")
+    secret, salt = re.findall(r"^s\w+=(\w+)$", script, re.MULTILINE)
+    commitment, *cards = shell(script).splitlines()
+    assert commitment.split()[0] == engine.commitment(secret)
+    assert [line.split()[-1] for line in cards] == [str(card) for deck in engine.deal(secret, salt) for card in deck]
+
+
+def test_the_replay_example():
+    assert shell(example("docs/data.md", "sh")).strip() == example("docs/data.md", "text").strip()
+
+
+def test_the_python_example():
+    failed, tried = doctest.testfile(str(ROOT / "docs/data.md"), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, True)
+
+
+async def test_the_example_command(live, monkeypatch):
+    monkeypatch.setattr(registry, "COMMANDS", list(registry.COMMANDS))
+    exec(example("CONTRIBUTING.md", "python"), {})
+    await live.restart()
+    assert (await live.run(live.ann, "luck")).text == "Good luck from Ann!"
+
+
+def test_every_public_name_is_in_the_manual():
+    names = {
+        "README.md": [f"`/{each.name}" for each in client.registry.COMMANDS],
+        "docs/hosting.md": [f"`{each}`" for each in config.VARIABLES],
+        "docs/data.md": [f"`{each}`" for each in engine.__all__],
+    }
+    assert [name for page, each in names.items() for name in each if name not in text(page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_files_named_exist(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", text(page))
+    assert [each for each in links if not (page.parent / each).exists()] == []
+    files = re.findall(r"`([\w.]+/[\w/]+\.py)`", text(page))
+    assert [each for each in files if not any((ROOT / base / each).exists() for base in (".", "bot", "tests"))] == []
