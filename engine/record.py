@@ -133,14 +133,18 @@ def _deck(cards: object, seat: Seat) -> Deck:
         raise RecordError(f"deck {seat + 1}: {error}") from None
 
 
-def _number(data: Mapping[str, object], key: str, lowest: int, highest: int) -> int | None:
-    value = data.get(key)
-    if value is None:
-        return None
-    digits = str(value).strip().removesuffix(".0")
-    if digits.isdecimal() and len(digits) < 10 and lowest <= int(digits) <= highest:
+def whole_number(value: object, key: str, lowest: int, highest: int) -> int:
+    """As a number or as text. One with a point is taken only while that cannot have cost it a digit."""
+    digits = str(
+        int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+    ).strip()
+    if len(digits) <= 20 and digits.removeprefix("-").isdecimal() and lowest <= int(digits) <= highest:
         return int(digits)
-    raise RecordError(f'"{key}" must be null or a whole number from {lowest} to {highest}')
+    raise RecordError(f'"{key}" must be a whole number from {lowest} to {highest}')
+
+
+def _number(data: Mapping[str, object], key: str, lowest: int, highest: int) -> int | None:
+    return None if data.get(key) is None else whole_number(data[key], key, lowest, highest)
 
 
 def _text(data: Mapping[str, object], key: str) -> str | None:

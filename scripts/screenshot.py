@@ -2,6 +2,8 @@
 
 import sys
 
+from playwright.sync_api import expect
+
 from scripts.browser import demo, last_message, press, type_command, view_as
 
 
@@ -17,7 +19,7 @@ def war_in_a_new_game(path: str) -> bool:
             if "· ⚔️ War" in board and "💀" in board:
                 page.set_viewport_size({"width": 400, "height": 1400})
                 page.locator("#channel-composer-input").click()  # or the message shows its hover menu
-                page.wait_for_function("[...document.images].every(image => image.complete)")
+                expect(page.get_by_alt_text("Totals").last).not_to_have_js_property("naturalWidth", 0)
                 last_message(page).screenshot(path=path)
                 return True
     return False

@@ -47,7 +47,8 @@ def _balanced(file: TextIO) -> Iterator[tuple[int, str]]:
         line = file.readline(LONGEST_VALUE + 1).lstrip("\ufeff")
         if not line:
             break
-        if not lines and line.isspace() and len(line) <= LONGEST_VALUE:
+        # A record copied out of a chat comes between code fences.
+        if not lines and (line.isspace() or line.startswith("```")) and len(line) <= LONGEST_VALUE:
             continue
         if _UNDECODED.search(line):
             raise Mistake(f"line {number}: this is not UTF-8 text. Save the file as UTF-8.")

@@ -11,7 +11,7 @@ from bot.models.people import LARGEST_ID, Person, storable
 from bot.models.settings import OPTIONS, Settings
 from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
 from engine import Record, RecordError, commitment
-from engine.record import LONGEST
+from engine.record import LONGEST, whole_number
 
 Line = dict[str, Any]
 E = TypeVar("E", bound=StrEnum)
@@ -82,7 +82,7 @@ class Fields:
         return self.line.get(key) is not None
 
     def number(self, key: str, lowest: int = 1, highest: int = LARGEST_ID, default: int | None = None) -> int:
-        return _whole(self.line[key] if self.has(key) else default, key, lowest, highest)
+        return whole_number(self.line[key] if self.has(key) else default, key, lowest, highest)
 
     def user_id(self, key: str) -> int:
         return self.number(key, -LARGEST_ID)
@@ -91,7 +91,7 @@ class Fields:
         values = self.line.get(key)
         if not isinstance(values, list) or len(values) > most:
             raise RecordError(f'"{key}" must be a list of at most {most} ids')
-        ids = [_whole(each, key, -LARGEST_ID, LARGEST_ID) for each in values if each is not None]
+        ids = [whole_number(each, key, -LARGEST_ID, LARGEST_ID) for each in values if each is not None]
         if len(set(ids)) < len(ids) or 0 in ids:
             raise RecordError(f'"{key}" must hold different ids, none of them 0')
         return ids
@@ -201,11 +201,3 @@ def read_tournament(fields: Fields, now: float) -> Tournament:
         archived=frozenset(fields.ids("archived", MOST_ENTRANTS)),
         message_id=fields.number("message_id", 0, default=0),
     )
-
-
-def _whole(value: object, key: str, lowest: int, highest: int) -> int:
-    digits = str(value).strip()
-    if len(digits) <= 20 and digits.removeprefix("-").isdecimal() and lowest <= int(digits) <= highest:
-        return int(digits)
-    wanted = "an id in digits" if highest == LARGEST_ID else f"a whole number from {lowest} to {highest}"
-    raise RecordError(f'"{key}" must hold {wanted}')

@@ -59,7 +59,7 @@ async def test_everything_moves_to_another_database_and_plays_on(live, cli, data
     [
         ([EXPORT[-2][:50], EXPORT[-1]], f"line {len(EXPORT)}: broken JSON"),
         ([EXPORT[-2], EXPORT[-1]], f"line {len(EXPORT)}: an earlier line has its id"),
-        (['{"kind": "member", "guild_id": "1", "user_id": "x"}'], '"user_id" must hold an id'),
+        (['{"kind": "member", "guild_id": "1", "user_id": "x"}'], '"user_id" must be a whole number'),
         (['{"kind": "export", "format": 99}'], "newer"),
         ([], "cut short"),
     ],

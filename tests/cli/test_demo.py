@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
 from scripts import browser
 from tests.support.needs import need
@@ -41,7 +42,5 @@ def test_a_visitor_plays_both_seats_in_chromium():
         page.get_by_text("Next: round 3").last.wait_for()  # by the clock alone
         while "Game over" not in board:
             board = browser.press(page, "Flip")
-        page.wait_for_function(
-            "[...document.querySelectorAll('img[alt^=\"A chart\"]')].some(image => image.naturalWidth)"
-        )
+        expect(page.get_by_alt_text("A chart").last).to_have_js_property("naturalWidth", 540)
         assert "This is a simulation" in page.inner_text("body")

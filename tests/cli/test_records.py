@@ -40,6 +40,7 @@ async def test_replay_prints_what_the_cases_expect(cli):
         json.dumps(WORKED, indent=2).replace("\n", "\r\n").encode("utf-8-sig"),
         f"\n\n{LINE}\n \n".encode("utf-16"),
         LINE.encode("utf-16-le"),
+        f"```json\n{LINE}\n```".encode(),
         json.dumps([WORKED], indent=0).encode(),
         LINE.lower().replace('10c"', 'T♣"').encode(),
         f'{{"kind": "member"}}\n{LINE}'.encode(),
