@@ -19,7 +19,7 @@ def war_in_a_new_game(path: str) -> bool:
             if "· ⚔️ War" in board and "💀" in board:
                 page.set_viewport_size({"width": 400, "height": 1400})
                 page.locator("#channel-composer-input").click()  # or the message shows its hover menu
-                expect(page.get_by_alt_text("Totals").last).not_to_have_js_property("naturalWidth", 0)
+                expect(page.get_by_alt_text("Embed 1 image").last).not_to_have_js_property("naturalWidth", 0)
                 last_message(page).screenshot(path=path)
                 return True
     return False

@@ -42,5 +42,5 @@ def test_a_visitor_plays_both_seats_in_chromium():
         page.get_by_text("Next: round 3").last.wait_for()  # by the clock alone
         while "Game over" not in board:
             board = browser.press(page, "Flip")
-        expect(page.get_by_alt_text("A chart").last).to_have_js_property("naturalWidth", 540)
+        expect(page.get_by_alt_text("Embed 2 image").last).to_have_js_property("naturalWidth", 540)
         assert "This is a simulation" in page.inner_text("body")
