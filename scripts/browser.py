@@ -1,13 +1,15 @@
 """The demo in Chromium, driven as a visitor would."""
 
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 
-from playwright.sync_api import Locator, Page, expect, sync_playwright
+from playwright.sync_api import Locator, Page, sync_playwright
 
 
 @contextmanager
@@ -27,7 +29,11 @@ def demo(width: int, height: int) -> Iterator[Page]:
 
 
 def type_command(page: Page, name: str, *, opponent: str | None = None) -> None:
-    page.locator("#channel-composer-input").press_sequentially(f"/{name}")
+    box = page.locator("#channel-composer-input")
+    _ready(page)
+    box.press("/")
+    page.locator(".command-entry").first.wait_for()
+    box.press_sequentially(name)
     page.locator(".command-entry", has_text=f"/{name}").first.click()
     if opponent:
         page.locator(".command-ghost").click()
@@ -37,19 +43,39 @@ def type_command(page: Page, name: str, *, opponent: str | None = None) -> None:
 
 
 def view_as(page: Page, name: str) -> None:
-    page.locator("#viewer-picker").select_option(label=name)
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.locator("#viewer-picker").select_option(label=name)
 
 
 def last_message(page: Page) -> Locator:
     return page.locator("#channel-message-list > [data-message-id]").last
 
 
-def press(page: Page, label: str) -> str:
-    """Press a button of the last message. Returns what it says once it has changed."""
-    message = last_message(page)
-    button = message.get_by_role("button", name=label, exact=True)
-    button.wait_for()
-    before = message.text_content() or ""
-    button.click()
-    expect(message).not_to_have_text(before)
-    return message.inner_text()
+def press(page: Page, label: str, until: str) -> str:
+    """Press a button of the last message, and wait for the text that should follow. Returns all its text."""
+    _ready(page)
+    last_message(page).get_by_role("button", name=label, exact=True).click()
+    shown = last_message(page).filter(has_text=re.compile(until))
+    return shown.inner_text()
+
+
+def challenge_south(page: Page) -> None:
+    """South accepts and goes on Auto, and the page is North's again."""
+    type_command(page, "challenge", opponent="South")
+    page.get_by_role("button", name="Accept").wait_for()
+    view_as(page, "South")
+    press(page, "Accept", until="The cards are dealt")
+    press(page, "Auto", until="South is on Auto")
+    view_as(page, "North")
+
+
+def flips(page: Page) -> Iterator[str]:
+    """Each board until the game is over."""
+    for number in count(1):
+        yield (board := press(page, "Flip", until=rf"Next: round {number + 1}\D|Game over"))
+        if "Game over" in board:
+            return
+
+
+def _ready(page: Page) -> None:
+    page.locator("#preview-app[aria-busy=false]").wait_for()

@@ -4,19 +4,14 @@ import sys
 
 from playwright.sync_api import expect
 
-from scripts.browser import demo, last_message, press, type_command, view_as
+from scripts.browser import challenge_south, demo, flips, last_message
 
 
 def war_in_a_new_game(path: str) -> bool:
     with demo(width=1100, height=1400) as page:
-        type_command(page, "challenge", opponent="South")
-        page.get_by_role("button", name="Accept").wait_for()
-        view_as(page, "South")
-        press(page, "Accept")
-        press(page, "Auto")
-        view_as(page, "North")
-        while "Game over" not in (board := press(page, "Flip")):
-            if "· ⚔️ War" in board and "💀" in board:
+        challenge_south(page)
+        for board in flips(page):
+            if "· ⚔️ War" in board and "💀" in board and "Game over" not in board:
                 page.set_viewport_size({"width": 400, "height": 1400})
                 page.locator("#channel-composer-input").click()  # or the message shows its hover menu
                 expect(page.get_by_alt_text("Embed 1 image").last).not_to_have_js_property("naturalWidth", 0)

@@ -27,20 +27,18 @@ def test_the_text_demo_leaves_the_real_database_alone(tmp_path, argv, expected):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_visitor_plays_both_seats_in_chromium():
+def test_a_visitor_plays_both_seats_and_the_bot_in_chromium():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo(width=1100, height=900) as page:
         assert page.url.startswith("http://127.0.0.1:")
-        browser.type_command(page, "challenge", opponent="South")
-        page.get_by_role("button", name="Accept").wait_for()
-        browser.view_as(page, "South")
-        browser.press(page, "Accept")
-        assert "South is on Auto" in browser.press(page, "Auto")
-        browser.view_as(page, "North")
-        assert "Round 1" in browser.press(page, "Flip")
-        board = browser.press(page, "Auto")
-        page.get_by_text("Next: round 3").last.wait_for()  # by the clock alone
-        while "Game over" not in board:
-            board = browser.press(page, "Flip")
+        browser.challenge_south(page)
+        first, *_, last = browser.flips(page)
+        assert "Round 1" in first
+        assert "Secret" in last
         expect(page.get_by_alt_text("Embed 2 image").last).to_have_js_property("naturalWidth", 540)
         assert "This is a simulation" in page.inner_text("body")
+
+        browser.type_command(page, "challenge", opponent="Casualty War")
+        page.get_by_text("A practice game").last.wait_for()
+        browser.press(page, "Flip", until="Round 1")
+        assert browser.press(page, "Auto", until="Next: round 3")  # by the clock alone
