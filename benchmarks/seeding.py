@@ -59,7 +59,9 @@ def _copies_of_game_1(guild_id, first_id, count, members, now):
     }
     columns = [*match_rows.FIXED, *match_rows.AT_START_AND_END, *match_rows.AT_EACH_MOVE, "message_id"]
     return f"""
-        WITH RECURSIVE numbers (n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count})
+        WITH RECURSIVE numbers (n) AS (
+            SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count}
+        )
         INSERT INTO matches ({", ".join(columns)})
         SELECT {", ".join(changed.get(each, each) for each in columns)} FROM numbers, matches WHERE id = 1
     """
@@ -67,7 +69,8 @@ def _copies_of_game_1(guild_id, first_id, count, members, now):
 
 def _sums(now):
     results = """(
-        SELECT guild_id, challenger_id AS me, opponent_id AS rival, 1 - winner AS won, ended_at FROM matches WHERE id >= 10000000
+        SELECT guild_id, challenger_id AS me, opponent_id AS rival, 1 - winner AS won, ended_at
+        FROM matches WHERE id >= 10000000
         UNION ALL SELECT guild_id, opponent_id, challenger_id, winner, ended_at FROM matches WHERE id >= 10000000
     ) AS results"""
     score = "SUM(won), SUM(1 - won), 0"
@@ -80,6 +83,7 @@ def _sums(now):
     spans += {Period.MONTH.key(end): (Period.MONTH.key(end), end - YEAR / 12, end) for end in ends}.values()
     for key, since, until in spans:
         within = f"{results} WHERE ended_at BETWEEN {since} AND {until}"
-        yield f"""INSERT INTO standings SELECT me, guild_id, {key}, {score}, COUNT(DISTINCT CASE WHEN won = 1 THEN rival END)
+        yield f"""INSERT INTO standings
+                  SELECT me, guild_id, {key}, {score}, COUNT(DISTINCT CASE WHEN won = 1 THEN rival END)
                   FROM {within} GROUP BY me, guild_id"""
         yield f"INSERT INTO conquests SELECT DISTINCT me, guild_id, {key}, rival FROM {within} AND won = 1"

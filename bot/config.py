@@ -1,9 +1,10 @@
 """The environment and `.env`, as one frozen, checked value."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from io import StringIO
 from os.path import expanduser
 from pathlib import Path
@@ -36,12 +37,14 @@ class Config:
     metrics_port: int | None = None
     log_level: str = "INFO"
     on_heroku: bool = False
+    doubts: tuple[str, ...] = field(default=(), compare=False)  # what is allowed, but probably not meant
 
 
 def load(environment: Mapping[str, str], env_file: Path) -> Config:
+    in_file = _read_env_file(env_file)
     values = {
         name: text
-        for source in (_read_env_file(env_file), environment)
+        for source in (in_file, environment)
         for name, value in source.items()
         if (text := value.strip(" \t\r\n\u00a0\u200b\"'“”‘’"))
     }
@@ -60,7 +63,20 @@ def load(environment: Mapping[str, str], env_file: Path) -> Config:
         mistakes.append(f"SHARD_IDS count from 0, so with this SHARD_COUNT use 0 to {shards.total - 1}.")
     if mistakes:
         raise ConfigError(*mistakes)
-    return Config(**found, shards=shards, on_heroku="DYNO" in values)
+    return Config(**found, shards=shards, on_heroku="DYNO" in values, doubts=tuple(_doubts(env_file, in_file, values)))
+
+
+def _doubts(env_file: Path, in_file: Mapping[str, str], values: Mapping[str, str]) -> Iterator[str]:
+    for name in in_file.keys() - VARIABLES.keys():
+        for meant in get_close_matches(name, VARIABLES.keys() - values.keys(), n=1, cutoff=0.8):
+            yield f"{env_file} sets {name}, which is not read. Did you mean {meant}?"
+    token = values.get("DISCORD_TOKEN")
+    if token and token not in in_file.get("DISCORD_TOKEN", token):
+        yield f"DISCORD_TOKEN in the environment hides the one in {env_file}. Unset it to use that one."
+    if not token and not env_file.is_file():
+        misnamed = env_file.with_name(f"{env_file.name}.txt")
+        cure = f"Rename {misnamed}." if misnamed.exists() else "Copy .env.example to make one."
+        yield f"This folder has no {env_file}. {cure}"
 
 
 def _read_env_file(path: Path) -> dict[str, str]:
@@ -86,8 +102,8 @@ def _read_env_file(path: Path) -> dict[str, str]:
 
 def _token(text: str) -> str:
     token = text.removeprefix("Bot ").strip()
-    if not re.fullmatch(r"[!-~]+", token):
-        raise ValueError("holds a space or a stray character. Copy it again from the Developer Portal")
+    if not re.fullmatch(r"[!-;=?-~]+", token) or "DISCORD_TOKEN" in token:
+        raise ValueError("holds a space, a bracket or other stray text. Copy it again from the Developer Portal")
     return token
 
 

@@ -51,7 +51,7 @@ def test_the_python_example():
 
 
 async def test_the_example_command(live, monkeypatch):
-    monkeypatch.setattr(registry, "COMMANDS", list(registry.COMMANDS))
+    monkeypatch.setattr(registry, "COMMANDS", [each for each in registry.COMMANDS if each.name != "luck"])
     exec(example("CONTRIBUTING.md", "python"), {})
     await live.restart()
     assert (await live.run(live.ann, "luck")).text == "Good luck from Ann!"
@@ -63,7 +63,7 @@ def test_every_public_name_is_in_the_manual():
         "docs/hosting.md": [f"`{each}`" for each in config.VARIABLES],
         "docs/data.md": [f"`{each}`" for each in engine.__all__],
     }
-    assert [name for page, each in names.items() for name in each if name not in text(page)] == []
+    assert [name for page, each in names.items() for name in each if name not in text(page)] == [], "describe it there"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

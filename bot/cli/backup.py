@@ -16,7 +16,10 @@ from bot.cli.mistakes import Mistake
 from bot.services import backup
 
 
-def export() -> int:
+def export(file: str | None) -> int:
+    if file:
+        raise Mistake(f"export writes to standard output. Run: casualty-war export > {file}")
+
     async def write() -> None:
         async with (
             setting_up.database(setting_up.settings(), read_only=True) as db,

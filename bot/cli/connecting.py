@@ -18,7 +18,6 @@ _GET_A_TOKEN = (
     "At https://discord.com/developers/applications open or make your application, press Reset Token on its"
     " Bot page, and put DISCORD_TOKEN=that-token in .env."
 )
-NO_TOKEN = f"DISCORD_TOKEN is not set. {_GET_A_TOKEN}"
 _LOOKALIKES = {r"\d{15,22}": "the application id", r"[0-9a-f]{64}": "the public key", r"[\w-]{32}": "the client secret"}
 _CLOSE_CODES = {
     4004: f"Discord refused DISCORD_TOKEN. {_GET_A_TOKEN}",
@@ -34,6 +33,10 @@ def point_at_discord(config: Config) -> None:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
 
 
+def no_token(config: Config) -> str:
+    return " ".join(["DISCORD_TOKEN is not set.", *config.doubts, _GET_A_TOKEN])
+
+
 def lookalike(token: str) -> str | None:
     """The Developer Portal shows several long strings, and only one of them is the token."""
     for pattern, what in _LOOKALIKES.items():
@@ -43,11 +46,11 @@ def lookalike(token: str) -> str | None:
 
 
 @contextmanager
-def plain_errors(token: str) -> Iterator[None]:
+def plain_errors(config: Config) -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise Mistake(lookalike(token) or _CLOSE_CODES[4004]) from None
+        raise Mistake(" ".join([lookalike(config.token or "") or _CLOSE_CODES[4004], *config.doubts])) from None
     except (discord.ConnectionClosed, discord.PrivilegedIntentsRequired) as error:
         code = getattr(error, "code", 4014)
         bug = f"Discord closed the gateway with code {code}. Upgrade casualty-war, or report it as a bug."

@@ -13,7 +13,8 @@ from bot.discord_ui.sweeper import EVERY_SECONDS
 _WELCOME = (
     "**This is a simulation** on your own machine: the real bot, but not Discord, and nothing is kept.\n"
     "Type `/challenge` and pick the bot to practise. Or pick South, and switch viewer to play both seats.\n"
-    "Type `/tournament` and three of us will join."
+    "Type `/tournament` and three of us will join. North is the admin.\n"
+    "If nothing seems to happen, scroll down: this page does not always follow new messages."
 )
 
 

@@ -24,6 +24,7 @@ def main() -> int:
             print(f"ok: {printable(asyncio.run(check(config)))}")
         except Mistake as mistake:
             mistakes += mistake.args
+    mistakes += [doubt for doubt in config.doubts if doubt not in " ".join(mistakes)]
     if mistakes:
         raise Mistake(*mistakes)
     return 0
@@ -54,13 +55,13 @@ async def _database(config: Config) -> str:
 
 async def _token(config: Config) -> str:
     if not config.token:
-        raise Mistake(connecting.NO_TOKEN)
+        raise Mistake(connecting.no_token(config))
     # Another secret of the application's is not sent anywhere.
     if mistake := connecting.lookalike(config.token):
         raise Mistake(mistake)
     connecting.point_at_discord(config)
     async with discord.Client(intents=discord.Intents.none()) as client:
-        with connecting.plain_errors(config.token):
+        with connecting.plain_errors(config):
             await asyncio.wait_for(client.login(config.token), _PATIENCE_SECONDS)
         assert client.application
         print(f"Invite the bot with {invite_link(client.application.id)}")

@@ -25,6 +25,9 @@ def opened(name: str) -> Iterator[io.TextIOWrapper]:
         raw = open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-")  # noqa: SIM115
     except OSError as error:
         raise Mistake(f"cannot read {name}: {error.strerror}. Give the path of a file of JSON records.") from None
+    if raw.peek(16).startswith(b"SQLite format"):
+        raw.close()
+        raise Mistake(f"{name} is a database. Point DATABASE_URL at it, and `casualty-war export` gives its records.")
     with io.TextIOWrapper(raw, encoding_of(raw.peek(2)), errors="surrogateescape") as file:
         try:
             yield file

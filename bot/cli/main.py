@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from bot import __version__
 from bot.cli.mistakes import Mistake, complain
 from bot.config import ConfigError
 
@@ -27,6 +28,7 @@ def _at_least_one(text: str) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="casualty-war", description="A Discord bot for the card game Casualty War.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, target: str, summary: str) -> argparse.ArgumentParser:
@@ -48,7 +50,8 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--seed", metavar="S", help="play the same games each time")
     simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
     simulate.add_argument("--achievements", action="store_true", help="also measure how rare each one is")
-    command("export", "backup:export", "Write the database to standard output as JSON Lines.")
+    export = command("export", "backup:export", "Write the database to standard output as JSON Lines.")
+    export.add_argument("file", nargs="?", help=argparse.SUPPRESS)
     restore = command("import", "backup:restore", "Read an export into an empty database.")
     restore.add_argument("file", metavar="FILE", help="what `export` wrote; - is standard input")
     command("doctor", "doctor:main", "Check the settings, the database and the token; print the invite link.")

@@ -19,4 +19,5 @@ def complain(line: str) -> None:
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise Mistake(f'{purpose} needs the {extra} extra. In the project\'s folder, run: pip install ".[{extra}]"')
+        install = f'{sys.executable} -m pip install ".[{extra}]"'
+        raise Mistake(f"{purpose} needs the {extra} extra. In the project's folder, run: {install}")

@@ -32,11 +32,13 @@ def main(or_demo: bool = False, clock: Clock | None = None) -> int:
     config = setting_up.settings()
     if not config.token:
         if not or_demo:
-            raise Mistake(connecting.NO_TOKEN)
+            raise Mistake(connecting.no_token(config))
         from bot.cli import demo
 
-        complain(f"{connecting.NO_TOKEN} Until then, here is the demo.")
-        return demo.main(text=not (sys.stdin.isatty() and sys.stdout.isatty()))
+        complain(f"{connecting.no_token(config)} Until then, here is the demo.")
+        status = demo.main(text=not (sys.stdin.isatty() and sys.stdout.isatty()))
+        print(f"\nThat was the demo. {connecting.no_token(config)}")  # the first line has scrolled away by now
+        return status
     setting_up.start_logging(config)
     if config.on_heroku and isinstance(config.database, Path):
         log.critical(HEROKU_WARNING)
@@ -71,9 +73,11 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
         else:
             bot = Bot(services, config.shards, Monitor(), pictures=config.pictures)
         stack.push_async_callback(_close, bot)
-        with connecting.plain_errors(token):
+        with connecting.plain_errors(config):
             await bot.login(token)
             log.info("Logged in. Invite the bot with %s", invite_link(bot.application_id or 0))
+            for doubt in config.doubts:
+                log.warning(doubt)
             if config.gateway_url and not bot.shard_count:
                 # With no count, discord.py would dial the address that Discord advises instead of ours.
                 bot.shard_count, *_ = await bot.http.get_bot_gateway()

@@ -75,6 +75,9 @@ class Bot(discord.AutoShardedClient):
             except FAILURES as error:
                 log.error("Could not register the commands, and will try at the next start: %s", describe(error))
 
+    async def on_shard_connect(self, shard_id: int) -> None:
+        log.info("Shard %s is connected and taking commands", shard_id)
+
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # The tree takes the commands. Leaving them out here spares each a task that would do nothing.
         if event != "interaction" or args[0].type is discord.InteractionType.component:

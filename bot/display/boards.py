@@ -18,7 +18,7 @@ def board(voice: Voice, match: Match) -> Post:
         return offers.offer(voice, match)
     last = match.play.last_round
     table = round_embed(voice, last, match.players) if last else _deal(voice, match)
-    table = table._replace(footer=_footer(voice, match))
+    table = table._replace(footer="" if match.status is Status.VOID else _footer(voice, match))
     if match.status is not Status.PLAYING:
         return results.last_board(voice, match, table._replace(fields=(decks(voice, match.game, match.players),)))
     fields = (decks(voice, match.game, match.players), _next_round(voice, match))
@@ -69,7 +69,7 @@ def _deal(voice: Voice, match: Match) -> Embed:
     alt = voice.say("The table before the first round. Each player holds 52 cards.")
     description = paragraphs(
         voice.say("{first} against {second}", first=voice.seat(match.players, 0), second=voice.seat(match.players, 1)),
-        offers.terms(voice, match),
+        offers.terms(voice, match) if match.status is Status.PLAYING else None,
     )
     return Embed(
         "🃏 " + voice.say("The cards are dealt"),
@@ -106,7 +106,7 @@ def _waiting(voice: Voice, match: Match) -> str:
             cards=hand(match.game.opening(match.flipped)),
         ),
         voice.say(
-            "Waiting for {player}. I flip for them {when}.",
+            "Waiting for {player}. I'll flip for them {when}.",
             player=voice.seat(match.players, other(match.flipped)),
             when=moment(turn_ends(match)),
         ),

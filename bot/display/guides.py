@@ -33,7 +33,7 @@ def rules(voice: Voice) -> Post:
         section(
             voice.say("Wars"),
             voice.say(
-                "Each match of rank is a war: both lay three cards down and three up, and the higher face-up"
+                "Each rank that both flip starts a war: both lay three cards down and three up, and the higher face-up"
                 " total wins it. Whoever wins most wars takes the table. One war each is a split: each takes"
                 " their war's cards and keeps their third card."
             ),
@@ -46,7 +46,8 @@ def rules(voice: Voice) -> Post:
             voice.say("After a war every card is turned over. Each set of three of a rank leaves the game for good."),
             voice.say("only whole sets fall, counted over the whole table."),
             voice.say(
-                "survivors go under the deck war by war, the taker's own cards first. In that order sets fall, too."
+                "survivors go under the deck war by war, the taker's cards first."
+                " Of a rank, the first in that order fall."
             ),
         ),
         section(
@@ -61,8 +62,8 @@ def rules(voice: Voice) -> Post:
         ),
     )
     intro = voice.say(
-        "Two packs are shuffled together, and each player gets 52 cards face down. A card counts its number:"
-        " J 11, Q 12, K 13, A 14. Suits never matter. Where the published rules are silent, ⚖️ marks our ruling."
+        "Two packs are shuffled together, and each player gets 52 cards face down. Number cards count their number;"
+        " J is 11, Q 12, K 13 and A 14. Suits never matter. Where the published rules are silent, ⚖️ marks our ruling."
     )
     players = Person(1, voice.say("North")), Person(2, voice.say("South"))
     worked = round_embed(voice, Game.start(_WORKED.decks).play()[1], players, total=sum(map(len, _WORKED.decks)))
@@ -92,7 +93,7 @@ def settings(voice: Voice, values: Settings, *, changed: bool) -> Post:
         elif not isinstance(option.allowed, range):
             value = voice.say(option.allowed[value])
         fields.append(Field(f"{name}: {value}", voice.say(option.description)))
-    text = voice.say("Saved.") if changed else voice.say("To change one, add it to `/settings`.")
+    text = voice.say("Saved.") if changed else voice.say("To change one, pick it as you type `/settings`.")
     return Post(embeds=(Embed("⚙️ " + voice.say("Settings"), text, Colour.GREY, tuple(fields)),))
 
 
@@ -118,7 +119,7 @@ def own_data_file(data: dict[str, Any]) -> Download:
 def confirm_erasure(voice: Voice) -> Post:
     text = voice.say(
         "Are you sure? This resigns your games in play, and removes your id, your name and your records on"
-        " every server. Your opponents keep theirs, and messages already posted stay. It can't be undone."
+        " every server. Your opponents' records and messages already posted stay. It can't be undone."
     )
     return Post(
         text,

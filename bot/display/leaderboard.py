@@ -42,10 +42,10 @@ def page_footer(voice: Voice, number: int, last: int) -> str:
 
 def _row(voice: Voice, standing: Standing) -> str:
     place, player, score, beaten = standing
-    opponents = voice.plural("{n} opponent beaten", "{n} opponents beaten", beaten)
     return lines(
-        f"**#{place} {voice.name(player)}** {_MEDALS.get(place, '')}".rstrip(),
-        f"{score_line(voice, score)} · {voice.percent(score.wins / score.games)} · {opponents}",
+        f"**#{place} {voice.name(player)}** {_MEDALS.get(place, '') if score.wins else ''}".rstrip(),
+        f"{score_line(voice, score)} · {voice.percent(score.wins / score.games)}",
+        voice.plural("{n} opponent beaten", "{n} opponents beaten", beaten) if beaten else None,
     )
 
 

@@ -63,15 +63,15 @@ def terms(voice: Voice, match: Match) -> str:
     if match.round_limit:
         length = voice.plural("At most {n} round.", "At most {n} rounds.", match.round_limit)
     else:
-        length = voice.say("Played to the end.")
+        length = voice.say("No round limit.")
     if match.unranked is Unranked.SHORT:
-        counts = voice.say("Unranked: a limit must be {number} rounds or more to count.", number=RANKED_FROM_ROUNDS)
+        counts = voice.say("Unranked: the limit is under {number} rounds.", number=RANKED_FROM_ROUNDS)
     elif match.unranked is Unranked.DAILY_LIMIT:
         counts = voice.say(
             "Unranked: only a pair's first {number} games of a UTC day count.", number=RANKED_GAMES_A_DAY
         )
     elif match.unranked:
-        counts = voice.say("Unranked: it goes on nobody's record.")
+        counts = voice.say("Unranked: practice doesn't count.")
     else:
         counts = voice.say("It counts for the leaderboard.")
     return f"{length} {counts}"

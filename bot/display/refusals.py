@@ -29,6 +29,9 @@ WORDS = {
     ),
     Reason.OPPONENT_ERASED: translatable("That player has erased their data. Find an opponent with `/challenge`."),
     Reason.NO_GAME: translatable("There's no game in this channel. Start one with `/challenge`."),
+    Reason.NOT_BEGUN: translatable(
+        "No game has begun here: a challenge is still waiting for its answer, and lapses without one."
+    ),
     Reason.NOT_A_PLAYER: translatable(
         "You aren't playing in this game. Watch it with `/status`, or `/challenge` someone in another channel."
     ),
@@ -77,7 +80,7 @@ WORDS = {
         "I lost touch with my database and can't tell if that counted. Check with `/status` in a moment."
     ),
     Reason.BROKEN: translatable(
-        "Something went wrong on my side, and I've logged it. Games are safe: `/status` shows this channel's."
+        "Something went wrong on my side, and I've logged it. Your game is safe: see `/status`."
     ),
 }
 

@@ -101,7 +101,7 @@ def _versus(voice: Voice, match: Match) -> str:
 def _how_to_check(voice: Voice, download: Download) -> Field:
     text = voice.say(
         "The secret's SHA-256 is the commitment that you saw before the game. Number a fresh double pack"
-        " 0 to 103 and sort by the SHA-256 of `secret:salt:number`: that is the deal."
+        " 0 to 103 (`♣♦♥♠`, each 2 to A, twice) and sort by the SHA-256 of `secret:salt:number`: that is the deal."
         " `casualty-war replay {file}` checks it all.",
         file=download.name,
     )

@@ -40,7 +40,7 @@ def story_embed(voice: Voice, match: Match) -> Embed:
         f"**{verdict(voice, match)}**",
         _why(voice, match),
         voice.say("Nobody flipped, so I played it out.") if match.abandoned else None,
-        voice.say("A tournament needs a winner, so it is played again.") if _replayed(match) else None,
+        voice.say("A tournament game needs a winner, so I'll deal again.") if _replayed(match) else None,
     )
     moments = _moments(voice, match, story)
     return Embed(
@@ -86,7 +86,7 @@ def _why(voice: Voice, match: Match) -> str:
     if last and last.result is Result.UNFINISHED:
         needed = last.depth + BATTLE
         too_few = voice.say(
-            "{player} has too few cards for the war: {held}, where this round needs {needed}.",
+            "{player} needed {needed} cards for this round, and had only {held}.",
             player=loser,
             held=held,
             needed=needed,
@@ -126,7 +126,7 @@ def _moments(voice: Voice, match: Match, story: Story) -> str:
     if story.victor is not None:
         player = voice.seat(match.players, story.victor)
         if (lowest := story.comeback(story.victor)) is None:
-            rows.append("🧗 " + voice.say("{player} was never behind", player=player))
+            rows.append("🧗 " + voice.say("{player} was never far behind", player=player))
         else:
             rows.append(
                 "🧗 " + voice.say("{player} came back from {chance}", player=player, chance=voice.percent(lowest))

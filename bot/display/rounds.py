@@ -55,7 +55,7 @@ def _headline(voice: Voice, played: Round, players: Players) -> str:
         return f"{takes(0)}**\n**{takes(1)}"
     if played.result is Result.STALEMATE:
         return voice.say("Equal totals: each takes back their three")
-    return voice.say("A war calls for six cards, and they aren't there")
+    return voice.say("Too few cards to finish the war")
 
 
 def _hands(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:

@@ -21,7 +21,7 @@ def stats(voice: Voice, stats: Stats) -> Post:
     figures = [
         "🔥 " + voice.say("Streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
         "⚔️ " + voice.say("Wars won: **{number}**", number=career.wars_won),
-        "💀 " + voice.say("Casualties in their games: **{number}**", number=career.casualties),
+        "💀 " + voice.say("Casualties seen: **{number}**", number=career.casualties),
         "🧗 "
         + voice.say("Best comeback: **{chance}**", chance=voice.percent(career.comeback) if career.comeback else "–"),
         "🏆 " + voice.say("Tournament titles: **{number}**", number=stats.titles),

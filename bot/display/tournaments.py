@@ -46,7 +46,7 @@ def champion(voice: Voice, event: Tournament) -> Post:
     winner = event.entrant(event.champion_id)
     name = f"**{voice.name(winner)}**"
     text = voice.say(
-        "{player} wins the tournament, out of {number} players! [See the bracket]({link})",
+        "{player} wins the tournament, from a field of {number}! [See the bracket]({link})",
         player=name,
         number=len(event.entrants),
         link=link(event.guild_id, event.channel_id, event.message_id),
@@ -70,7 +70,7 @@ def _state(voice: Voice, event: Tournament) -> str:
             voice.say("It lapses {when} unless it is started.", when=moment(event.lapses_at)),
         )
     if event.phase is Phase.RUNNING:
-        return voice.say("Under way. You are pinged when your game is dealt, and a minute idle puts you on Auto.")
+        return voice.say("Under way. I'll ping you when your game is dealt, and put you on Auto after an idle minute.")
     if event.champion_id:
         return "👑 " + voice.say("**{player}** is the champion!", player=voice.name(event.entrant(event.champion_id)))
     if event.phase is Phase.LAPSED:
@@ -104,7 +104,7 @@ def _pairing(voice: Voice, progress: Progress, pairing: Pairing, longest: int) -
         )
     if game and game.playing:
         return f"⚔️ {first} – {second} [{voice.say('watch')}]({link(event.guild_id, game.channel_id)})"
-    return f"⏳ {first} – {second}"
+    return f"{'⏳' if event.phase is Phase.RUNNING else '🛑'} {first} – {second}"
 
 
 def _stage(voice: Voice, field: int) -> str:

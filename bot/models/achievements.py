@@ -39,7 +39,7 @@ ACHIEVEMENTS = (
         "first_win",
         "🎖️",
         translatable("First Victory"),
-        translatable("Win a game that nobody resigns."),
+        translatable("Win a game that is played to its end."),
         0.499,
         lambda me: me.won,
     ),

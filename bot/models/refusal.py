@@ -17,6 +17,7 @@ class Reason(Enum):
     OPPONENT_ERASED = auto()
     # Games
     NO_GAME = auto()
+    NOT_BEGUN = auto()
     NOT_A_PLAYER = auto()
     NOT_YOUR_BUTTON = auto()
     ALREADY_FLIPPED = auto()

@@ -7,6 +7,8 @@ from engine import Ending, Outcome, Record, Round, chance
 from engine.cards import Seat
 from engine.record import Replay
 
+_WELL_BEHIND = 0.45
+
 
 class Story(NamedTuple):
     rounds: tuple[Round, ...]
@@ -42,9 +44,9 @@ class Story(NamedTuple):
         return tuple(1 - each for each in self.chances) if seat else self.chances
 
     def comeback(self, seat: Seat) -> float | None:
-        """The lowest chance from which this seat won, if it won after being behind."""
+        """The lowest chance from which this seat won, if it won after being well behind."""
         lowest = min(self.chances_of(seat))
-        return lowest if self.victor == seat and lowest < 0.5 else None
+        return lowest if self.victor == seat and lowest < _WELL_BEHIND else None
 
     def wars_won(self, seat: Seat) -> int:
         return sum(played.wars_won(seat) for played in self.rounds)

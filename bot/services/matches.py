@@ -4,6 +4,7 @@ from bot.models.deadlines import is_due
 from bot.models.match import Match, Status, TooLate, Turn
 from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
+from bot.models.tournament import Progress
 from bot.services import steps
 from bot.services.base import LEASE_SECONDS, Service
 from bot.services.offers import meant_for, require_open
@@ -49,9 +50,14 @@ class Matches(Service):
 
         return await self._act(action, work, queue=action.channel_id)
 
-    async def current(self, action: Action) -> Match | None:
-        matches = self._db.read().matches
-        return await matches.playing_in(action.channel_id) or await matches.unseen_result_in(action.channel_id)
+    async def status(self, action: Action) -> Match | Progress:
+        """What is on in the channel, or else what ended there while the bot could not say so."""
+        tx, channel_id = self._db.read(), action.channel_id
+        if match := await tx.matches.playing_in(channel_id) or await tx.matches.unseen_result_in(channel_id):
+            return match
+        if event := await tx.tournaments.active_in(channel_id) or await tx.tournaments.unseen_in(channel_id):
+            return await tx.tournaments.progress(event)
+        raise await _no_game(tx, action)
 
 
 async def _clicked(tx: Transaction, action: Action, seen: Turn, now: float) -> Match:
@@ -83,5 +89,9 @@ async def _typed(tx: Transaction, action: Action, now: float) -> Match:
 async def _playing(tx: Transaction, action: Action) -> Match:
     match = await tx.matches.playing_in(action.channel_id)
     if not match:
-        raise Refusal(Reason.NO_GAME)
+        raise await _no_game(tx, action)
     return match
+
+
+async def _no_game(tx: Transaction, action: Action) -> Refusal:
+    return Refusal(Reason.NOT_BEGUN if await tx.matches.offers_in(action.channel_id) else Reason.NO_GAME)

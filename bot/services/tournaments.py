@@ -3,7 +3,7 @@
 from bot.models.match import Status
 from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
-from bot.models.tournament import Phase, Progress, Tournament
+from bot.models.tournament import Phase, Tournament
 from bot.services import steps
 from bot.services.base import LEASE_SECONDS, Service
 from bot.storage.database import Transaction
@@ -69,12 +69,6 @@ class Tournaments(Service):
             await _call_off(tx, (await load_tournament(tx, lost.id))._replace(muted=True), self._clock.now())
 
         await self._db.transact(work, queue=lost.channel_id)
-
-    async def current(self, action: Action) -> Progress | None:
-        """The channel's tournament, or one that ended while the bot could not post there."""
-        queries = self._db.read().tournaments
-        tournament = await queries.active_in(action.channel_id) or await queries.unseen_in(action.channel_id)
-        return await queries.progress(tournament) if tournament else None
 
     async def answered(self, shown: Tournament, message_id: int | None, *, by_edit: bool) -> None:
         """Edits may land in any order, so the sweeper follows each with its own. It also makes up for a lost answer."""

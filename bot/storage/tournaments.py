@@ -10,9 +10,10 @@ from bot.storage.packing import unpack_settings
 _FIXED = ("id", "guild_id", "channel_id", "secret", "guild_locale", "opened_at")
 _CHANGING = ("opener_id", "threads", "phase", "salt", "champion_id", "announced", "message_id", "stale", "muted")
 _PLAIN = (*_FIXED, *_CHANGING, "due_at", "version")
-_NEW = (*_FIXED, *_CHANGING, "starters", "archived", "due_at")
+_SAVED = (*_CHANGING, "starters", "archived", "due_at")
+_NEW = (*_FIXED, *_SAVED)
 _INSERT = f"INSERT INTO tournaments ({', '.join(_NEW)}) VALUES ({placeholders(len(_NEW))})"
-_UPDATE = f"UPDATE tournaments SET {assignments(_CHANGING)}, starters = ?, archived = ?, due_at = ?, {NEXT_VERSION} WHERE id = ?"
+_UPDATE = f"UPDATE tournaments SET {assignments(_SAVED)}, {NEXT_VERSION} WHERE id = ?"
 _SELECT = f"""
     SELECT {", ".join(f"t.{column}" for column in _PLAIN)}, t.starters, t.archived, g.settings
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id

@@ -76,7 +76,17 @@ async def test_replay_names_the_line_and_the_cause(cli, tmp_path, bad, cause):
 
 @pytest.mark.parametrize(
     "argv",
-    [["replay", "missing"], ["replay", "."], ["replay"], ["simulate", "--games", "0"], ["shuffle"], [], ["export"]],
+    [
+        ["replay", "missing"],
+        ["replay", "."],
+        ["replay"],
+        ["simulate", "--games", "0"],
+        ["shuffle"],
+        [],
+        ["export"],
+        ["export", "backup"],
+        ["import", FIXTURES / "formats/0001/casualty-war.db"],
+    ],
 )
 async def test_a_mistake_gets_one_line(cli, argv):
     assert (await cli(*argv)).complains_of()

@@ -34,6 +34,13 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
     assert (loaded.token, loaded.shards) == ("file", Shards(8, (1, 4, 5)))
 
 
+def test_what_is_probably_not_meant_is_pointed_out(tmp_path):
+    (tmp_path / ".env.txt").write_text("DISCORD_TOKEN=new\nDATABSE_URL=sqlite:///a.db\nEDITOR=vi")
+    assert "Rename" in "".join(config.load({}, tmp_path / ".env").doubts)
+    misspelt, hidden = config.load({"DISCORD_TOKEN": "old"}, tmp_path / ".env.txt").doubts
+    assert ("Did you mean DATABASE_URL?" in misspelt, "hides" in hidden) == (True, True)
+
+
 def test_the_example_names_every_variable_and_changes_none():
     assert config.load({}, ROOT / ".env.example") == config.Config()
     assert [name for name in config.VARIABLES if f"{name}=" not in (ROOT / ".env.example").read_text()] == []
@@ -59,6 +66,8 @@ def test_any_env_file_is_read_or_refused(tmp_path, noise, name, value, prefix):
         ("", ["DISCORD_TOKEN is not set", "Reset Token"]),
         ("# token\n\nsecret.pasted.alone", ["line 3", "NAME=value"]),
         ("#" * 70_000, ["over 64 kB"]),
+        ("DISCORD_BOT_TOKEN=secret", ["Did you mean DISCORD_TOKEN?"]),
+        ("DISCORD_TOKEN=<secret>", ["a bracket"]),
         ("SHARD_IDS=0", ["needs SHARD_COUNT"]),
         ("SHARD_COUNT=2\nSHARD_IDS=2", ["0 to 1"]),
         ("DATABASE_URL=mysql://me:secret@host", ["DATABASE_URL must be like"]),

@@ -93,7 +93,7 @@ async def test_no_card_is_shown_before_it_is_laid(live):
         ("two wars of three take the table", ["Triple war", "limit of 1 round is reached, with 15 cards against 3"]),
         (
             "too few cards for a war",
-            ["Unfinished war", "Ann has too few cards for the war: 8, where this round needs 9"],
+            ["Unfinished war", "Ann needed 9 cards for this round, and had only 8"],
         ),
         ("both short: more cards wins", ["Both are short", "Bob wins"]),
         ("two cards left lose at once", ["Bob has 2 cards left"]),
@@ -197,7 +197,8 @@ async def test_end_counts_for_nobody_and_the_bot_checks_permissions(live):
     assert (await live.run(live.ann, "end")).text == WORDS[Reason.NEEDS_MANAGE_MESSAGES]
     assert (await live.run(live.ann, "settings", turn_seconds=5)).text == WORDS[Reason.NEEDS_MANAGE_SERVER]
     assert (await live.run(live.mod, "settings", turn_seconds=4)).text == WORDS[Reason.BAD_OPTION]
-    assert "called off" in (await live.run(live.mod, "end")).text
+    ended = (await live.run(live.mod, "end")).text
+    assert ("called off" in ended, "counts" in ended, "Ranked" in ended) == (True, False, False)
     assert (await live.game())["status"] == "void"
     assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text
 

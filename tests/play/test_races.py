@@ -72,7 +72,7 @@ async def test_one_player_finishing_many_games_at_once_loses_none(live):
         await live.deal(channel=channel)
     await asyncio.gather(*(live.bob.slash(channel, "resign") for channel in channels))
     assert "Streak: **8**" in (await live.run(live.ann, "stats")).text
-    assert "**8** wins · 0 losses · 0 draws · 100% · 1 opponent" in (await live.run(live.ann, "leaderboard")).text
+    assert "**8** wins · 0 losses · 0 draws · 100%\n1 opponent" in (await live.run(live.ann, "leaderboard")).text
 
 
 async def test_twelve_deals_at_once_rank_only_ten(live):

@@ -25,15 +25,20 @@ async def test_the_ranking_is_by_wins_then_fewer_losses_on_this_server_only(live
     rig(DRAW)
     await live.play(ann, bob)
     ann.name = "Annie"
-    rows = (await live.run(ann, "leaderboard")).embeds[0]["description"].splitlines()
-    assert rows[:6] == [
-        "**#1 Annie** 🥇",
-        "**2** wins · 0 losses · 1 draw · 67% · 2 opponents beaten",
-        "**#2 Bob** 🥈",
-        "**2** wins · 1 loss · 1 draw · 50% · 1 opponent beaten",
-        "**#3 Cy** 🥉",
-        "**1** win · 3 losses · 0 draws · 25% · 1 opponent beaten",
-    ]
+    rows = (await live.run(ann, "leaderboard")).embeds[0]["description"]
+    assert rows.startswith(
+        "\n".join(
+            [
+                "**#1 Annie** 🥇",
+                "**2** wins · 0 losses · 1 draw · 67%\n2 opponents beaten",
+                "**#2 Bob** 🥈",
+                "**2** wins · 1 loss · 1 draw · 50%\n1 opponent beaten",
+                "**#3 Cy** 🥉",
+                "**1** win · 3 losses · 0 draws · 25%\n1 opponent beaten",
+                "**#4 Mod**\n",
+            ]
+        )
+    )
 
 
 @both_databases
@@ -107,7 +112,7 @@ async def test_stats_follow_from_the_games(live, rig):
     assert ["First Victory" in each.text for each in boards] == [True, False, True, False]
     assert "Triple War" in boards[1].text
     stats = (await live.run(live.bob, "stats", player=live.ann)).text
-    expected = ["**3** wins · 1 loss", "Ranked: **2** wins", "**1**, best **2**", "Wars won: **2**", "games: **30**"]
+    expected = ["**3** wins · 1 loss", "Ranked: **2** wins", "**1**, best **2**", "Wars won: **2**", "seen: **30**"]
     assert [part for part in [*expected, "Ann **3–1** Bob", "Triple War"] if part not in stats] == []
 
 
@@ -206,6 +211,6 @@ async def test_erasing_removes_the_id_and_name_everywhere_and_opponents_keep_the
         assert not any(b"Zephyrine" in each.read_bytes() for each in live.address.parent.iterdir())
     assert "Erased player resigned" in board.text
     ranking = (await live.run(live.bob, "leaderboard")).embeds[0]["description"]
-    assert ranking == "**#1 Bob** 🥇\n**1** win · 1 loss · 0 draws · 50% · 1 opponent beaten"
+    assert ranking == "**#1 Bob** 🥇\n**1** win · 1 loss · 0 draws · 50%\n1 opponent beaten"
     assert "Lost to Erased player" in (await live.run(live.bob, "history")).text
     assert "hasn't finished" in (await live.run(gone, "stats")).text

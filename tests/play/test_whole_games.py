@@ -123,6 +123,8 @@ async def test_each_refusal_is_private_and_changes_nothing(sim):
 
     other = (await bob.slash(channel, "challenge", opponent=cy)).response
     offer = (await ann.slash(channel, "challenge", opponent=bob)).response
+    await refused(Reason.NOT_BEGUN, ann.slash(channel, "status"))
+    await refused(Reason.NOT_BEGUN, ann.slash(channel, "resign"))
     await refused(Reason.OWN_OFFER, ann.click(offer, label="Accept"))
     await refused(Reason.OWN_OFFER, ann.slash(channel, "flip"))
     await refused(Reason.NOT_YOUR_OFFER, cy.click(offer, label="Accept"))

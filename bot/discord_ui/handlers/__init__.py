@@ -1,5 +1,7 @@
-"""Every slash command and button. Importing a module registers its own, in the order that /help lists them."""
+"""Every slash command and button. Each module here is imported, which registers its own."""
 
-from bot.discord_ui.handlers import games, records, tournaments, guides  # isort: skip
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__ = ["games", "guides", "records", "tournaments"]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -8,7 +8,7 @@ from bot.discord_ui.call import Call, person
 from bot.discord_ui.registry import button, command
 from bot.display import tournaments
 from bot.languages import translatable
-from bot.models.match import Turn
+from bot.models.match import Match, Turn
 from bot.models.refusal import Reason, Refusal
 from engine.game import MAX_ROUNDS
 
@@ -35,12 +35,11 @@ async def flip(call: Call) -> None:
 
 @command(translatable("Show this channel's game again"))
 async def status(call: Call) -> None:
-    if match := await call.services.matches.current(call.action):
-        await showing.board(call, match)
-    elif progress := await call.services.tournaments.current(call.action):
-        await call.tell(lambda voice: tournaments.tournament(voice, progress)._replace(buttons=()))
-    else:
-        raise Refusal(Reason.NO_GAME)
+    found = await call.services.matches.status(call.action)
+    if isinstance(found, Match):
+        await showing.board(call, found)
+    else:  # in private, since a tournament has only one message
+        await call.tell(lambda voice: tournaments.tournament(voice, found)._replace(buttons=()))
 
 
 @command(translatable("Give up your game in this channel, as a loss"))
