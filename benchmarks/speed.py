@@ -19,7 +19,7 @@ missed = []
 def report(measure, value, target=None, note=""):
     verdict = "" if target is None else f"target {target:g}" + " MISSED" * (value > target)
     missed.extend([measure] * (target is not None and value > target))
-    print(f"  {measure:<52}{value:8.2f}  {verdict:<18}{note}", flush=True)
+    print(f"  {measure:<58}{value:8.2f}  {verdict:<18}{note}", flush=True)
 
 
 async def in_turns(loads, size):
@@ -68,14 +68,14 @@ async def crowd(stack, new_database):
 
 
 async def memory(stack, new_database):
-    rig = await Rig.start(stack, new_database(), games=12_000, pictures="on")
+    rig = await Rig.start(stack, new_database(), games=13_000, pictures="on")
     sizes = []
-    for _ in range(6):
+    for _ in range(8):
         await rig.burst(rig.flip, 10_000)
         sizes.append(rig.resident_mb)
     report(f"resident MB, {rig.games_in_play:,} or more games in play", max(sizes), 150)
     report(
-        "  growth from flip 20,000 to 60,000, MB", sizes[-1] - sizes[1], 5, " ".join(f"{each:.0f}" for each in sizes)
+        "  growth from flip 40,000 to 80,000, MB", sizes[-1] - sizes[3], 5, " ".join(f"{each:.0f}" for each in sizes)
     )
 
 
