@@ -32,6 +32,8 @@ async def seed(address, tables, past_games, members):
                 for player in players:
                     tx.people.save_name(channel.guild.id, Person(player.id, player.name))
             tx.matches.save(_dealt(1, *tables[0], now).played_out(now), None)
+        async with db.backend.writer(alone=True) as writer:
+            await writer.fetch("UPDATE matches SET shown_round = 1")  # as if each had its first board
         if not past_games:
             return
         guild_ids = sorted({channel.guild.id for channel, _ in tables})

@@ -22,7 +22,7 @@ HEROKU_WARNING = (
     "YOUR DATA WILL BE LOST: Heroku wipes its disk at least once a day, and this SQLite file with it."
     " Add Heroku Postgres, which sets DATABASE_URL."
 )
-# Longer than a wait for a locked database, and with the closing still under ten seconds.
+# With hanging up and closing, this stays under ten seconds.
 _FINISH_SECONDS = 6.5
 _CLOSE_SECONDS = 1
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)

@@ -1,6 +1,7 @@
 """The bot's own requests. They go by channel and message, since an interaction's token dies."""
 
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 import discord
@@ -17,7 +18,8 @@ from engine.dealing import digest
 
 T = TypeVar("T")
 _NONCE_LENGTH = 24
-_BANNED_SECONDS = 60
+_COOL_OFF_SECONDS = 60
+_JUST_POSTED = timedelta(seconds=5)
 _ARCHIVE_IDLE_MINUTES: Final = 60
 
 
@@ -69,7 +71,10 @@ class Courier:
             # 30046 comes as a long rate limit on edits, and discord.py drops its code.
             if error.fault is not Fault.NEEDS_NEW_MESSAGE and not self._pacer.is_closed(("edit", place.message_id)):
                 raise
-        return await self.send(place, render, f"{once}:{place.message_id}")
+        message_id = await self.send(place, render, f"{once}:{place.message_id}")
+        if discord.utils.snowflake_time(message_id) < discord.utils.utcnow() - _JUST_POSTED:
+            await self.edit(place._replace(message_id=message_id), render)  # an earlier try, with what it said then
+        return message_id
 
     async def open_thread(self, place: Place, message_id: int, name: Callable[[Voice], str]) -> None:
         """The thread takes the message's id, so asking twice cannot make two."""
@@ -103,8 +108,9 @@ class Courier:
                 self._pacer.close(route, error.retry_after)
                 raise
             except discord.HTTPException as error:
-                if error.status == 429 and fault_of(error) is Fault.PASSING:  # a ban on the address, or near it
-                    self._pacer.close(None, _BANNED_SECONDS)
+                if error.status == 429 and fault_of(error) is Fault.PASSING:
+                    # Without Via it comes from Discord's firewall, and bans the address.
+                    self._pacer.close(route if "Via" in error.response.headers else None, _COOL_OFF_SECONDS)
                 raise
 
         if self._pacer.is_closed(route):

@@ -81,6 +81,8 @@ class _Embed(discord.Embed):
 class _Buttons(discord.ui.View):
     """Only something to send: registry.py routes each click by its id. So it needs no discord.py item."""
 
+    timeout = None
+
     def __init__(self, buttons: tuple[Button, ...]) -> None:
         self._buttons = buttons
         self._children = []

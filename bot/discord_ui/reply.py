@@ -45,9 +45,9 @@ class Reply:
                 raise
         if way in (Way.PRIVATE, Way.EDIT):
             return None
-        # Usually by our own first try, whose response was lost. Another process's placeholder does not count.
+        # Usually by our own first try, whose response was lost. Another process's deferral does not count.
         earlier = await self._interaction.original_response()
-        return None if earlier.flags.ephemeral else earlier.id
+        return None if earlier.flags.ephemeral or earlier.id == self._clicked_id(Way.EDIT) else earlier.id
 
     async def withdraw(self) -> None:
         """Leave nothing of ours: no deferral to come, and no placeholder."""

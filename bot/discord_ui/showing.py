@@ -14,9 +14,11 @@ from bot.display.voice import Voice
 from bot.models.match import Match, Offer
 
 
-async def board(call: Call, match: Match) -> None:
-    """A click is answered in place, and a command with a new board."""
-    await _show(call, match, partial(boards.board, match=match), Way.EDIT if call.is_click else Way.PUBLIC_TO_KEEP)
+async def board(call: Call, match: Match) -> bool:
+    """A click is answered in place, and a command with a new board. True if that is on show."""
+    return await _show(
+        call, match, partial(boards.board, match=match), Way.EDIT if call.is_click else Way.PUBLIC_TO_KEEP
+    )
 
 
 async def offer(call: Call, made: Offer) -> None:
@@ -25,9 +27,8 @@ async def offer(call: Call, made: Offer) -> None:
 
 async def typed_flip(call: Call, match: Match) -> None:
     if match.dealt_by(call.action):
-        await board(call, match)
-        with suppress(Undelivered):  # a courtesy: the offer's buttons would lead to the live board anyway
-            if match.message_id:
+        if await board(call, match) and match.message_id:
+            with suppress(Undelivered):  # a courtesy: the offer's buttons would lead to the live board anyway
                 await call.bot.courier.edit(match, partial(offers.closed, match=match))
     elif match.flipped is None:
         await board(call, match)
@@ -47,11 +48,12 @@ async def too_late(call: Call, stale: Match) -> None:
         await board(call, match)
 
 
-async def _show(call: Call, match: Match, render: Render, way: Way) -> None:
+async def _show(call: Call, match: Match, render: Render, way: Way) -> bool:
     if message_id := await call.post_live(_warned(call, match, render), match.settings, way):
         await call.services.boards.shown(match, message_id)
     else:
         await call.services.boards.repaint(match)
+    return bool(message_id)
 
 
 def _warned(call: Call, match: Match, render: Render) -> Render:

@@ -35,7 +35,10 @@ class _Visit:
             # A few at a time, so that the bracket shows each batch while the next waits for the rate limit.
             for pairing in self._progress.waiting()[:PER_ROUTE]:
                 channel_id = pairing.channel_id or await self._thread_for(pairing) or self._event.channel_id
-                await self._services.pairings.deal(self._event, pairing, channel_id)
+                if not await self._services.pairings.deal(self._event, pairing, channel_id):
+                    if channel_id != self._event.channel_id:
+                        await self._archive(channel_id)
+                    break
             for game in self._progress.spent_threads():
                 if game.shown:
                     await self._archive(game.channel_id)
@@ -76,6 +79,7 @@ class _Visit:
             if error.fault in _STOPS_THE_VISIT:
                 raise
             self._event = event._replace(threads=False)
+            await self._services.pairings.thread_refused(event)
             return None
         return starter_id
 

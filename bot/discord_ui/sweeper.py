@@ -55,7 +55,7 @@ class Sweeper:
         return busy
 
     async def _start_jobs(self) -> bool:
-        overdue = await self._services.deadlines.due(self._shards, _LOOK_AHEAD)
+        overdue = await self._services.deadlines.due(self._shards, _LOOK_AHEAD, busy=self.jobs.keys())
         self._monitor.swept(lag=self._services.clock.now() - overdue[0].at if overdue else 0.0)
         for due in overdue:
             key = due.channel_id, due.is_tournament

@@ -143,14 +143,15 @@ class Match(NamedTuple):
         )
 
     def to_json(self) -> dict[str, Any]:
-        """The record of a stored game; of an offer, only who and where."""
+        """The record of a stored game; of an offer, as much as there is."""
+        terms = {"status": self.status, "round_limit": self.round_limit, "secret": self.secret}
         return {
             "id": str(self.id),
             "guild_id": str(self.guild_id),
             "channel_id": str(self.channel_id),
             "players": [str(self.challenger.id), str(self.opponent.id) if self.opponent else None],
             "ranked": not self.unranked,
-            **(self.record.to_json() if self.is_dealt else {}),
+            **(self.record.to_json() if self.is_dealt else terms),
         }
 
     def dealt_by(self, action: Action) -> bool:

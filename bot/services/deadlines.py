@@ -1,5 +1,6 @@
 """What happens when nobody does anything."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.models.deadlines import Due, after_deadline, is_due
@@ -19,8 +20,8 @@ class Tick(NamedTuple):
 
 
 class Deadlines(Service):
-    async def due(self, shards: Shards, limit: int) -> list[Due]:
-        return await self._db.read().upkeep.due(shards, self._clock.now(), limit)
+    async def due(self, shards: Shards, limit: int, busy: Collection[tuple[int, bool]]) -> list[Due]:
+        return await self._db.read().upkeep.due(shards, self._clock.now(), limit, busy)
 
     async def tick(self, due: Due) -> Tick | None:
         """Make the clock's move, if it is still owed. Whoever gets a Tick has to show it."""

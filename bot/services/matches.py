@@ -3,10 +3,11 @@
 from bot.models.deadlines import is_due
 from bot.models.match import Match, Status, TooLate, Turn
 from bot.models.people import Action
+from bot.models.ranking import DAY
 from bot.models.refusal import Reason, Refusal
 from bot.models.tournament import Progress
 from bot.services import steps
-from bot.services.base import LEASE_SECONDS, Service
+from bot.services.base import Service
 from bot.services.offers import meant_for, require_open
 from bot.storage.database import Transaction
 
@@ -19,9 +20,7 @@ class Matches(Service):
             match = await (_clicked(tx, action, seen, now) if seen else _typed(tx, action, now))
             seat = match.seat_of(action.person)
             match = steps.seated(tx, match, action.person, seat).flipped_by(seat, now)
-            if match.status is Status.PLAYING and not match.dealt_by(action):
-                return tx.matches.save_move(match, repaint_at=now + LEASE_SECONDS)
-            return await steps.save(tx, match, now)
+            return await steps.save(tx, match, now, only_moved=not match.dealt_by(action))
 
         return await self._act(action, work, queue=action.channel_id)
 
@@ -55,7 +54,11 @@ class Matches(Service):
         tx, channel_id = self._db.read(), action.channel_id
         if match := await tx.matches.playing_in(channel_id) or await tx.matches.unseen_result_in(channel_id):
             return match
-        if event := await tx.tournaments.active_in(channel_id) or await tx.tournaments.unseen_in(channel_id):
+        now = self._clock.now()
+        if event := await tx.tournaments.active_in(channel_id) or await tx.tournaments.unseen_in(channel_id, now - DAY):
+            if event.muted:  # somebody cares, so it is worth one more try
+                async with self._db.writing() as retry:
+                    retry.tournaments.wake(event.id, now)
             return await tx.tournaments.progress(event)
         raise await _no_game(tx, action)
 

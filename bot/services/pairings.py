@@ -1,5 +1,7 @@
 """Running a tournament. A pairing is an ordinary match; this only decides which to deal, and when it is over."""
 
+from collections.abc import Callable
+
 from bot.models.match import Fixture, Match, Unranked
 from bot.models.tournament import TURN_SECONDS, Phase, Progress, Tournament, Waiting
 from bot.services import steps
@@ -49,7 +51,6 @@ class Pairings(Service):
                 message_id=done.message_id or current.message_id,
                 announced=current.announced or done.announced,
                 archived=current.archived | done.archived,
-                threads=current.threads and done.threads,
                 muted=done.muted and not moved_on,
                 stale=moved_on or (cut_short and done.stale),
             )
@@ -59,25 +60,30 @@ class Pairings(Service):
 
     async def starter_posted(self, tournament: Tournament, pairing: Waiting, message_id: int) -> None:
         """Stored before the thread is asked for, so that however long a restart takes, it makes no second one."""
+        starter = pairing.number, message_id
+        await self._note(tournament, lambda current: current._replace(starters=(*current.starters, starter)))
 
+    async def thread_refused(self, tournament: Tournament) -> None:
+        await self._note(tournament, lambda current: current._replace(threads=False))
+
+    async def _note(self, tournament: Tournament, change: Callable[[Tournament], Tournament]) -> None:
         async def work(tx: Transaction) -> None:
             current = await load_tournament(tx, tournament.id)
-            starters = (*current.starters, (pairing.number, message_id))
-            tx.tournaments.save(current._replace(starters=starters), current.due_at)
+            tx.tournaments.save(change(current), current.due_at)
 
         await self._db.transact(work)
 
-    async def deal(self, tournament: Tournament, pairing: Waiting, channel_id: int) -> None:
-        """Deal a pairing in a channel, unless that is busy or the pairing no longer waits."""
+    async def deal(self, tournament: Tournament, pairing: Waiting, channel_id: int) -> bool:
+        """Deal a pairing, unless the channel is busy or it no longer waits. False if the tournament is off."""
 
-        async def work(tx: Transaction) -> None:
+        async def work(tx: Transaction) -> bool:
             now, current = self._clock.now(), await load_tournament(tx, tournament.id)
             if pairing not in (await tx.tournaments.progress(current)).waiting():
-                return
+                return current.phase is Phase.RUNNING
             if not pairing.walkover and (in_the_way := await tx.matches.playing_in(channel_id)):
                 if in_the_way.turn_seconds > TURN_SECONDS:  # a day-long clock must not hold up the evening
                     await steps.save(tx, in_the_way._replace(turn_seconds=TURN_SECONDS), now, shown_by_caller=False)
-                return
+                return True
             tx.tournaments.save(current._replace(stale=True), now)
             match, salt = _match_for(current, pairing, channel_id, now), int(current.salt or 0)
             if pairing.walkover:
@@ -85,8 +91,9 @@ class Pairings(Service):
                 tx.matches.save(match.left_by(int(not match.challenger.erased), now), repaint_at=None)
             else:
                 await steps.save(tx, await steps.deal(tx, match, salt, now), now, shown_by_caller=False)
+            return True
 
-        await self._db.transact(work, queue=channel_id)
+        return await self._db.transact(work, queue=channel_id)
 
 
 def _match_for(tournament: Tournament, pairing: Waiting, channel_id: int, now: float) -> Match:

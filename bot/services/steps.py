@@ -41,13 +41,16 @@ async def games_today(tx: Transaction, match: Match, now: float) -> int:
     return await tx.matches.dealt_between(match.guild_id, [each.id for each in match.players], int(now // DAY))
 
 
-async def save(tx: Transaction, match: Match, now: float, *, shown_by_caller: bool = True) -> Match:
+async def save(
+    tx: Transaction, match: Match, now: float, *, shown_by_caller: bool = True, only_moved: bool = False
+) -> Match:
     """Save a step and all that follows from it. If the step loses a race, so does its result."""
     if match.status is Status.FINISHED:
         match = await book_result(tx, match)
     if match.fixture and match.status is not Status.PLAYING:
         tx.tournaments.wake(match.fixture.tournament_id, now)
-    return tx.matches.save(match, repaint_at=now + LEASE_SECONDS if shown_by_caller else now)
+    write = tx.matches.save_move if only_moved and match.status is Status.PLAYING else tx.matches.save
+    return write(match, repaint_at=now + LEASE_SECONDS if shown_by_caller else now)
 
 
 def seated(tx: Transaction, match: Match, person: Person, seat: int) -> Match:

@@ -81,5 +81,10 @@ def placeholders(count: int) -> str:
     return ", ".join("?" * count)
 
 
+def padded(keys: list[int]) -> list[int]:
+    """To a power of two, so that an IN list needs a few prepared statements and not one for each length."""
+    return keys + keys[:1] * ((1 << (len(keys) - 1).bit_length()) - len(keys))
+
+
 def assignments(columns: Sequence[str]) -> str:
     return ", ".join(f"{column} = ?" for column in columns)

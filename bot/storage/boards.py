@@ -11,16 +11,18 @@ _BOARD_SHOWN = """
     UPDATE matches SET
         repaint_at = CASE WHEN version = ? AND contested < version AND message_id <= ?
                      THEN NULL ELSE CAST(? AS DOUBLE PRECISION) END,
-        contested = CASE WHEN version = ? THEN contested ELSE version END,
+        contested = CASE WHEN version <> ? OR contested = version THEN version ELSE 0 END,
         message_id = CASE WHEN message_id < ? THEN ? ELSE message_id END,
         shown_round = CASE WHEN shown_round < ? THEN ? ELSE shown_round END,
         muted = FALSE
     WHERE id = ?
 """
-# A short line needs no board beside it, unless the round before it never had one.
+# A short line needs no board beside it, unless a repaint was owed. `shown_round` is the latest
+# round whose Flip button has been on a board.
 _FIRST_FLIP_TOLD = """
     UPDATE matches SET
-        repaint_at = CASE WHEN shown_round < rounds_played THEN CAST(? AS DOUBLE PRECISION) END, muted = FALSE
+        repaint_at = CASE WHEN shown_round <= rounds_played OR contested > 0
+                     THEN CAST(? AS DOUBLE PRECISION) END, muted = FALSE
     WHERE id = ? AND version = ? AND contested < version
 """
 _GIVE_UP = """
@@ -31,8 +33,8 @@ _GIVE_UP = """
 class BoardQueries(Queries):
     def shown(self, match: Match, message_id: int, otherwise_at: float) -> None:
         """The newest message becomes the live board. If it may be behind, it is repainted `otherwise_at`."""
-        rounds = match.next_round - 1
-        for_each_line = (match.version, message_id, otherwise_at), (match.version,), (message_id,) * 2, (rounds,) * 2
+        shown = match.next_round if match.is_dealt else 0
+        for_each_line = (match.version, message_id, otherwise_at), (match.version,), (message_id,) * 2, (shown,) * 2
         self._write(_BOARD_SHOWN, *chain(*for_each_line), match.id)
 
     def first_flip_told(self, match: Match, otherwise_at: float) -> None:

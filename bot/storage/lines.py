@@ -10,7 +10,7 @@ from bot.models.match import Fixture, Match, Play, Status, Unranked
 from bot.models.people import LARGEST_ID, Person, storable
 from bot.models.settings import OPTIONS, Settings
 from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
-from engine import Record, RecordError, commitment
+from engine import Record, RecordError
 from engine.record import LONGEST, whole_number
 
 Line = dict[str, Any]
@@ -31,16 +31,12 @@ def match_line(match: Match) -> Line:
     """Secret and all. Whoever shows it to a player takes those out while the game is in play."""
     line: Line = {
         "kind": "game" if match.is_dealt else "offer",
-        "status": match.status,
-        "round_limit": match.round_limit,
-        "secret": match.secret,
-        "commitment": commitment(match.secret) if match.secret else None,
+        **match.to_json(),
         "unranked_because": match.unranked,
         "locale": match.guild_locale,
         "turn_seconds": match.turn_seconds,
         "message_id": str(match.message_id),
         "updated_at": match.since,
-        **match.to_json(),
     }
     if match.is_dealt:
         line |= {"started_at": match.play.started_at, "flipped": match.flipped, "auto": list(match.auto)}
@@ -65,6 +61,8 @@ def tournament_line(tournament: Tournament) -> Line:
         "champion_id": str(tournament.champion_id) if tournament.champion_id else None,
         "announced": tournament.announced,
         "threads": tournament.threads,
+        "muted": tournament.muted,
+        "starters": {str(pairing): str(message_id) for pairing, message_id in tournament.starters},
         "archived": [str(each) for each in sorted(tournament.archived)],
         "locale": tournament.guild_locale,
         "message_id": str(tournament.message_id),
@@ -95,6 +93,12 @@ class Fields:
         if len(set(ids)) < len(ids) or 0 in ids:
             raise RecordError(f'"{key}" must hold different ids, none of them 0')
         return ids
+
+    def id_pairs(self, key: str) -> tuple[tuple[int, int], ...]:
+        pairs = self.line.get(key) or {}
+        if not isinstance(pairs, dict):
+            raise RecordError(f'"{key}" must be an object of ids')
+        return tuple((whole_number(each, key, 1, LARGEST_ID), Fields(pairs).number(each)) for each in pairs)
 
     def time(self, key: str, default: float) -> float:
         value = self.line[key] if self.has(key) else default
@@ -198,6 +202,8 @@ def read_tournament(fields: Fields, now: float) -> Tournament:
         salt=str(fields.number("salt")) if fields.has("salt") else None,
         champion_id=fields.user_id("champion_id") if fields.has("champion_id") else None,
         announced=fields.flag("announced"),
+        muted=fields.flag("muted"),
+        starters=fields.id_pairs("starters"),
         archived=frozenset(fields.ids("archived", MOST_ENTRANTS)),
         message_id=fields.number("message_id", 0, default=0),
     )

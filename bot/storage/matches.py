@@ -5,7 +5,7 @@ from functools import partial
 from bot.models.match import Match
 from bot.models.ranking import DAY, PAGE_SIZE, Page, page_within
 from bot.storage import match_rows as rows
-from bot.storage.backend import NEXT_VERSION, Queries, Reader, Row, Write, assignments, placeholders
+from bot.storage.backend import NEXT_VERSION, Queries, Reader, Row, Write, assignments, padded, placeholders
 from bot.storage.batches import Batches
 
 _NEW = [*rows.FIXED, *rows.AT_START_AND_END, *rows.AT_EACH_MOVE, "repaint_at", "message_id"]
@@ -28,9 +28,7 @@ class MatchLookups:
     async def _find(self, column: str, condition: str, keys: list[int]) -> list[Row | None]:
         found: dict[int, Row] = {}
         for start in range(0, len(keys), _KEYS_AT_ONCE):
-            some = keys[start : start + _KEYS_AT_ONCE]
-            # Padded to a power of two, so that the database prepares a few statements and not one for each size.
-            some += some[:1] * ((1 << (len(some) - 1).bit_length()) - len(some))
+            some = padded(keys[start : start + _KEYS_AT_ONCE])
             sql = f"{rows.SELECT} WHERE m.{column} IN ({placeholders(len(some))}) AND {condition}"
             found |= {row[rows.FIXED.index(column)]: row for row in await self._fetch(sql, *some)}
         return [found.get(key) for key in keys]

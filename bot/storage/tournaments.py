@@ -3,7 +3,7 @@
 import json
 
 from bot.models.people import Person
-from bot.models.tournament import Attempt, Phase, Progress, Tournament
+from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Phase, Progress, Tournament
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
 from bot.storage.packing import unpack_settings
 
@@ -17,6 +17,12 @@ _UPDATE = f"UPDATE tournaments SET {assignments(_SAVED)}, {NEXT_VERSION} WHERE i
 _SELECT = f"""
     SELECT {", ".join(f"t.{column}" for column in _PLAIN)}, t.starters, t.archived, g.settings
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
+"""
+# What Discord refused gets one more try each time: the posts, and for a field too large for one channel, threads.
+_WAKE = f"""
+    UPDATE tournaments SET due_at = ?, stale = TRUE, muted = FALSE, version = version + 1,
+        threads = threads OR (SELECT COUNT(*) FROM entrants WHERE tournament_id = id) > {MOST_WITHOUT_THREADS}
+    WHERE id = ?
 """
 _ENTRANTS = """
     SELECT e.user_id, m.name FROM entrants e LEFT JOIN members m ON m.user_id = e.user_id AND m.guild_id = ?
@@ -35,8 +41,9 @@ class TournamentQueries(Queries):
     async def active_in(self, channel_id: int) -> Tournament | None:
         return next(iter(await self._all("t.channel_id = ? AND phase IN ('open', 'running')", channel_id)), None)
 
-    async def unseen_in(self, channel_id: int) -> Tournament | None:
-        return next(iter(await self._all("t.channel_id = ? AND muted ORDER BY t.id DESC LIMIT 1", channel_id)), None)
+    async def unseen_in(self, channel_id: int, since: float) -> Tournament | None:
+        where = "t.channel_id = ? AND muted AND opened_at >= ? ORDER BY t.id DESC LIMIT 1"
+        return next(iter(await self._all(where, channel_id, since)), None)
 
     async def entered_by(self, user_id: int) -> list[Tournament]:
         return await self._all("t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)", user_id)
@@ -71,8 +78,7 @@ class TournamentQueries(Queries):
             self._write("INSERT INTO entrants VALUES (?, ?, ?)", tournament.id, entrant.id, place)
 
     def wake(self, tournament_id: int, at: float) -> None:
-        sql = "UPDATE tournaments SET due_at = ?, stale = TRUE, muted = FALSE, version = version + 1 WHERE id = ?"
-        self._write(sql, at, tournament_id)
+        self._write(_WAKE, at, tournament_id)
 
     async def _all(self, where: str, *args: object) -> list[Tournament]:
         tournaments = []

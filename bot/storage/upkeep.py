@@ -1,24 +1,28 @@
 """What the bot keeps for itself: deadlines, receipts and the commands that Discord already has."""
 
+from collections.abc import Collection
+
 from bot.models.deadlines import Due
 from bot.models.ranking import DAY
 from bot.models.shards import Shards
-from bot.storage.backend import Queries
+from bot.storage.backend import Queries, padded, placeholders
 
 _DEADLINES = (("matches", "move_at"), ("matches", "repaint_at"), ("tournaments", "due_at"))
 
 
 class UpkeepQueries(Queries):
-    async def due(self, shards: Shards, now: float, limit: int) -> list[Due]:
-        """The oldest first, and only this process's servers."""
-        each_kind = " UNION ALL ".join(
-            f"""SELECT * FROM (
+    async def due(self, shards: Shards, now: float, limit: int, busy: Collection[tuple[int, bool]]) -> list[Due]:
+        """The oldest first, of this process's servers. `busy` lanes are left out, or one could fill the list."""
+        parts, args = [], []
+        for table, column in _DEADLINES:
+            skipped = padded([0, *(channel for channel, kind in busy if kind == (table == "tournaments"))])
+            args += [now, *skipped]
+            parts.append(f"""SELECT * FROM (
                 SELECT {column} AS due_at, id, channel_id, '{table}' AS kind FROM {table}
-                WHERE {column} <= ? AND {_owned_by(shards)} ORDER BY {column} LIMIT {limit}
-            ) AS {column}"""
-            for table, column in _DEADLINES
-        )
-        found = await self._fetch(f"{each_kind} ORDER BY due_at", *[now] * len(_DEADLINES))
+                WHERE {column} <= ? AND {_owned_by(shards)} AND channel_id NOT IN ({placeholders(len(skipped))})
+                ORDER BY {column} LIMIT {limit}
+            ) AS {column}""")
+        found = await self._fetch(f"{' UNION ALL '.join(parts)} ORDER BY due_at", *args)
         return [Due(at, row_id, channel_id, kind == "tournaments") for at, row_id, channel_id, kind in found]
 
     def postpone(self, due: Due, until: float) -> None:

@@ -3,10 +3,11 @@
 import asyncio
 import sqlite3
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
-from bot.discord_ui import reply
+from bot.discord_ui import courier, reply, sweeper
 from bot.display import boards
 from bot.display.refusals import WORDS
 from bot.models.refusal import Reason
@@ -169,6 +170,54 @@ async def test_a_rate_limit_is_not_run_into_again_and_again(live, board, fault):
     for _ in range(5):
         await live.wait(10)
     assert sum(each.method == "POST" for each in live.own_requests()) == tries
+
+
+async def test_a_backlog_in_one_channel_holds_up_no_other(live, board, monkeypatch):
+    monkeypatch.setattr(sweeper, "_LOOK_AHEAD", 3)
+    crowded = live.guild.channel()
+    live.clock.time -= 900
+    for _ in range(9):
+        await live.run(live.cy, "challenge", crowded)
+    live.clock.time += 900 + 60
+    live.discord.delay("PATCH", f"/channels/{crowded.id}/", 0.5)
+    monkeypatch.setattr(live.clock, "sleep", lambda seconds: asyncio.sleep(0.01))
+    sweeping = asyncio.create_task(live.bot.sweeper.run())
+    await until(lambda: "Round 1" in board.text)
+    assert not any("lapsed." in each.text for each in crowded.messages)
+    sweeping.cancel()
+    await asyncio.gather(*live.bot.sweeper.jobs.values())
+
+
+async def test_a_post_that_is_found_again_by_its_nonce_is_brought_up_to_date(live, board, monkeypatch):
+    board.delete()
+    live.discord.fail("POST", "/messages$", status=503, after_landing=True)
+    await live.wait(60)
+    await live.run(live.mod, "settings", language="de")
+    monkeypatch.setattr(courier, "_JUST_POSTED", timedelta(0))
+    await live.wait(10)
+    assert ["Runde 1" in each.text for each in live.channel.messages] == [True]
+
+
+async def test_an_offer_accepted_by_a_flip_whose_answer_fails_becomes_the_board(live):
+    offer = await live.run(live.ann, "challenge", opponent=live.bob)
+    live.discord.fail(*ANSWER, code=10062)
+    await unanswered(live, live.bob.slash(live.channel, "flip"))
+    await live.wait(0)
+    assert ("Bob flips" in offer.text, len(live.own_requests())) == (True, 1)
+
+
+async def test_a_slow_private_answer_to_a_click_keeps_its_buttons(live, monkeypatch):
+    answer = await live.run(live.ann, "privacy")
+    monkeypatch.setattr(reply.Reply, "__init__", deferring_at_once(reply.Reply.__init__))
+    assert "Erase everything" in (await live.press(live.ann, answer, "Erase")).buttons
+
+
+def deferring_at_once(init):
+    def patched(self, interaction):
+        init(self, interaction)
+        self._start_deferring()
+
+    return patched
 
 
 async def test_a_dropped_gateway_loses_no_click(live, board):

@@ -92,5 +92,7 @@ async def test_edits_that_land_out_of_order_end_on_the_stored_game(live, rig, fi
         live.discord.delay("POST", "/callback", 0.4, after_landing=True)
     await asyncio.gather(older, live.bob.click(board, "Flip"))
     assert "Round 1" not in board.text
+    await live.settle()
+    await live.run(live.ann, "flip")  # its short line must not pass for the repaint
     await live.wait(1)
     assert "Round 1" in board.text

@@ -227,3 +227,35 @@ async def test_a_slow_game_in_its_channel_does_not_hold_it_up(live, ended):
     await (live.run(live.mod, "end") if ended else live.wait(600))
     await live.wait(2)
     assert [game["status"] for game in await live.export("game")] == ["void" if ended else "finished", "playing"]
+
+
+async def test_status_gives_a_refused_last_word_another_try(live):
+    message, _ = await start(live, 2)
+    await live.run(live.ann, "resign", live.channel.threads[0])
+    live.discord.fail("PATCH", f"/channels/{live.channel.id}/messages/", code=50013)
+    await live.wait(5)
+    assert not announcements(live)
+    assert "champion" in (await live.run(live.cy, "status")).text
+    await live.wait(0)
+    assert ("champion" in message.text, len(announcements(live))) == (True, 1)
+    assert (await live.run(live.cy, "status")).text == WORDS[Reason.NO_GAME]
+
+
+@both_databases
+async def test_a_large_field_gets_its_threads_back_after_a_fault(live, rig):
+    rig(*[CHALLENGER_WINS] * 9)
+    live.discord.fail("POST", "/threads$", code=160006)
+    await start(live, 10)
+    await run_to_the_end(live)
+    assert len(live.channel.threads) >= 7  # of nine; a second game may take the channel just as the first ends
+
+
+async def test_calling_it_off_while_threads_are_being_made_leaves_none_open(live):
+    message, _ = await sign_up(live, 8)
+    await live.press(live.ann, message, "Start")
+    live.discord.delay("POST", "/threads$", 0.3)
+    sweep = asyncio.create_task(live.bot.sweeper.catch_up())
+    await until(lambda: live.discord.requests[-1].path.endswith("/threads"))
+    await live.run(live.mod, "end")
+    await sweep
+    assert [thread.archived for thread in live.channel.threads] == [True]
