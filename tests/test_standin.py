@@ -171,7 +171,7 @@ async def test_commands_and_their_translations_are_checked(table):
     put = table.client.http.bulk_upsert_global_commands
     assert await refused(put(table.discord.bot.id, [flip, flip])) == 50035
     await put(table.discord.bot.id, [flip])
-    assert [c.name for c in await dpy.app_commands.CommandTree(table.client).fetch_commands()] == ["flip"]
+    assert [command["name"] for command in table.discord.commands] == ["flip"]
 
 
 async def test_nonces_permissions_and_deletions(table):
@@ -224,7 +224,9 @@ async def test_rate_limits(table):
     with pytest.raises(dpy.RateLimited):
         await table.out.send("sixth")
     with pytest.raises(dpy.RateLimited):
-        await asyncio.gather(*(table.client.fetch_channel(table.guild.channel().id) for _ in range(50)))
+        await asyncio.gather(
+            *(table.client.get_partial_messageable(table.guild.channel().id).send("hi") for _ in range(50))
+        )
     assert "channel's rate limit" in table.discord.violations[0]
     assert "global rate limit" in table.discord.violations[1]
 

@@ -22,7 +22,7 @@ interactions, `server` puts it all on a socket, and `process` runs the bot again
 
 from .http import Request
 from .interactions import Interaction
-from .limits import command_faults, file_faults, message_faults
+from .limits import command_faults, message_faults
 from .messages import Message
 from .process import BotExited, BotProcess, until
 from .server import StandIn
@@ -41,7 +41,6 @@ __all__ = [
     "Request",
     "StandIn",
     "command_faults",
-    "file_faults",
     "message_faults",
     "until",
 ]

@@ -8,10 +8,10 @@ from . import limits
 from .errors import ApiError, refuse
 
 COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
-REPLY, THINK, ACKNOWLEDGE, UPDATE, CHOICES, MODAL = 4, 5, 6, 7, 8, 9
+REPLY, THINK, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
 ALLOWED_CALLBACKS = {
-    COMMAND: (REPLY, THINK, MODAL),
-    COMPONENT: (REPLY, THINK, ACKNOWLEDGE, UPDATE, MODAL),
+    COMMAND: (REPLY, THINK),
+    COMPONENT: (REPLY, THINK, ACKNOWLEDGE, UPDATE),
     AUTOCOMPLETE: (CHOICES,),
 }
 DEADLINE = 3.0
@@ -25,9 +25,9 @@ class Interaction:
         self.token = f"interaction-{self.id}"
         self.type, self.member, self.channel, self.clicked = type, member, channel, clicked
         self.name = data.get("name") or data["custom_id"]
-        self.callback_type = self.acknowledged_after = self.answered_after = None
+        self.callback_type = self.answered_after = None
         self.message = None  # the first real answer
-        self.choices = self.modal = None
+        self.choices = None
         self.hindered = False  # a planned fault got in the way, so lateness is not the bot's doing
         self._original = None
         self._touched = {}
@@ -94,10 +94,7 @@ class Interaction:
         elif type == CHOICES:
             refuse(limits.choice_faults(data.get("choices")))
             self.choices = data.get("choices") or []
-        else:
-            refuse(limits.modal_faults(data))
-            self.modal = data
-        self.callback_type, self.acknowledged_after = type, age
+        self.callback_type = type
         if type == ACKNOWLEDGE:
             return None
         if type == THINK:

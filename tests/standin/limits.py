@@ -7,7 +7,7 @@ from collections import Counter
 FILE_BYTES = 10 * 2**20
 REQUEST_BYTES = 25 * 2**20
 EMPTY = "the message is empty"
-BUTTON, TEXT_INPUT = 2, 4
+BUTTON = 2
 LINK_STYLE = 5
 LOCALES = re.compile(
     "id|da|de|en-GB|en-US|es-ES|es-419|fr|hr|it|lt|hu|nl|no|pl|pt-BR|ro|fi|sv-SE|vi|tr|cs|el|bg|ru|uk|hi|th"
@@ -48,15 +48,6 @@ def choice_faults(choices):
             faults += _size("choice name", name, 100, 1)
         faults += _size("choice value", str(choice.get("value", "")), 100)
     return faults
-
-
-def modal_faults(modal):
-    return [
-        *_size("modal title", modal.get("title"), 45, 1),
-        *_size("custom_id", modal.get("custom_id"), 100, 1),
-        *_size("modal components", modal.get("components"), 5, 1),
-        *_row_faults([row for row in modal.get("components") or [] if row["type"] == 1]),
-    ]
 
 
 def thread_faults(thread):
@@ -126,24 +117,10 @@ def _row_faults(rows):
         for item in items:
             if item["type"] == BUTTON:
                 faults += _size("button label", item.get("label"), 80, 0 if item.get("emoji") else 1)
-            elif item["type"] == TEXT_INPUT:
-                faults += _size("text input", item.get("value"), 4000)
-            else:
-                faults += _select_faults(item)
             if item.get("style") != LINK_STYLE:
                 faults += _size("custom_id", item.get("custom_id"), 100, 1)
                 custom_ids.append(item.get("custom_id"))
     return faults + _repeats("custom_id", custom_ids)
-
-
-def _select_faults(select):
-    options = select.get("options") or []
-    faults = _size("placeholder", select.get("placeholder"), 150)
-    faults += _size("select options", options, 25, 1 if select["type"] == 3 else 0)
-    for option in options:
-        for key, least in (("label", 1), ("value", 1), ("description", 0)):
-            faults += _size(f"option {key}", option.get(key), 100, least)
-    return faults + _repeats("option value", [option.get("value") for option in options])
 
 
 def _translations(thing, key):

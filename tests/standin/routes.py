@@ -84,24 +84,12 @@ def create_message(discord, request, channel_id):
     return message.to_json() | {"nonce": nonce}
 
 
-@route("GET", MESSAGE)
-def get_message(discord, request, channel_id, message_id):
-    channel = _channel(discord, channel_id)
-    channel.require(Permission.READ_MESSAGE_HISTORY)
-    return _message(channel, message_id).to_json()
-
-
 @route("PATCH", MESSAGE)
 def edit_message(discord, request, channel_id, message_id):
     message = _message(_channel(discord, channel_id), message_id)
     _require_for_content(message.channel, request)
     message.edit(request.json, request.files)
     return message.to_json()
-
-
-@route("DELETE", MESSAGE)
-def delete_message(discord, request, channel_id, message_id):
-    _message(_channel(discord, channel_id), message_id).delete()
 
 
 @route("POST", CHANNEL + r"(?:/messages/(?P<message_id>\d+))?/threads")
@@ -117,11 +105,6 @@ def create_thread(discord, request, channel_id, message_id):
         raise ApiError(160004)
     type = PRIVATE_THREAD if private else 10 if channel.type == 5 else PUBLIC_THREAD
     return Channel(channel.guild, request.json["name"], type, parent=channel, id=thread_id).to_json()
-
-
-@route("GET", CHANNEL)
-def get_channel(discord, request, channel_id):
-    return _channel(discord, channel_id).to_json()
 
 
 @route("PATCH", CHANNEL)
@@ -165,11 +148,6 @@ def get_gateway(discord, request):
     starts = {"total": 1000, "remaining": left, "reset_after": 86_400_000, "max_concurrency": 1}
     url = discord.urls(request.client)[1]
     return {"url": url, "shards": discord.shards, "session_start_limit": starts}
-
-
-@route("GET", r"/applications/\d+/commands")
-def get_commands(discord, request):
-    return discord.commands
 
 
 @route("PUT", r"/applications/\d+/commands")

@@ -188,12 +188,6 @@ class Member:
         data = {"component_type": 2, "custom_id": custom_id}
         return Interaction(COMPONENT, self, message.channel, data, message)
 
-    def select(self, message, *values):
-        """Choose in the message's first menu."""
-        menu = next(item for row in message.components for item in row["components"] if item["type"] == 3)
-        data = {"component_type": 3, "custom_id": menu["custom_id"], "values": values}
-        return Interaction(COMPONENT, self, message.channel, data, message)
-
     def user_json(self):
         return {
             "id": str(self.id), "username": self.name if self.bot else f"user{self.id}",
