@@ -107,7 +107,7 @@ async def test_two_processes_on_one_shard_never_double_a_move(discord, address, 
 
     flips = dict(await asyncio.gather(*(play(discord.guild()) for _ in range(8))))
     assert {game["channel_id"]: 2 * game["rounds_played"] for game in await stored_games(address)} == flips
-    assert len({each.client for each in discord.requests if "callback" in each.path}) == 2
+    assert [session.shard for session in discord.gateway.connected] == [0, 0]  # so both heard every flip
 
 
 @both_databases
