@@ -15,7 +15,7 @@ demo: $(VENV)/demo
 	@exec $(BIN)/casualty-war demo
 
 test: $(VENV)/dev
-	$(BIN)/python -m pytest --quiet -n 3
+	$(BIN)/python -m pytest --quiet -n 3 --dist worksteal
 
 check: $(VENV)/dev
 	$(BIN)/ruff check .

@@ -1,5 +1,7 @@
 """Drawing the sprites at start-up, so that no player waits for them."""
 
+from functools import cache
+
 from bot.display.pictures import cards
 from bot.display.pictures.table import draw_deal, draw_round
 from engine.cards import PACK
@@ -9,6 +11,7 @@ from engine.game import Game
 _REHEARSALS = 5
 
 
+@cache
 def prepare() -> None:
     """Draw every card, then a few games for the digits and symbols. A rare part is drawn when first used."""
     for card in PACK:
