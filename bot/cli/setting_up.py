@@ -64,6 +64,10 @@ def start_logging(config: Config) -> None:
     # Libraries never log at DEBUG: discord.py would print tokens there, and aiosqlite the secrets and decks.
     logging.basicConfig(level=logging.INFO if config.log_level == "DEBUG" else logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(config.log_level)
-    # It warns of no voice support and no guilds intent. The bot wants neither.
+    quiet_discord_warnings()
+
+
+def quiet_discord_warnings() -> None:
+    """discord.py warns of no voice support and no guilds intent. The bot wants neither."""
     for name in ("discord.client", "discord.state"):
         logging.getLogger(name).setLevel(logging.ERROR)

@@ -1,6 +1,5 @@
 """The real bot on simcord's simulated server, with a database of its own that is thrown away."""
 
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from itertools import count
@@ -11,6 +10,7 @@ from typing import NamedTuple
 import discord
 import simcord
 
+from bot.cli.setting_up import quiet_discord_warnings
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
 from bot.models.shards import Shards
@@ -69,8 +69,7 @@ def seeded_secrets(seed: str) -> Callable[[], str]:
 async def simulation(
     clock: Clock, seed: str | None, *, pictures: bool, threads: bool = True
 ) -> AsyncIterator[Simulation]:
-    for name in ("discord.client", "discord.state"):
-        logging.getLogger(name).setLevel(logging.ERROR)
+    quiet_discord_warnings()
     with TemporaryDirectory() as folder:
         async with open_database(Path(folder, "demo.db")) as db:
             services = Services(db, clock, secure_secret if seed is None else seeded_secrets(seed))

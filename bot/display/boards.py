@@ -68,7 +68,7 @@ def _deal(voice: Voice, match: Match) -> Embed:
     first, second = (match.game.opening(seat) if match.flipped == seat else () for seat in SEATS)
     alt = voice.say("The table before the first round. Each player holds 52 cards.")
     description = paragraphs(
-        voice.say("{first} against {second}", first=voice.seat(match.players, 0), second=voice.seat(match.players, 1)),
+        voice.versus(match.players),
         offers.terms(voice, match) if match.status is Status.PLAYING else None,
     )
     return Embed(

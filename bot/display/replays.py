@@ -49,7 +49,7 @@ def replay(voice: Voice, match: Match, step: int) -> Post:
         embed = story_embed(voice, match)
         embed = embed._replace(
             title="🎞️ " + voice.say("Replay"),
-            description=paragraphs(f"{_versus(voice, match)} · {moment(match.since, 'd')}", embed.description),
+            description=paragraphs(f"{voice.versus(match.players)} · {moment(match.since, 'd')}", embed.description),
             fields=(*embed.fields, *secret_field(voice, match.secret, match.play.salt), _how_to_check(voice, download)),
         )
 
@@ -91,11 +91,6 @@ def _history_row(voice: Voice, match: Match, me: Person) -> str:
     if match.unranked:
         details.append(voice.say("Unranked"))
     return lines(" · ".join([result, *details]), f"{moment(match.since, 'd')} `{match.id}`")
-
-
-def _versus(voice: Voice, match: Match) -> str:
-    first, second = voice.seat(match.players, 0), voice.seat(match.players, 1)
-    return voice.say("{first} against {second}", first=first, second=second)
 
 
 def _how_to_check(voice: Voice, download: Download) -> Field:

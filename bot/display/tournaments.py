@@ -19,8 +19,7 @@ def tournament(voice: Voice, progress: Progress) -> Post:
         fields = _bracket(voice, progress, longest) if event.salt else _entrants(voice, event, longest)
         if sum(length(each.name + each.value) for each in fields) <= EMBED_LIMIT - _HEADINGS:
             break
-    over = event.phase not in (Phase.OPEN, Phase.RUNNING)
-    fields += secret_field(voice, event.secret, event.salt) if over else commitment_field(voice, event.secret)
+    fields += secret_field(voice, event.secret, event.salt) if event.is_over else commitment_field(voice, event.secret)
     colour = Colour.GREY if event.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
     embed = Embed("🏆 " + voice.say("Tournament"), _state(voice, event), colour, tuple(fields))
     buttons = (

@@ -44,6 +44,9 @@ class Voice(NamedTuple):
     def seat(self, players: tuple[Person, Person], seat: Seat) -> str:
         return f"{MARKS[seat]} {self.name(players[seat])}"
 
+    def versus(self, players: tuple[Person, Person]) -> str:
+        return self.say("{first} against {second}", first=self.seat(players, 0), second=self.seat(players, 1))
+
     def percent(self, share: float) -> str:
         """Only a certainty reads as 0 or 100."""
         whole = round(share * 100)

@@ -47,6 +47,10 @@ class Tournament(NamedTuple):
     version: int = 0
 
     @property
+    def is_over(self) -> bool:
+        return self.phase not in (Phase.OPEN, Phase.RUNNING)
+
+    @property
     def lapses_at(self) -> float:
         return self.opened_at + SIGN_UP_SECONDS
 

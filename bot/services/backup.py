@@ -66,9 +66,7 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
             tx.people.save_name(fields.number("guild_id"), Person(fields.number("user_id"), fields.text("name")))
         case "tournament":
             tournament = lines.read_tournament(fields, now)
-            unfinished = tournament.phase in (Phase.OPEN, Phase.RUNNING) or (
-                tournament.phase is Phase.FINISHED and not tournament.announced
-            )
+            unfinished = not tournament.is_over or (tournament.phase is Phase.FINISHED and not tournament.announced)
             tx.tournaments.save(tournament._replace(stale=unfinished), now if unfinished else None)
             tx.tournaments.save_entrants(tournament)
         case "offer" | "game":

@@ -104,7 +104,7 @@ def _save_with_entrants(tx: Transaction, tournament: Tournament, now: float) -> 
 
 async def _call_off(tx: Transaction, tournament: Tournament, now: float) -> Tournament:
     progress = await tx.tournaments.progress(tournament)
-    phase = Phase.VOID if tournament.phase in (Phase.OPEN, Phase.RUNNING) else tournament.phase
+    phase = tournament.phase if tournament.is_over else Phase.VOID
     # Saved before its games, whose endings wake it and so move its version on.
     tournament = tx.tournaments.save(tournament._replace(phase=phase, stale=True), now)
     for attempt in progress.latest.values():
