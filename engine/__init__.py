@@ -4,19 +4,29 @@ from engine.cards import Card
 from engine.dealing import commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.odds import chance
+from engine.opponents import Level, choose
 from engine.record import Record, RecordError
 from engine.round import Result, Round
+from engine.tactics import hand, hold
+from engine.tactics_odds import tactics_chance
+from engine.tactics_record import TacticsRecord
 
 __all__ = [
     "Card",
     "Ending",
     "Game",
+    "Level",
     "Outcome",
     "Record",
     "RecordError",
     "Result",
     "Round",
+    "TacticsRecord",
     "chance",
+    "choose",
     "commitment",
     "deal",
+    "hand",
+    "hold",
+    "tactics_chance",
 ]

@@ -39,24 +39,10 @@ class Record(NamedTuple):
     @classmethod
     def from_json(cls, data: object) -> "Record":
         """Read a record from parsed JSON, ignoring unknown keys."""
-        if not isinstance(data, Mapping):
-            raise RecordError('a record is a JSON object, like {"format": 1, "decks": [[...], [...]]}')
-        if data.get("format") not in (None, FORMAT, str(FORMAT)):
+        fields = json_object(data)
+        if fields.get("format") not in (None, FORMAT, str(FORMAT)):
             raise RecordError(f'"format" must be {FORMAT}; a later format needs a later casualty-war')
-        ending = _choice(data, "ending", tuple(Ending))
-        if ending and "winner" not in data:
-            raise RecordError('a record with an "ending" needs a "winner": 0, 1 or null')
-        return cls(
-            decks=_decks(data.get("decks")),
-            round_limit=_number(data, "round_limit", 1, LONGEST),
-            secret=_text(data, "secret"),
-            salt=_text(data, "salt"),
-            commitment=_text(data, "commitment"),
-            status=_choice(data, "status", STATUSES),
-            rounds_played=_number(data, "rounds_played", 0, LONGEST),
-            winner=_number(data, "winner", 0, 1),
-            ending=Ending(ending) if ending else None,
-        )
+        return cls(*read_fields(fields))
 
     def to_json(self) -> dict[str, Any]:
         decks = [[str(card) for card in deck] for deck in self.decks]
@@ -64,48 +50,80 @@ class Record(NamedTuple):
 
     def replay(self) -> Replay:
         """Play the record by the rules. Raises RecordError if its deal or its result does not follow."""
-        self._check_deal()
+        check_deal(self)
         replayed = self.play()
-        self._check_result(replayed)
+        check_result(self, replayed)
         return replayed
 
     def play(self) -> Replay:
         """Like `replay`, for a record that is already trusted."""
         start = Game.start(self.decks, self.round_limit)
-        steps = list(islice(start.play_out(), (self.rounds_played or 0) if self._cut_short else None))
-        games = (start, *(game for game, _ in steps))
-        resigned = Outcome(self.winner, Ending.RESIGNED) if self.ending is Ending.RESIGNED else None
-        return Replay(games, tuple(played for _, played in steps), games[-1].outcome or resigned)
+        steps = list(islice(start.play_out(), (self.rounds_played or 0) if cut_short(self) else None))
+        return replay_of(self, start, steps)
 
-    @property
-    def _cut_short(self) -> bool:
-        return self.ending is Ending.RESIGNED or self.status in ("playing", "void")
 
-    def _check_deal(self) -> None:
-        if self.secret is None:
-            return
-        if self.commitment is not None and commitment(self.secret) != self.commitment.lower():
-            raise RecordError("the commitment is not the SHA-256 of the secret")
-        if self.salt is not None and deal(self.secret, self.salt) != self.decks:
-            raise RecordError("the secret and the salt do not deal these decks")
+# The functions below serve the records of both modes.
 
-    def _check_result(self, replayed: Replay) -> None:
-        played = len(replayed.rounds)
-        if self._cut_short and replayed.games[-1].outcome:
-            raise RecordError(f"the record stops the game early, but the rules end it after round {played}")
-        if self.rounds_played not in (None, played):
-            raise RecordError(f"the record says {self.rounds_played} rounds, but the rules give {played}")
-        if self.status in ("playing", "void") and (self.ending or self.winner is not None):
-            raise RecordError(f"a game that is {self.status} has no winner and no ending")
-        if self.ending is Ending.RESIGNED and self.winner is None:
-            raise RecordError("a resigned game needs a winner")
-        if replayed.outcome is None:
-            return
-        winner, ending = replayed.outcome
-        if self.ending not in (None, ending):
-            raise RecordError(f"the record's ending is {self.ending}, but the rules give {ending}")
-        if (self.ending or self.winner is not None) and self.winner != winner:
-            raise RecordError(f"the record's winner is {_who(self.winner)}, but the rules give {_who(winner)}")
+
+def json_object(data: object) -> Mapping[str, object]:
+    if not isinstance(data, Mapping):
+        raise RecordError('a record is a JSON object, like {"format": 1, "decks": [[...], [...]]}')
+    return data
+
+
+def read_fields(data: Mapping[str, object]) -> Record:
+    ending = _choice(data, "ending", tuple(Ending))
+    if ending and "winner" not in data:
+        raise RecordError('a record with an "ending" needs a "winner": 0, 1 or null')
+    return Record(
+        decks=_decks(data.get("decks")),
+        round_limit=_number(data, "round_limit", 1, LONGEST),
+        secret=_text(data, "secret"),
+        salt=_text(data, "salt"),
+        commitment=_text(data, "commitment"),
+        status=_choice(data, "status", STATUSES),
+        rounds_played=_number(data, "rounds_played", 0, LONGEST),
+        winner=_number(data, "winner", 0, 1),
+        ending=Ending(ending) if ending else None,
+    )
+
+
+def replay_of(record: Record, start: Game, steps: list[tuple[Game, Round]]) -> Replay:
+    games = (start, *(game for game, _ in steps))
+    resigned = Outcome(record.winner, Ending.RESIGNED) if record.ending is Ending.RESIGNED else None
+    return Replay(games, tuple(played for _, played in steps), games[-1].outcome or resigned)
+
+
+def cut_short(record: Record) -> bool:
+    return record.ending is Ending.RESIGNED or record.status in ("playing", "void")
+
+
+def check_deal(record: Record) -> None:
+    if record.secret is None:
+        return
+    if record.commitment is not None and commitment(record.secret) != record.commitment.lower():
+        raise RecordError("the commitment is not the SHA-256 of the secret")
+    if record.salt is not None and deal(record.secret, record.salt) != record.decks:
+        raise RecordError("the secret and the salt do not deal these decks")
+
+
+def check_result(record: Record, replayed: Replay) -> None:
+    played = len(replayed.rounds)
+    if cut_short(record) and replayed.games[-1].outcome:
+        raise RecordError(f"the record stops the game early, but the rules end it after round {played}")
+    if record.rounds_played not in (None, played):
+        raise RecordError(f"the record says {record.rounds_played} rounds, but the rules give {played}")
+    if record.status in ("playing", "void") and (record.ending or record.winner is not None):
+        raise RecordError(f"a game that is {record.status} has no winner and no ending")
+    if record.ending is Ending.RESIGNED and record.winner is None:
+        raise RecordError("a resigned game needs a winner")
+    if replayed.outcome is None:
+        return
+    winner, ending = replayed.outcome
+    if record.ending not in (None, ending):
+        raise RecordError(f"the record's ending is {record.ending}, but the rules give {ending}")
+    if (record.ending or record.winner is not None) and record.winner != winner:
+        raise RecordError(f"the record's winner is {_who(record.winner)}, but the rules give {_who(winner)}")
 
 
 def _who(winner: Seat | None) -> str:

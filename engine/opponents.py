@@ -1,0 +1,66 @@
+"""The bot's choices in Tactics. Each is made from a view, so it uses nothing that a player could not know."""
+
+from bisect import bisect_right
+from enum import StrEnum
+from itertools import accumulate
+
+from engine.cards import Seat
+from engine.dealing import digest
+from engine.equilibrium import Mix, solve
+from engine.game import Game
+from engine.prospects import prospects
+from engine.tactics import Reserve, has_choice
+from engine.tactics_view import View, view_from
+
+
+class Level(StrEnum):
+    RECRUIT = "recruit"
+    CAPTAIN = "captain"
+    GENERAL = "general"
+
+
+def choose(level: Level, game: Game, seat: Seat, seed: str) -> Reserve:
+    """The reserve that this level keeps: the same for the same view and seed. One seed may serve a whole game."""
+    if not _must_choose(game, seat):
+        return None
+    return draw(mix_of(level, view_from(game, seat)), game, seat, seed)
+
+
+def stand_in(game: Game, seat: Seat, seed: str) -> Reserve:
+    """The choice of Auto and of the clock: one of the two highest cards, at random."""
+    if not _must_choose(game, seat):
+        return None
+    return draw(_among_the_highest(view_from(game, seat).mine.hand, 2), game, seat, seed)
+
+
+def mix_of(level: Level, view: View) -> Mix:
+    """How often this level keeps each card of its hand."""
+    match Level(level):
+        case Level.RECRUIT:
+            return (1,) * len(view.mine.hand)
+        case Level.CAPTAIN:
+            return _among_the_highest(view.mine.hand, 1)
+        case Level.GENERAL:
+            return _generals_mix(view)
+
+
+def draw(mix: Mix, game: Game, seat: Seat, seed: str) -> int:
+    """Each round and seat has a hash of its own, so one choice tells nothing of another, nor of the seed."""
+    ticket = int(digest(f"{seed}:reserve:{game.rounds_played + 1}:{seat}"), 16) % sum(mix)
+    return bisect_right(list(accumulate(mix)), ticket)
+
+
+def _must_choose(game: Game, seat: Seat) -> bool:
+    return has_choice(game, seat) and not game.outcome
+
+
+def _among_the_highest(ranks: tuple[int, ...], count: int) -> Mix:
+    """Of equal cards, the first counts as the higher."""
+    places = range(len(ranks))
+    highest = sorted(places, key=lambda place: -ranks[place])[:count]
+    return tuple([int(place in highest) for place in places])
+
+
+def _generals_mix(view: View) -> Mix:
+    mine, _ = solve([[each.worth for each in row] for row in prospects(view)])
+    return mine

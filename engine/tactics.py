@@ -1,0 +1,53 @@
+"""Tactics: before an ordinary round, each seat keeps one card of an open hand in reserve."""
+
+from typing import TypeAlias
+
+from engine.cards import Deck, Seat
+from engine.game import Game
+from engine.round import HAND
+
+# A card's place in the hand, 0 to 3. A deck of three has none to spare.
+Reserve: TypeAlias = int | None
+Reserves: TypeAlias = tuple[Reserve, Reserve]
+
+TACTICS_ROUNDS = 40  # the bot's limit when none is agreed, since careful players can dodge wars for ever
+OPEN_CARDS = HAND + 1
+PLACES = range(OPEN_CARDS)
+RESERVE_DEPTH = 2 * HAND  # beneath the opening and the face-down cards of a first battle
+
+
+def hand(game: Game, seat: Seat) -> Deck:
+    """The cards that this seat chooses from, which everybody sees: four, or three from a deck of three."""
+    return game.decks[seat][:OPEN_CARDS]
+
+
+def has_choice(game: Game, seat: Seat) -> bool:
+    return len(game.decks[seat]) >= OPEN_CARDS
+
+
+def hold(game: Game, reserves: Reserves) -> Game:
+    """The game with both reserves put back, ready to `play`. Raises ValueError for an impossible reserve."""
+    if game.outcome:
+        raise ValueError("the game is over")
+    first, second = reserves
+    check_reserve(game, 0, first)
+    check_reserve(game, 1, second)
+    # `unseen` stands: all the cards that move are on the table in this round, or open in the next hand.
+    return game._replace(decks=(_put_back(game.decks[0], first), _put_back(game.decks[1], second)))
+
+
+def check_reserve(game: Game, seat: Seat, reserve: Reserve) -> None:
+    if not has_choice(game, seat):
+        if reserve is not None:
+            raise ValueError(f"seat {seat}'s reserve {reserve!r} is impossible: a deck of three has none")
+    elif reserve is None:
+        raise ValueError(f"seat {seat}'s reserve is missing: a hand of four needs one, from 0 to 3")
+    elif type(reserve) is not int or reserve not in PLACES:
+        raise ValueError(f"seat {seat}'s reserve {reserve!r} is impossible: a hand's places are 0 to 3")
+
+
+def _put_back(deck: Deck, reserve: Reserve) -> Deck:
+    if reserve is None:
+        return deck
+    others = deck[:reserve] + deck[reserve + 1 :]
+    return (*others[:RESERVE_DEPTH], deck[reserve], *others[RESERVE_DEPTH:])
