@@ -4,14 +4,35 @@ A board fits a phone's screen, and every board in play has about as many lines, 
 tests/display/test_heights.py measures both.
 """
 
-from bot.display import offers, results, rounds
-from bot.display.post import Button, Colour, Embed, Field, Post, Style, bold, join_lines, join_paragraphs, quote
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.display import classic, offers, results, rounds, tactics
+from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
-from bot.display.wording import MARKS, Wording, hand, mention, moment
+from bot.display.wording import Wording, mention
 from bot.models.match import Status, Unranked
+from bot.models.modes import Mode
+from bot.models.play import Kept
 from bot.models.views import MatchView
 from engine import Round
-from engine.cards import SEATS, Seat
+from engine.cards import SEATS
+
+
+class _Layout(NamedTuple):
+    """The parts of a board in play that depend on its mode."""
+
+    deal: Callable[[Wording, MatchView, str, str], Embed]
+    last_round: Callable[[Wording, MatchView], Embed]
+    situation: Callable[[Wording, MatchView], str]
+    moves: Callable[[Wording, MatchView], list[Button]]
+    last_row: int  # for Auto and Details
+
+
+_LAYOUTS = {
+    Mode.CLASSIC: _Layout(classic.deal_embed, classic.round_embed, classic.situation, classic.buttons, last_row=0),
+    Mode.TACTICS: _Layout(tactics.deal_embed, tactics.round_embed, tactics.situation, tactics.buttons, last_row=2),
+}
 
 
 def board(words: Wording, match: MatchView) -> Post:
@@ -20,23 +41,21 @@ def board(words: Wording, match: MatchView) -> Post:
         return offers.offer(words, match)
     if match.status is not Status.PLAYING:
         return results.last_board(words, match)
+    layout = _LAYOUTS[match.mode]
     if match.last_round:
         headline = rounds.headline(words, match.last_round, match.players)
-        table = rounds.round_embed(words, match.last_round, match.players)
+        table = layout.last_round(words, match)
     else:
         headline = words.say("The cards are dealt")
-        table = _deal(words, match, headline)
+        table = layout.deal(words, match, headline, _terms(words, match))
     join = join_lines if words.pictures else join_paragraphs  # a picture leaves no room for blank lines
     description = join(
         table.description,
         _deck_rows(words, match.cards, match.chance, match.players),
-        quote(join_lines(*_since_then(words, match), _wait(words, match))),
+        quote(layout.situation(words, match)),
     )
-    buttons = (
-        Button(words.say("Flip"), "flip", (match.id, match.next_round), Style.MAIN),
-        Button(words.say("Auto"), "auto", (match.id,)),
-        results.details_button(words, match),
-    )
+    others = Button(words.say("Auto"), "auto", (match.id,)), results.details_button(words, match)
+    buttons = (*layout.moves(words, match), *(button._replace(row=layout.last_row) for button in others))
     return Post(headline, (table._replace(description=description),), buttons)
 
 
@@ -47,9 +66,9 @@ def first_board(words: Wording, match: MatchView) -> Post:
     return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
 
 
-def log_entry(words: Wording, played: Round, players: Players) -> Post:
+def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Post:
     """What is left of a board once a newer one is live."""
-    told = rounds.telling(words, played, players)
+    told = rounds.telling(words, played, players, kept)
     return Post(embeds=(Embed(rounds.title(words, played), told, rounds.colour(played)),))
 
 
@@ -73,55 +92,7 @@ def _deck_rows(words: Wording, sizes: tuple[int, int], first: float, players: Pl
     return join_lines(*rows)
 
 
-def _deal(words: Wording, match: MatchView, headline: str) -> Embed:
-    first, second = (short_name(words, match.players, seat) for seat in SEATS)
-    versus = bold(words.say("{first} against {second}", first=first, second=second))
-    how_to_play = words.say("Both flip three cards a round.")
-    if match.fixture:  # its pings name both players, and need the room
-        description = join_lines(how_to_play, offers.short_terms(words, match))
-    elif match.unranked is Unranked.DAILY_LIMIT:  # which the offer may not have said
-        description = join_lines(how_to_play, offers.whether_ranked(words, match))
-    else:
-        description = join_lines(versus, how_to_play, offers.short_terms(words, match))
-    left, right = (match.flipped_cards if match.flipped == seat else () for seat in SEATS)
-    return Embed("🃏 " + headline, description, Colour.FELT, picture=rounds.deal_picture(words, (left, right)))
-
-
-def _since_then(words: Wording, match: MatchView) -> list[str]:
-    """Who has flipped and who is on Auto. With neither to tell, the next round's number keeps the line."""
-    if all(match.timed_out):
-        return ["⏰ " + words.say("Both timed out and are on Auto."), words.say("Press **Flip** to take over.")]
-    people: tuple[Seat, ...] = (0,) if match.practice else SEATS
-    rows = [_on_auto(words, match, seat) for seat in people if match.auto[seat]]
-    if match.flipped is not None:
-        named_above = match.auto[match.flipped]
-        player = MARKS[match.flipped] if named_above else short_name(words, match.players, match.flipped)
-        rows.append(words.say("{player} flips {cards}", player=player, cards=hand(match.flipped_cards)))
-    return rows or [words.say("Next: round {number}", number=match.next_round)]
-
-
-def _on_auto(words: Wording, match: MatchView, seat: Seat) -> str:
-    player = short_name(words, match.players, seat)
-    if match.timed_out[seat]:
-        return "⏰ " + words.say("{player} is on Auto, as their time ran out.", player=player)
-    return "🤖 " + words.say("{player} is on Auto.", player=player)
-
-
-def _wait(words: Wording, match: MatchView) -> str:
-    """Who is awaited, and what the clock will do when."""
-    if match.wait_ends is None:
-        return words.say("The game is playing itself.")
-    if match.awaited is None:
-        awaited = words.say("Waiting for both to flip")
-    else:
-        awaited = words.say("Waiting for {player}", player=short_name(words, match.players, match.awaited))
-    when = moment(match.wait_ends)
-    if match.private:
-        deadline = words.say("There is no clock.")
-    elif not match.on_turn_clock:
-        deadline = words.say("I'll play it out {when}.", when=when)
-    elif match.awaited is None:
-        deadline = words.say("I'll flip for both {when}.", when=when)
-    else:
-        deadline = words.say("I'll flip for them {when}.", when=when)
-    return join_lines(bold(awaited), deadline)
+def _terms(words: Wording, match: MatchView) -> str:
+    if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
+        return offers.whether_ranked(words, match)
+    return offers.short_terms(words, match)

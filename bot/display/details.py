@@ -1,17 +1,20 @@
 """All that a board leaves out, for whoever asks."""
 
-from bot.display import offers, results, rounds
+from bot.display import guides, offers, results, rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, join_paragraphs
 from bot.display.stats import achievement_line
 from bot.display.wording import MARKS, Wording
 from bot.models.achievements import ACHIEVEMENTS
+from bot.models.match import Status
 from bot.models.views import MatchView
 from engine.cards import SEATS
 
 
 def details(words: Wording, match: MatchView) -> Post:
     embeds = [_latest_round(words, match)]
+    if match.mode.has_choices and match.status is Status.PLAYING:
+        embeds.append(Embed("🃏 " + words.say("Tactics"), guides.tactics_in_short(words), Colour.FELT))
     if words.pictures:
         embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words), Colour.GREY))
     if match.outcome:
@@ -28,7 +31,7 @@ def _latest_round(words: Wording, match: MatchView) -> Embed:
         return Embed("🃏 " + words.say("The cards are dealt"), description, Colour.FELT)
     description = join_paragraphs(
         words.versus(players),
-        rounds.telling(words, last, players),
+        rounds.telling(words, last, players, match.last_kept),
         card_by_card(words, last),
     )
     return Embed(rounds.title(words, last), description, rounds.colour(last))

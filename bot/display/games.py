@@ -42,5 +42,5 @@ def _what(words: Wording, match: MatchView) -> str:
     if not match.is_dealt:
         return words.say("{player} challenges you.", player=rival)
     if _waits_for_viewer(match):
-        return words.say("Your flip against {player}, in round {number}.", player=rival, number=match.next_round)
+        return words.say("Your move against {player}, in round {number}.", player=rival, number=match.next_round)
     return words.say("Your game against {player}, in round {number}.", player=rival, number=match.next_round)

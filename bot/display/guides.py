@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 from bot.display import rounds
 from bot.display.card_by_card import card_by_card
-from bot.display.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, quote
-from bot.display.wording import Wording
+from bot.display.modes import HABITS
+from bot.display.post import Button, Colour, Embed, Field, Post, Style, bold, join_lines, join_paragraphs, quote
+from bot.display.wording import MARKS, Wording, hand
 from bot.models.deadlines import IDLE_SECONDS
 from bot.models.people import Person
 from bot.models.ranking import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
 from engine import Card, Game, Round
 from engine.game import MAX_ROUNDS
+from engine.tactics import TACTICS_ROUNDS
 
 
 def _first_round(north: str, south: str) -> Round:
@@ -67,6 +69,13 @@ def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int) -> Pos
         Field(words.say("The clock"), clock),
         Field(words.say("The chance"), chance),
         Field(words.say("Ranked games"), join_lines(ranked, thrown)),
+        Field(
+            words.say("Tactics"),
+            words.say(
+                "For a choice each round, add `mode:tactics` to `/challenge`. It has its own rating, and I play it at"
+                " three levels. The last pages of `/rules` explain it."
+            ),
+        ),
         Field(
             words.say("Practice"),
             words.say(
@@ -139,7 +148,62 @@ def _rulings_on_the_end(words: Wording) -> Embed:
     )
 
 
-RULES_PAGES = (_a_round, _a_war, _several_wars, _the_end, _rulings_on_rounds, _rulings_on_the_end)
+def tactics_in_short(words: Wording) -> str:
+    return words.say(
+        "Your top four cards are your hand, and both hands are open. Each player secretly keeps one card back, and"
+        " flips the other three. If there is a war, the kept card fights face up in its first battle. If there is"
+        " none, it returns in the next hand."
+    )
+
+
+def _tactics(words: Wording) -> Embed:
+    text = join_paragraphs(
+        words.say(
+            "An optional mode that is wholly ours, and no part of the published rules: `/challenge mode:tactics`."
+        ),
+        tactics_in_short(words),
+        words.say(
+            "A choice is final, and is shown once both have chosen. With only three cards you keep none. Unless you"
+            " agree on another limit, the game ends after {number} rounds.",
+            number=TACTICS_ROUNDS,
+        ),
+        join_lines(*(f"- {words.say(habit)}" for habit in HABITS.values())),
+    )
+    return Embed("🧭 " + words.say("Tactics"), text, Colour.FELT)
+
+
+def _a_worked_choice(words: Wording) -> Embed:
+    north, south = (tuple(map(Card.parse, cards.split())) for cards in ("AS 9H 6D 2C", "KC QD 9S 5H"))
+    outcomes = (
+        (0, 3, words.say("The nines meet. In the war North has the ace face up, and South only a five.")),
+        (0, 2, words.say("No war. South wins 30–17, but takes only a 9, a 6 and a 2, and the ace returns.")),
+        (3, 2, words.say("No war. South wins 30–29, and takes the ace.")),
+    )
+    hands = join_lines(
+        f"{MARKS[0]} {words.say('North')} {hand(north)}", f"{MARKS[1]} {words.say('South')} {hand(south)}"
+    )
+    cases = [
+        join_lines(
+            bold(
+                words.say("North keeps {first}, South {second}", first=hand([north[left]]), second=hand([south[right]]))
+            ),
+            outcome,
+        )
+        for left, right, outcome in outcomes
+    ]
+    return Embed("🧭 " + words.say("Tactics: a worked choice"), join_paragraphs(hands, *cases), Colour.FELT)
+
+
+RULES_PAGES = (
+    _a_round,
+    _a_war,
+    _several_wars,
+    _the_end,
+    _rulings_on_rounds,
+    _rulings_on_the_end,
+    _tactics,
+    _a_worked_choice,
+)
 
 
 def _with_example(words: Wording, title: str, text: str, played: Round) -> Embed:

@@ -1,9 +1,10 @@
 """A server's ranking."""
 
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, pager
-from bot.display.stats import score_line
+from bot.display.scores import score_line
 from bot.display.wording import Wording
 from bot.languages import translatable
+from bot.models.people import Person
 from bot.models.ranking import Leaderboard, Period, Season, Standing
 
 PERIODS = {
@@ -33,6 +34,11 @@ def page_footer(words: Wording, number: int, last: int) -> str:
     return words.say("Page {number} of {last}", number=number + 1, last=last + 1)
 
 
+def place_heading(words: Wording, place: int, player: Person, *, with_medal: bool = True) -> str:
+    heading = f"**#{place} {words.name(player)}**"
+    return f"{heading} {_MEDALS[place]}" if with_medal and place in _MEDALS else heading
+
+
 def _own_place(words: Wording, board: Leaderboard) -> Field:
     if board.own:
         text = _row(words, board.own._replace(player=board.caller))
@@ -43,11 +49,8 @@ def _own_place(words: Wording, board: Leaderboard) -> Field:
 
 def _row(words: Wording, standing: Standing) -> str:
     place, player, score, beaten = standing
-    heading = f"**#{place} {words.name(player)}**"
-    if score.wins and place in _MEDALS:
-        heading += " " + _MEDALS[place]
     return join_lines(
-        heading,
+        place_heading(words, place, player, with_medal=score.wins > 0),
         f"{score_line(words, score)} · {words.percent(score.wins / score.games)}",
         words.plural("{n} opponent beaten", "{n} opponents beaten", beaten) if beaten else None,
     )

@@ -6,14 +6,27 @@ Those link to the channel and not to the live board, which may move while they a
 from collections.abc import Callable
 
 from bot.display.boards import board
+from bot.display.modes import LEVELS
 from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
 from bot.display.results import what_it_counts_for
 from bot.display.tournaments import tournament
 from bot.display.wording import Wording, hand, link, mention, moment
+from bot.languages import translatable
 from bot.models.match import Status
+from bot.models.modes import Mode
 from bot.models.views import MatchView, TournamentView
 from engine.cards import Seat, other
+
+_ON_AUTO = {
+    Mode.CLASSIC: translatable(
+        "{player}, your time ran out, so you're on Auto. To take over again, press **Flip** on"
+        " [the board]({link}) or type `/flip`."
+    ),
+    Mode.TACTICS: translatable(
+        "{player}, your time ran out, so you're on Auto. To take over again, tap a card on [the board]({link})."
+    ),
+}
 
 
 def first_flip(words: Wording, match: MatchView) -> Post:
@@ -31,7 +44,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
     assert match.awaited is not None and match.wait_ends
     awaited = match.players[match.awaited]
     content = words.say(
-        "{player}, it's your flip. I'll flip for you {when}. [Go to the board]({link})",
+        "{player}, it's your move. I'll make it for you {when}. [Go to the board]({link})",
         player=mention(awaited),
         when=moment(match.wait_ends),
         link=link(match.guild_id, match.channel_id),
@@ -42,8 +55,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
     content = words.say(
-        "{player}, your time ran out, so you're on Auto. To take over again, press **Flip** on"
-        " [the board]({link}) or type `/flip`.",
+        _ON_AUTO[match.mode],
         player=" ".join(map(mention, players)),
         link=link(match.guild_id, match.channel_id),
     )
@@ -95,6 +107,10 @@ def signpost(words: Wording, match: MatchView) -> Post:
 def shared_result(words: Wording, match: MatchView) -> Post:
     result = board(words, match)
     shared = words.say("{player} played me.", player=words.name(match.challenger))
+    if match.level:
+        shared = words.say(
+            "{player} played my {level}.", player=words.name(match.challenger), level=words.say(LEVELS[match.level])
+        )
     return result._replace(content=f"{shared} {result.content}", buttons=())
 
 

@@ -1,5 +1,6 @@
 """An offer, open or closed."""
 
+from bot.display.modes import HABITS
 from bot.display.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, join_sentences
 from bot.display.wording import MARKS, Wording, mention, moment
 from bot.models.career import Score
@@ -20,6 +21,8 @@ def offer(words: Wording, match: MatchView, score: Score | None = None) -> Post:
     accept = Button(words.say("Accept"), "accept", (match.id,), Style.GO)
     if not match.opponent:
         text = words.say("{player} will play anyone. Press **Accept** or type `/flip` to play.", player=challenger)
+        if match.mode.has_choices:  # which a typed flip does not take up
+            text = words.say("{player} will play anyone. Press **Accept** to play.", player=challenger)
         embed = _invitation(words, match, words.say("An open challenge"), text)
         return Post(embeds=(embed,), buttons=(accept, _withdraw_button(words, match)))
     text = words.say(
@@ -65,10 +68,14 @@ def whether_ranked(words: Wording, match: MatchView) -> str:
         return words.say("Unranked: only a pair's first {number} games of a UTC day count.", number=RANKED_GAMES_A_DAY)
     if match.unranked:
         return words.say("Unranked: practice doesn't count.")
+    if match.mode.has_choices:
+        return words.say("It counts for your Tactics rating.")
     return words.say("It counts for the leaderboard.")
 
 
 def short_terms(words: Wording, match: MatchView) -> str:
+    if match.level:
+        return words.say(HABITS[match.level])
     counts = words.say("Unranked.") if match.unranked else words.say("Ranked.")
     return join_sentences(counts, _round_limit(words, match))
 
@@ -112,6 +119,10 @@ def _invitation(words: Wording, match: MatchView, title: str, text: str) -> Embe
         lapses = words.say("Without a flip, the game lapses {when}.", when=when)
     else:
         lapses = words.say("The challenge lapses {when}.", when=when)
+    if match.mode.has_choices:
+        title += " · " + words.say("Tactics")
+        what_it_is = words.say("In Tactics both hands are open, and each round you keep one card back in secret.")
+        text = join_paragraphs(text, join_sentences(what_it_is, match.level and words.say(HABITS[match.level])))
     description = join_paragraphs(text, join_lines(terms(words, match), lapses))
     return Embed("🃏 " + title, description, Colour.FELT, commitment_field(words, match.commitment))
 

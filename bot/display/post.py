@@ -34,6 +34,7 @@ class Button(NamedTuple):
     args: tuple[int | str, ...] = ()
     style: Style = Style.QUIET
     disabled: bool = False
+    row: int | None = None  # None is the first with room
 
 
 class Picture(NamedTuple):

@@ -3,15 +3,20 @@
 from collections.abc import Iterable
 
 from bot.display.post import Post, join_lines
-from bot.display.wording import Wording
+from bot.display.wording import Wording, hand
 from bot.languages import translatable
 from bot.models.refusal import Reason, Refusal
+from engine import Card
 
 WORDS = {
     Reason.SELF_CHALLENGE: translatable(
         "You can't challenge yourself. Pick someone else, or pick me for a practice game."
     ),
     Reason.BOT_CHALLENGE: translatable("Other bots can't play. Pick a person, or pick me for a practice game."),
+    Reason.LEVEL_NEEDS_BOT: translatable("`level` says how well I play. Leave it out, or pick me as the opponent."),
+    Reason.LEVEL_NEEDS_TACTICS: translatable(
+        "Nobody chooses anything in Classic, so I have no `level` there. Leave it out, or pick Tactics."
+    ),
     Reason.NO_ROOM: translatable(
         "A game is on in this channel, and I can't give yours a thread. Accept again once that game is over: the"
         " challenge stays open, and lapses <t:{lapses}:R>. Or close it, and `/challenge` in another channel."
@@ -50,6 +55,13 @@ WORDS = {
     Reason.ALREADY_FLIPPED: translatable(
         "You've already flipped this round. Wait for your opponent: I'll flip for them if they're away."
     ),
+    Reason.ALREADY_CHOSEN: translatable(
+        "You're keeping {card} this round. A choice is final: wait for your opponent's."
+    ),
+    Reason.NOT_YOUR_ROW: translatable(
+        "That row is your opponent's hand. Use the other: the top row is 🔵's, and the second is 🔶's."
+    ),
+    Reason.NOT_YOUR_REVIEW: translatable("A review is for the game's own players. `/replay` shows you the game."),
     Reason.NO_FINISHED_GAME: translatable("No game has finished on this server yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(
         "This server has no finished game like that. Pick one from the list, or open it from `/history`."
@@ -125,7 +137,8 @@ PERMISSIONS = {
 
 
 def refusal(words: Wording, refused: Refusal) -> Post:
-    return Post(words.say(WORDS[refused.reason], **refused.details))
+    blanks = {name: hand([value]) if isinstance(value, Card) else value for name, value in refused.details.items()}
+    return Post(words.say(WORDS[refused.reason], **blanks))
 
 
 def without_download(words: Wording, post: Post) -> Post:

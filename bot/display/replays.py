@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from bot.display.boards import decks
 from bot.display.leaderboard import page_footer
+from bot.display.modes import LEVELS, MODES
 from bot.display.offers import secret_field
 from bot.display.post import Button, Colour, Download, Embed, Field, Post, Style, join_lines, join_paragraphs, pager
 from bot.display.results import story_embed
@@ -15,7 +16,7 @@ from bot.models.match import Unranked
 from bot.models.people import Person
 from bot.models.ranking import Page
 from bot.models.views import MatchView
-from engine import Ending, chance
+from engine import Ending
 from engine.cards import other
 
 _CHOICE_NAME = 16  # a choice holds 100 characters
@@ -43,15 +44,16 @@ def history(words: Wording, player: Person, page: Page[MatchView]) -> Post:
 
 def replay(words: Wording, match: MatchView, step: int) -> Post:
     """Step 0 is the whole game at a glance; step n is round n."""
-    assert match.record
-    games, rounds, _ = match.record.play()
+    story = match.story
+    rounds = story.rounds
     step = min(max(step, 0), len(rounds))
     if step:
-        embed = round_embed(words, rounds[step - 1], match.players)._replace(
-            fields=(decks(words, games[step].cards, chance(games[step]), match.players),),
+        embed = round_embed(words, rounds[step - 1], match.players, story.kept[step - 1])._replace(
+            fields=(decks(words, rounds[step - 1].cards, story.chances[step], match.players),),
             footer=words.say("Replay · round {number} of {last}", number=step, last=len(rounds)),
         )
     else:
+        assert match.record
         embed = story_embed(words, match)
         embed = embed._replace(
             title="🎞️ " + words.say("Replay"),
@@ -65,7 +67,10 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
             ),
         )
     download = Button(words.say("Download"), "download_game", (match.id,))
-    return Post(embeds=(embed,), buttons=(*_step_buttons(words, match, step, len(rounds)), download))
+    buttons = [*_step_buttons(words, match, step, len(rounds)), download]
+    if match.mode.has_choices and rounds:
+        buttons.append(Button(words.say("Review"), "review", (match.id,)))
+    return Post(embeds=(embed,), buttons=tuple(buttons))
 
 
 def record_file(words: Wording, match: MatchView) -> Post:
@@ -95,6 +100,8 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
     else:
         result = "❌ " + words.say("Lost to {opponent}", opponent=rival)
     details = [moment(match.since, "d"), words.plural("{n} round", "{n} rounds", match.rounds_played)]
+    if match.mode.has_choices:
+        details.append(words.say(LEVELS[match.level] if match.level else MODES[match.mode]))
     if match.outcome.ending is Ending.RESIGNED:
         details.append("🏳️ " + words.say("By resignation"))
     if match.credit is Credit.LOSS_ONLY and match.unranked not in (Unranked.PRACTICE, Unranked.WALKOVER):

@@ -21,8 +21,8 @@ from bot.display.rounds import short_name
 from bot.display.wording import MARKS, Wording
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.credit import Credit
-from bot.models.match import Status, Unranked
-from bot.models.story import Story, story_of
+from bot.models.match import FIRST_ROUND_THAT_RAISES, Status, Unranked
+from bot.models.story import Story
 from bot.models.views import MatchView
 from engine import Ending, Result, Round
 from engine.cards import SEATS, other
@@ -41,6 +41,7 @@ def last_board(words: Wording, match: MatchView) -> Post:
     description = join_lines(
         bold(headline),
         why,
+        _rating_changes(words, match),
         _achievements(words, match),
         _last_round(words, match, last) if last else None,
     )
@@ -56,8 +57,7 @@ def last_board(words: Wording, match: MatchView) -> Post:
 
 def story_embed(words: Wording, match: MatchView) -> Embed:
     """A finished game at a glance."""
-    assert match.record
-    story = story_of(match.record)
+    story = match.story
     moments = _moments(words, match, story)
     return Embed(
         "🏁 " + words.say("Game over"),
@@ -75,13 +75,26 @@ def details_button(words: Wording, match: MatchView) -> Button:
 
 def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
     """Details takes Flip's place, so that one press too many starts no rematch."""
-    details = details_button(words, match)
-    if match.status is Status.VOID or match.fixture or any(player.erased for player in match.players):
-        return (details,)
-    rematch = Button(words.say("Rematch"), "rematch", (match.id,), Style.GO)
-    if match.private:
-        return details, rematch, Button(words.say("Share"), "share", (match.id,))
-    return details, rematch
+    buttons = [details_button(words, match)]
+    if match.status is Status.VOID:
+        return tuple(buttons)
+    if match.mode.has_choices and match.rounds_played:
+        buttons.append(Button(words.say("Review"), "review", (match.id,)))
+    if not match.fixture and not any(player.erased for player in match.players):
+        buttons.append(Button(words.say("Rematch"), "rematch", (match.id,), Style.GO))
+        if match.private:
+            buttons.append(Button(words.say("Share"), "share", (match.id,)))
+    return tuple(buttons)
+
+
+def _rating_changes(words: Wording, match: MatchView) -> str | None:
+    if not match.rating_changes:
+        return None
+    first, second = (
+        f"{mark}\u00a0**{after}**\u00a0({after - before:+})"
+        for mark, (before, after) in zip(MARKS, match.rating_changes, strict=True)
+    )
+    return words.say("Rating: {first} {second}", first=first, second=second)
 
 
 def _round_that_ended_it(match: MatchView) -> Round | None:
@@ -97,8 +110,7 @@ def _picture(words: Wording, match: MatchView, last: Round | None) -> Picture | 
         return None
     if last and last.winner in (None, match.outcome.winner):
         return rounds.table_picture(words, last)
-    assert match.record
-    return _chart(words, story_of(match.record)) if match.rounds_played else rounds.deal_picture(words)
+    return _chart(words, match.story) if match.rounds_played else rounds.deal_picture(words)
 
 
 def _chart(words: Wording, story: Story) -> Picture:
@@ -109,9 +121,12 @@ def _chart(words: Wording, story: Story) -> Picture:
 
 def _last_round(words: Wording, match: MatchView, last: Round) -> str | None:
     """An unfinished round is told as the ending, and nobody watched the last round of an abandoned game."""
-    if last.result is Result.UNFINISHED or match.abandoned:
+    if match.abandoned:
         return None
-    return quote(join_lines(rounds.headline(words, last, match.players), rounds.reason(words, last, match.players)))
+    if last.result is Result.UNFINISHED:
+        return rounds.reserves(words, last, match.last_kept)
+    headline = rounds.headline(words, last, match.players)
+    return quote(join_lines(headline, rounds.account(words, last, match.players, match.last_kept)))
 
 
 def _verdict(words: Wording, match: MatchView) -> str:
@@ -133,7 +148,7 @@ def _why(words: Wording, match: MatchView) -> str:
     replayed = match.fixture is not None and match.outcome.winner is None
     return join_lines(
         _ending(words, match),
-        words.say("Nobody flipped, so I played it out.") if match.abandoned else None,
+        words.say("Nobody moved, so I played it out.") if match.abandoned else None,
         what_it_counts_for(words, match),
         words.say("I'll deal again for a winner.") if replayed else None,
     )
@@ -142,7 +157,9 @@ def _why(words: Wording, match: MatchView) -> str:
 def what_it_counts_for(words: Wording, match: MatchView) -> str | None:
     if match.unranked in (Unranked.PRACTICE, Unranked.WALKOVER):
         return None
-    if match.outcome and match.outcome.winner is not None:
+    if match.mode.has_choices and match.credit is Credit.LOSS_ONLY:
+        return words.say("That was before round {number}, so only the loss counts.", number=FIRST_ROUND_THAT_RAISES)
+    if not match.mode.has_choices and match.outcome and match.outcome.winner is not None:
         winner = short_name(words, match.players, match.outcome.winner)
         if match.credit is Credit.PLAIN_WIN:
             return words.say("{player} would have won anyway, so the win counts.", player=winner)
@@ -154,7 +171,7 @@ def what_it_counts_for(words: Wording, match: MatchView) -> str | None:
         return None
     if match.abandoned:  # the line above has said why
         return words.say("It counts for nobody.")
-    return words.say("Nobody flipped, so it counts for nobody.")
+    return words.say("Nobody moved, so it counts for nobody.")
 
 
 def _ending(words: Wording, match: MatchView) -> str:

@@ -5,8 +5,9 @@ from functools import partial
 from bot.display import pictures
 from bot.display.card_by_card import card_by_card
 from bot.display.post import Colour, Embed, Picture, bold, join_lines, join_paragraphs, join_sentences
-from bot.display.wording import MARKS, Wording, faces
+from bot.display.wording import MARKS, Wording, faces, hand
 from bot.models.people import Person
+from bot.models.play import NOTHING_KEPT, Kept
 from engine import Result, Round
 from engine.cards import SEATS, Deck, Seat, other, rank_name
 from engine.round import BATTLE
@@ -23,16 +24,33 @@ def short_name(words: Wording, players: Players, seat: Seat) -> str:
     return words.seat(players, seat) if shown_whole else f"{MARKS[seat]} {words.name(player, _LONGEST_NAME)}"
 
 
-def round_embed(words: Wording, played: Round, players: Players) -> Embed:
+def round_embed(words: Wording, played: Round, players: Players, kept: Kept, *, with_headline: bool = True) -> Embed:
     """The cards are in the picture, or else in the text."""
-    told = telling(words, played, players)
+    told = (telling if with_headline else account)(words, played, players, kept)
     if not words.pictures:
         return Embed(title(words, played), join_paragraphs(told, card_by_card(words, played)), colour(played))
     return Embed(title(words, played), told, colour(played), picture=table_picture(words, played))
 
 
-def telling(words: Wording, played: Round, players: Players) -> str:
-    return join_lines(bold(headline(words, played, players)), reason(words, played, players))
+def telling(words: Wording, played: Round, players: Players, kept: Kept = NOTHING_KEPT) -> str:
+    return join_lines(bold(headline(words, played, players)), account(words, played, players, kept))
+
+
+def account(words: Wording, played: Round, players: Players, kept: Kept) -> str:
+    return join_lines(reserves(words, played, kept), reason(words, played, players))
+
+
+def reserves(words: Wording, played: Round, kept: Kept) -> str | None:
+    """What each kept back, and what came of it."""
+    named = [f"{MARKS[seat]} {hand([card])}" for seat, card in enumerate(kept) if card]
+    if not named:
+        return None
+    cards = " ".join(named)
+    if not played.wars:
+        return words.plural("Kept {cards}: it returns.", "Kept {cards}: both return.", len(named), cards=cards)
+    if played.wars[0].battles:
+        return words.say("Kept {cards}: both fought.", cards=cards)
+    return words.say("Kept {cards}.", cards=cards)
 
 
 def title(words: Wording, played: Round) -> str:

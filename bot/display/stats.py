@@ -2,9 +2,10 @@
 
 from bot.display.offers import running_score
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines
+from bot.display.scores import score_line
 from bot.display.wording import Wording
 from bot.models.achievements import ACHIEVEMENTS, Achievement
-from bot.models.career import Score, Stats
+from bot.models.career import Stats
 
 
 def stats(words: Wording, stats: Stats) -> Post:
@@ -34,16 +35,6 @@ def stats(words: Wording, stats: Stats) -> Post:
     heading = words.say("Achievements: {earned} of {all}", earned=len(earned), all=len(ACHIEVEMENTS))
     fields += fields_of(heading, earned or [words.say("None yet.")])
     return Post(embeds=(Embed(title, description, Colour.BLUE, tuple(fields)),))
-
-
-def score_line(words: Wording, score: Score) -> str:
-    return " · ".join(
-        (
-            words.plural("**{n}** win", "**{n}** wins", score.wins),
-            words.plural("{n} loss", "{n} losses", score.losses),
-            words.plural("{n} draw", "{n} draws", score.draws),
-        )
-    )
 
 
 def achievement_line(words: Wording, achievement: Achievement) -> str:

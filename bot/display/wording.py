@@ -98,6 +98,11 @@ def faces(cards: Iterable[Card]) -> str:
     return " ".join([_FACES[card] for card in cards])
 
 
+def label(card: Card) -> str:
+    """For a button, where Discord leaves the suit as it is."""
+    return _FACES[card].removesuffix(AS_TEXT)
+
+
 def hand(cards: Iterable[Card]) -> str:
     """Outside a code span, Discord would swap the suits for its own emoji."""
     return f"`{faces(cards)}`"

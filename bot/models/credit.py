@@ -5,7 +5,7 @@ from enum import StrEnum
 
 class Credit(StrEnum):
     FULL = "full"
-    PLAIN_WIN = "plain_win"  # resigned by whoever would have lost: a win, but no streak and no achievement
-    LOSS_ONLY = "loss_only"  # resigned by somebody who would not have lost: the other player gets nothing
+    PLAIN_WIN = "plain_win"  # a resignation that gives the other player a win, but no streak and no achievement
+    LOSS_ONLY = "loss_only"  # one that gives them nothing: see `Match.left_by`
     UNPLAYED = "unplayed"  # neither player flipped or pressed Auto
     VOIDED = "voided"  # by an admin

@@ -1,16 +1,23 @@
 """A game between two people, from the offer to the result. Each step returns the next match."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from bot.models.career import Score
 from bot.models.credit import Credit
+from bot.models.modes import Mode
 from bot.models.people import Person
+from bot.models.play import Choice, Choices, Play, reserves_of
+from bot.models.rating import Change
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
-from engine import Ending, Game, Outcome, Record, Round, commitment, deal
-from engine.cards import SEATS, Decks, Seat, other
-from engine.rules import play_round
+from engine import Ending, Game, Level, Outcome, Record, TacticsRecord, choose, commitment, deal
+from engine.cards import SEATS, Seat, other
+from engine.opponents import stand_in
+from engine.tactics import Reserve
+
+FIRST_ROUND_THAT_RAISES = 3  # in Tactics, a resignation before it gives the other player nothing
 
 
 class Status(StrEnum):
@@ -48,26 +55,12 @@ class Turn(NamedTuple):
     round: int
 
 
-class Play(NamedTuple):
-    """What a match has once it is dealt."""
+class Terms(NamedTuple):
+    """What a challenger asks for."""
 
-    salt: str | None
-    dealt: Decks
-    game: Game
-    before: Decks | None  # the decks before the last round, which stays on show
-    started_at: float
-    just_played: Round | None = None
-
-    @property
-    def last_round(self) -> Round | None:
-        """The engine's record is not stored, since playing the round again is quicker than reading it."""
-        if self.just_played or not self.before:
-            return self.just_played
-        return play_round(self.before, self.game.rounds_played)
-
-    def after_round(self) -> "Play":
-        game, played = self.game.play()
-        return Play(self.salt, self.dealt, game, self.game.decks, self.started_at, played)
+    round_limit: int | None = None
+    mode: Mode = Mode.CLASSIC
+    level: Level | None = None  # the bot's, in Tactics
 
 
 class Match(NamedTuple):
@@ -83,6 +76,8 @@ class Match(NamedTuple):
     settings: Settings
     turn_seconds: int
     since: float  # the last step that restarted the clock; once closed, the end
+    mode: Mode = Mode.CLASSIC
+    level: Level | None = None  # the bot's, in Tactics
     status: Status = Status.OFFERED
     fixture: Fixture | None = None
     private: bool = False  # a game against the bot: its player's alone, and in no channel's way
@@ -91,6 +86,7 @@ class Match(NamedTuple):
     play_if_dealt: Play | None = None
     took_part: bool = False  # a player has flipped or pressed Auto
     flipped: Seat | None = None  # who waits for the other in this round
+    reserve: Reserve = None  # what they chose. It is secret until the round is settled
     auto: tuple[bool, bool] = (False, False)
     timed_out: tuple[bool, bool] = (False, False)  # on Auto by the clock, not by choice
     reminded: bool = False
@@ -98,6 +94,7 @@ class Match(NamedTuple):
     abandoned: bool = False  # the bot played it out
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts a result after its players' earlier ones, whatever the clock did
+    rating_changes: tuple[Change, Change] | None = None
     credit: Credit = Credit.FULL  # settled when it finishes
     era: int = 0  # of a ranked game: how often its server's rankings had been reset when it finished
     version: int = 0
@@ -129,6 +126,15 @@ class Match(NamedTuple):
         return self.unranked is Unranked.PRACTICE
 
     @property
+    def terms(self) -> Terms:
+        return Terms(self.round_limit, self.mode, self.level)
+
+    @property
+    def is_rated(self) -> bool:
+        """A ranked game counts for one thing only: the standings in Classic, and the ratings in Tactics."""
+        return self.mode.has_choices and not self.unranked
+
+    @property
     def counts(self) -> bool:
         """Whether this finished game is on anybody's record."""
         return self.unranked is not Unranked.WALKOVER and self.credit not in (Credit.UNPLAYED, Credit.VOIDED)
@@ -155,10 +161,10 @@ class Match(NamedTuple):
         return self.fixture is not None or (self.awaited is not None and not self.practice)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> Record | TacticsRecord:
         """It gives away every card. Players get it through `match_view`, once the game is over."""
         winner, ending = self.game.outcome or (None, None)
-        return Record(
+        record = Record(
             decks=self.play.dealt,
             round_limit=self.round_limit,
             secret=self.secret,
@@ -169,6 +175,9 @@ class Match(NamedTuple):
             winner=winner,
             ending=ending,
         )
+        if not self.mode.has_choices:
+            return record
+        return TacticsRecord(**record._asdict(), reserves=tuple(map(reserves_of, self.play.choices)))
 
     def score_for(self, seat: Seat) -> Score:
         """What this finished game adds to that player's record, which may be nothing."""
@@ -202,14 +211,20 @@ class Match(NamedTuple):
         play = Play(str(salt), decks, Game.start(decks, self.round_limit), None, at)
         return self._replace(status=Status.PLAYING, play_if_dealt=play, auto=(False, self.practice)).waiting_from(at)
 
-    def flipped_by(self, seat: Seat, at: float) -> "Match":
-        """A player's own flip, which also takes them off Auto."""
+    def must_choose(self, seat: Seat) -> bool:
+        """Whether this seat's move is a card to keep, and not a plain flip."""
+        return self.mode.asks_for_choice(self.game, seat)
+
+    def flipped_by(self, seat: Seat, at: float, reserve: Reserve = None) -> "Match":
+        """A player's own move, which also takes them off Auto."""
+        if self.flipped == seat and self.reserve is not None:
+            raise Refusal(Reason.ALREADY_CHOSEN, card=self.game.decks[seat][self.reserve])
         if self.flipped == seat:
             raise Refusal(Reason.ALREADY_FLIPPED)
         match = self.with_auto(seat, False, at) if self.auto[seat] else self._replace(took_part=True)
         if match.flipped is not None or match.auto[other(seat)]:
-            return match.settled(at)
-        return match._replace(flipped=seat).waiting_from(at)
+            return match.settled(at, {seat: reserve})
+        return match._replace(flipped=seat, reserve=reserve).waiting_from(at)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
         match = self._replace(
@@ -231,10 +246,24 @@ class Match(NamedTuple):
             match = match._replace(auto=_with(match.auto, seat, True), timed_out=_with(match.timed_out, seat, True))
         return match.settled(at)
 
-    def settled(self, at: float) -> "Match":
-        play = self.play.after_round()
+    def settled(self, at: float, just_chosen: Mapping[Seat, Reserve] | None = None) -> "Match":
+        play = self.play.after_round(self._choices(just_chosen or {}) if self.mode.has_choices else None)
         status = Status.FINISHED if play.game.outcome else Status.PLAYING
-        return self._replace(play_if_dealt=play, status=status, flipped=None).waiting_from(at)
+        return self._replace(play_if_dealt=play, status=status, flipped=None, reserve=None).waiting_from(at)
+
+    def _choices(self, just_chosen: Mapping[Seat, Reserve]) -> Choices:
+        by_hand = dict(just_chosen)
+        if self.flipped is not None:
+            by_hand[self.flipped] = self.reserve
+        first, second = (Choice(by_hand[seat]) if seat in by_hand else self._chosen_for(seat) for seat in SEATS)
+        return first, second
+
+    def _chosen_for(self, seat: Seat) -> Choice:
+        """The seed is as secret as the decks, so nobody can work the choice out beforehand."""
+        seed = self.secret or str(self.play.dealt)
+        if self.level and seat == 1:
+            return Choice(choose(self.level, self.game, seat, seed), by_hand=False)
+        return Choice(stand_in(self.game, seat, seed), by_hand=False)
 
     def played_out(self, at: float) -> "Match":
         """Nobody is playing it, so the bot does."""
@@ -252,18 +281,21 @@ class Match(NamedTuple):
             return self.closed(Status.WITHDRAWN if seat == 0 else Status.DECLINED, at)
         game = self.game._replace(outcome=Outcome(other(seat), Ending.RESIGNED))
         resigned = self._replace(play_if_dealt=self.play._replace(game=game)).closed(Status.FINISHED, at)
-        would_have_lost = self.winner_by_the_cards() == other(seat)
-        return resigned.credited(Credit.PLAIN_WIN if would_have_lost else Credit.LOSS_ONLY)
+        if self.mode.has_choices:
+            is_a_win = self.next_round >= FIRST_ROUND_THAT_RAISES
+        else:
+            is_a_win = self.winner_by_the_cards() == other(seat)
+        return resigned.credited(Credit.PLAIN_WIN if is_a_win else Credit.LOSS_ONLY)
 
     def winner_by_the_cards(self) -> Seat | None:
-        """Who wins if this game is played on. It is as secret as the decks."""
+        """Who wins if this game of Classic is played on. It is as secret as the decks."""
         game = self.game
         while not game.outcome:
             game, _ = game.play()
         return game.outcome.winner
 
     def closed(self, status: Status, at: float) -> "Match":
-        return self._replace(status=status, flipped=None, since=at, not_before=None)
+        return self._replace(status=status, flipped=None, reserve=None, since=at, not_before=None)
 
     def waiting_from(self, at: float) -> "Match":
         return self._replace(since=at, reminded=False, not_before=None)
@@ -289,3 +321,7 @@ class TooLate(Exception):
     def __init__(self, match: Match) -> None:
         super().__init__(match.id)
         self.match = match
+
+
+class MustChoose(Exception):
+    """A typed flip where the move is a choice, which only a button can make in secret. It changes nothing."""

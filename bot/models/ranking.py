@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from bot.models.career import Score
 from bot.models.match import Match, Unranked
 from bot.models.people import Person
+from bot.models.rating import Rated
 
 RANKED_FROM_ROUNDS = 40
 RANKED_GAMES_A_DAY = 10  # for each pair of players
@@ -68,3 +69,9 @@ class Leaderboard(NamedTuple):
     caller: Person
     own: Standing | None
     seasons: list[Season]  # past ones, latest first
+
+
+class RatingBoard(NamedTuple):
+    page: Page[Rated]
+    caller: Person
+    own: Rated | None

@@ -2,11 +2,15 @@
 
 from enum import Enum, auto
 
+from engine import Card
+
 
 class Reason(Enum):
     # Offers
     SELF_CHALLENGE = auto()
     BOT_CHALLENGE = auto()
+    LEVEL_NEEDS_BOT = auto()
+    LEVEL_NEEDS_TACTICS = auto()
     NO_ROOM = auto()
     ALREADY_CHALLENGED = auto()
     NOT_TAKING_CHALLENGES = auto()
@@ -27,6 +31,9 @@ class Reason(Enum):
     NOT_A_PLAYER = auto()
     NOT_YOUR_BUTTON = auto()
     ALREADY_FLIPPED = auto()
+    ALREADY_CHOSEN = auto()
+    NOT_YOUR_ROW = auto()
+    NOT_YOUR_REVIEW = auto()
     # Records
     NO_FINISHED_GAME = auto()
     UNKNOWN_GAME = auto()
@@ -67,7 +74,7 @@ class Reason(Enum):
 class Refusal(Exception):
     """An action that changes nothing. `details` fill the blanks in the reason's words."""
 
-    def __init__(self, reason: Reason, **details: int | str) -> None:
+    def __init__(self, reason: Reason, **details: int | str | Card) -> None:
         super().__init__(reason.name)
         self.reason = reason
         self.details = details

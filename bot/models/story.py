@@ -1,9 +1,11 @@
-"""A whole game, looked back on."""
+"""A game looked back on. It holds only what its rounds have shown."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine import Ending, Outcome, Record, Round, chance
+from bot.models.modes import Mode
+from bot.models.play import NOTHING_KEPT, Kept, kept_cards
+from engine import Ending, Outcome, Record, Round, TacticsRecord
 from engine.cards import Seat
 from engine.record import Replay
 
@@ -14,10 +16,12 @@ class Story(NamedTuple):
     rounds: tuple[Round, ...]
     chances: tuple[float, ...]  # seat 0's: as dealt, then after each round
     outcome: Outcome | None
+    kept: tuple[Kept, ...]  # in each round
 
     @classmethod
-    def of(cls, replay: Replay) -> "Story":
-        return cls(replay.rounds, tuple(map(chance, replay.games)), replay.outcome)
+    def of(cls, replay: Replay, mode: Mode = Mode.CLASSIC) -> "Story":
+        chances = tuple(map(mode.chance, replay.games))
+        return cls(replay.rounds, chances, replay.outcome, kept=(NOTHING_KEPT,) * len(replay.rounds))
 
     @property
     def victor(self) -> Seat | None:
@@ -53,8 +57,12 @@ class Story(NamedTuple):
 
 
 @lru_cache(maxsize=64)  # a result is booked, then shown a moment later
-def story_of(record: Record) -> Story:
-    return Story.of(record.play())
+def story_of(record: Record | TacticsRecord) -> Story:
+    replay = record.play()
+    if isinstance(record, Record):
+        return Story.of(replay)
+    kept = (kept_cards(game.decks, reserves) for game, reserves in zip(replay.games, record.reserves, strict=False))
+    return Story.of(replay, Mode.TACTICS)._replace(kept=tuple(kept))
 
 
 def _fallen(played: Round) -> int:

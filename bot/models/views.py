@@ -3,17 +3,21 @@
 A field is here only because somebody put it here, so a new secret stays hidden until it is meant to be shown.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bot.models.credit import Credit
 from bot.models.deadlines import wait_ends
 from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.modes import Mode
 from bot.models.people import Person
+from bot.models.play import NOTHING_KEPT, Kept
+from bot.models.rating import Change
+from bot.models.story import Story, story_of
 from bot.models.tournament import Attempt, Phase, Progress
-from engine import Outcome, Record, Round, chance, commitment
+from engine import Level, Outcome, Record, Round, TacticsRecord, commitment
 from engine.bracket import Pairing
-from engine.cards import Deck, Seat
-from engine.record import FORMAT
+from engine.cards import Deck, Decks, Seat
 
 
 class MatchView(NamedTuple):
@@ -25,6 +29,8 @@ class MatchView(NamedTuple):
     own_seat: Seat | None  # the viewer's, if they play in it
     status: Status
     round_limit: int | None
+    mode: Mode
+    level: Level | None
     unranked: Unranked | None
     fixture: Fixture | None
     private: bool
@@ -42,7 +48,10 @@ class MatchView(NamedTuple):
     chance: float = 0.5  # seat 0's
     rounds_played: int = 0
     last_round: Round | None = None
-    flipped: Seat | None = None
+    last_kept: Kept = NOTHING_KEPT
+    tell_story: Callable[[], Story] | None = None  # it plays the game again, so it waits until it is wanted
+    hands: Decks = ((), ())
+    flipped: Seat | None = None  # in Tactics: who has chosen, and never what
     flipped_cards: Deck = ()
     awaited: Seat | None = None
     auto: tuple[bool, bool] = (False, False)
@@ -56,7 +65,8 @@ class MatchView(NamedTuple):
     era: int = 0
     abandoned: bool = False
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
-    record: Record | None = None  # the decks and the secret
+    rating_changes: tuple[Change, Change] | None = None
+    record: Record | TacticsRecord | None = None  # the decks and the secret
 
     @property
     def is_dealt(self) -> bool:
@@ -75,6 +85,11 @@ class MatchView(NamedTuple):
     def next_round(self) -> int:
         return self.rounds_played + 1
 
+    @property
+    def story(self) -> Story:
+        assert self.tell_story, "the match has not been dealt"
+        return self.tell_story()
+
     def to_json(self) -> dict[str, Any]:
         """The game record, or as much of it as may be seen."""
         data = {
@@ -86,12 +101,14 @@ class MatchView(NamedTuple):
             "status": self.status,
             "round_limit": self.round_limit,
         }
+        if self.mode.has_choices:
+            data |= {"mode": self.mode, "level": self.level}
         if self.credit:
             data["credit"] = self.credit
         if self.record:
             return data | self.record.to_json()
         if self.is_dealt:
-            data |= {"format": FORMAT, "salt": self.salt, "commitment": self.commitment}
+            data |= {"format": self.mode.record_format, "salt": self.salt, "commitment": self.commitment}
             data |= {"rounds_played": self.rounds_played, "winner": None, "ending": None}
         return data
 
@@ -107,6 +124,8 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
         own_seat=None if viewer_id is None else match.find_seat(viewer_id),
         status=match.status,
         round_limit=match.round_limit,
+        mode=match.mode,
+        level=match.level,
         unranked=match.unranked,
         fixture=match.fixture,
         private=match.private,
@@ -125,11 +144,14 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
         started_at=match.play.started_at,
         salt=match.play.salt,
         cards=game.cards,
-        chance=chance(game),
+        chance=match.mode.chance(game),
         rounds_played=game.rounds_played,
         last_round=match.play.last_round,
+        last_kept=match.play.last_kept,
+        tell_story=lambda: story_of(match.record),
+        hands=match.mode.open_hands(game) if match.is_open else ((), ()),
         flipped=match.flipped,
-        flipped_cards=() if match.flipped is None else game.opening(match.flipped),
+        flipped_cards=() if match.flipped is None or match.mode.has_choices else game.opening(match.flipped),
         awaited=match.awaited,
         auto=match.auto,
         timed_out=match.timed_out,
@@ -141,13 +163,9 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
         era=match.era,
         abandoned=match.abandoned,
         earned=match.earned,
+        rating_changes=match.rating_changes,
         record=None if match.status is Status.PLAYING else match.record,
     )
-
-
-def settled_round(match: Match, number: int) -> Round:
-    """A round that has been played, and so was shown. There is no such thing as a later one."""
-    return match.record.play().rounds[number - 1]
 
 
 class TournamentView(NamedTuple):

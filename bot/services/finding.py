@@ -48,7 +48,7 @@ async def _open_offers(tx: Transaction, action: Action, now: float) -> list[Matc
 
 
 async def _challenge_meant(tx: Transaction, action: Action, now: float) -> Match | None:
-    """The newest one to this person, or else the newest open one that no block stands in the way of."""
+    """The newest one to this person, or else the newest open Classic one that no block stands in the way of."""
     me = action.person.id
     newest_first = await _open_offers(tx, action, now)
     for offer in newest_first:
@@ -57,7 +57,7 @@ async def _challenge_meant(tx: Transaction, action: Action, now: float) -> Match
             return offer
     for offer in newest_first:
         theirs = offer.challenger.id
-        if offer.opponent or theirs == me:
+        if offer.opponent or theirs == me or offer.mode.has_choices:  # which a newcomer has not asked for
             continue
         if not await manners.refuses(tx, me, theirs) and not await manners.blocks_by_name(tx, theirs, me):
             return offer

@@ -11,7 +11,7 @@ from bot.storage import export_format
 from bot.storage.transaction import Transaction
 from engine import RecordError
 
-FORMAT = 2
+FORMAT = 3
 
 
 async def take_line(tx: Transaction, line: Any, now: float) -> str:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.models.boards import Subject
-from bot.models.match import Match, Status, TooLate, Turn
+from bot.models.match import Match, MustChoose, Status, TooLate, Turn
 from bot.models.people import Action
 from bot.models.ranking import DAY
 from bot.models.refusal import Reason, Refusal
@@ -14,25 +14,45 @@ from bot.services import bans, finding, offers, steps
 from bot.services.base import Service
 from bot.storage.backend import StorageError
 from bot.storage.transaction import Transaction
+from engine.cards import Seat
+from engine.tactics import PLACES, Reserve
 
 
 class Matches(Service):
     async def flip(self, action: Action, seen: Turn) -> Match:
-        """A press of Flip, for the turn that its button showed."""
+        """A press of Flip, for the turn that its button showed. In Tactics it only deals a practice game."""
 
         async def work(tx: Transaction, now: float) -> Match:
             match = await steps.clicked(tx, action, seen.match_id)
             match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
             if not match.is_dealt:  # a practice game
                 match = await offers.begin(tx, action, offers.require_open(match, now), Room(), now)
-            elif match.status is not Status.PLAYING or seen.round != match.next_round:
-                raise TooLate(match)
+            else:
+                _require_turn(match, seen)
+                if match.mode.has_choices:
+                    raise TooLate(match)
             return await steps.save(tx, _flipped(tx, action, match, now), now)
 
         return await self._act(action, work, queue=action.channel_id)
 
+    async def hold(self, action: Action, seen: Turn, row: Seat, place: Reserve) -> Match:
+        """A press in that seat's row: a card to keep in reserve, or Flip for a deck of three."""
+
+        async def work(tx: Transaction, now: float) -> Match:
+            match = await steps.clicked(tx, action, seen.match_id)
+            seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
+            _require_turn(match, seen)
+            if row != seat:
+                raise Refusal(Reason.NOT_YOUR_ROW)
+            if place not in (PLACES if match.must_choose(seat) else [None]):
+                raise Refusal(Reason.OUTDATED)
+            match = steps.seated(tx, match, action.person, seat)
+            return await steps.save(tx, match.flipped_by(seat, now, place), now)
+
+        return await self._act(action, work, queue=action.channel_id)
+
     async def typed_flip(self, action: Action, room: Room) -> Match:
-        """It may accept a challenge on the way."""
+        """It may accept a challenge on the way. It makes no choice, since others can read a command's options."""
 
         async def work(tx: Transaction, now: float) -> Match:
             match = await finding.game_meant(tx, action, now, or_challenge=True)
@@ -41,6 +61,8 @@ class Matches(Service):
                 raise TooLate(unseen) if unseen else await finding.no_game(tx, action, now, flipping=True)
             if not match.is_dealt:
                 match = await offers.begin(tx, action, match, room, now)
+            elif match.must_choose(match.seat_of(action.person)):
+                raise MustChoose
             match = _flipped(tx, action, match, now)
             steps.expect_answer(tx, action, match, now)
             return await steps.save(tx, match, now)
@@ -131,8 +153,15 @@ class Matches(Service):
 
 
 def _flipped(tx: Transaction, action: Action, match: Match, now: float) -> Match:
+    """A seat that has to choose only gets to see its hand."""
     seat = match.seat_of(action.person)
-    return steps.seated(tx, match, action.person, seat).flipped_by(seat, now)
+    match = steps.seated(tx, match, action.person, seat)
+    return match if match.must_choose(seat) else match.flipped_by(seat, now)
+
+
+def _require_turn(match: Match, seen: Turn) -> None:
+    if match.status is not Status.PLAYING or seen.round != match.next_round:
+        raise TooLate(match)
 
 
 async def _unseen_result(tx: Transaction, action: Action) -> Match | None:

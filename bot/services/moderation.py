@@ -10,10 +10,12 @@ from bot.models.refusal import Reason, Refusal
 from bot.models.views import MatchView, match_view
 from bot.services import bans
 from bot.services.base import Service
+from bot.services.ratings import rerate_without, save_rerated
 from bot.services.records import game_id_in
 from bot.services.recounting import OutOfDate, Recount, recount_without, save_recounts
 from bot.services.results import take_back_result
 from bot.storage.backend import ATTEMPTS, Conflict, StorageError, TooManyRaces
+from bot.storage.ratings import Stored
 from bot.storage.transaction import Transaction
 
 
@@ -54,8 +56,9 @@ class Moderation(Service):
             match = await _voidable(reader, action, match_id)
             with_careers = [each for each in match.players if not each.erased and not match.practice]
             recounts = [await recount_without(reader, match, each.id) for each in with_careers]
+            rerated = await rerate_without(reader, match)
             with suppress(OutOfDate):
-                work = partial(_void, action, match, recounts)
+                work = partial(_void, action, match, recounts, rerated)
                 return match_view(await self._act(action, work, queue=action.guild_id))
         raise TooManyRaces(Conflict("a player of the game kept finishing others"))
 
@@ -70,6 +73,7 @@ class Moderation(Service):
                 raise Refusal(Reason.ALREADY_RESET)
             tx.moderation.begin_era(action.guild_id, era + 1)
             tx.records.clear_standings(action.guild_id)
+            tx.ratings.clear(action.guild_id)
 
         await self._act(action, work, queue=action.guild_id)
 
@@ -83,11 +87,14 @@ async def _voidable(tx: Transaction, action: Action, match_id: int) -> Match:
     return match
 
 
-async def _void(action: Action, seen: Match, recounts: list[Recount], tx: Transaction, now: float) -> Match:
+async def _void(
+    action: Action, seen: Match, recounts: list[Recount], rerated: dict[int, Stored], tx: Transaction, now: float
+) -> Match:
     """The game keeps its status and its winner, so a tournament's bracket stands."""
     match = await _voidable(tx, action, seen.id)
     if match.version != seen.version:
         raise OutOfDate
     await save_recounts(tx, match.guild_id, recounts)
+    await save_rerated(tx, match.guild_id, rerated)
     await take_back_result(tx, match)
-    return tx.matches.save(match._replace(credit=Credit.VOIDED, earned=((), ())))
+    return tx.matches.save(match._replace(credit=Credit.VOIDED, earned=((), ()), rating_changes=None))

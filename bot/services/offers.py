@@ -2,7 +2,7 @@
 
 from bot.models.boards import Subject
 from bot.models.deadlines import is_due, wait_ends
-from bot.models.match import Match, Offer, Status, TooLate, Unranked
+from bot.models.match import Match, Offer, Status, Terms, TooLate, Unranked
 from bot.models.people import Action, Person
 from bot.models.ranking import why_unranked
 from bot.models.refusal import Reason, Refusal
@@ -10,6 +10,7 @@ from bot.models.rooms import NeedsThread, Room, wants_thread
 from bot.services import bans, manners, steps
 from bot.services.base import Service
 from bot.storage.transaction import Transaction
+from engine import Level
 from engine.cards import other
 from engine.game import MAX_ROUNDS
 
@@ -20,15 +21,11 @@ _BETWEEN_EDITS_SECONDS = 5
 
 
 class Offers(Service):
-    async def challenge(
-        self, action: Action, opponent: Person | None, round_limit: int | None, *, practice: bool
-    ) -> Offer:
+    async def challenge(self, action: Action, opponent: Person | None, asked: Terms, *, practice: bool) -> Offer:
         async def work(tx: Transaction, now: float) -> Offer:
             if opponent and opponent.id == action.person.id:
                 raise Refusal(Reason.SELF_CHALLENGE)
-            if round_limit is not None and not 1 <= round_limit <= MAX_ROUNDS:
-                raise Refusal(Reason.BAD_OPTION)
-            offer = await self._new_offer(tx, action, opponent, round_limit, practice, now)
+            offer = await self._new_offer(tx, action, opponent, _completed(asked, practice), practice, now)
             if opponent:
                 tx.people.save_name(action.guild_id, opponent)
             between = (
@@ -48,12 +45,12 @@ class Offers(Service):
                 raise Refusal(Reason.OPPONENT_ERASED)
             between = await tx.matches.offers_between(action.guild_id, action.person.id, rival.id)
             for theirs in between:
-                same_terms = (theirs.channel_id, theirs.round_limit) == (action.channel_id, last.round_limit)
+                same_terms = (theirs.channel_id, theirs.terms) == (action.channel_id, last.terms)
                 if theirs.challenger.id == rival.id and same_terms and not is_due(theirs, now):
                     match = await begin(tx, action, theirs, room, now)
                     steps.expect_answer(tx, action, match, now)
                     return Offer(await steps.save(tx, match, now), score=None)
-            offer = await self._new_offer(tx, action, rival, last.round_limit, last.practice, now)
+            offer = await self._new_offer(tx, action, rival, last.terms, last.practice, now)
             offer = await _make(tx, action, offer._replace(parent_id=last.parent_id), between, now)
             return Offer(offer, await tx.records.rivalry(action.guild_id, action.person.id, rival.id))
 
@@ -102,7 +99,7 @@ class Offers(Service):
         tx: Transaction,
         action: Action,
         opponent: Person | None,
-        round_limit: int | None,
+        terms: Terms,
         practice: bool,
         now: float,
     ) -> Match:
@@ -113,7 +110,9 @@ class Offers(Service):
             channel_id=action.channel_id,
             challenger=action.person,
             opponent=opponent,
-            round_limit=round_limit,
+            round_limit=terms.round_limit,
+            mode=terms.mode,
+            level=terms.level,
             unranked=Unranked.PRACTICE if practice else None,
             secret=self._new_secret(),
             guild_locale=action.own_locale if practice else action.guild_locale,
@@ -142,6 +141,18 @@ def require_open(offer: Match, now: float) -> Match:
     if offer.status is not Status.OFFERED:
         raise Refusal(Reason.OFFER_CLOSED)
     return offer
+
+
+def _completed(asked: Terms, practice: bool) -> Terms:
+    """With the defaults filled in."""
+    if asked.round_limit is not None and not 1 <= asked.round_limit <= MAX_ROUNDS:
+        raise Refusal(Reason.BAD_OPTION)
+    if asked.level and not asked.mode.has_choices:
+        raise Refusal(Reason.LEVEL_NEEDS_TACTICS)
+    if asked.level and not practice:
+        raise Refusal(Reason.LEVEL_NEEDS_BOT)
+    level = (asked.level or Level.CAPTAIN) if practice and asked.mode.has_choices else None
+    return asked._replace(round_limit=asked.mode.round_limit(asked.round_limit), level=level)
 
 
 async def _make(tx: Transaction, action: Action, offer: Match, between: list[Match], now: float) -> Match:

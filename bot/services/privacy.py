@@ -39,9 +39,11 @@ class Privacy(Service):
         servers = []
         for guild_id, name in (await tx.people.names(user_id)).items():
             career = await tx.records.career(guild_id, user_id)
-            servers.append(
-                {"guild_id": str(guild_id), "name": name, **career._asdict(), "score": career.score._asdict()}
-            )
+            server = {"guild_id": str(guild_id), "name": name, **career._asdict(), "score": career.score._asdict()}
+            rating, _ = await tx.ratings.of(guild_id, user_id)
+            if rating.score.games:
+                server["rating"] = {**rating._asdict(), "score": rating.score._asdict(), "points": rating.points}
+            servers.append(server)
         tournaments = [
             {
                 "id": str(each.id),

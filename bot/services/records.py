@@ -1,10 +1,13 @@
 """Looking up the past: leaderboards, careers and finished games."""
 
+import asyncio
+
 from bot.models.career import Score, Stats
 from bot.models.match import Match, Status
 from bot.models.people import LARGEST_ID, Action, Person
-from bot.models.ranking import Leaderboard, Page, Period
+from bot.models.ranking import Leaderboard, Page, Period, RatingBoard
 from bot.models.refusal import Reason, Refusal
+from bot.models.review import Review, review
 from bot.models.views import MatchView, match_view
 from bot.services import steps
 from bot.services.base import Service
@@ -24,6 +27,18 @@ class Records(Service):
             own=await records.standing(guild_id, period.key(now), action.person.id),
             seasons=await records.seasons_before(guild_id, Period.MONTH.key(now), _SEASONS_SHOWN[period]),
         )
+
+    async def ratings(self, action: Action, page: int) -> RatingBoard:
+        ratings, guild_id = self._db.read().ratings, action.guild_id
+        own = await ratings.line_of(guild_id, action.person.id)
+        return RatingBoard(await ratings.ladder(guild_id, page), action.person, own)
+
+    async def review(self, action: Action, match_id: int) -> Review:
+        match = await steps.clicked(self._db.read(), action, match_id)
+        seat = match.seat_of(action.person, Reason.NOT_YOUR_REVIEW)
+        if match.status is not Status.FINISHED:  # or it would be advice
+            raise Refusal(Reason.OUTDATED)
+        return await asyncio.to_thread(review, match, seat)
 
     async def stats(self, action: Action, player: Person) -> Stats:
         tx, guild_id = self._db.read(), action.guild_id

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.models.career import Career
 from bot.models.match import Match
-from bot.models.story import Story
+from bot.models.story import story_of
 from bot.storage.transaction import Transaction
 from engine.cards import Seat
 
@@ -20,7 +20,7 @@ class Recount(NamedTuple):
 
 
 class OutOfDate(Exception):
-    """The career has changed since it was counted."""
+    """A career or a rating has changed since it was counted."""
 
 
 async def recount_without(reader: Transaction, left_out: Match, user_id: int) -> Recount:
@@ -36,7 +36,7 @@ async def recount_without(reader: Transaction, left_out: Match, user_id: int) ->
             if seat is None or not match.score_for(seat).games:
                 continue
             before = career
-            career = before.after(Story.of(match.record.play()), seat, match.credit, match.booked_at or match.since)
+            career = before.after(story_of(match.record), seat, match.credit, match.booked_at or match.since)
             if career.earned_since(before) != match.earned[seat]:
                 earned[match.id, seat] = career.earned_since(before)
     return Recount(user_id, career, version, earned)

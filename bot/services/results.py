@@ -5,6 +5,7 @@ from math import inf, nextafter
 from bot.models.match import Match
 from bot.models.ranking import Period
 from bot.models.story import story_of
+from bot.services.ratings import book_ratings
 from bot.storage.transaction import Transaction
 from engine.cards import SEATS, other
 
@@ -20,12 +21,12 @@ async def book_imported_result(tx: Transaction, match: Match) -> Match:
 
 
 async def take_back_result(tx: Transaction, match: Match) -> None:
-    """From every sum but the careers, which depend on the order of games and so have to be counted again."""
+    """From every sum but careers and ratings, which depend on the order of games and so have to be counted again."""
     guild_id, ids = match.guild_id, [each.id for each in match.players]
     if match.counts_for_both:
         for seat in SEATS:
             tx.records.take_from_rivalry(guild_id, ids[seat], ids[other(seat)], match.score_for(seat))
-    if match.unranked or match.era != await _present_era(tx, guild_id):
+    if match.unranked or match.is_rated or match.era != await _present_era(tx, guild_id):
         return
     for seat in SEATS:
         score = match.score_for(seat)
@@ -51,8 +52,11 @@ async def _book(tx: Transaction, match: Match, *, imported: bool) -> Match:
     era = await _present_era(tx, match.guild_id)
     if not imported:
         match = match._replace(era=era)
-    if match.era == era:
-        _book_standings(tx, match)
+    if match.era != era:
+        return match
+    if match.is_rated:
+        return await book_ratings(tx, match)
+    _book_standings(tx, match)
     return match
 
 

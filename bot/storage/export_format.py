@@ -8,13 +8,17 @@ from typing import Any, TypeVar
 from bot.languages import ENGLISH
 from bot.models.boards import Board, BoardSet, Role, Subject
 from bot.models.credit import Credit
-from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.modes import Mode
 from bot.models.people import LARGEST_ID, Person, storable
+from bot.models.play import Choice, Choices, Play
 from bot.models.settings import OPTIONS, Settings
 from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
 from bot.models.views import MatchView, match_view
-from engine import Record, RecordError
+from engine import Level, RecordError, TacticsRecord
 from engine.record import LONGEST, whole_number
+from engine.round import HAND
+from engine.tactics_record import record_from_json
 
 Line = dict[str, Any]
 E = TypeVar("E", bound=StrEnum)
@@ -46,7 +50,12 @@ def era_line(guild_id: int, era: int) -> Line:
 def match_line(match: Match, boards: BoardSet) -> Line:
     """Secret and all, so it is for operators only."""
     line = view_line(match_view(match), boards)
-    return line | (match.record.to_json() if match.is_dealt else {"secret": match.secret})
+    if not match.is_dealt:
+        return line | {"secret": match.secret}
+    if match.mode.has_choices:
+        line["reserve"] = match.reserve
+        line["by_hand"] = [[choice.by_hand for choice in choices] for choices in match.play.choices]
+    return line | match.record.to_json()
 
 
 def view_line(match: MatchView, boards: BoardSet) -> Line:
@@ -179,7 +188,7 @@ def read_offer(fields: Fields, now: float) -> Match:
     players = [Person(each, "") for each in fields.ids("players", 2)]
     if not players:
         raise RecordError('"players" must hold the challenger\'s id first')
-    ranked = fields.flag("ranked", True)
+    ranked, mode = fields.flag("ranked", True), fields.choice("mode", Mode, Mode.CLASSIC)
     return Match(
         id=fields.number("id"),
         guild_id=fields.number("guild_id"),
@@ -193,6 +202,8 @@ def read_offer(fields: Fields, now: float) -> Match:
         settings=Settings(),
         turn_seconds=fields.number("turn_seconds", 1, 86_400, Settings().turn_seconds),
         since=fields.time("updated_at", now),
+        mode=mode,
+        level=fields.choice("level", Level) if mode.has_choices and fields.has("level") else None,
         private=fields.flag("private"),
         parent_id=fields.number("parent_id") if fields.has("parent_id") else None,
         pings=fields.flag("pings", True),
@@ -201,14 +212,18 @@ def read_offer(fields: Fields, now: float) -> Match:
 
 def read_game(fields: Fields, now: float) -> Match:
     """The position is not in the line: it is played again from the deal, which also checks the line."""
-    match, record = read_offer(fields, now), Record.from_json(fields.line)
+    match, record = read_offer(fields, now), record_from_json(fields.line)
     if not match.opponent:
         raise RecordError('"players" must hold two user ids')
+    if match.mode.has_choices != isinstance(record, TacticsRecord):
+        raise RecordError(f'a game of {match.mode} has "format": {match.mode.record_format}')
     games, _, outcome = record.replay()
     before = games[-2].decks if len(games) > 1 else None
-    play = Play(
-        record.salt, record.decks, games[-1]._replace(outcome=outcome), before, fields.time("started_at", match.since)
-    )
+    choices = _read_choices(fields, record) if isinstance(record, TacticsRecord) else ()
+    started_at = fields.time("started_at", match.since)
+    play = Play(record.salt, record.decks, games[-1]._replace(outcome=outcome), before, started_at, choices)
+    flipped = fields.number("flipped", 0, 1) if fields.has("flipped") else None
+    has_chosen = flipped is not None and match.mode.asks_for_choice(play.game, flipped)
     fixture = None
     if fields.has("tournament_id"):
         pairing, attempt = fields.number("pairing", 1, MOST_ENTRANTS), fields.number("attempt", 1, LONGEST)
@@ -218,7 +233,8 @@ def read_game(fields: Fields, now: float) -> Match:
         secret=record.secret,
         play_if_dealt=play,
         fixture=fixture,
-        flipped=fields.number("flipped", 0, 1) if fields.has("flipped") else None,
+        flipped=flipped,
+        reserve=fields.number("reserve", 0, HAND) if has_chosen else None,
         auto=fields.flags("auto"),
         timed_out=fields.flags("timed_out"),
         took_part=fields.flag("took_part", True),
@@ -227,6 +243,17 @@ def read_game(fields: Fields, now: float) -> Match:
         credit=fields.choice("credit", Credit, Credit.FULL),
         era=read_era(fields),
     )
+
+
+def _read_choices(fields: Fields, record: TacticsRecord) -> tuple[Choices, ...]:
+    by_hand = fields.line.get("by_hand") or [[True, True]] * len(record.reserves)
+    if not isinstance(by_hand, list) or len(by_hand) != len(record.reserves):
+        raise RecordError('"by_hand" must hold a pair for each pair of "reserves"')
+    choices = []
+    for reserves, pair in zip(record.reserves, by_hand, strict=True):
+        flags = Fields({"by_hand": pair}).flags("by_hand")
+        choices.append((Choice(reserves[0], flags[0]), Choice(reserves[1], flags[1])))
+    return tuple(choices)
 
 
 def read_tournament(fields: Fields, now: float) -> Tournament:

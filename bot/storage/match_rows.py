@@ -1,14 +1,17 @@
 """A match as a row, and back."""
 
+import json
 from typing import NamedTuple
 
 from bot.models.credit import Credit
 from bot.models.deadlines import deadline
-from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.modes import Mode
 from bot.models.people import Person
+from bot.models.play import Play
 from bot.storage.backend import Row
-from bot.storage.packing import pack, unpack, unpack_settings
-from engine import Ending, Game, Outcome
+from bot.storage.packing import pack, pack_choices, unpack, unpack_changes, unpack_choices, unpack_settings
+from engine import Ending, Game, Level, Outcome
 
 
 class MatchRow(NamedTuple):
@@ -18,6 +21,8 @@ class MatchRow(NamedTuple):
     guild_id: int
     channel_id: int
     round_limit: int | None
+    mode: str
+    level: str | None
     secret: str | None
     guild_locale: str
     tournament_id: int | None
@@ -37,7 +42,9 @@ class MatchRow(NamedTuple):
     credit: str
     era: int
     ended_at: float | None
+    rating_changes: str | None
     flipped: int | None
+    reserve: int | None
     challenger_auto: bool
     opponent_auto: bool
     challenger_timed_out: bool
@@ -55,6 +62,7 @@ class MatchRow(NamedTuple):
     ending: str | None = None
     decks: str | None = None
     decks_before: str | None = None
+    choices: str = ""
     rounds_played: int = 0
     challenger_unseen: int = 0
     opponent_unseen: int = 0
@@ -77,6 +85,8 @@ def to_row(match: Match) -> MatchRow:
         guild_id=match.guild_id,
         channel_id=match.channel_id,
         round_limit=match.round_limit,
+        mode=match.mode,
+        level=match.level,
         secret=match.secret,
         guild_locale=match.guild_locale,
         tournament_id=tournament_id,
@@ -96,7 +106,9 @@ def to_row(match: Match) -> MatchRow:
         credit=match.credit,
         era=match.era,
         ended_at=None if match.is_open else match.since,
+        rating_changes=json.dumps(match.rating_changes) if match.rating_changes else None,
         flipped=match.flipped,
+        reserve=match.reserve,
         challenger_auto=match.auto[0],
         opponent_auto=match.auto[1],
         challenger_timed_out=match.timed_out[0],
@@ -119,6 +131,7 @@ def to_row(match: Match) -> MatchRow:
         ending=ending,
         decks=pack(game.decks),
         decks_before=pack(play.before) if play.before else None,
+        choices=pack_choices(play.choices),
         rounds_played=game.rounds_played,
         challenger_unseen=game.unseen[0],
         opponent_unseen=game.unseen[1],
@@ -146,6 +159,8 @@ def to_match(selected: Row) -> Match:
         settings=unpack_settings(settings),
         turn_seconds=row.turn_seconds,
         since=row.since,
+        mode=Mode(row.mode),
+        level=Level(row.level) if row.level else None,
         status=Status(row.status),
         fixture=fixture,
         private=bool(row.private),
@@ -154,6 +169,7 @@ def to_match(selected: Row) -> Match:
         took_part=bool(row.took_part),
         play_if_dealt=_to_play(row),
         flipped=row.flipped,
+        reserve=row.reserve,
         auto=(bool(row.challenger_auto), bool(row.opponent_auto)),
         timed_out=(bool(row.challenger_timed_out), bool(row.opponent_timed_out)),
         reminded=bool(row.reminded),
@@ -161,6 +177,7 @@ def to_match(selected: Row) -> Match:
         booked_at=row.booked_at,
         abandoned=bool(row.abandoned),
         earned=(tuple(first_earned.split()), tuple(second_earned.split())),
+        rating_changes=unpack_changes(row.rating_changes) if row.rating_changes else None,
         credit=Credit(row.credit),
         era=row.era,
         version=version,
@@ -174,4 +191,4 @@ def _to_play(row: MatchRow) -> Play | None:
     unseen = row.challenger_unseen, row.opponent_unseen
     game = Game(unpack(row.decks), row.round_limit, row.rounds_played, unseen, outcome)
     before = unpack(row.decks_before) if row.decks_before else None
-    return Play(row.salt, unpack(row.dealt), game, before, row.started_at)
+    return Play(row.salt, unpack(row.dealt), game, before, row.started_at, unpack_choices(row.choices))

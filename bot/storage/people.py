@@ -71,7 +71,7 @@ class PeopleQueries(Queries):
             self._write(
                 f"UPDATE tournaments SET {column} = ?, version = version + 1 WHERE {column} = ?", alias, user_id
             )
-        for table in ("standings", "entrants"):
+        for table in ("standings", "ratings", "entrants"):
             self._write(f"UPDATE {table} SET user_id = ? WHERE user_id = ?", alias, user_id)
         # A ban stays, and covers the alias too, or that would turn up among the past champions.
         self._write(

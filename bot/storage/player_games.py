@@ -2,6 +2,7 @@
 
 from bot.models.credit import Credit
 from bot.models.match import Match
+from bot.models.modes import Mode
 from bot.storage.backend import Queries
 
 # "+ 0" keeps the planner off a walk through all the server's games.
@@ -10,7 +11,7 @@ _OTHER_RANKED_WINS = f"""
     SELECT since FROM matches
     WHERE (challenger_id = ? AND opponent_id = ? AND winner = 0 OR challenger_id = ? AND opponent_id = ? AND winner = 1)
       AND guild_id + 0 = ? AND era = ? AND id <> ?
-      AND unranked IS NULL AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}')
+      AND mode = '{Mode.CLASSIC}' AND unranked IS NULL AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}')
 """
 
 

@@ -20,6 +20,7 @@ _TABLES_WITH_A_SERVER = (
     "matches",
     "meetings",
     "members",
+    "ratings",
     "rivalries",
     "standings",
     "tournaments",

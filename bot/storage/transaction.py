@@ -8,6 +8,7 @@ from bot.storage.matches import MatchQueries
 from bot.storage.moderation import ModerationQueries
 from bot.storage.people import PeopleQueries
 from bot.storage.player_games import PlayerGameQueries
+from bot.storage.ratings import RatingQueries
 from bot.storage.records import RecordQueries
 from bot.storage.tournaments import TournamentQueries
 from bot.storage.upkeep import UpkeepQueries
@@ -25,6 +26,7 @@ class Transaction:
         self.moderation = ModerationQueries(reader, self.writes)
         self.people = PeopleQueries(reader, self.writes)
         self.player_games = PlayerGameQueries(reader, self.writes)
+        self.ratings = RatingQueries(reader, self.writes)
         self.records = RecordQueries(reader, self.writes)
         self.tournaments = TournamentQueries(reader, self.writes)
         self.upkeep = UpkeepQueries(reader, self.writes)

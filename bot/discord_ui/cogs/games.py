@@ -7,13 +7,17 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.discord_ui.actions import action_of, person_of
+from bot.discord_ui.choices import choices_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
 from bot.display import games, notices, tournaments
-from bot.models.match import Turn
+from bot.display.modes import LEVELS, MODES
+from bot.models.match import MustChoose, Terms, Turn
+from bot.models.modes import Mode
 from bot.models.refusal import Reason, Refusal
+from engine import Level
 from engine.game import MAX_ROUNDS
 
 
@@ -22,31 +26,42 @@ class Games(Cog):
     @app_commands.describe(
         opponent=_("Leave it out to play anyone, or pick me to practise"),
         rounds=_("Stop after this many rounds. Under 40, the game is unranked"),
+        mode=_("Classic, unless you pick Tactics, where you choose a card each round"),
+        level=_("How well I play Tactics. Captain, unless you pick another"),
     )
+    @app_commands.choices(mode=choices_of(MODES), level=choices_of(LEVELS))
     async def challenge(
         self,
         interaction: discord.Interaction,
         opponent: discord.User | None = None,
         rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None,
+        mode: str | None = None,
+        level: str | None = None,
     ) -> None:
-        practice = opponent is not None and opponent == self.bot.user
-        if opponent and opponent.bot and not practice:
+        # A level alone says it all: Tactics, against the bot.
+        user = opponent or (self.bot.user if level else None)
+        usual_mode = Mode.TACTICS if level else Mode.CLASSIC
+        terms = Terms(rounds, Mode(mode or usual_mode), Level(level) if level else None)
+        practice = user is not None and user == self.bot.user
+        if user and user.bot and not practice:
             raise Refusal(Reason.BOT_CHALLENGE)
-        rival = person_of(opponent) if opponent else None
-        offer = await self.services.offers.challenge(action_of(interaction), rival, rounds, practice=practice)
+        rival = person_of(user) if user else None
+        offer = await self.services.offers.challenge(action_of(interaction), rival, terms, practice=practice)
         await self.boards.show_offer(interaction, offer)
 
     @app_commands.command(description=_("Flip your three cards, or accept a challenge"))
     async def flip(self, interaction: discord.Interaction) -> None:
         flip = partial(self.services.matches.typed_flip, action_of(interaction))
-        match = await self.bot.threads.with_room(interaction, flip)
+        try:
+            match = await self.bot.threads.with_room(interaction, flip)
+        except MustChoose:
+            await self._show_status(interaction)
+            return
         await self.boards.show_typed_flip(interaction, match)
 
     @app_commands.command(description=_("Show your game again, or this channel's"))
     async def status(self, interaction: discord.Interaction) -> None:
-        found = await self.services.matches.status(action_of(interaction))
-        self.bot.gate.limit_costly_work(interaction)
-        await self.boards.show_status(interaction, found)
+        await self._show_status(interaction)
 
     @app_commands.command(description=_("Your games and challenges, with links"))
     async def games(self, interaction: discord.Interaction) -> None:
@@ -98,6 +113,18 @@ class Games(Cog):
         match = await self.services.matches.flip(action_of(interaction), Turn(match_id, round_number))
         await self.boards.show(interaction, match)
 
+    @button("hold")
+    async def hold(
+        self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
+    ) -> None:
+        match = await self.services.matches.hold(action_of(interaction), Turn(match_id, round_number), row, place)
+        await self.boards.show(interaction, match)
+
+    @button("flip_row")
+    async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
+        match = await self.services.matches.hold(action_of(interaction), Turn(match_id, round_number), row, None)
+        await self.boards.show(interaction, match)
+
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
         match = await self.services.matches.toggle_auto(action_of(interaction), match_id)
@@ -114,6 +141,11 @@ class Games(Cog):
         self.bot.gate.limit_costly_work(interaction)
         match = await self.services.matches.result_to_share(action_of(interaction), match_id)
         await self.replies.announce(interaction, partial(notices.shared_result, match=match))
+
+    async def _show_status(self, interaction: discord.Interaction) -> None:
+        found = await self.services.matches.status(action_of(interaction))
+        self.bot.gate.limit_costly_work(interaction)
+        await self.boards.show_status(interaction, found)
 
 
 async def setup(bot: Bot) -> None:

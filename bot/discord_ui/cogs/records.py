@@ -8,28 +8,43 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.discord_ui.actions import action_of, person_of
+from bot.discord_ui.choices import choices_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
-from bot.discord_ui.interactions.workload import HISTORY
+from bot.discord_ui.interactions.workload import HISTORY, REVIEW
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
-from bot.display import leaderboard, replays, stats
+from bot.display import leaderboard, ratings, replays, review, stats
+from bot.display.modes import MODES
 from bot.display.wording import Wording
+from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.ranking import Period
 from bot.models.refusal import Reason, Refusal
 from bot.storage.backend import StorageError
 
 _MOST_CHOICES = 25
-_PERIODS = [app_commands.Choice(name=_(name), value=period.value) for period, name in leaderboard.PERIODS.items()]
 
 
 class Records(Cog):
     @app_commands.command(description=_("This server's ranking"))
-    @app_commands.describe(period=_("All time, unless you pick a month or a week"))
-    @app_commands.choices(period=_PERIODS)
-    async def leaderboard(self, interaction: discord.Interaction, period: str = Period.ALL.value) -> None:
-        await self.leaderboard_page(interaction, Period(period), 0)
+    @app_commands.describe(
+        period=_("All time, unless you pick a month or a week"), mode=_("Classic, unless you pick another ranking")
+    )
+    @app_commands.choices(period=choices_of(leaderboard.PERIODS), mode=choices_of(MODES))
+    async def leaderboard(
+        self, interaction: discord.Interaction, period: str = Period.ALL.value, mode: str = Mode.CLASSIC.value
+    ) -> None:
+        if mode == Mode.TACTICS:
+            await self.ratings_page(interaction, Period(period), 0)
+        else:
+            await self.leaderboard_page(interaction, Period(period), 0)
+
+    @button("ratings")
+    async def ratings_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
+        self.bot.gate.limit_costly_work(interaction)
+        board = await self.services.records.ratings(action_of(interaction), number)
+        await self.replies.look_up(interaction, partial(ratings.rating_board, board=board, period=period))
 
     @button("leaderboard")
     async def leaderboard_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
@@ -72,6 +87,12 @@ class Records(Cog):
         self.bot.gate.limit_costly_work(interaction)
         match = await self.services.records.finished_game(action_of(interaction), game)
         await self.replies.private(interaction, partial(replays.record_file, match=match))
+
+    @button("review")
+    async def review(self, interaction: discord.Interaction, match_id: int) -> None:
+        self.bot.gate.limit_costly_work(interaction, REVIEW)
+        reviewed = await self.services.records.review(action_of(interaction), match_id)
+        await self.replies.private(interaction, partial(review.review, reviewed=reviewed))
 
     @replay.autocomplete("game")
     async def suggest_games(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:

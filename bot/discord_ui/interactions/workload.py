@@ -20,6 +20,7 @@ class Work:
 
 LOOK_UP = Work(4, Reason.STILL_WORKING)  # whatever draws, replays or searches
 HISTORY = Work(1, Reason.STILL_WORKING)  # it reads all of a player's games, and moves wait for the database
+REVIEW = Work(1, Reason.STILL_WORKING)  # it weighs every choice of a game
 DATA_FILE = Work(1, Reason.FILE_UNDER_WAY)
 
 

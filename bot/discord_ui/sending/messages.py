@@ -96,10 +96,12 @@ def _embed(embed: Embed, with_picture: bool) -> discord.Embed:
 
 def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for label, action, args, style, disabled in buttons:
+    for label, action, args, style, disabled, row in buttons:
         if any(":" in str(arg) for arg in args):
             raise ValueError(f"an argument of the button {action!r} holds a colon, which parts them in its id")
         custom_id = ":".join([BUTTON_PREFIX, action, *map(str, args)])
-        view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=_STYLES[style], disabled=disabled))
+        view.add_item(
+            discord.ui.Button(label=label, custom_id=custom_id, style=_STYLES[style], disabled=disabled, row=row)
+        )
     view.stop()  # its clicks are routed by id, so discord.py need not keep it in memory
     return view

@@ -5,7 +5,7 @@ the 270 px that a phone shows, and whatever a colour says, a shape says too.
 """
 
 from bot.display.pictures.chart import draw_chart
-from bot.display.pictures.table import draw_deal, draw_round
+from bot.display.pictures.table import draw_deal, draw_hands, draw_round
 from bot.display.pictures.warm_up import prepare
 
-__all__ = ["draw_chart", "draw_deal", "draw_round", "prepare"]
+__all__ = ["draw_chart", "draw_deal", "draw_hands", "draw_round", "prepare"]

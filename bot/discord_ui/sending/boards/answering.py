@@ -50,8 +50,8 @@ class BoardKeeper:
         await self._answer(interaction, tournament, render)
 
     async def show_typed_flip(self, interaction: discord.Interaction, match: Match) -> None:
-        """A round's first flip gets a short line. Any other gets a new board, and so does one that begins the game."""
-        if match.flipped is None or match.dealt_by(interaction.id):
+        """In Classic a round's first flip gets a short line, unless it begins the game. Any other gets a new board."""
+        if match.flipped is None or match.mode.has_choices or match.dealt_by(interaction.id):
             await self.show(interaction, match)
         else:
             line = partial(notices.first_flip, match=match_view(match))

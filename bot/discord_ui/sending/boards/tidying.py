@@ -12,7 +12,7 @@ from bot.discord_ui.sending.tokens import TokenSender
 from bot.display import boards, notices, offers
 from bot.models.boards import Board, Role, is_done_with_thread, is_private
 from bot.models.match import Match
-from bot.models.views import match_view, settled_round
+from bot.models.views import match_view
 from bot.services import Services
 from bot.services.boards import Claim
 
@@ -91,7 +91,8 @@ def _remains(claim: Claim, board: Board) -> Render | None:
     if claim.boards.is_signpost(board):
         return partial(notices.signpost, match=match_view(match))
     if claim.boards.belongs_in_log(board):
-        return partial(boards.log_entry, played=settled_round(match, board.round), players=match.players)
+        story, index = match_view(match).story, board.round - 1
+        return partial(boards.log_entry, played=story.rounds[index], players=match.players, kept=story.kept[index])
     if board.role is Role.OFFER or board.was_offer:
         return partial(offers.closed, match=match_view(match))  # it keeps the commitment on show
     return None

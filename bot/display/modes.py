@@ -1,0 +1,17 @@
+"""What the modes and the bot's levels are called."""
+
+from bot.languages import translatable
+from bot.models.modes import Mode
+from engine import Level
+
+MODES = {Mode.CLASSIC: translatable("Classic"), Mode.TACTICS: translatable("Tactics")}
+LEVELS = {
+    Level.RECRUIT: translatable("Recruit"),
+    Level.CAPTAIN: translatable("Captain"),
+    Level.GENERAL: translatable("General"),
+}
+HABITS = {
+    Level.RECRUIT: translatable("The Recruit chooses at random."),
+    Level.CAPTAIN: translatable("The Captain always keeps its highest card."),
+    Level.GENERAL: translatable("The General weighs every pair of choices, and can't be read."),
+}

@@ -1,0 +1,71 @@
+"""A player's choices, marked. Each mark has a sign as well as a colour."""
+
+from bot.display.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
+from bot.display.wording import Wording, hand
+from bot.languages import translatable
+from bot.models.review import Judged, Review
+from engine.review import Mark, Why
+
+SIGNS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}
+_MOST_ROUNDS_LISTED = 60  # with their cards; any more get only their marks
+_REASONS = {
+    Why.DODGES_WAR: translatable("Keeping {best} made a war less likely, and a war did not suit you."),
+    Why.SEEKS_WAR: translatable("Keeping {best} made a war more likely, and a war suited you."),
+    Why.WINS_TOTALS: translatable("Keeping {best} gave your other three a better chance on the totals."),
+    Why.STRONGER_IN_WAR: translatable(
+        "In a war, {best} would have fought for you face up, and it is higher than {kept}."
+    ),
+    Why.SAVES_HIGH_CARD: translatable(
+        "With no war, {best} would have been safe and come back in your next hand, and it is higher than {kept}."
+    ),
+}
+
+
+def review(words: Wording, reviewed: Review) -> Post:
+    title = "🧭 " + words.say("Review")
+    if not reviewed.choices:
+        return Post(embeds=(Embed(title, words.say("You made no choice yourself in this game."), Colour.GREY),))
+    listed, rest = reviewed.choices[:_MOST_ROUNDS_LISTED], reviewed.choices[_MOST_ROUNDS_LISTED:]
+    description = join_paragraphs(
+        tally(words, reviewed),
+        join_lines(*(_row(words, each) for each in listed), "".join(SIGNS[each.verdict.mark] for each in rest)),
+    )
+    footer = words.say("Judged on what you could know at the time, not on how the cards fell.")
+    if len(reviewed.choices) < reviewed.rounds_played:
+        footer += " " + words.say("Rounds in which you did not choose are left out.")
+    fields = (_costliest(words, reviewed.costliest),) if reviewed.costliest else ()
+    return Post(embeds=(Embed(title, description, Colour.BLUE, fields, footer),))
+
+
+def tally(words: Wording, reviewed: Review) -> str:
+    """It is the key to the signs, too."""
+    counts = {
+        Mark.BEST: words.say("{number} best", number=reviewed.marked(Mark.BEST)),
+        Mark.FAIR: words.say("{number} fair", number=reviewed.marked(Mark.FAIR)),
+        Mark.POOR: words.say("{number} poor", number=reviewed.marked(Mark.POOR)),
+    }
+    return " · ".join(f"{SIGNS[mark]} {count}" for mark, count in counts.items())
+
+
+def _row(words: Wording, choice: Judged) -> str:
+    kept, mark = hand([choice.kept]), choice.verdict.mark
+    if mark is not Mark.BEST:
+        kept = words.say("{kept}, better {best}", kept=kept, best=hand([choice.better]))
+    return f"{SIGNS[mark]} **{choice.number}** {kept}"
+
+
+def _costliest(words: Wording, choice: Judged) -> Field:
+    assert choice.verdict.why
+    kept, best = hand([choice.kept]), hand([choice.better])
+    text = join_lines(
+        words.say("You held {mine} against {theirs}.", mine=hand(choice.hand), theirs=hand(choice.rival_hand)),
+        words.plural(
+            "You kept {kept}. Keeping {best} was worth about {n} card more.",
+            "You kept {kept}. Keeping {best} was worth about {n} cards more.",
+            max(round(choice.verdict.cost), 1),
+            kept=kept,
+            best=best,
+        ),
+        words.say(_REASONS[choice.verdict.why], kept=kept, best=best),
+    )
+    return Field(words.say("Your costliest choice: round {number}", number=choice.number), text)

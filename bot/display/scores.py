@@ -1,0 +1,26 @@
+"""A record or a rating in one line."""
+
+from bot.display.wording import Wording
+from bot.models.career import Score
+from bot.models.rating import RIVALS_FOR_A_PLACE, Rating
+
+
+def score_line(words: Wording, score: Score) -> str:
+    return " · ".join(
+        (
+            words.plural("**{n}** win", "**{n}** wins", score.wins),
+            words.plural("{n} loss", "{n} losses", score.losses),
+            words.plural("{n} draw", "{n} draws", score.draws),
+        )
+    )
+
+
+def rating_line(words: Wording, rating: Rating) -> str:
+    if rating.has_place:
+        return words.say("Rating **{points}**", points=rating.points)
+    return words.plural(
+        "Rating **{points}**, with {n} more person to play for a place",
+        "Rating **{points}**, with {n} more people to play for a place",
+        RIVALS_FOR_A_PLACE - rating.rivals,
+        points=rating.points,
+    )

@@ -1,0 +1,94 @@
+"""The Tactics rating, and how moderation, erasure and import bear on it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.models.credit import Credit
+from bot.models.rating import RatedGame, Rating
+from bot.services import backup
+from bot.storage.database import open_database
+from tests.conftest import both_databases
+from tests.support.tactics import match_id, rated_win
+
+
+async def ratings(db, live):
+    stored = await db.read().ratings.all_of(live.guild.id)
+    return {user_id: rating for user_id, (rating, _) in stored.items() if rating.score.games}
+
+
+async def imported(live, tmp_path):
+    async with open_database(tmp_path / "copy.db") as copy:
+        await backup.restore(copy, enumerate(await live.export()), live.clock.now())
+        return await ratings(copy, live)
+
+
+async def ranking(live, who=None):
+    return (await live.run(who or live.ann, "leaderboard", mode="tactics")).text
+
+
+@both_databases
+async def test_a_place_needs_three_different_people_and_classic_is_left_alone(live):
+    for loser in (live.bob, live.bob, live.cy):
+        last = await rated_win(live, live.ann, loser)
+    assert "Rating: 🔵" in last.text
+    assert "#1" not in await ranking(live)
+    assert "1 more person" in await ranking(live)
+    await rated_win(live, live.ann, live.mod)
+    assert "#1 Ann" in await ranking(live, live.bob)
+    assert "No ranked games yet" in (await live.run(live.ann, "leaderboard")).text
+    assert "all time" in (await live.run(live.ann, "leaderboard", mode="tactics", period="week")).text
+
+
+@pytest.mark.parametrize("rounds", [0, 1])
+async def test_a_resignation_before_round_three_raises_nobody(live, rounds):
+    last = await rated_win(live, live.ann, live.bob, rounds)
+    assert "only the loss counts" in last.text
+    [(user_id, rating)] = (await ratings(live.db, live)).items()
+    assert (user_id, rating.rivals) == (live.bob.id, 0)
+    assert rating.points < Rating().points
+
+
+@given(st.tuples(*[st.builds(Rating, st.floats(-20, 70), st.floats(0.5, 25 / 3))] * 2), st.sampled_from(Credit))
+def test_no_loss_raises_a_rating_and_no_win_lowers_one(before, credit):
+    winner, loser = RatedGame((1, 2), 0, credit).rate(before, first_meeting=True)
+    assert winner.points >= before[0].points
+    assert loser.points <= before[1].points
+
+
+async def test_only_games_that_would_be_ranked_are_rated(live):
+    await live.deal(mode="tactics", rounds=39)
+    await live.run(live.bob, "resign")
+    for _ in range(10):
+        last = await rated_win(live, live.ann, live.bob)
+    assert "Rating" not in last.text
+    assert (await ratings(live.db, live))[live.ann.id].score.wins == 9
+
+
+@both_databases
+async def test_void_erasure_and_import_agree_with_the_games(live, tmp_path):
+    ann, bob, cy = live.ann, live.bob, live.cy
+    first = await rated_win(live, ann, bob)
+    for winner, loser, rounds in ((bob, cy, 2), (cy, live.mod, 2), (ann, cy, 0), (ann, live.mod, 2)):
+        await rated_win(live, winner, loser, rounds)
+    before = await ratings(live.db, live)
+    await live.run(live.mod, "moderate void", game=str(match_id(first)))
+    after = await ratings(live.db, live)
+    assert all(after[each] != before[each] for each in before)
+    assert after[bob.id].rivals == 1
+    await live.bot.services.privacy.erase(cy.id)
+    assert cy.id not in await ratings(live.db, live)
+    assert await imported(live, tmp_path) == await ratings(live.db, live)
+
+
+async def test_a_ban_hides_a_rating_and_a_reset_clears_them(live, tmp_path):
+    for loser in (live.bob, live.cy, live.mod):
+        await rated_win(live, live.ann, loser)
+    await live.run(live.mod, "moderate ban", player=live.ann)
+    assert "Ann" not in await ranking(live)
+    await live.run(live.mod, "moderate unban", player=live.ann)
+    assert "#1 Ann" in await ranking(live)
+    await live.press(live.mod, await live.run(live.mod, "moderate reset"), "Reset")
+    await rated_win(live, live.ann, live.bob)
+    assert (await ratings(live.db, live))[live.ann.id].rivals == 1
+    assert await imported(live, tmp_path) == await ratings(live.db, live)

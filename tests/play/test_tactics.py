@@ -1,0 +1,212 @@
+"""Tactics through the real bot: choosing, keeping the choice secret, and all that it shares with Classic."""
+
+import json
+
+import pytest
+
+from bot.services import backup
+from bot.storage.database import open_database
+from engine import Card, Game, Level, TacticsRecord, hand
+from engine import choose as bots_choice
+from tests.conftest import both_databases
+from tests.support.boards import rest, with_buttons
+from tests.support.tactics import choose, is_in_play, labels, match_id, play_rounds, rows
+
+
+def decks(north, south):
+    return tuple(tuple(map(Card.parse, deck.split())) for deck in (north, south))
+
+
+WORKED = decks("AS 9H 6D 2C 3H 4S JD 8C 7S 5C 5D QH", "KC QD 9S 5H 2D 10H 3C 7D 8H JS QS KD")
+
+
+async def practice(live, **options):
+    offer = await live.run(live.ann, "challenge", opponent=live.discord.bot, mode="tactics", **options)
+    return await live.press(live.ann, offer, "Flip")
+
+
+async def test_the_board_has_a_row_for_each_hand_and_says_what_they_do(live, rig):
+    rig(WORKED)
+    board = await live.deal(mode="tactics")
+    assert labels(board) == [["A♠", "9♥", "6♦", "2♣"], ["K♣", "Q♦", "9♠", "5♥"], ["Auto", "Details"]]
+    assert "Tap a card to keep it back" in board.text
+    assert "At most 40 rounds" in board.text
+
+
+@pytest.mark.parametrize(
+    ("north", "south", "told"),
+    [(0, 3, ["both fought", "Both flip **9**"]), (0, 2, ["both return", "30–17"]), (3, 2, ["both return", "30–29"])],
+)
+async def test_the_worked_choice(live, rig, north, south, told):
+    rig(WORKED)
+    board = await live.deal(mode="tactics")
+    kept = labels(board)[0][north], labels(board)[1][south]
+    await choose(live, live.bob, board, 1, south)
+    await choose(live, live.ann, board, 0, north)
+    [line] = [line for line in board.text.splitlines() if line.startswith("Kept")]
+    assert all(card in line for card in kept)
+    assert all(each in board.text for each in told)
+
+
+async def test_nothing_that_anybody_can_see_depends_on_what_was_chosen(live):
+    board = await live.deal(mode="tactics")
+    fresh = await live.db.read().matches.by_id(match_id(board))
+    seen = []
+    for place in range(4):
+        stored = await live.db.read().matches.by_id(fresh.id)
+        async with live.db.writing() as tx:
+            tx.matches.save(fresh._replace(version=stored.version))
+        await choose(live, live.ann, board, 0, place)
+        shown = [board, await live.press(live.bob, board, "Details"), await live.run(live.cy, "status")]
+        shown.append(await live.run(live.bob, "games"))
+        downloads = [[game async for game in live.bot.services.privacy.own_games(each.id, 0)] for each in (live.ann, live.bob)]
+        seen.append(([(each.text, each.components, each.files) for each in shown], downloads))
+    assert "has chosen" in board.text
+    assert seen == [seen[0]] * 4
+
+
+async def test_a_second_press_is_told_in_private_what_was_chosen(live, rig):
+    rig(WORKED)
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0, 2)
+    told = await choose(live, live.ann, board, 0, 0)
+    assert told.private
+    assert "keeping `6♦" in told.text
+    await choose(live, live.bob, board, 1, 0)
+    assert (await live.game())["reserves"] == [[2, 0]]
+
+
+async def test_only_your_own_row_is_yours(live):
+    board = await live.deal(mode="tactics")
+    assert "your opponent's hand" in (await choose(live, live.ann, board, 1)).text
+    assert "two players" in (await choose(live, live.cy, board, 0)).text
+    for odd in ("hold:{}:1:0:4", "hold:{}:1:0:-1", "flip_row:{}:1:0"):
+        assert (await live.press(live.ann, board, custom_id="cw:" + odd.format(match_id(board)))).private
+    assert (await live.game())["flipped"] is None
+
+
+async def test_a_press_for_a_round_that_is_over_chooses_nothing(live):
+    board = await live.deal(mode="tactics")
+    stale = rows(board)[0][0]["custom_id"]
+    await play_rounds(live, board, (live.ann, live.bob), 1)
+    await live.press(live.ann, board, custom_id=stale)
+    assert (await live.game())["flipped"] is None
+
+
+async def test_a_typed_flip_accepts_and_then_only_brings_the_board_down(live):
+    await live.run(live.ann, "challenge", opponent=live.bob, mode="tactics")
+    for player in (live.bob, live.ann, live.bob):
+        board = await live.run(player, "flip")
+        await rest(live)
+        assert with_buttons(live.channel) == [board]
+    game = await live.game()
+    assert (game["flipped"], game["rounds_played"]) == (None, 0)
+
+
+async def test_a_typed_flip_does_not_take_an_open_challenge_to_tactics(live):
+    offer = await live.run(live.ann, "challenge", mode="tactics")
+    assert "/flip" not in offer.text
+    assert (await live.run(live.bob, "flip")).private
+    assert is_in_play(await live.press(live.bob, offer, "Accept"))
+
+
+@pytest.mark.parametrize("typed", [False, True])
+async def test_a_deck_of_three_flips(live, rig, typed):
+    rig(decks("AS KH QD", "2C 3D 4S 5H 6H 7H 8H 9H"))
+    board = await live.deal(mode="tactics")
+    assert labels(board)[0] == ["Flip"]
+    assert "your opponent's hand" in (await choose(live, live.bob, board, 0)).text
+    board = await (live.run(live.ann, "flip") if typed else choose(live, live.ann, board, 0))
+    await choose(live, live.bob, board, 1, 3)
+    assert (await live.game())["reserves"] == [[None, 3]]
+    assert "it returns" in board.text
+
+
+@both_databases
+async def test_a_whole_game_across_a_restart_between_two_choices(live):
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0, 3)
+    await live.restart()
+    await choose(live, live.bob, board, 1, 1)
+    await play_rounds(live, board, (live.ann, live.bob))
+    game = await live.game()
+    assert (game["format"], game["reserves"][0]) == (2, [3, 1])
+    assert TacticsRecord.from_json(game).replay().outcome.winner == game["winner"]
+    assert labels(board) == [["Details", "Review", "Rematch"]]
+
+    replay = await live.press(live.ann, await live.run(live.ann, "replay"), "▶")
+    assert "Kept" in replay.text
+    [file] = (await live.press(live.cy, replay, "Download")).files.values()
+    assert TacticsRecord.from_json(json.loads(file)).replay().outcome.winner == game["winner"]
+    assert "Tactics" in (await live.run(live.ann, "history")).text
+    assert is_in_play(await live.press(live.bob, await live.press(live.ann, board, "Rematch"), "Accept"))
+
+
+async def test_the_clock_keeps_one_of_the_two_highest_and_a_tap_takes_over(live, rig):
+    rig(WORKED)
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0, 3)
+    await live.wait(60)
+    game = await live.game()
+    assert game["reserves"] in ([[3, 0]], [[3, 1]])
+    assert "timed out" in board.text
+    assert "tap a card" in live.channel.messages[-1].text
+    await choose(live, live.bob, board, 1)
+    assert (await live.game())["auto"] == [False, False]
+
+
+async def test_a_choice_stands_when_its_player_goes_on_auto(live, rig):
+    rig(WORKED)
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0, 3)
+    await live.press(live.ann, board, "Auto")
+    await live.press(live.bob, board, "Auto")
+    assert (await live.game())["reserves"][0][0] == 3
+
+
+@pytest.mark.parametrize("level", [None, *Level])
+async def test_the_bot_plays_at_its_level_from_the_games_secret(live, level):
+    board = await practice(live, **({"level": level.value} if level else {}))
+    assert board.private
+    assert [button["disabled"] for row in rows(board)[:2] for button in row] == [False] * 4 + [True] * 4
+    await play_rounds(live, board, (live.ann,))
+    record = TacticsRecord.from_json(await live.game())
+    for game, (_, theirs) in zip(record.replay().games, record.reserves, strict=False):
+        assert theirs == bots_choice(level or Level.CAPTAIN, game, 1, record.secret)
+    assert (level or "captain").title() in (await live.press(live.ann, board, "Share")).text
+
+
+async def test_a_level_alone_means_tactics_against_the_bot_and_a_clash_is_refused(live):
+    assert "The General" in (await live.run(live.ann, "challenge", level="general")).text
+    assert "pick me" in (await live.run(live.cy, "challenge", opponent=live.bob, level="general")).text
+    assert "pick Tactics" in (await live.run(live.cy, "challenge", mode="classic", level="general")).text
+
+
+async def test_a_review_is_private_and_marks_only_ones_own_choices(live):
+    board = await live.deal(mode="tactics", rounds=6)
+    early = await live.press(live.ann, board, custom_id=f"cw:review:{match_id(board)}")
+    assert "🟩" not in early.text
+    await live.press(live.bob, board, "Auto")
+    while is_in_play(board):
+        game = (await live.db.read().matches.by_id(match_id(board))).game
+        await choose(live, live.ann, board, 0, min(range(4), key=lambda place: hand(game, 0)[place].rank))
+    review = await live.press(live.ann, board, "Review")
+    assert review.private
+    assert all(f"**{number}**" in review.text for number in range(1, 7))
+    assert "Your costliest choice" in review.text
+    assert "no choice yourself" in (await live.press(live.bob, board, "Review")).text
+    assert "own players" in (await live.press(live.cy, board, "Review")).text
+
+
+@both_databases
+async def test_a_game_with_a_choice_waiting_comes_back_from_an_export(live, tmp_path):
+    board = await live.deal(mode="tactics")
+    await live.press(live.bob, board, "Auto")
+    await choose(live, live.ann, board, 0)
+    await live.press(live.bob, board, "Auto")
+    await choose(live, live.ann, board, 0, 2)
+    before = await live.db.read().matches.by_id(match_id(board))
+    async with open_database(tmp_path / "copy.db") as copy:
+        await backup.restore(copy, enumerate(await live.export()), live.clock.now())
+        after = await copy.read().matches.by_id(before.id)
+    assert (after.play, after.flipped, after.reserve, after.terms) == (before.play, 0, 2, before.terms)

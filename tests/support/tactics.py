@@ -1,0 +1,40 @@
+"""Playing Tactics by its buttons. Two hands may hold the same card, so a button is found by its row."""
+
+
+def rows(board):
+    return [row["components"] for row in board.components]
+
+
+def labels(board):
+    return [[button["label"] for button in row] for row in rows(board)]
+
+
+def is_in_play(board):
+    return len(rows(board)) == 3
+
+
+def match_id(board):
+    return int(board.buttons["Details"].split(":")[2])
+
+
+async def choose(live, player, board, seat, place=0):
+    """With a deck of three it presses Flip."""
+    row = rows(board)[seat]
+    return await live.press(player, board, custom_id=row[min(place, len(row) - 1)]["custom_id"])
+
+
+async def play_rounds(live, board, players, most=500):
+    for number in range(most):
+        for seat, player in enumerate(players):
+            if is_in_play(board):
+                await choose(live, player, board, seat, (number + seat) % 4)
+    return board
+
+
+async def rated_win(live, winner, loser, rounds=2):
+    """The loser resigns after so many rounds. Returns the last board."""
+    board = await live.deal(winner, loser, mode="tactics")
+    await play_rounds(live, board, (winner, loser), rounds)
+    if not rounds:
+        await choose(live, winner, board, 0)
+    return await live.run(loser, "resign")
