@@ -6,7 +6,7 @@ import pytest
 
 from bot.services import backup
 from bot.storage.database import open_database
-from engine import Card, Game, Level, TacticsRecord, hand
+from engine import Card, Level, TacticsRecord, hand
 from engine import choose as bots_choice
 from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
@@ -59,7 +59,9 @@ async def test_nothing_that_anybody_can_see_depends_on_what_was_chosen(live):
         await choose(live, live.ann, board, 0, place)
         shown = [board, await live.press(live.bob, board, "Details"), await live.run(live.cy, "status")]
         shown.append(await live.run(live.bob, "games"))
-        downloads = [[game async for game in live.bot.services.privacy.own_games(each.id, 0)] for each in (live.ann, live.bob)]
+        downloads = [
+            [game async for game in live.bot.services.privacy.own_games(each.id, 0)] for each in (live.ann, live.bob)
+        ]
         seen.append(([(each.text, each.components, each.files) for each in shown], downloads))
     assert "has chosen" in board.text
     assert seen == [seen[0]] * 4
