@@ -7,7 +7,7 @@ tests/display/test_heights.py measures both.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.display import classic, offers, results, rounds, tactics
+from bot.display import classic, daily, offers, results, rounds, tactics
 from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
 from bot.display.wording import Wording, mention
@@ -54,7 +54,11 @@ def board(words: Wording, match: MatchView) -> Post:
         _deck_rows(words, match.cards, match.chance, match.players),
         quote(layout.situation(words, match)),
     )
-    others = Button(words.say("Auto"), "auto", (match.id,)), results.details_button(words, match)
+    others = [results.details_button(words, match)]
+    if match.day:  # which has no Auto, since one slip of the thumb would spend the day's attempt
+        table = table._replace(footer=daily.footer(words, match))
+    else:
+        others.insert(0, Button(words.say("Auto"), "auto", (match.id,)))
     buttons = (*layout.moves(words, match), *(button._replace(row=layout.last_row) for button in others))
     return Post(headline, (table._replace(description=description),), buttons)
 

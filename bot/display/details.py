@@ -4,7 +4,7 @@ from bot.display import guides, offers, results, rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, join_paragraphs
 from bot.display.stats import achievement_line
-from bot.display.wording import MARKS, Wording
+from bot.display.wording import MARKS, Wording, moment
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.match import Status
 from bot.models.views import MatchView
@@ -64,6 +64,10 @@ def _deal(words: Wording, match: MatchView) -> Embed:
     """The terms and the promise, and once the game is over the proof."""
     if match.record is None:
         later = words.say("When the game is over, **Details** shows the secret that this commitment stands for.")
+        if match.day:
+            later = words.say(
+                "This deal closes {when}, and then **Details** shows its secret.", when=moment(match.day.closes_at)
+            )
         description = join_lines(offers.terms(words, match), later if match.commitment else None)
         return Embed("", description, Colour.FELT, offers.commitment_field(words, match.commitment))
     if not match.record.secret:

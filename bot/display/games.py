@@ -27,6 +27,8 @@ def _waits_for_viewer(match: MatchView) -> bool:
 
 def _row(words: Wording, match: MatchView, link: str) -> str:
     mark = "🔔" if _waits_for_viewer(match) else "⏳"
+    if match.day:
+        return f"{mark} " + words.say("Your daily deal. `/daily` brings it back.")
     if match.private:
         return f"{mark} " + words.say("Your game against me. `/status` brings it back.")
     return f"{mark} {_what(words, match)} " + words.say("[Go to it]({link})", link=link)

@@ -62,6 +62,8 @@ def terms(words: Wording, match: MatchView) -> str:
 
 
 def whether_ranked(words: Wording, match: MatchView) -> str:
+    if match.day:
+        return words.say("Your score is your lead in cards. `/leaderboard mode:daily` ranks it.")
     if match.unranked is Unranked.SHORT:
         return words.say("Unranked: the limit is under {number} rounds.", number=RANKED_FROM_ROUNDS)
     if match.unranked is Unranked.DAILY_LIMIT:
@@ -74,6 +76,8 @@ def whether_ranked(words: Wording, match: MatchView) -> str:
 
 
 def short_terms(words: Wording, match: MatchView) -> str:
+    if match.day:
+        return words.say("Your score is your lead in cards after {number} rounds.", number=match.round_limit)
     if match.level:
         return words.say(HABITS[match.level])
     counts = words.say("Unranked.") if match.unranked else words.say("Ranked.")

@@ -14,7 +14,10 @@ def privacy(words: Wording) -> Post:
             "I also keep whom you block, any server's ban of you, and for about 20 minutes a hash of whom your"
             " challenges pinged."
         ),
-        words.say("**Download** gives you all of it as a file, except those hashes and the cards of a game in play."),
+        words.say("Until a daily deal closes, I keep on which servers you opened it, and a hash that says you did."),
+        words.say(
+            "**Download** gives you all of it as a file, except those hashes and the cards that are still secret."
+        ),
     )
     buttons = (
         Button(words.say("Download"), "download_data", (1, 0), Style.MAIN),

@@ -62,6 +62,14 @@ WORDS = {
         "That row is your opponent's hand. Use the other: the top row is 🔵's, and the second is 🔶's."
     ),
     Reason.NOT_YOUR_REVIEW: translatable("A review is for the game's own players. `/replay` shows you the game."),
+    Reason.DAILY_USED: translatable("You've had your attempt at today's deal. The next deal comes <t:{next}:R>."),
+    Reason.DAILY_CLOSED: translatable("That deal has closed. `/daily` gives you today's."),
+    Reason.DAILY_STILL_SECRET: translatable(
+        "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed."
+    ),
+    Reason.CANNOT_VOID_DAILY: translatable(
+        "The daily deal counts on every server, so one can't void it. `/moderate ban` takes a player off your ranking."
+    ),
     Reason.NO_FINISHED_GAME: translatable("No game has finished on this server yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(
         "This server has no finished game like that. Pick one from the list, or open it from `/history`."

@@ -3,10 +3,11 @@
 import json
 from datetime import UTC, datetime
 
+from bot.display import daily
 from bot.display.boards import decks
 from bot.display.leaderboard import page_footer
 from bot.display.modes import LEVELS, MODES
-from bot.display.offers import secret_field
+from bot.display.offers import commitment_field, secret_field
 from bot.display.post import Button, Colour, Download, Embed, Field, Post, Style, join_lines, join_paragraphs, pager
 from bot.display.results import story_embed
 from bot.display.rounds import round_embed
@@ -53,18 +54,13 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
             footer=words.say("Replay · round {number} of {last}", number=step, last=len(rounds)),
         )
     else:
-        assert match.record
         embed = story_embed(words, match)
         embed = embed._replace(
             title="🎞️ " + words.say("Replay"),
             description=join_paragraphs(
                 f"{words.versus(match.players)} · {moment(match.since, 'd')}", embed.description
             ),
-            fields=(
-                *embed.fields,
-                *secret_field(words, match.record.secret, match.salt),
-                _how_to_check(words, match),
-            ),
+            fields=(*embed.fields, *_proof(words, match)),
         )
     download = Button(words.say("Download"), "download_game", (match.id,))
     buttons = [*_step_buttons(words, match, step, len(rounds)), download]
@@ -100,7 +96,9 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
     else:
         result = "❌ " + words.say("Lost to {opponent}", opponent=rival)
     details = [moment(match.since, "d"), words.plural("{n} round", "{n} rounds", match.rounds_played)]
-    if match.mode.has_choices:
+    if match.day:
+        details.append(daily.title(words, match.day))
+    elif match.mode.has_choices:
         details.append(words.say(LEVELS[match.level] if match.level else MODES[match.mode]))
     if match.outcome.ending is Ending.RESIGNED:
         details.append("🏳️ " + words.say("By resignation"))
@@ -110,10 +108,8 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
         details.append(words.say("Voided"))
     elif match.credit is Credit.UNPLAYED:
         details.append(words.say("Not counted"))
-    elif match.practice:
-        details.append(words.say("Practice"))
-    elif match.unranked:
-        details.append(words.say("Unranked"))
+    elif match.unranked and not match.day:
+        details.append(words.say("Practice") if match.practice else words.say("Unranked"))
     return join_lines(f"`{number}` {result}", " · ".join(details))
 
 
@@ -136,11 +132,13 @@ def _file_name(match: MatchView) -> str:
     return f"game-{match.id}.json"
 
 
-def _how_to_check(words: Wording, match: MatchView) -> Field:
+def _proof(words: Wording, match: MatchView) -> tuple[Field, ...]:
+    if not match.record:
+        return commitment_field(words, match.commitment)
     text = words.say(
         "The secret's SHA-256 is the commitment that you saw before the game. Number a fresh double pack"
         " 0 to 103 (`♣♦♥♠`, each 2 to A, twice) and sort by the SHA-256 of `secret:salt:number`: that is the deal."
         " `casualty-war replay {file}` checks it all.",
         file=_file_name(match),
     )
-    return Field(words.say("How to check"), text)
+    return *secret_field(words, match.record.secret, match.salt), Field(words.say("How to check"), text)

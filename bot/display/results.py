@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.display import pictures, rounds
+from bot.display import daily, pictures, rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.post import (
     Button,
@@ -33,7 +33,9 @@ _MOST_ACHIEVEMENTS_NAMED = 3
 
 
 def last_board(words: Wording, match: MatchView) -> Post:
-    if match.status is Status.VOID:
+    if match.day:
+        headline, why = daily.ending(words, match)
+    elif match.status is Status.VOID:
         headline, why = "🛑 " + words.say("The game was called off"), words.say("It goes on nobody's record.")
     else:
         headline, why = _verdict(words, match), _why(words, match)
@@ -47,7 +49,7 @@ def last_board(words: Wording, match: MatchView) -> Post:
     )
     if last and not words.pictures:
         description = join_paragraphs(description, card_by_card(words, last))
-    title = "🏁 " + words.say("Game over")
+    title = daily.title(words, match.day) if match.day else "🏁 " + words.say("Game over")
     if last:
         title += " · " + words.say("Round {number}", number=last.number)
     colour = Colour.GREY if match.status is Status.VOID else Colour.GOLD
@@ -80,7 +82,9 @@ def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
         return tuple(buttons)
     if match.mode.has_choices and match.rounds_played:
         buttons.append(Button(words.say("Review"), "review", (match.id,)))
-    if not match.fixture and not any(player.erased for player in match.players):
+    if match.daily_score:
+        buttons.append(Button(words.say("Share"), "share_daily", (match.id,), Style.GO))
+    if not match.fixture and not match.day and not any(player.erased for player in match.players):
         buttons.append(Button(words.say("Rematch"), "rematch", (match.id,), Style.GO))
         if match.private:
             buttons.append(Button(words.say("Share"), "share", (match.id,)))

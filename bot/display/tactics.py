@@ -74,6 +74,8 @@ def _deadline(words: Wording, match: MatchView) -> str | None:
     if match.wait_ends is None:
         return words.say("The game is playing itself.")
     when = moment(match.wait_ends)
+    if match.day:
+        return words.say("The Captain keeps its highest card.")
     if match.private:
         return words.say("There is no clock.")
     if not match.on_turn_clock:

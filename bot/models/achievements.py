@@ -1,12 +1,25 @@
 """What a player can boast of. One entry here is a whole achievement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.languages import translatable
+from bot.models.modes import Mode
 from bot.models.story import Story
-from engine import Ending, Outcome, Result
+from engine import Ending, Level, Outcome, Result
 from engine.cards import Seat
+from engine.dealing import digest
+
+_ACE = 14
+
+
+class Arena(Enum):
+    """Where an achievement is earned."""
+
+    PEOPLE = auto()
+    BOT = auto()  # in a full-length game of Tactics, with every choice made by hand
+    DAILY = auto()
 
 
 class Performance(NamedTuple):
@@ -14,7 +27,10 @@ class Performance(NamedTuple):
 
     story: Story
     seat: Seat
-    streak: int  # wins in a row, this game included
+    streak: int = 0  # wins in a row, this game included
+    arena: Arena = Arena.PEOPLE
+    mode: Mode = Mode.CLASSIC
+    level: Level | None = None  # the bot's
 
     @property
     def won(self) -> bool:
@@ -31,7 +47,20 @@ class Achievement(NamedTuple):
     name: str
     description: str
     share: float  # of games in which a player does this, from `simulate --achievements`
-    met_by: Callable[[Performance], bool]
+    deed: Callable[[Performance], bool] = lambda me: True
+    arena: Arena = Arena.PEOPLE
+    streak: int = 0  # the wins, or in the daily deal the days, that it takes in a row
+
+    def met_by(self, me: Performance) -> bool:
+        return me.arena is self.arena and me.streak >= self.streak and self.deed(me)
+
+
+def _won_war_with_kept_ace(me: Performance) -> bool:
+    for played, kept in zip(me.story.rounds, me.story.kept, strict=True):
+        card = kept[me.seat]
+        if card and card.rank == _ACE and played.wars and played.wars[0].winner == me.seat:
+            return True
+    return False
 
 
 ACHIEVEMENTS = (
@@ -105,7 +134,7 @@ ACHIEVEMENTS = (
         translatable("On a Roll"),
         translatable("Win five games in a row."),
         0.031,
-        lambda me: me.streak >= 5,
+        streak=5,
     ),
     Achievement(
         "miracle",
@@ -129,6 +158,91 @@ ACHIEVEMENTS = (
         translatable("Unstoppable"),
         translatable("Win ten games in a row."),
         0.001,
-        lambda me: me.streak >= 10,
+        streak=10,
+    ),
+    Achievement(
+        "tactician",
+        "🧭",
+        translatable("Tactician"),
+        translatable("Beat a person at Tactics."),
+        0.5,
+        lambda me: me.won and me.mode is Mode.TACTICS,
+    ),
+    Achievement(
+        "ambush",
+        "🏹",
+        translatable("Ambush"),
+        translatable("Keep an ace back, and win the war that it fights."),
+        0.5,
+        _won_war_with_kept_ace,
+    ),
+    Achievement(
+        "held_the_line",
+        "🛡️",
+        translatable("Held the Line"),
+        translatable("Win a game of Tactics that lasts 40 rounds."),
+        0.01,
+        lambda me: me.won and me.mode is Mode.TACTICS and len(me.story.rounds) >= 40,
+    ),
+    Achievement(
+        "beat_recruit",
+        "🪖",
+        translatable("Basic Training"),
+        translatable("Beat the Recruit in a full game, without Auto."),
+        0.79,
+        lambda me: me.won and me.level is Level.RECRUIT,
+        Arena.BOT,
+    ),
+    Achievement(
+        "beat_captain",
+        "🎗️",
+        translatable("Field Promotion"),
+        translatable("Beat the Captain in a full game, without Auto."),
+        0.5,
+        lambda me: me.won and me.level is Level.CAPTAIN,
+        Arena.BOT,
+    ),
+    Achievement(
+        "beat_general",
+        "⭐",
+        translatable("High Command"),
+        translatable("Beat the General in a full game, without Auto."),
+        0.3,
+        lambda me: me.won and me.level is Level.GENERAL,
+        Arena.BOT,
+    ),
+    Achievement(
+        "three_days",
+        "☀️",
+        translatable("On Duty"),
+        translatable("Finish the daily deal three days in a row."),
+        0.64,
+        arena=Arena.DAILY,
+        streak=3,
+    ),
+    Achievement(
+        "fortnight",
+        "⛺",
+        translatable("Campaigner"),
+        translatable("Finish the daily deal 14 days in a row."),
+        0.055,
+        arena=Arena.DAILY,
+        streak=14,
+    ),
+    Achievement(
+        "thirty_days",
+        "🗿",
+        translatable("Old Guard"),
+        translatable("Finish the daily deal 30 days in a row."),
+        0.002,
+        arena=Arena.DAILY,
+        streak=30,
     ),
 )
+
+# A career that was counted with another list is counted again, so that a new achievement reaches old games.
+CATALOGUE = digest(" ".join(each.key for each in ACHIEVEMENTS))[:8]
+
+
+def newly_earned(me: Performance, already: Collection[str]) -> tuple[str, ...]:
+    return tuple(each.key for each in ACHIEVEMENTS if each.key not in already and each.met_by(me))

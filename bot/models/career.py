@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.models.achievements import ACHIEVEMENTS, Performance
+from bot.models.achievements import CATALOGUE, Arena, Performance, newly_earned
 from bot.models.credit import Credit
-from bot.models.people import Person
-from bot.models.story import Story
 from engine.cards import Seat
 
 
@@ -29,7 +27,7 @@ class Score(NamedTuple):
 
 
 class Career(NamedTuple):
-    """Every finished game against a person, ranked or not."""
+    """Every finished game against a person, ranked or not. One against the bot adds only what it earns."""
 
     score: Score = Score()
     streak: int = 0
@@ -39,39 +37,30 @@ class Career(NamedTuple):
     comeback: float | None = None
     last_game_at: float = 0.0
     achievements: tuple[str, ...] = ()  # in the order earned
+    catalogue: str = CATALOGUE
 
-    def after(self, story: Story, seat: Seat, credit: Credit, at: float) -> "Career":
+    def after(self, me: Performance, credit: Credit, at: float) -> "Career":
         """With one more game that counts for this player."""
+        story, seat = me.story, me.seat
         assert story.outcome
         result = Score.of_game(story.outcome.winner, seat)
         streak = self.streak if result.wins else 0
-        earned: list[str] = []
+        earned: tuple[str, ...] = ()
         if credit is Credit.FULL:
             streak += result.wins
-            performance = Performance(story, seat, streak)
-            earned = [
-                each.key for each in ACHIEVEMENTS if each.key not in self.achievements and each.met_by(performance)
-            ]
+            earned = newly_earned(me._replace(streak=streak), self.achievements)
+        career = self._replace(achievements=self.achievements + earned, last_game_at=at)
+        if me.arena is not Arena.PEOPLE:
+            return career
         comebacks = (each for each in (self.comeback, story.comeback(seat)) if each is not None)
-        return Career(
+        return career._replace(
             score=self.score.plus(result),
             streak=streak,
             best_streak=max(self.best_streak, streak),
             wars_won=self.wars_won + story.wars_won(seat),
             casualties=self.casualties + story.casualties,
             comeback=min(comebacks, default=None),
-            last_game_at=at,
-            achievements=(*self.achievements, *earned),
         )
 
     def earned_since(self, before: "Career") -> tuple[str, ...]:
         return self.achievements[len(before.achievements) :]
-
-
-class Stats(NamedTuple):
-    player: Person
-    career: Career
-    ranked: Score
-    titles: int
-    caller: Person
-    against_caller: Score

@@ -14,6 +14,8 @@ LONGEST_RESTART_SECONDS = 2 * 60
 
 def wait_ends(match: Match) -> float | None:
     """When the wait for a person runs out. None if the match waits for nobody."""
+    if match.day and match.is_open:
+        return match.day.closes_at
     length = _wait_length(match)
     return None if length is None else max(match.since + length, match.not_before or 0)
 
@@ -35,6 +37,8 @@ def is_due(match: Match, now: float) -> bool:
 
 def after_deadline(match: Match, now: float, hearing_since: float) -> Match:
     """The clock's move. A wait that ran out before the bot could hear its players starts again."""
+    if match.day:  # the deal's secret is out by now, so it gets no more time
+        return match.closed(Status.VOID, now)
     length, ends = _wait_length(match), wait_ends(match)
     if length is None or ends is None:
         return match.settled(now)

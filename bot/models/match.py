@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.models.career import Score
 from bot.models.credit import Credit
+from bot.models.daily import DailyScore, Day
 from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.play import Choice, Choices, Play, reserves_of
@@ -78,6 +79,7 @@ class Match(NamedTuple):
     since: float  # the last step that restarted the clock; once closed, the end
     mode: Mode = Mode.CLASSIC
     level: Level | None = None  # the bot's, in Tactics
+    day: Day | None = None  # if it is an attempt at the daily deal
     status: Status = Status.OFFERED
     fixture: Fixture | None = None
     private: bool = False  # a game against the bot: its player's alone, and in no channel's way
@@ -94,6 +96,7 @@ class Match(NamedTuple):
     abandoned: bool = False  # the bot played it out
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts a result after its players' earlier ones, whatever the clock did
+    daily_streak: int = 0  # days in a row, once this attempt is played to its end
     rating_changes: tuple[Change, Change] | None = None
     credit: Credit = Credit.FULL  # settled when it finishes
     era: int = 0  # of a ranked game: how often its server's rankings had been reset when it finished
@@ -133,6 +136,10 @@ class Match(NamedTuple):
     def is_rated(self) -> bool:
         """A ranked game counts for one thing only: the standings in Classic, and the ratings in Tactics."""
         return self.mode.has_choices and not self.unranked
+
+    @property
+    def daily_score(self) -> DailyScore | None:
+        return DailyScore.of(self.game) if self.day else None
 
     @property
     def counts(self) -> bool:
@@ -187,6 +194,10 @@ class Match(NamedTuple):
             return Score()
         return score
 
+    def is_found_on(self, guild_id: int) -> bool:
+        """An attempt at the daily deal goes with its player from server to server."""
+        return self.guild_id == guild_id or self.day is not None
+
     def dealt_by(self, interaction_id: int) -> bool:
         """The salt is the id of the interaction that started the game."""
         return self.is_dealt and self.play.salt == str(interaction_id)
@@ -205,7 +216,7 @@ class Match(NamedTuple):
     def seating(self, person: Person, seat: Seat) -> "Match":
         return self._replace(challenger=person) if seat == 0 else self._replace(opponent=person)
 
-    def dealt(self, salt: int, at: float) -> "Match":
+    def dealt(self, salt: int | str, at: float) -> "Match":
         assert self.secret
         decks = deal(self.secret, str(salt))
         play = Play(str(salt), decks, Game.start(decks, self.round_limit), None, at)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.models.career import Score
+from bot.models.daily import DailyResult, Day, Deal
 from bot.models.match import Match, Unranked
 from bot.models.people import Person
 from bot.models.rating import Rated
@@ -12,7 +13,6 @@ from bot.models.rating import Rated
 RANKED_FROM_ROUNDS = 40
 RANKED_GAMES_A_DAY = 10  # for each pair of players
 PAGE_SIZE = 10
-DAY = 86_400
 
 T = TypeVar("T")
 
@@ -75,3 +75,10 @@ class RatingBoard(NamedTuple):
     page: Page[Rated]
     caller: Person
     own: Rated | None
+
+
+class DailyBoard(NamedTuple):
+    day: Day
+    page: Page[DailyResult]
+    own: DailyResult | None
+    revealed: Deal | None  # the latest deal that has closed, if anybody took it

@@ -34,6 +34,11 @@ class Reason(Enum):
     ALREADY_CHOSEN = auto()
     NOT_YOUR_ROW = auto()
     NOT_YOUR_REVIEW = auto()
+    # The daily deal
+    DAILY_USED = auto()
+    DAILY_CLOSED = auto()
+    DAILY_STILL_SECRET = auto()
+    CANNOT_VOID_DAILY = auto()
     # Records
     NO_FINISHED_GAME = auto()
     UNKNOWN_GAME = auto()

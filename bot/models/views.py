@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bot.models.credit import Credit
+from bot.models.daily import DailyScore, Day
 from bot.models.deadlines import wait_ends
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
@@ -31,6 +32,7 @@ class MatchView(NamedTuple):
     round_limit: int | None
     mode: Mode
     level: Level | None
+    day: Day | None
     unranked: Unranked | None
     fixture: Fixture | None
     private: bool
@@ -65,6 +67,8 @@ class MatchView(NamedTuple):
     era: int = 0
     abandoned: bool = False
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    daily_score: DailyScore | None = None
+    daily_streak: int = 0
     rating_changes: tuple[Change, Change] | None = None
     record: Record | TacticsRecord | None = None  # the decks and the secret
 
@@ -103,18 +107,24 @@ class MatchView(NamedTuple):
         }
         if self.mode.has_choices:
             data |= {"mode": self.mode, "level": self.level}
+        if self.day:
+            data["day"] = self.day.salt
         if self.credit:
             data["credit"] = self.credit
         if self.record:
             return data | self.record.to_json()
         if self.is_dealt:
             data |= {"format": self.mode.record_format, "salt": self.salt, "commitment": self.commitment}
-            data |= {"rounds_played": self.rounds_played, "winner": None, "ending": None}
+            winner, ending = self.outcome or (None, None)
+            data |= {"rounds_played": self.rounds_played, "winner": winner, "ending": ending}
         return data
 
 
-def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
-    """What this person may see of a match. With no viewer, what a whole channel may."""
+def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> MatchView:
+    """What this person may see of a match. With no viewer, what a whole channel may.
+
+    The daily deal is secret until it closes, so its record is there only if `now` is given, and is late enough.
+    """
     view = MatchView(
         id=match.id,
         guild_id=match.guild_id,
@@ -126,6 +136,7 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
         round_limit=match.round_limit,
         mode=match.mode,
         level=match.level,
+        day=match.day,
         unranked=match.unranked,
         fixture=match.fixture,
         private=match.private,
@@ -140,6 +151,7 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
     if not match.is_dealt:
         return view
     game = match.game
+    is_secret = match.status is Status.PLAYING or (match.day is not None and now < match.day.closes_at)
     return view._replace(
         started_at=match.play.started_at,
         salt=match.play.salt,
@@ -163,8 +175,10 @@ def match_view(match: Match, viewer_id: int | None = None) -> MatchView:
         era=match.era,
         abandoned=match.abandoned,
         earned=match.earned,
+        daily_score=match.daily_score,
+        daily_streak=match.daily_streak,
         rating_changes=match.rating_changes,
-        record=None if match.status is Status.PLAYING else match.record,
+        record=None if is_secret else match.record,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from bot.services.boards import Boards
 from bot.services.clock import Clock
+from bot.services.daily import Daily
 from bot.services.deadlines import Deadlines
 from bot.services.manners import Blocks
 from bot.services.matches import Matches
@@ -29,6 +30,7 @@ class Services:
         self.offers = Offers(db, clock, new_secret)
         self.blocks = Blocks(db, clock, new_secret)
         self.matches = Matches(db, clock, new_secret)
+        self.daily = Daily(db, clock, new_secret)
         self.deadlines = Deadlines(db, clock, new_secret)
         self.boards = Boards(db, clock, new_secret)
         self.pairings = Pairings(db, clock, new_secret)

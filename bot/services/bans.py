@@ -22,7 +22,8 @@ async def take_out_of_play(tx: Transaction, guild_id: int, player: Person, now: 
     """None of it goes on anybody's record, so that lifting the ban leaves no trace of it."""
     for match_id in await tx.player_games.open_ids(guild_id, player.id):
         match = await tx.matches.by_id(match_id)
-        if match and match.is_open and match.find_seat(player.id) is not None:
+        # The daily deal is no one server's to take away.
+        if match and match.is_open and match.find_seat(player.id) is not None and not match.day:
             await steps.save(tx, _without(match, player, now), now, repaint_in=0)
     for tournament in await tx.tournaments.entered_by(player.id):
         if tournament.guild_id != guild_id:

@@ -90,6 +90,7 @@ class Deadlines(Service):
     async def forget_old(self) -> None:
         async with self._db.writing() as tx:
             tx.upkeep.forget_before(self._clock.now() - _REMEMBER_SECONDS)
+            tx.daily.forget_closed(self._clock.now() - _REMEMBER_SECONDS)
 
     async def games_in_play(self, shards: Shards) -> int:
         return await self._db.read().upkeep.games_in_play(shards)

@@ -16,7 +16,8 @@ async def game_meant(tx: Transaction, action: Action, now: float, *, or_challeng
         return here
     if or_challenge and (offer := await _challenge_meant(tx, action, now)):
         return offer
-    return await tx.matches.private_game(action.guild_id, action.person.id)
+    practice = await tx.matches.private_game(action.guild_id, action.person.id)
+    return practice or await tx.matches.open_attempt(action.person.id, now)
 
 
 async def link_elsewhere(tx: Transaction, action: Action) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bot.models.daily import Deal
 from bot.models.match import Match, Status
 from bot.models.people import Person
 from bot.models.tournament import Phase
@@ -32,6 +33,12 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
             tx.moderation.ban(fields.number("guild_id"), fields.user_id("user_id"))
         case "era":
             tx.moderation.begin_era(fields.number("guild_id"), export_format.read_era(fields))
+        case "daily_deal":
+            tx.daily.add_deal(Deal(fields.day("day"), fields.text("secret")))
+        case "daily_ticket":
+            tx.daily.use_ticket(fields.day("day"), fields.number("ticket", 0))
+        case "daily_visit":
+            tx.daily.note_visit(fields.number("guild_id"), fields.day("day"), fields.number("user_id"))
         case "tournament":
             _take_tournament(tx, fields, now)
         case "offer":

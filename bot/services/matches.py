@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from bot.models.boards import Subject
+from bot.models.daily import DAY
 from bot.models.match import Match, MustChoose, Status, TooLate, Turn
 from bot.models.people import Action
-from bot.models.ranking import DAY
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
 from bot.models.tournament import Progress
@@ -42,6 +42,8 @@ class Matches(Service):
             match = await steps.clicked(tx, action, seen.match_id)
             seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
             _require_turn(match, seen)
+            if match.day and now >= match.day.closes_at:  # the scheduler may be behind, and the secret is out
+                raise Refusal(Reason.DAILY_CLOSED)
             if row != seat:
                 raise Refusal(Reason.NOT_YOUR_ROW)
             if place not in (PLACES if match.must_choose(seat) else [None]):
@@ -73,7 +75,7 @@ class Matches(Service):
         async def work(tx: Transaction, now: float) -> Match:
             match = await steps.clicked(tx, action, match_id)
             seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
-            if match.status is not Status.PLAYING:
+            if match.status is not Status.PLAYING or match.day:
                 raise TooLate(match)
             match = steps.seated(tx, match, action.person, seat)
             return await steps.save(tx, match.with_auto(seat, not match.auto[seat], now), now)
@@ -127,7 +129,7 @@ class Matches(Service):
     async def result_to_share(self, action: Action, match_id: int) -> MatchView:
         tx = self._db.read()
         match = await steps.clicked(tx, action, match_id)
-        if match.challenger.id != action.person.id or match.status is not Status.FINISHED:
+        if match.challenger.id != action.person.id or match.status is not Status.FINISHED or match.day:
             raise Refusal(Reason.NOT_YOUR_BUTTON)
         await bans.require_allowed(tx, action)
         return match_view(match)
@@ -136,7 +138,7 @@ class Matches(Service):
         """A person's games and challenges, each with its link. A private game is found only on its own server."""
         tx, found = self._db.read(), []
         for match in await tx.matches.open_for(action.person.id):
-            if not match.private or match.guild_id == action.guild_id:
+            if not match.private or match.is_found_on(action.guild_id):
                 boards = await tx.boards.of(Subject.of(match))
                 found.append((match_view(match, action.person.id), boards.link))
         return found

@@ -6,17 +6,19 @@ from functools import partial
 from bot.models.credit import Credit
 from bot.models.match import Match, Status
 from bot.models.people import Action, Person
+from bot.models.performances import performance
 from bot.models.refusal import Reason, Refusal
 from bot.models.views import MatchView, match_view
 from bot.services import bans
 from bot.services.base import Service
 from bot.services.ratings import rerate_without, save_rerated
 from bot.services.records import game_id_in
-from bot.services.recounting import OutOfDate, Recount, recount_without, save_recounts
+from bot.services.recounting import OutOfDate, Recount, recount, save_recounts
 from bot.services.results import take_back_result
 from bot.storage.backend import ATTEMPTS, Conflict, StorageError, TooManyRaces
 from bot.storage.ratings import Stored
 from bot.storage.transaction import Transaction
+from engine.cards import SEATS
 
 
 class Moderation(Service):
@@ -54,8 +56,8 @@ class Moderation(Service):
         for _ in range(ATTEMPTS):
             reader = self._db.read()
             match = await _voidable(reader, action, match_id)
-            with_careers = [each for each in match.players if not each.erased and not match.practice]
-            recounts = [await recount_without(reader, match, each.id) for each in with_careers]
+            with_careers = [match.players[seat] for seat in SEATS if performance(match, seat)]
+            recounts = [await recount(reader, match.guild_id, each.id, without=match.id) for each in with_careers]
             rerated = await rerate_without(reader, match)
             with suppress(OutOfDate):
                 work = partial(_void, action, match, recounts, rerated)
@@ -82,6 +84,8 @@ async def _voidable(tx: Transaction, action: Action, match_id: int) -> Match:
     match = await tx.matches.by_id(match_id)
     if not match or match.guild_id != action.guild_id or match.status is not Status.FINISHED:
         raise Refusal(Reason.UNKNOWN_GAME)
+    if match.day:
+        raise Refusal(Reason.CANNOT_VOID_DAILY)
     if not match.counts:
         raise Refusal(Reason.NOTHING_TO_VOID)
     return match

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from bot.models.boards import Subject
+from bot.models.daily import Day
 from bot.models.match import Match
 from bot.models.people import Person
 from bot.models.refusal import Reason, Refusal
@@ -55,11 +56,14 @@ class Privacy(Service):
         ]
         blocks = [str(blocked_id) for blocked_id in await tx.manners.blocked_by(user_id)]
         banned_on = [str(guild_id) for guild_id in await tx.moderation.servers_banning(user_id)]
+        visits = [{"guild_id": str(guild_id), "day": day.salt} for guild_id, day in await tx.daily.visits_of(user_id)]
         return {
             "user_id": str(user_id),
             "blocks": blocks,
             "banned_on": banned_on,
             "servers": servers,
+            "daily_streak": (await tx.daily.streaks(user_id, Day.at(self._clock.now())))._asdict(),
+            "daily_visits": visits,
             "tournaments": tournaments,
         }
 
@@ -68,7 +72,7 @@ class Privacy(Service):
         tx = self._db.read()
         while ids := await tx.matches.ids_of_person(user_id, after_id, _IDS_AT_ONCE):
             for start in range(0, len(ids), _GAMES_AT_ONCE):
-                yield await _lines_of(tx, user_id, ids[start : start + _GAMES_AT_ONCE])
+                yield await _lines_of(tx, user_id, ids[start : start + _GAMES_AT_ONCE], self._clock.now())
             after_id = ids[-1]
 
     async def erase(self, user_id: int) -> None:
@@ -108,10 +112,12 @@ class Privacy(Service):
             log.warning("Erased data stays in the database's log until its next checkpoint: %s", error)
 
 
-async def _lines_of(tx: Transaction, user_id: int, match_ids: list[int]) -> list[dict[str, Any]]:
+async def _lines_of(tx: Transaction, user_id: int, match_ids: list[int], now: float) -> list[dict[str, Any]]:
     """Reads that wait together share one query."""
     found = await asyncio.gather(*(tx.matches.by_id(each) for each in match_ids))
     # Since the ids were read, a challenge may have been deleted, or the person erased.
     matches = [match for match in found if match and match.find_seat(user_id) is not None]
     board_sets = await asyncio.gather(*(tx.boards.of(Subject.of(match)) for match in matches))
-    return [view_line(match_view(match, user_id), boards) for match, boards in zip(matches, board_sets, strict=True)]
+    return [
+        view_line(match_view(match, user_id, now), boards) for match, boards in zip(matches, board_sets, strict=True)
+    ]

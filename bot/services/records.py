@@ -1,16 +1,22 @@
 """Looking up the past: leaderboards, careers and finished games."""
 
 import asyncio
+from contextlib import suppress
 
-from bot.models.career import Score, Stats
+from bot.models.achievements import CATALOGUE
+from bot.models.career import Career, Score
+from bot.models.daily import Day
 from bot.models.match import Match, Status
 from bot.models.people import LARGEST_ID, Action, Person
 from bot.models.ranking import Leaderboard, Page, Period, RatingBoard
 from bot.models.refusal import Reason, Refusal
 from bot.models.review import Review, review
+from bot.models.stats import Stats
 from bot.models.views import MatchView, match_view
 from bot.services import steps
 from bot.services.base import Service
+from bot.services.recounting import OutOfDate, recount, save_recounts
+from bot.storage.backend import StorageError
 
 _SEASONS_SHOWN = {Period.ALL: 1, Period.MONTH: 12, Period.WEEK: 0}
 _GAMES_SEARCHED = 100
@@ -45,11 +51,13 @@ class Records(Service):
         ranked = await tx.records.standing(guild_id, Period.ALL.key(self._clock.now()), player.id)
         return Stats(
             player=player,
-            career=await tx.records.career(guild_id, player.id),
+            career=await self._career(guild_id, player.id),
             ranked=ranked.score if ranked else Score(),
             titles=await tx.tournaments.titles(guild_id, player.id),
             caller=action.person,
             against_caller=await tx.records.rivalry(guild_id, player.id, action.person.id),
+            rated=await tx.ratings.line_of(guild_id, player.id),
+            daily=await tx.daily.streaks(player.id, Day.at(self._clock.now())),
         )
 
     async def history(self, action: Action, user_id: int, page: int) -> Page[MatchView]:
@@ -67,17 +75,41 @@ class Records(Service):
             found = [match] if match else []
         else:
             found = await self._search(action, typed)
-        if not found or found[0].guild_id != action.guild_id or found[0].status is not Status.FINISHED:
+        if not found or not found[0].is_found_on(action.guild_id) or found[0].status is not Status.FINISHED:
             raise Refusal(Reason.UNKNOWN_GAME if number else Reason.NO_FINISHED_GAME)
-        return match_view(found[0], action.person.id)
+        return self._view(action, found[0])
+
+    async def game_with_record(self, action: Action, typed: str) -> MatchView:
+        match = await self.finished_game(action, typed)
+        if match.day and not match.record:
+            raise Refusal(Reason.DAILY_STILL_SECRET, until=int(match.day.closes_at))
+        return match
 
     async def game(self, action: Action, match_id: int) -> MatchView:
         """The game that a button names, as the person who pressed it may see it."""
-        return match_view(await steps.clicked(self._db.read(), action, match_id), action.person.id)
+        return self._view(action, await steps.clicked(self._db.read(), action, match_id))
 
     async def suggest_games(self, action: Action, typed: str, most: int, *, counting_only: bool) -> list[MatchView]:
         found = [match for match in await self._search(action, typed) if match.counts or not counting_only]
         return [match_view(match, action.person.id) for match in found[:most]]
+
+    def _view(self, action: Action, match: Match) -> MatchView:
+        """Somebody else's attempt would show the cards of a deal that can still be played."""
+        now = self._clock.now()
+        if match.day and now < match.day.closes_at and match.challenger.id != action.person.id:
+            raise Refusal(Reason.DAILY_STILL_SECRET, until=int(match.day.closes_at))
+        return match_view(match, action.person.id, now)
+
+    async def _career(self, guild_id: int, user_id: int) -> Career:
+        """With any achievement that has been added since its games were played."""
+        reader = self._db.read()
+        career = await reader.records.career(guild_id, user_id)
+        if career.catalogue == CATALOGUE:
+            return career
+        counted = await recount(reader, guild_id, user_id)
+        with suppress(OutOfDate, StorageError):  # then the next look counts it again
+            await self._db.transact(lambda tx: save_recounts(tx, guild_id, [counted]), queue=guild_id)
+        return counted.career
 
     async def _search(self, action: Action, typed: str) -> list[Match]:
         """Recent games whose id or players' names hold every word typed."""

@@ -1,11 +1,11 @@
-"""Counting a career again without one game. Streaks and achievements depend on the order, so nothing less will do."""
+"""Counting a career again from its games. Streaks and achievements depend on the order, so nothing less will do."""
 
 import asyncio
 from typing import NamedTuple
 
 from bot.models.career import Career
 from bot.models.match import Match
-from bot.models.story import story_of
+from bot.models.performances import performance
 from bot.storage.transaction import Transaction
 from engine.cards import Seat
 
@@ -23,20 +23,20 @@ class OutOfDate(Exception):
     """A career or a rating has changed since it was counted."""
 
 
-async def recount_without(reader: Transaction, left_out: Match, user_id: int) -> Recount:
-    """A long career takes seconds, so this runs before the transaction that saves it."""
-    _, version = await reader.records.career_and_version(left_out.guild_id, user_id)
-    ids = await reader.player_games.finished_ids(left_out.guild_id, user_id)
+async def recount(reader: Transaction, guild_id: int, user_id: int, *, without: int | None = None) -> Recount:
+    """A long career takes seconds, so this runs before the transaction that saves it. `without` is a game's id."""
+    _, version = await reader.records.career_and_version(guild_id, user_id)
+    ids = await reader.player_games.finished_ids(guild_id, user_id)
     career, earned = Career(), {}
     for start in range(0, len(ids), _GAMES_AT_ONCE):
         for match in await asyncio.gather(*map(reader.matches.by_id, ids[start : start + _GAMES_AT_ONCE])):
-            if not match or match.id == left_out.id or match.practice:
+            if not match or match.id == without:
                 continue
             seat = match.find_seat(user_id)
-            if seat is None or not match.score_for(seat).games:
+            if seat is None or not (me := performance(match, seat)):
                 continue
             before = career
-            career = before.after(story_of(match.record), seat, match.credit, match.booked_at or match.since)
+            career = before.after(me, match.credit, match.booked_at or match.since)
             if career.earned_since(before) != match.earned[seat]:
                 earned[match.id, seat] = career.earned_since(before)
     return Recount(user_id, career, version, earned)
@@ -44,12 +44,12 @@ async def recount_without(reader: Transaction, left_out: Match, user_id: int) ->
 
 async def save_recounts(tx: Transaction, guild_id: int, recounts: list[Recount]) -> None:
     changed: dict[int, Match] = {}  # a game of both players must be saved only once
-    for recount in recounts:
-        _, version = await tx.records.career_and_version(guild_id, recount.user_id)
-        if version != recount.version:
+    for each in recounts:
+        _, version = await tx.records.career_and_version(guild_id, each.user_id)
+        if version != each.version:
             raise OutOfDate
-        tx.records.save_career(guild_id, recount.user_id, recount.career, version)
-        for (match_id, seat), keys in recount.earned.items():
+        tx.records.save_career(guild_id, each.user_id, each.career, version)
+        for (match_id, seat), keys in each.earned.items():
             if match := changed.get(match_id) or await tx.matches.by_id(match_id):
                 first, second = match.earned
                 changed[match_id] = match._replace(earned=(keys, second) if seat == 0 else (first, keys))

@@ -2,9 +2,10 @@
 
 from math import inf, nextafter
 
+from bot.models.achievements import ACHIEVEMENTS, Arena
 from bot.models.match import Match
+from bot.models.performances import performance
 from bot.models.ranking import Period
-from bot.models.story import story_of
 from bot.services.ratings import book_ratings
 from bot.storage.transaction import Transaction
 from engine.cards import SEATS, other
@@ -41,8 +42,9 @@ async def take_back_result(tx: Transaction, match: Match) -> None:
 async def _book(tx: Transaction, match: Match, *, imported: bool) -> Match:
     if not match.counts:
         return match
-    if not match.practice:
-        match = await _book_careers(tx, match)
+    if match.day:
+        return await _book_streak(tx, match)
+    match = await _book_careers(tx, match)
     if match.counts_for_both:  # a running score shows one's losses as the other's wins
         ids = [each.id for each in match.players]
         for seat in SEATS:
@@ -61,17 +63,29 @@ async def _book(tx: Transaction, match: Match, *, imported: bool) -> Match:
 
 
 async def _book_careers(tx: Transaction, match: Match) -> Match:
-    story = story_of(match.record)
+    performances = [performance(match, seat) for seat in SEATS]
+    if match.practice and not any(performances):
+        return match
     careers = [await tx.records.career_and_version(match.guild_id, each.id) for each in match.players]
     # A game is booked strictly after its players' last ones, so that an import counts streaks in this same order.
     booked_at = max(match.since, *(nextafter(career.last_game_at, inf) for career, _ in careers))
     earned: list[tuple[str, ...]] = [(), ()]
     for seat, (player, (before, version)) in enumerate(zip(match.players, careers, strict=True)):
-        if not player.erased and match.score_for(seat).games:
-            after = before.after(story, seat, match.credit, booked_at)
+        if me := performances[seat]:
+            after = before.after(me, match.credit, booked_at)
             earned[seat] = after.earned_since(before)
             tx.records.save_career(match.guild_id, player.id, after, version)
     return match._replace(earned=(earned[0], earned[1]), booked_at=booked_at)
+
+
+async def _book_streak(tx: Transaction, match: Match) -> Match:
+    assert match.day
+    if not match.daily_score:
+        return match
+    before = await tx.daily.streaks(match.challenger.id, match.day)
+    streak = before.current + 1
+    earned = [each.key for each in ACHIEVEMENTS if each.arena is Arena.DAILY and before.best < each.streak <= streak]
+    return match._replace(daily_streak=streak, earned=(tuple(earned), ()))
 
 
 def _book_standings(tx: Transaction, match: Match) -> None:

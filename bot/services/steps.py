@@ -1,9 +1,10 @@
 """The steps that every way into and out of a game shares: finding, seating, dealing and saving."""
 
 from bot.models.boards import Board, ExpectedAnswer, Shown, Subject, is_private
+from bot.models.daily import DAY
 from bot.models.match import Match, Status
 from bot.models.people import Action, Person, Token
-from bot.models.ranking import DAY, RANKED_GAMES_A_DAY, why_unranked
+from bot.models.ranking import RANKED_GAMES_A_DAY, why_unranked
 from bot.models.refusal import Reason, Refusal
 from bot.models.tournament import Phase, Tournament
 from bot.services.clock import LEASE_SECONDS
@@ -14,7 +15,7 @@ from bot.storage.transaction import Transaction
 async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
     """The offer or game that a button names. Closed offers are forgotten after a while."""
     match = await tx.matches.by_id(match_id)
-    if not match or match.guild_id != action.guild_id:
+    if not match or not match.is_found_on(action.guild_id):
         raise Refusal(Reason.OFFER_CLOSED)
     return match
 
@@ -67,5 +68,6 @@ def seated(tx: Transaction, match: Match, person: Person, seat: int) -> Match:
     """Seat a person under the name that they go by now."""
     if person in (match.challenger, match.opponent):
         return match
-    tx.people.save_name(match.guild_id, person)
+    if not match.day:  # which may be going on under another server's name
+        tx.people.save_name(match.guild_id, person)
     return match.seating(person, seat)

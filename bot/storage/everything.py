@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.models.boards import BoardSet, Subject
+from bot.models.daily import Day, Deal
 from bot.models.people import Person
 from bot.storage import export_format, match_rows
 from bot.storage.backend import Reader, Snapshot
@@ -29,6 +30,12 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
         yield export_format.ban_line(guild_id, user_id)
     async for guild_id, era in snapshot.stream("SELECT * FROM eras ORDER BY guild_id"):  # before the games
         yield export_format.era_line(guild_id, era)
+    async for day, secret in snapshot.stream("SELECT * FROM daily_deals ORDER BY day"):
+        yield export_format.deal_line(Deal(Day(day), secret))
+    async for day, ticket in snapshot.stream("SELECT * FROM daily_tickets ORDER BY day, ticket"):
+        yield export_format.ticket_line(Day(day), ticket)
+    async for guild_id, day, user_id in snapshot.stream("SELECT * FROM daily_visits ORDER BY guild_id, day, user_id"):
+        yield export_format.visit_line(guild_id, Day(day), user_id)
     tx, last_id = Transaction(snapshot), 0
     while tournaments := await tx.tournaments.after(last_id, limit=100):
         for tournament in tournaments:
@@ -40,7 +47,7 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
 
 
 async def is_empty(reader: Reader) -> bool:
-    for table in ("guilds", "members", "blocks", "bans", "eras", "matches", "tournaments"):
+    for table in ("guilds", "members", "blocks", "bans", "eras", "daily_deals", "matches", "tournaments"):
         if await reader.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
             return False
     return True

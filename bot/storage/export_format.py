@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from datetime import date
 from enum import StrEnum
 from typing import Any, TypeVar
 
 from bot.languages import ENGLISH
 from bot.models.boards import Board, BoardSet, Role, Subject
 from bot.models.credit import Credit
+from bot.models.daily import Day, Deal
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
 from bot.models.people import LARGEST_ID, Person, storable
@@ -45,6 +47,18 @@ def ban_line(guild_id: int, user_id: int) -> Line:
 
 def era_line(guild_id: int, era: int) -> Line:
     return {"kind": "era", "guild_id": str(guild_id), "era": era}
+
+
+def deal_line(deal: Deal) -> Line:
+    return {"kind": "daily_deal", "day": deal.day.salt, "secret": deal.secret}
+
+
+def ticket_line(day: Day, ticket: int) -> Line:
+    return {"kind": "daily_ticket", "day": day.salt, "ticket": str(ticket)}
+
+
+def visit_line(guild_id: int, day: Day, user_id: int) -> Line:
+    return {"kind": "daily_visit", "day": day.salt, "guild_id": str(guild_id), "user_id": str(user_id)}
 
 
 def match_line(match: Match, boards: BoardSet) -> Line:
@@ -147,6 +161,12 @@ class Fields:
             raise RecordError(f'"{key}" must be a time in Unix seconds')
         return float(value)
 
+    def day(self, key: str) -> Day:
+        try:
+            return Day.of(date.fromisoformat(self.text(key)))
+        except ValueError:
+            raise RecordError(f'"{key}" must be a date, like 2026-12-25') from None
+
     def text(self, key: str, default: str | None = None) -> str:
         value = self.line[key] if self.has(key) else default
         if not isinstance(value, str) or len(value) > 200 or value != storable(value):
@@ -204,6 +224,7 @@ def read_offer(fields: Fields, now: float) -> Match:
         since=fields.time("updated_at", now),
         mode=mode,
         level=fields.choice("level", Level) if mode.has_choices and fields.has("level") else None,
+        day=fields.day("day") if fields.has("day") and fields.line.get("kind") == "game" else None,
         private=fields.flag("private"),
         parent_id=fields.number("parent_id") if fields.has("parent_id") else None,
         pings=fields.flag("pings", True),

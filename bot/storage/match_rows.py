@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from bot.models.credit import Credit
+from bot.models.daily import Day
 from bot.models.deadlines import deadline
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
@@ -23,6 +24,7 @@ class MatchRow(NamedTuple):
     round_limit: int | None
     mode: str
     level: str | None
+    day: int | None
     secret: str | None
     guild_locale: str
     tournament_id: int | None
@@ -63,6 +65,8 @@ class MatchRow(NamedTuple):
     decks: str | None = None
     decks_before: str | None = None
     choices: str = ""
+    daily_score: int | None = None
+    daily_streak: int = 0
     rounds_played: int = 0
     challenger_unseen: int = 0
     opponent_unseen: int = 0
@@ -87,6 +91,7 @@ def to_row(match: Match) -> MatchRow:
         round_limit=match.round_limit,
         mode=match.mode,
         level=match.level,
+        day=match.day.since_epoch if match.day else None,
         secret=match.secret,
         guild_locale=match.guild_locale,
         tournament_id=tournament_id,
@@ -132,6 +137,8 @@ def to_row(match: Match) -> MatchRow:
         decks=pack(game.decks),
         decks_before=pack(play.before) if play.before else None,
         choices=pack_choices(play.choices),
+        daily_score=match.daily_score.points if match.daily_score else None,
+        daily_streak=match.daily_streak,
         rounds_played=game.rounds_played,
         challenger_unseen=game.unseen[0],
         opponent_unseen=game.unseen[1],
@@ -161,6 +168,8 @@ def to_match(selected: Row) -> Match:
         since=row.since,
         mode=Mode(row.mode),
         level=Level(row.level) if row.level else None,
+        day=None if row.day is None else Day(row.day),
+        daily_streak=row.daily_streak,
         status=Status(row.status),
         fixture=fixture,
         private=bool(row.private),

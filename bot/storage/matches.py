@@ -1,7 +1,8 @@
 """Finding and saving offers and games."""
 
+from bot.models.daily import DAY, Day
 from bot.models.match import Match
-from bot.models.ranking import DAY, PAGE_SIZE, Page, page_within
+from bot.models.ranking import PAGE_SIZE, Page, page_within
 from bot.storage import match_rows as rows
 from bot.storage.backend import Queries, Reader, Write, placeholders
 from bot.storage.lookups import Lookups
@@ -51,8 +52,15 @@ class MatchQueries(Queries):
 
     async def private_game(self, guild_id: int, user_id: int) -> Match | None:
         """A person's game against the bot, begun or not."""
-        where = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL"
+        where = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL AND m.day IS NULL"
         return await self._one(where, user_id, guild_id)
+
+    async def attempt(self, user_id: int, day: Day) -> Match | None:
+        return await self._one("m.challenger_id = ? AND m.day = ?", user_id, day.since_epoch)
+
+    async def open_attempt(self, user_id: int, now: float) -> Match | None:
+        where = "m.challenger_id = ? AND m.day > ? AND m.ended_at IS NULL"
+        return await self._one(where, user_id, Day.last_closed(now).since_epoch)
 
     async def open_for(self, user_id: int) -> list[Match]:
         """A person's games and challenges, newest first."""

@@ -59,7 +59,7 @@ class PeopleQueries(Queries):
 
     def erase(self, user_id: int, alias: int) -> None:
         """What is only theirs goes. What others' records rest on stays, under an alias that is nobody's id."""
-        for table in ("members", "careers", "blocks"):
+        for table in ("members", "careers", "blocks", "daily_visits"):
             self._write(f"DELETE FROM {table} WHERE user_id = ?", user_id)
         for table in ("rivalries", "conquests"):
             self._write(f"DELETE FROM {table} WHERE user_id = ? OR rival_id = ?", user_id, user_id)

@@ -56,14 +56,14 @@ class RecordQueries(Queries):
 
     async def career_and_version(self, guild_id: int, user_id: int) -> tuple[Career, int]:
         sql = f"SELECT {', '.join(_CAREER)}, version FROM careers WHERE user_id = ? AND guild_id = ?"
-        for wins, losses, draws, *figures, earned, version in await self._fetch(sql, user_id, guild_id):
-            return Career._make((Score(wins, losses, draws), *figures, tuple(earned.split()))), version
+        for wins, losses, draws, *figures, earned, catalogue, version in await self._fetch(sql, user_id, guild_id):
+            return Career._make((Score(wins, losses, draws), *figures, tuple(earned.split()), catalogue)), version
         return Career(), 0
 
     def save_career(self, guild_id: int, user_id: int, career: Career, version: int) -> None:
         """`version` is the one that was read."""
-        score, *figures, achievements = career
-        self._write(_SAVE_CAREER, user_id, guild_id, *score, *figures, " ".join(achievements), version + 1)
+        score, *figures, achievements, catalogue = career
+        self._write(_SAVE_CAREER, user_id, guild_id, *score, *figures, " ".join(achievements), catalogue, version + 1)
 
     async def rivalry(self, guild_id: int, user_id: int, rival_id: int) -> Score:
         sql = "SELECT wins, losses, draws FROM rivalries WHERE user_id = ? AND guild_id = ? AND rival_id = ?"

@@ -14,6 +14,7 @@ _TABLES_WITH_A_SERVER = (
     "boards",
     "careers",
     "conquests",
+    "daily_visits",
     "eras",
     "expected_answers",
     "guilds",

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from bot.models.daily import DAY
 from bot.models.deadlines import LONGEST_RESTART_SECONDS
 from bot.models.jobs import Due, Job, Lane
-from bot.models.ranking import DAY
 from bot.models.shards import Shards
 from bot.storage.backend import Queries, padded, placeholders
 

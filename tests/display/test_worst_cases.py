@@ -27,12 +27,13 @@ from bot.display.settings import settings_post
 from bot.display.wording import Wording
 from bot.languages import catalogues
 from bot.models.achievements import ACHIEVEMENTS
-from bot.models.career import Career, Score, Stats
+from bot.models.career import Career, Score
 from bot.models.match import Fixture, Match, Play, Status, Unranked
 from bot.models.people import Person
 from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
+from bot.models.stats import Stats
 from bot.models.tournament import Attempt, Phase, Progress, Tournament
 from bot.models.views import match_view, tournament_view
 from bot.services.manners import MOST_BLOCKS

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.discord_ui.scheduling import scheduler
-from bot.models.ranking import DAY
+from bot.models.daily import DAY
 from bot.storage.backend import StorageError
 from tests.conftest import both_databases
 from tests.standin import until

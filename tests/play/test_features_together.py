@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.display.refusals import WORDS
-from bot.models.ranking import DAY
+from bot.models.daily import DAY
 from bot.models.refusal import Reason
 from bot.services.offers import Offers
 from tests.play.test_tournaments import run_to_the_end, sign_up, start

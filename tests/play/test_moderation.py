@@ -9,7 +9,7 @@ import pytest
 
 from bot.display.refusals import WORDS
 from bot.models.career import Career
-from bot.models.ranking import DAY
+from bot.models.daily import DAY
 from bot.models.refusal import Reason
 from bot.services import bans, moderation, results
 from bot.storage import servers

@@ -8,8 +8,8 @@ import pytest
 
 from bot.display.refusals import WORDS
 from bot.models.career import Score
+from bot.models.daily import DAY
 from bot.models.people import Person
-from bot.models.ranking import DAY
 from bot.models.refusal import Reason
 from bot.storage.schema import MIGRATIONS
 from engine import Record, chance

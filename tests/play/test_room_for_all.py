@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.display.refusals import WORDS
-from bot.models.ranking import DAY
+from bot.models.daily import DAY
 from bot.models.refusal import Reason
 from bot.services import backup
 from tests.conftest import both_databases

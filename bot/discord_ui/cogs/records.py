@@ -14,7 +14,7 @@ from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.workload import HISTORY, REVIEW
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
-from bot.display import leaderboard, ratings, replays, review, stats
+from bot.display import daily, leaderboard, ratings, replays, review, stats
 from bot.display.modes import MODES
 from bot.display.wording import Wording
 from bot.models.modes import Mode
@@ -24,6 +24,8 @@ from bot.models.refusal import Reason, Refusal
 from bot.storage.backend import StorageError
 
 _MOST_CHOICES = 25
+_DAILY = "daily"
+_RANKINGS = [*choices_of(MODES), app_commands.Choice(name=_("Daily deal"), value=_DAILY)]
 
 
 class Records(Cog):
@@ -31,14 +33,22 @@ class Records(Cog):
     @app_commands.describe(
         period=_("All time, unless you pick a month or a week"), mode=_("Classic, unless you pick another ranking")
     )
-    @app_commands.choices(period=choices_of(leaderboard.PERIODS), mode=choices_of(MODES))
+    @app_commands.choices(period=choices_of(leaderboard.PERIODS), mode=_RANKINGS)
     async def leaderboard(
         self, interaction: discord.Interaction, period: str = Period.ALL.value, mode: str = Mode.CLASSIC.value
     ) -> None:
         if mode == Mode.TACTICS:
             await self.ratings_page(interaction, Period(period), 0)
+        elif mode == _DAILY:
+            await self.daily_page(interaction, Period(period), 0)
         else:
             await self.leaderboard_page(interaction, Period(period), 0)
+
+    @button("daily_ranking")
+    async def daily_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
+        self.bot.gate.limit_costly_work(interaction)
+        board = await self.services.daily.board(action_of(interaction), number)
+        await self.replies.look_up(interaction, partial(daily.ranking, board=board, period=period))
 
     @button("ratings")
     async def ratings_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
@@ -85,7 +95,7 @@ class Records(Cog):
     @button("download_game")
     async def download_game(self, interaction: discord.Interaction, game: str) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        match = await self.services.records.finished_game(action_of(interaction), game)
+        match = await self.services.records.game_with_record(action_of(interaction), game)
         await self.replies.private(interaction, partial(replays.record_file, match=match))
 
     @button("review")
@@ -109,7 +119,7 @@ class Records(Cog):
         self.bot.gate.limit_costly_work(interaction)
         match = await self.services.records.finished_game(action_of(interaction), game)
         render = partial(replays.replay, match=match, step=step)
-        await self.replies.look_up(interaction, render, new_message=new_message)
+        await self.replies.look_up(interaction, render, new_message=new_message, private=match.record is None)
 
 
 async def game_suggestions(

@@ -48,21 +48,21 @@ class Replies:
         """Like `public`, but always a new message."""
         await self._in_channel(interaction, render, None, edit=False)
 
-    async def look_up(self, interaction: discord.Interaction, render: Render, *, new_message: bool = False) -> None:
+    async def look_up(
+        self, interaction: discord.Interaction, render: Render, *, new_message: bool = False, private: bool = False
+    ) -> None:
         """In public, with pages that only its caller turns. Anybody else who clicks gets a copy in private.
 
-        With `new_message`, the message clicked stays as it is.
+        With `new_message`, the message clicked stays as it is. With `private`, even the caller gets it in private.
         """
         settings = await self._services.servers.settings(action_of(interaction).guild_id)
         clicked = interaction.message
-        if clicked is None:
-            await self._in_channel(interaction, render, settings, edit=False)
-        elif clicked.flags.ephemeral:
+        if clicked and clicked.flags.ephemeral:
             await self.private(interaction, render, edit=not new_message, pictures=settings.pictures)
-        elif _caller_of(clicked) == interaction.user.id:
-            await self._in_channel(interaction, render, settings, edit=not new_message)
-        else:
+        elif private or (clicked and _caller_of(clicked) != interaction.user.id):
             await self.private(interaction, render, pictures=settings.pictures)
+        else:
+            await self._in_channel(interaction, render, settings, edit=clicked is not None and not new_message)
 
     async def think_in_private(self, interaction: discord.Interaction) -> None:
         """Show at once that slow work has begun. `private` then takes the placeholder's place."""

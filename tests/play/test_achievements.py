@@ -1,0 +1,61 @@
+"""What there is to chase, and how it is earned."""
+
+import pytest
+
+from bot.models.achievements import ACHIEVEMENTS
+from engine import Card
+from tests.conftest import both_databases
+from tests.support.tactics import choose, match_id
+
+# Whatever either keeps, the first seat takes the table, and the second is left with one card.
+WALKOVER = tuple(tuple(map(Card.parse, deck.split())) for deck in ("AS KH QD JD", "2C 3D 4S 5H"))
+
+
+async def test_a_newcomers_stats_show_all_that_is_locked(live):
+    stats = (await live.run(live.ann, "stats")).text
+    assert all(f"🔒 {each.name}" in stats for each in ACHIEVEMENTS)
+    assert "Win five games in a row. **0/5**" in stats
+
+
+@pytest.mark.parametrize(
+    ("level", "name"), [("recruit", "Basic Training"), ("captain", "Field Promotion"), ("general", "High Command")]
+)
+async def test_beating_a_level_takes_a_full_game_by_hand_and_adds_nothing_else(live, rig, level, name):
+    async def win(*, auto=False, **options):
+        rig(WALKOVER)
+        board = await live.press(live.ann, await live.run(live.ann, "challenge", level=level, **options), "Flip")
+        return await (live.press(live.ann, board, "Auto") if auto else choose(live, live.ann, board, 0))
+
+    assert "Earned" not in (await win(auto=True)).text
+    assert "Earned" not in (await win(rounds=39)).text
+    last = await win()
+    assert name in last.text
+    stats = (await live.run(live.ann, "stats")).text
+    assert "Achievements: 1 of" in stats
+    assert "hasn't finished a game against a person" in stats
+    await live.run(live.mod, "moderate void", game=str(match_id(last)))
+    assert f"🔒 {name}" in (await live.run(live.ann, "stats")).text
+
+
+async def test_a_win_at_tactics_shows_with_its_rating(live, rig):
+    rig(WALKOVER)
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0)
+    await choose(live, live.bob, board, 1)
+    stats = (await live.run(live.bob, "stats", player=live.ann)).text
+    assert "**Tactician**" in stats
+    assert "Rating **" in stats
+
+
+@both_databases
+async def test_a_newly_added_achievement_reaches_old_games(live):
+    await live.play(rounds=3)
+    await live.play(rounds=3)
+    players = live.ann, live.bob
+    before = [(await live.run(each, "stats")).text for each in players]
+    assert "**First Victory**" in "".join(before)
+    async with live.db.backend.writer() as writer:
+        await writer.write("UPDATE careers SET achievements = '', catalogue = ?", [("older",)])
+    assert [(await live.run(each, "stats")).text for each in players] == before
+    stored = [await live.db.read().records.career(live.guild.id, each.id) for each in players]
+    assert any("first_win" in career.achievements for career in stored)

@@ -1,0 +1,219 @@
+"""The daily deal: one deal, one attempt, and no card for anybody who could still use it."""
+
+import asyncio
+import json
+import re
+
+import pytest
+
+from bot.models.daily import DAY, DailyScore, Day
+from bot.models.people import Action, Person
+from bot.services import Services, backup
+from bot.storage import servers
+from bot.storage.database import open_database
+from engine import Ending, Game, Outcome, TacticsRecord, commitment
+from tests.conftest import both_databases
+from tests.support.tactics import choose, is_in_play, labels, match_id
+
+HOUR = 3600
+A_CARD = re.compile("[♣♦♥♠]")
+
+
+async def finish(live, player, board=None, place=0, channel=None):
+    board = board or await live.run(player, "daily", channel)
+    while is_in_play(board):
+        await choose(live, player, board, 0, place)
+    return board
+
+
+async def ranking(live, channel=None):
+    return (await live.run(live.mod, "leaderboard", channel, mode="daily")).text
+
+
+@both_databases
+async def test_everybody_gets_one_deal_in_private_against_a_captain_whose_rule_is_on_the_board(live):
+    anns, bobs = await live.run(live.ann, "daily"), await live.run(live.bob, "daily", live.discord.guild().channel())
+    assert anns.private
+    assert labels(anns) == labels(bobs)
+    assert labels(anns)[2] == ["Details"]
+    first, second = await live.export("game")
+    assert (first["secret"], first["salt"], first["round_limit"]) == (second["secret"], "2027-03-10", 12)
+    assert commitment(first["secret"]) in anns.text
+    for _ in range(2):
+        assert "highest card" in anns.text
+        await choose(live, live.ann, anns, 0)
+
+
+@both_databases
+async def test_two_processes_make_one_deal(live):
+    bot = Person(live.discord.bot.id, "Bot")
+    async with open_database(live.address) as second:
+        both = live.bot.services, Services(second, live.clock)
+        attempts = await asyncio.gather(
+            *(
+                both[number % 2].daily.take_up(Action(number, 1, 1, Person(1 + number // 2, "P"), "en-US"), bot)
+                for number in range(2, 10)
+            )
+        )
+    assert len({each.secret for each in attempts}) == 1
+    assert len({each.id for each in attempts}) == 4
+
+
+@both_databases
+async def test_an_attempt_goes_with_its_player_and_is_ranked_wherever_they_opened_it(live):
+    elsewhere, never = live.discord.guild().channel(), live.discord.guild().channel()
+    await choose(live, live.ann, await live.run(live.ann, "daily"), 0)
+    await live.restart()
+    board = await live.run(live.ann, "daily", elsewhere)
+    assert "round 2 of 12" in board.text
+    assert "Ann" not in await ranking(live)
+    await finish(live, live.ann, board)
+    assert (await live.run(live.ann, "daily")).text == board.text
+    assert len(await live.export("game")) == 1
+    assert "#1 Ann" in await ranking(live)
+    assert "#1 Ann" in await ranking(live, elsewhere)
+    assert "Ann" not in await ranking(live, never)
+    await live.run(live.mod, "moderate ban", player=live.ann)
+    assert "Ann" not in await ranking(live)
+    assert "barred" in (await live.run(live.ann, "daily")).text
+
+
+def test_a_knockout_ranks_above_any_lead_the_sooner_the_better_and_being_knocked_out_below():
+    def score(cards, rounds, winner, ending):
+        return DailyScore.of(
+            Game(((None,) * cards[0], (None,) * cards[1]), 12, rounds, (0, 0), Outcome(winner, ending))
+        )
+
+    best_first = [
+        score((9, 8), 7, 0, Ending.TOO_FEW_CARDS),
+        score((60, 0), 12, 0, Ending.OUT_OF_CARDS),
+        score((101, 3), 12, 0, Ending.ROUND_LIMIT),
+        score((5, 5), 9, None, Ending.TOO_FEW_CARDS),
+        score((3, 101), 12, 1, Ending.ROUND_LIMIT),
+        score((2, 9), 12, 1, Ending.TOO_FEW_CARDS),
+        score((8, 9), 7, 1, Ending.TOO_FEW_CARDS),
+    ]
+    assert best_first == sorted(set(best_first), reverse=True)
+    assert [each.knockout_round for each in best_first] == [7, 12, None, None, None, 12, 7]
+
+
+async def test_share_gives_the_marks_and_no_card(live):
+    board = await finish(live, live.ann)
+    shared = await live.press(live.ann, board, "Share")
+    assert not shared.private
+    assert f"Daily deal #{Day.at(live.clock.now()).number}" in shared.text
+    assert "1 day in a row" in shared.text
+    marks = re.findall("🟩✓|🟨~|🟥✗", shared.text)
+    assert len(marks) - 3 == (await live.game())["rounds_played"]  # the key has one of each
+    assert not A_CARD.search(shared.text)
+    assert not shared.files
+
+
+async def test_the_deal_stays_secret_until_every_attempt_is_closed(live):
+    board = await finish(live, live.ann)
+    shared, secret = await live.press(live.ann, board, "Share"), (await live.game())["secret"]
+    await live.wait(13 * HOUR - 1)
+    own_replays = [await live.run(live.ann, "replay"), await live.press(live.ann, shared, "Replay")]
+    own_replays.append(await live.press(live.ann, await live.run(live.ann, "history"), "1"))
+    assert all(each.private and "Replay" in each.text for each in own_replays)
+    refused = [
+        await live.press(live.bob, shared, "Replay"),
+        await live.run(live.bob, "replay", game=str(match_id(board))),
+        await live.press(live.bob, shared, custom_id=board.buttons["Details"]),
+        await live.press(live.ann, own_replays[0], "Download"),
+    ]
+    assert all("would give away" in each.text and not each.files for each in refused)
+    [own_data] = (await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")).files.values()
+    assert b"decks" not in own_data
+    seen = [(await live.press(live.ann, board, "Details")).text, own_replays[0].text, await ranking(live)]
+    assert secret not in " ".join([*seen, str(own_data)])
+
+    await live.wait(1)
+    assert secret in await ranking(live)
+    replay = await live.press(live.bob, shared, "Replay")
+    [file] = (await live.press(live.bob, replay, "Download")).files.values()
+    record = TacticsRecord.from_json(json.loads(file))
+    assert record.secret == secret
+    assert record.replay().outcome
+
+
+@both_databases
+async def test_an_attempt_begun_before_midnight_has_an_hour_more(live):
+    await live.wait(12 * HOUR - 1)
+    anns, bobs, cys = [await live.run(each, "daily") for each in (live.ann, live.bob, live.cy)]
+    await live.wait(HOUR)
+    await live.restart()
+    again = await live.run(live.ann, "daily")
+    assert match_id(again) == match_id(anns)
+    await finish(live, live.ann, again)
+    assert "2 days in a row" in (await finish(live, live.ann)).text
+
+    live.clock.time += 1  # and the scheduler has not looked yet
+    assert "has closed" in (await choose(live, live.bob, bobs, 0)).text
+    await live.restart()
+    await live.wait(0)
+    assert "no score" in (await choose(live, live.cy, cys, 0)).text
+    assert "1 day in a row" in (await finish(live, live.cy)).text
+
+
+async def test_a_streak_needs_consecutive_finished_days_and_earns_an_achievement(live):
+    for _ in range(3):
+        last = await finish(live, live.ann)
+        await live.wait(DAY)
+    assert "On Duty" in last.text
+    assert "Daily streak: **3**, best **3**" in (await live.run(live.ann, "stats")).text
+    await live.run(live.ann, "daily")
+    assert "gave up" in (await live.run(live.ann, "resign")).text
+    await live.wait(DAY)
+    assert "1 day in a row" in (await finish(live, live.ann)).text
+    stats = (await live.run(live.ann, "stats", live.discord.guild().channel())).text
+    assert "**On Duty**" in stats
+    assert "14 days in a row. **1/14**" in stats
+
+
+@pytest.mark.parametrize("how", ["erase", "forget"])
+async def test_losing_ones_data_gives_no_second_attempt_even_after_an_import(live, tmp_path, how):
+    await finish(live, live.ann)
+    if how == "erase":
+        await live.bot.services.privacy.erase(live.ann.id)
+    else:
+        await servers.forget(live.db.backend, live.guild.id)
+    lines = await live.export()
+    assert str(live.ann.id) not in json.dumps(lines)
+    live.address = tmp_path / "copy.db"
+    async with open_database(live.address) as copy:
+        await backup.restore(copy, enumerate(lines), live.clock.now())
+    await live.restart()
+    assert "had your attempt" in (await live.run(live.ann, "daily")).text
+    await live.wait(DAY)
+    assert is_in_play(await live.run(live.ann, "daily"))
+    await live.bot.services.deadlines.forget_old()
+    assert [each["day"] for each in await live.export("daily_ticket")] == ["2027-03-11"]
+
+
+@both_databases
+async def test_streaks_and_the_ranking_come_back_from_an_export(live, tmp_path):
+    await finish(live, live.ann)
+    await live.wait(DAY)
+    await finish(live, live.ann)
+    await finish(live, live.bob, place=3)
+    await live.run(live.cy, "daily")
+    before = await ranking(live), (await live.run(live.ann, "stats")).text
+    live.address = tmp_path / "copy.db"
+    async with open_database(live.address) as copy:
+        await backup.restore(copy, enumerate(await live.export()), live.clock.now())
+    await live.restart()
+    assert (await ranking(live), (await live.run(live.ann, "stats")).text) == before
+    await finish(live, live.cy)
+
+
+async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(live):
+    await live.run(live.ann, "challenge", level="recruit")
+    board = await live.run(live.ann, "daily")
+    assert "/daily" in (await live.run(live.ann, "games")).text
+    await live.press(live.ann, board, custom_id=f"cw:auto:{match_id(board)}")
+    await live.run(live.mod, "moderate ban", player=live.ann)
+    await live.run(live.mod, "moderate unban", player=live.ann)
+    assert "round 1 of 12" in (await live.run(live.ann, "flip")).text
+    await finish(live, live.ann)
+    assert "can't void it" in (await live.run(live.mod, "moderate void", game=str(match_id(board)))).text
