@@ -15,18 +15,33 @@
         await until(lambda: "Flip" in channel.messages[-1].buttons)
         assert discord.violations == []
 
-`world`, `messages` and `interactions` hold what players see and do. `http` takes each request
-through `faults` and `ratelimits` to `routes`, which applies `limits`. `gateway` delivers
-interactions, `server` puts it all on a socket, and `process` runs the bot against it.
+Outside the bot's servers, people need the app on their account. What Discord would not let them do
+raises ValueError.
+
+    discord.user_install = True  # before the bot starts, since it registers its commands then
+    ann.install()
+    places = discord.dm(ann, bob), discord.group(ann, bob, cy), discord.guild(has_bot=False).channel()
+    places[2].deny(Permission.USE_EXTERNAL_APPS)  # which makes every answer there private
+    await bob.slash(discord.dm_with_bot(bob), "help")  # a shared server is enough for this one
+
+`discord.pass_time(seconds)` ages tokens, messages and idle threads. After `discord.follow(live.clock)`,
+so does each skip of the bot's clock.
+
+`world`, `channels`, `private_channels`, `messages` and `interactions` hold what players see and do,
+and `installs` says who may use the app where. `http` takes each request through `faults` and
+`ratelimits` to `routes`, which applies `limits`. `gateway` delivers interactions, `server` puts it
+all on a socket, and `process` runs the bot against it.
 """
 
+from .channels import Channel
 from .http import Request
 from .interactions import Interaction
 from .limits import command_faults, message_faults
 from .messages import Message
+from .permissions import BOT_PERMISSIONS, Permission
 from .process import BotExited, BotProcess, until
 from .server import StandIn
-from .world import BOT_PERMISSIONS, Channel, Guild, Member, Permission
+from .world import Guild, Member
 
 __all__ = [
     "BOT_PERMISSIONS",

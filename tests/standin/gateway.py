@@ -25,7 +25,8 @@ class Session:
         self.backlog = deque(maxlen=BACKLOG)
 
     def owns(self, guild):
-        return (guild.id >> 22) % self.shard_count == self.shard
+        """What happens outside servers, where `guild` is None, goes to shard 0."""
+        return self.shard == ((guild.id >> 22) % self.shard_count if guild else 0)
 
     def attach(self, socket, outbox):
         self.socket, self.outbox, self.lost_at = socket, outbox, None
@@ -112,7 +113,7 @@ class Gateway:
             "v": 10, "session_id": session.id, "shard": [shard, count], "user": discord.bot.user_json(),
             "resume_gateway_url": discord.urls(client)[1],
             "application": {"id": str(discord.bot.id), "flags": 0},
-            "guilds": [{"id": str(g.id), "unavailable": True} for g in discord.guilds if session.owns(g)],
+            "guilds": [{"id": str(g.id), "unavailable": True} for g in discord.guilds_with_bot if session.owns(g)],
         }  # fmt: skip
         session.dispatch("READY", ready)
         return session

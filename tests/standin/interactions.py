@@ -4,8 +4,9 @@ import asyncio
 import time
 from contextlib import suppress
 
-from . import limits
+from . import installs, limits
 from .errors import ApiError, refuse
+from .messages import EPHEMERAL
 
 COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
 REPLY, THINK, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
@@ -16,11 +17,18 @@ ALLOWED_CALLBACKS = {
 }
 DEADLINE = 3.0
 TOKEN_LIFE = 15 * 60
+FOLLOW_UPS = 5  # for an interaction that rests on a user install alone
 
 
 class Interaction:
     def __init__(self, type, member, channel, data, clicked=None):
         world = channel.world
+        if not channel.admits(member):
+            raise ValueError(f"{member!r} is not in {channel!r}")
+        if clicked:
+            self.owners = installs.owners_of_click(member, clicked)
+        else:
+            self.owners = installs.owners_of_command(member, channel, data["name"])
         self.id = world.snowflake()
         self.token = f"interaction-{self.id}"
         self.type, self.member, self.channel, self.clicked = type, member, channel, clicked
@@ -29,6 +37,8 @@ class Interaction:
         self.message = None  # the first real answer
         self.choices = None
         self.hindered = False  # a planned fault got in the way, so lateness is not the bot's doing
+        self.follow_ups = 0
+        self._token_dies = world.clock.now() + TOKEN_LIFE
         self._original = None
         self._touched = {}
         self._answered = asyncio.Event()
@@ -106,7 +116,11 @@ class Interaction:
         self._check_token()
         if self._original and self._original.loading and not self._original.deleted:
             return self.edit("@original", payload, uploads)
-        return self._show(self._post(payload, uploads))
+        if "0" not in self.owners and self.follow_ups >= FOLLOW_UPS:
+            raise ApiError(40094, blame=None if self.hindered else "sent a sixth follow-up on a user install")
+        message = self._post(payload, uploads)
+        self.follow_ups += 1
+        return self._show(message)
 
     def edit(self, key, payload, uploads):
         message = self.find(key)
@@ -122,12 +136,19 @@ class Interaction:
         return message
 
     def _post(self, payload, uploads, *, loading=False):
+        flags = payload.get("flags") or 0
+        forced = not flags & EPHEMERAL and self.channel.forces_privacy(self.member)
+        if forced:
+            payload = payload | {"flags": flags | EPHEMERAL}
         message = self.channel.post(payload, uploads, by_interaction=True, loading=loading)
+        if forced:
+            message.forced_private_to = self.member.id
+            message.pings &= {self.member.id}
         message.interaction_metadata = {
             "id": str(self.id),
             "type": self.type,
             "user": self.member.user_json(),
-            "authorizing_integration_owners": {"0": str(self.channel.guild.id)},
+            "authorizing_integration_owners": self.owners,
         }
         if self.clicked:
             message.interaction_metadata["interacted_message_id"] = str(self.clicked.id)
@@ -136,7 +157,7 @@ class Interaction:
     def _check_token(self):
         if self.callback_type is None:
             raise ApiError(10015, blame=None if self.hindered else "used a token before the first response")
-        if self.age > TOKEN_LIFE:
+        if self.channel.world.clock.now() > self._token_dies:
             raise ApiError(50027, blame="used a token after 15 minutes")
 
     def _show(self, message):
@@ -148,17 +169,13 @@ class Interaction:
         return message
 
     def _to_json(self, data):
-        guild = self.channel.guild
+        channel = self.channel
         payload = {
             "id": str(self.id), "token": self.token, "type": self.type, "version": 1, "data": data,
-            "application_id": str(guild.world.bot.id), "app_permissions": str(self.channel.permissions),
-            "guild_id": str(guild.id), "guild": {"id": str(guild.id), "locale": guild.locale, "features": []},
-            "channel_id": str(self.channel.id), "channel": self.channel.to_json(),
-            "member": self.member.member_json() | {"user": self.member.user_json()},
-            "locale": self.member.locale, "guild_locale": guild.locale,
-            "authorizing_integration_owners": {"0": str(guild.id)}, "context": 0,
-            "entitlements": [], "attachment_size_limit": guild.upload_limit,
-        }  # fmt: skip
+            "application_id": str(channel.world.bot.id), "app_permissions": str(channel.app_permissions(self.member)),
+            "channel_id": str(channel.id), "context": channel.context, "locale": self.member.locale,
+            "authorizing_integration_owners": self.owners, "entitlements": [],
+        } | channel.interaction_fields(self.member)  # fmt: skip
         if self.clicked:
             payload["message"] = self.clicked.to_json()
         return payload

@@ -68,6 +68,16 @@ def command_faults(commands):
     return faults
 
 
+def place_faults(commands, enabled_types):
+    """What is wrong with where commands say that they work, given the application's integration types."""
+    return [
+        f"/{command.get('name')}: {key} {command[key]} is empty, or not among {allowed}"
+        for command in commands
+        for key, allowed in (("integration_types", enabled_types), ("contexts", [0, 1, 2]))
+        if command.get(key) is not None and not (command[key] and set(command[key]) <= set(allowed))
+    ]
+
+
 def embed_texts(embed):
     """The texts of an embed in reading order, which are also those that count towards the 6000."""
     texts = [(embed.get("author") or {}).get("name"), embed.get("title"), embed.get("description")]

@@ -14,6 +14,8 @@ class Message:
         self.id = channel.world.snowflake()
         self.channel = channel
         self.private = private
+        self.forced_private_to = None  # a user id, if Discord made private what the bot meant for everybody
+        self.posted_at = channel.world.clock.now()
         self.loading = False  # the "thinking" placeholder of a deferred answer
         self.deleted = False
         self.content, self.embeds, self.components = "", [], []

@@ -3,9 +3,10 @@
 import re
 import time
 
-from . import limits
+from . import installs, limits
+from .channels import PRIVATE_THREAD, PUBLIC_THREAD, Channel
 from .errors import ApiError, refuse
-from .world import PRIVATE_THREAD, PUBLIC_THREAD, Channel, Permission
+from .permissions import Permission
 
 NONCE_LIFE = 180
 ROUTES = []
@@ -70,9 +71,9 @@ def delete_answer(discord, request, token, key):
 @route("POST", CHANNEL + "/messages")
 def create_message(discord, request, channel_id):
     channel = _channel(discord, channel_id)
-    channel.require(Permission.SEND_MESSAGES_IN_THREADS if channel.parent else Permission.SEND_MESSAGES)
+    channel.require(channel.permission_to_send)
     _require_for_content(channel, request)
-    nonces, now = discord.nonces, time.monotonic()
+    nonces, now = discord.nonces, discord.clock.now()
     while nonces and next(iter(nonces.values()))[0] < now - NONCE_LIFE:
         nonces.popitem(last=False)
     nonce = request.json.get("nonce")
@@ -91,6 +92,8 @@ def create_message(discord, request, channel_id):
 def edit_message(discord, request, channel_id, message_id):
     message = _message(_channel(discord, channel_id), message_id)
     _require_for_content(message.channel, request)
+    if not message.channel.archived:
+        message.channel.count_edit(message)
     message.edit(request.json, request.files)
     return message.to_json()
 
@@ -107,7 +110,9 @@ def create_thread(discord, request, channel_id, message_id):
     if thread_id in discord.channels:
         raise ApiError(160004)
     type = PRIVATE_THREAD if private else 10 if channel.type == 5 else PUBLIC_THREAD
-    return Channel(channel.guild, request.json["name"], type, parent=channel, id=thread_id).to_json()
+    thread = Channel(channel.guild, request.json["name"], type, parent=channel, id=thread_id)
+    thread.auto_archive_duration = request.json.get("auto_archive_duration") or thread.auto_archive_duration
+    return thread.to_json()
 
 
 @route("GET", CHANNEL)
@@ -133,6 +138,9 @@ def edit_channel(discord, request, channel_id):
     if channel.archived and changes.get("archived", True) and changes.keys() - {"archived"}:
         raise ApiError(50083)
     refuse(limits.thread_faults({"name": channel.name} | changes))
+    if changes.get("auto_archive_duration"):
+        channel.auto_archive_duration = changes["auto_archive_duration"]
+        channel.archived = False  # it counts as activity
     for key in changes.keys() & {"name", "archived", "locked"}:
         setattr(channel, key, changes[key])
     return channel.to_json()
@@ -147,17 +155,16 @@ def log_in(discord, request):
 @route("GET", "(?:/oauth2)?/applications/@me")
 def get_application(discord, request):
     """A test changes fields of it by setting `discord.application_settings`."""
-    add_app = {"scopes": ["applications.commands", "bot"], "permissions": "309237763072"}
     return {
         "id": str(discord.bot.id), "name": discord.bot.name, "description": "", "icon": None, "flags": 0,
         "bot_public": True, "bot_require_code_grant": False, "verify_key": "0" * 64, "team": None,
-        "owner": discord.bot.user_json(), "approximate_guild_count": len(discord.guilds),
+        "owner": discord.bot.user_json(), "approximate_guild_count": len(discord.guilds_with_bot),
         "interactions_endpoint_url": discord.interactions_endpoint_url,
         "type": None, "flags_new": "0", "redirect_uris": [], "role_connections_verification_url": None,
-        "approximate_user_install_count": 0, "approximate_user_authorization_count": 0,
+        "approximate_user_install_count": len(discord.installers), "approximate_user_authorization_count": 0,
         "explicit_content_filter": 0, "eligible_oauth2_scopes": [],
-        "integration_types_config": {"0": {"oauth2_install_params": add_app}},
-    } | getattr(discord, "application_settings", {})  # fmt: skip
+        "integration_types_config": installs.integration_types_config(discord),
+    } | discord.application_settings  # fmt: skip
 
 
 @route("GET", "/gateway/bot")
@@ -176,13 +183,14 @@ def get_commands(discord, request):
 
 @route("PUT", r"/applications/\d+/commands")
 def put_commands(discord, request):
-    refuse(limits.command_faults(request.json))
+    enabled = installs.enabled_types(discord)
+    refuse(limits.command_faults(request.json) + limits.place_faults(request.json, enabled))
     ids = {command["name"]: command["id"] for command in discord.commands}
     common = {"application_id": str(discord.bot.id), "version": str(discord.snowflake()), "type": 1}
     discord.commands = [common | command for command in request.json]
     for command in discord.commands:
         command["id"] = ids.get(command["name"]) or str(discord.snowflake())
-        command["integration_types"] = command.get("integration_types") or [0]
+        command["integration_types"] = command.get("integration_types") or enabled
     return discord.commands
 
 

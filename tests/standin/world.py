@@ -1,43 +1,17 @@
-"""Guilds, channels and members: what a test sets up, and what its players do."""
+"""Guilds, DMs and people: what a test sets up, and what its players do."""
 
 import time
 from collections import OrderedDict
-from enum import IntFlag
 
-from . import limits
-from .errors import ApiError
+from . import installs, limits
+from .channels import THREAD_TYPES, Channel
+from .clock import Clock
 from .interactions import AUTOCOMPLETE, COMMAND, COMPONENT, Interaction
-from .messages import EPHEMERAL, TIMESTAMP, Message, pings
+from .messages import TIMESTAMP
+from .permissions import BOT_PERMISSIONS
+from .private_channels import DM, GROUP, BotDM, PrivateChannel
 
 EPOCH_MS = 1_420_070_400_000
-PUBLIC_THREAD, PRIVATE_THREAD = 11, 12
-THREAD_TYPES = (10, PUBLIC_THREAD, PRIVATE_THREAD)
-RECENT_MESSAGES = 20  # kept for each channel when the world does not remember
-
-
-class Permission(IntFlag):
-    ADMINISTRATOR = 1 << 3
-    MANAGE_CHANNELS = 1 << 4
-    MANAGE_GUILD = 1 << 5
-    VIEW_CHANNEL = 1 << 10
-    SEND_MESSAGES = 1 << 11
-    MANAGE_MESSAGES = 1 << 13
-    EMBED_LINKS = 1 << 14
-    ATTACH_FILES = 1 << 15
-    READ_MESSAGE_HISTORY = 1 << 16
-    MANAGE_THREADS = 1 << 34
-    CREATE_PUBLIC_THREADS = 1 << 35
-    CREATE_PRIVATE_THREADS = 1 << 36
-    SEND_MESSAGES_IN_THREADS = 1 << 38
-
-
-# View, send, embed, attach, read history, create public threads and send in them.
-BOT_PERMISSIONS = 309237763072
-
-
-def effective(permissions):
-    """Discord reports an administrator as having every permission."""
-    return (1 << 53) - 1 if int(permissions) & Permission.ADMINISTRATOR.value else int(permissions)
 
 
 class World:
@@ -52,25 +26,64 @@ class World:
         self.nonces = OrderedDict()  # nonce -> (time, message), oldest first
         self.commands = []
         self.interactions_endpoint_url = None
+        self.application_settings = {}  # fields of the application object that a test changes
+        self.user_install = False  # the Developer Portal's switch
+        self.installers = set()  # user ids
+        self.clock = Clock()
+        self.old_edits_allowed = 3  # for each channel and hour; Discord does not publish its figure
+        self._dms = {}
         self.bot = Member(self, "Casualty War", bot=True)
 
     def snowflake(self):
         self._last_id = max(self._last_id + 1, (int(time.time() * 1000) - EPOCH_MS) << 22)
         return self._last_id
 
-    def guild(self, shard=0, locale="en-US"):
+    @property
+    def guilds_with_bot(self):
+        return [guild for guild in self.guilds if guild.has_bot]
+
+    def pass_time(self, seconds):
+        """Age every token, message and thread by this much."""
+        self.clock.skip(seconds)
+
+    def follow(self, clock):
+        """From now on, whatever the bot's skipping clock skips passes here too."""
+        self.clock.follow(clock)
+
+    def person(self, name, locale="en-US"):
+        """Somebody who shares no server with the bot."""
+        return Member(self, name, locale=locale)
+
+    def dm_with_bot(self, person):
+        return self._dm({person.id}, lambda: BotDM(self, person))
+
+    def dm(self, one, other):
+        return self._dm({one.id, other.id}, lambda: PrivateChannel(self, DM, [one, other]))
+
+    def group(self, *people):
+        return PrivateChannel(self, GROUP, list(people))
+
+    def _dm(self, ids, make):
+        """The same people always get the same DM."""
+        key = frozenset(ids)
+        if key not in self._dms:
+            self._dms[key] = make()
+        return self._dms[key]
+
+    def guild(self, shard=0, locale="en-US", *, has_bot=True):
         if not 0 <= shard < self.shards:
             raise ValueError(f"no shard {shard} among {self.shards}")
         # The shard is set by the id's time. Guilds date from the past, so that skipping ahead to
         # the right shard never pushes other ids into the future.
         self._last_guild_ms += 1 + (shard - self._last_guild_ms - 1) % self.shards
-        self.guilds.append(Guild(self, self._last_guild_ms << 22, locale))
+        self.guilds.append(Guild(self, self._last_guild_ms << 22, locale, has_bot))
         return self.guilds[-1]
 
 
 class Guild:
-    def __init__(self, world, id, locale):
-        self.world, self.id, self.locale = world, id, locale
+    def __init__(self, world, id, locale, has_bot):
+        self.world, self.id, self.locale, self.has_bot = world, id, locale, has_bot
+        self.member_ids = set()
         self.upload_limit = limits.FILE_BYTES  # what interactions tell the bot
 
     def channel(self, permissions=BOT_PERMISSIONS, type=0, name="cards"):
@@ -80,95 +93,30 @@ class Guild:
 
     def member(self, name, permissions=0, locale="en-US", *, bot=False, id=None):
         """Pass the `id` of a member of another guild for one person who is in both."""
-        return Member(self.world, name, permissions, locale, bot=bot, id=id)
-
-
-class Channel:
-    def __init__(self, guild, name, type, permissions=0, parent=None, id=None):
-        self.world, self.guild, self.parent = guild.world, guild, parent
-        self.id = id or self.world.snowflake()
-        self.name, self.type, self._permissions = name, type, permissions
-        self.archived = self.locked = self.deleted = False
-        self.threads = []
-        self.by_id = {}  # public messages, oldest first
-        self.world.channels[self.id] = self
-        if parent:
-            parent.threads.append(self)
-
-    def __repr__(self):
-        return f"<Channel {self.name!r} {self.id}>"
-
-    @property
-    def messages(self):
-        return list(self.by_id.values())
-
-    @property
-    def permissions(self):
-        """The bot's. A thread has none of its own, so this reads and sets its parent's."""
-        return effective((self.parent or self)._permissions)
-
-    @permissions.setter
-    def permissions(self, value):
-        (self.parent or self)._permissions = value
-
-    def delete(self):
-        for child in [*self.threads, *self.messages]:
-            child.delete()
-        self.deleted = True
-        del self.world.channels[self.id]
-        if self.parent:
-            self.parent.threads.remove(self)
-
-    def require(self, permission):
-        if not self.permissions & permission:
-            raise ApiError(50001 if permission is Permission.VIEW_CHANNEL else 50013)
-
-    def check_unlocked(self):
-        if self.locked and not self.permissions & Permission.MANAGE_THREADS:
-            raise ApiError(160005)
-
-    def post(self, payload, uploads, *, by_interaction=False, loading=False):
-        if self.deleted:
-            raise ApiError(10003)
-        message = Message(self, private=by_interaction and bool((payload.get("flags") or 0) & EPHEMERAL))
-        if loading:
-            message.loading = True
-        else:
-            message.write(payload, uploads)
-            message.pings = pings(payload, ["users"] if by_interaction else ["users", "roles", "everyone"])
-        if not message.private:
-            self.check_unlocked()
-            self.archived = False
-            self.by_id[message.id] = message
-            if not self.world.remember and len(self.by_id) > RECENT_MESSAGES:
-                del self.by_id[next(iter(self.by_id))]
-        return message
-
-    def to_json(self):
-        data = {"id": str(self.id), "guild_id": str(self.guild.id), "type": self.type, "name": self.name}
-        if not self.parent:
-            voice = {"bitrate": 64000, "user_limit": 0} if self.type in (2, 13) else {}
-            return data | {"flags": 0, "position": 0, "parent_id": None, "nsfw": False} | voice
-        return data | {
-            "flags": 0, "parent_id": str(self.parent.id), "owner_id": str(self.world.bot.id),
-            "message_count": len(self.by_id), "total_message_sent": len(self.by_id), "member_count": 1,
-            "thread_metadata": {
-                "archived": self.archived, "locked": self.locked,
-                "archive_timestamp": TIMESTAMP, "auto_archive_duration": 1440,
-            },
-        }  # fmt: skip
+        member = Member(self.world, name, permissions, locale, bot=bot, id=id)
+        self.member_ids.add(member.id)
+        return member
 
 
 class Member:
     """A person. Each action goes out at once; await what it returns to get the answer."""
 
     def __init__(self, world, name, permissions=0, locale="en-US", *, bot=False, id=None):
-        self.id = id or world.snowflake()
+        self.world, self.id = world, id or world.snowflake()
         self.name, self.permissions, self.locale, self.bot = name, permissions, locale, bot
         self.mention = f"<@{self.id}>"
 
     def __repr__(self):
         return f"<Member {self.name!r} {self.id}>"
+
+    def install(self):
+        """Add the app to this person's account."""
+        if installs.USER_INSTALL not in installs.enabled_types(self.world):
+            raise ValueError("User Install is off: set `discord.user_install = True` first")
+        self.world.installers.add(self.id)
+
+    def uninstall(self):
+        self.world.installers.discard(self.id)
 
     def slash(self, channel, command, /, **options):
         """Run a command; name a subcommand as "group sub"."""
@@ -181,6 +129,8 @@ class Member:
 
     def click(self, message, label=None, *, custom_id=None):
         """Press the button whose label starts with `label`, or any `custom_id`, even a stale one."""
+        if message.forced_private_to not in (None, self.id):
+            raise ValueError(f"{self!r} cannot see {message!r}")
         if custom_id is None:
             buttons = message.buttons
             matches = [label] if label in buttons else [text for text in buttons if text.startswith(label)]
@@ -197,9 +147,9 @@ class Member:
             "avatar": None, "flags": 0, "public_flags": 0, "primary_guild": None,
         }  # fmt: skip
 
-    def member_json(self):
+    def member_json(self, channel):
         return {
-            "permissions": str(effective(self.permissions)), "roles": [], "nick": None, "flags": 0,
+            "permissions": str(channel.permissions_of(self)), "roles": [], "nick": None, "flags": 0,
             "joined_at": TIMESTAMP, "premium_since": None, "communication_disabled_until": None,
             "avatar": None, "banner": None, "pending": False, "mute": False, "deaf": False,
         }  # fmt: skip
@@ -217,7 +167,8 @@ def _command_data(channel, command, values, focused=None):
         if isinstance(value, Member):
             key = option["value"] = str(value.id)
             resolved.setdefault("users", {})[key] = value.user_json()
-            resolved.setdefault("members", {})[key] = value.member_json()
+            if channel.guild and (channel.has_bot or value is not channel.world.bot):
+                resolved.setdefault("members", {})[key] = value.member_json(channel)
         elif isinstance(value, Channel):
             key = option["value"] = str(value.id)
             resolved.setdefault("channels", {})[key] = value.to_json() | {"permissions": "0"}
