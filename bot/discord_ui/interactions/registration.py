@@ -6,6 +6,7 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.discord_ui.interactions.places import keep_to_enabled_installs
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, describe
 from bot.services import Services
 from engine.dealing import digest
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 async def register_commands(tree: app_commands.CommandTree[Any], services: Services) -> None:
     """Only if they have changed, here or at Discord, since Discord limits how many may be made in a day."""
     assert tree.translator
+    keep_to_enabled_installs(tree)
     application_id = tree.client.application_id
     ours = [await command.get_translated_payload(tree, tree.translator) for command in tree.get_commands()]
     try:
