@@ -11,7 +11,6 @@ from bot.cli.channel_check import ChannelCheck
 from bot.cli.mistakes import Mistake, printable, require_extra
 from bot.cli.run import HEROKU_WARNING
 from bot.config import Config
-from bot.discord_ui.permissions import invite_link
 from bot.storage.database import check_database
 
 _PATIENCE_SECONDS = 20
@@ -58,7 +57,7 @@ async def _discord(config: Config, channel_id: int | None) -> str:
         with connecting.plain_errors(config):
             await asyncio.wait_for(client.login(config.token), _PATIENCE_SECONDS)
         assert client.application
-        print(f"Invite the bot with {invite_link(client.application.id)}")
+        print(*install_settings.ways_to_install(client.application), sep="\n")
         print(f"ok: the token is that of {printable(str(client.user))}")
         mistakes = install_settings.mistakes_in(client.application)
         if channel_id:

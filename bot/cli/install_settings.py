@@ -1,10 +1,26 @@
-"""The application's settings in the Developer Portal that keep the bot from working."""
+"""The application's settings in the Developer Portal: how it can be installed, and what keeps it from working."""
 
 import discord
 
-from bot.discord_ui.permissions import INVITED_WITH
+from bot.discord_ui.interactions.places import enabled_installs
+from bot.discord_ui.permissions import INVITED_WITH, invite_link, user_install_link
 
 _DEFAULTS = "In the Developer Portal, under Installation, Default Install Settings, Guild Install,"
+
+
+def ways_to_install(application: discord.AppInfo) -> list[str]:
+    enabled = enabled_installs(application)
+    for_servers, for_users = invite_link(application.id), user_install_link(application.id)
+    return [
+        f"Server installs are on. Invite the bot with {for_servers}"
+        if enabled.guild
+        else f"Server installs are off. Once they are on, invite the bot with {for_servers}",
+        f"User installs are on. People add the app to their account with {for_users}"
+        if enabled.user
+        else "User installs are off, which is fine. For games in DMs, groups and servers without the bot, tick"
+        " User Install under Installation in the Developer Portal, and restart the bot."
+        f" People then add the app to their account with {for_users}",
+    ]
 
 
 def mistakes_in(application: discord.AppInfo) -> list[str]:
@@ -25,9 +41,9 @@ def mistakes_in(application: discord.AppInfo) -> list[str]:
 
 
 def _add_app_mistake(application: discord.AppInfo) -> str | None:
-    for_servers = application.guild_integration_config
-    if application.user_integration_config and not for_servers:
+    if not enabled_installs(application).guild:
         return "the application cannot be added to servers. In the Developer Portal's Installation, tick Guild Install."
+    for_servers = application.guild_integration_config
     button = (for_servers and for_servers.oauth2_install_params) or application.install_params
     if application.custom_install_url or not button:
         return None

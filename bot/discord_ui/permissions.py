@@ -17,6 +17,11 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=INVITED_WITH)
 
 
+def user_install_link(application_id: int) -> str:
+    """It adds the commands to a person's own account, and the bot to no server."""
+    return discord.utils.oauth_url(application_id, scopes=["applications.commands"]) + "&integration_type=1"
+
+
 def missing_to_post(interaction: discord.Interaction) -> list[str]:
     """An answer needs no permission, but the bot's own posts do. Without Attach Files they go as text."""
     in_thread = isinstance(interaction.channel, discord.Thread)

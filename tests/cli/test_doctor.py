@@ -145,7 +145,7 @@ async def test_install_settings_that_leave_the_bot_out(doctor, discord, settings
     discord.application_settings = settings
     ran = await doctor("--channel", discord.guild().channel(type=VOICE).id)
     assert ran.complains_of(*words)
-    assert ("Invite the bot with" in ran.out, "can post" in ran.out) == (True, True)
+    assert ("invite the bot with" in ran.out.lower(), "can post" in ran.out) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -159,6 +159,20 @@ async def test_install_settings_that_leave_the_bot_out(doctor, discord, settings
 async def test_install_settings_that_will_do(doctor, discord, settings):
     discord.application_settings = settings
     assert (await doctor()).status == 0
+
+
+@pytest.mark.parametrize(
+    ("types", "servers", "users", "status"), [("0", "on", "off", 0), ("01", "on", "on", 0), ("1", "off", "on", 1)]
+)
+async def test_it_says_which_installs_are_on_and_gives_both_links(doctor, discord, types, servers, users, status):
+    discord.application_settings = {"integration_types_config": {key: {} for key in types}}
+    ran = await doctor()
+    link = f"https://discord.com/oauth2/authorize?client_id={discord.bot.id}&scope="
+    assert re.findall(r"^(\w+) installs are (\w+).* (\S+)$", ran.out, re.MULTILINE) == [
+        ("Server", servers, f"{link}bot+applications.commands&permissions={BOT_PERMISSIONS}"),
+        ("User", users, f"{link}applications.commands&integration_type=1"),
+    ]
+    assert (ran.status, "tick User Install" in ran.out) == (status, users == "off")
 
 
 @pytest.fixture
