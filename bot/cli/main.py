@@ -12,6 +12,7 @@ from typing import NoReturn
 from bot import __version__
 from bot.cli.mistakes import Mistake, complain
 from bot.config import ConfigError
+from engine import Level
 
 _LARGEST_ID = 2**63 - 1
 _CHANNEL_MENTION = re.compile(r"<#(\d+)>")
@@ -29,6 +30,17 @@ def _at_least_one(text: str) -> int:
     if not digits.isdecimal() or not 1 <= len(digits.lstrip("0")) <= 9:
         raise argparse.ArgumentTypeError("give a whole number from 1 to 999,999,999")
     return int(digits)
+
+
+def _two_levels(text: str) -> tuple[Level, Level]:
+    names = text.lower().replace(",", " ").split()
+    cure = f"give two of {', '.join(Level)}, like general,captain"
+    for name in names:
+        if name not in tuple(Level):
+            raise argparse.ArgumentTypeError(f"{name[:20]!r} is not a level: {cure}")
+    if len(names) != 2:
+        raise argparse.ArgumentTypeError(f"a game has two players, not {len(names)}: {cure}")
+    return Level(names[0]), Level(names[1])
 
 
 def _is_id(text: str) -> bool:
@@ -72,6 +84,9 @@ def _parser() -> argparse.ArgumentParser:
     simulate = command("simulate", "simulate:main", "Play many games and report what they are like.")
     simulate.add_argument("--games", type=_at_least_one, default=10_000, metavar="N", help="default: 10,000")
     simulate.add_argument("--seed", metavar="S", help="play the same games each time")
+    simulate.add_argument(
+        "--players", type=_two_levels, metavar="A,B", help=f"play Tactics between two of: {', '.join(Level)}"
+    )
     simulate.add_argument("--json", action="store_true", help="print the figures as JSON")
     simulate.add_argument("--achievements", action="store_true", help="also measure how rare each one is")
     export = command("export", "backup:export", "Write the database to standard output as JSON Lines.")

@@ -1,15 +1,19 @@
 """`replay`: play game records by the rules."""
 
 from json import dumps
-from typing import Any
+from typing import Any, TypeAlias
 
 from bot.cli import json_files
 from bot.cli.mistakes import Mistake, complain, printable
 from bot.display.wording import AS_TEXT, faces
-from engine import Game, Record, RecordError, Result, Round, chance
+from engine import Game, Record, RecordError, Result, Round, TacticsRecord, chance, hand, tactics_chance
 from engine.cards import rank_name
 from engine.record import Replay
 from engine.round import Hand
+from engine.tactics import Reserves
+from engine.tactics_record import record_from_json
+
+AnyRecord: TypeAlias = Record | TacticsRecord
 
 
 def main(file: str, json: bool) -> int:
@@ -20,20 +24,27 @@ def main(file: str, json: bool) -> int:
             if isinstance(value, dict) and value.get("kind") not in (None, "game"):
                 continue
             try:
-                record = Record.from_json(value)
+                record = record_from_json(value)
                 replayed = record.replay()
             except RecordError as error:
                 complain(f"line {number}: {error}. Mend the record, or take it out.")
                 failed = True
             else:
                 labels = {key: value[key] for key in ("id", "name") if isinstance(value.get(key), str)}
-                print(dumps(labels | _as_json(replayed)) if json else _as_text(number, labels, record, replayed))
+                if json:
+                    print(dumps(labels | _as_json(record, replayed)))
+                else:
+                    print(_as_text(number, labels, record, replayed))
     if not found:
         raise Mistake(f"{file} holds no records. Give a file from /replay or from `casualty-war export`.")
     return int(failed)
 
 
-def _as_json(replayed: Replay) -> dict[str, Any]:
+def _chance(record: AnyRecord, game: Game) -> float:
+    return tactics_chance(game) if isinstance(record, TacticsRecord) else chance(game)
+
+
+def _as_json(record: AnyRecord, replayed: Replay) -> dict[str, Any]:
     winner, ending = replayed.outcome or (None, None)
     return {
         "winner": winner,
@@ -45,17 +56,22 @@ def _as_json(replayed: Replay) -> dict[str, Any]:
                 "winner": played.winner,
                 "casualties": [str(laid.card) for laid in played.casualties],
                 "cards": played.cards,
-                "chance": chance(game),
+                "chance": _chance(record, game),
             }
             for played, game in zip(replayed.rounds, replayed.games[1:], strict=True)
         ],
     }
 
 
-def _as_text(number: int, labels: dict[str, str], record: Record, replayed: Replay) -> str:
-    lines = [" ".join([f"Game on line {number}", *(f"({printable(each[:80])})" for each in labels.values())])]
-    for played, game in zip(replayed.rounds, replayed.games[1:], strict=True):
-        lines += _round(played, game)
+def _as_text(number: int, labels: dict[str, str], record: AnyRecord, replayed: Replay) -> str:
+    title = "Tactics game" if isinstance(record, TacticsRecord) else "Game"
+    lines = [" ".join([f"{title} on line {number}", *(f"({printable(each[:80])})" for each in labels.values())])]
+    for index, played in enumerate(replayed.rounds):
+        before, after = replayed.games[index : index + 2]
+        lines.append(_summary(played, _chance(record, after)))
+        if isinstance(record, TacticsRecord):
+            lines.append(_kept_back(before, record.reserves[index]))
+        lines += _wars(played)
     if not replayed.outcome:
         lines.append(f"No result: the game is {record.status}.")
     else:
@@ -68,12 +84,23 @@ def _as_text(number: int, labels: dict[str, str], record: Record, replayed: Repl
     return "\n".join(lines).replace(AS_TEXT, "") + "\n"  # a terminal may give it a column of its own
 
 
-def _round(played: Round, after: Game) -> list[str]:
+def _summary(played: Round, chance_after: float) -> str:
     result = f"seat {played.winner} takes it" if played.result is Result.WON else played.result
-    lines = [
+    return (
         f"{played.number:4}. {_against(played.opening, None if played.wars else played.totals)}: {result}."
-        f" Cards {played.cards[0]} and {played.cards[1]}, seat 0's chance {chance(after):.0%}"
-    ]
+        f" Cards {played.cards[0]} and {played.cards[1]}, seat 0's chance {chance_after:.0%}"
+    )
+
+
+def _kept_back(game: Game, reserves: Reserves) -> str:
+    first, second = (
+        "nothing" if place is None else faces([hand(game, seat)[place]]) for seat, place in enumerate(reserves)
+    )
+    return f"      kept back: {first} by seat 0, {second} by seat 1"
+
+
+def _wars(played: Round) -> list[str]:
+    lines = []
     for war in played.wars:
         lines += [f"      war over {rank_name(war.rank)}: {_against(each.up, each.totals)}" for each in war.battles]
     if played.casualties:
@@ -83,5 +110,5 @@ def _round(played: Round, after: Game) -> list[str]:
 
 def _against(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:
     return " against ".join(
-        faces(laid.card for laid in hand) + (f" ({totals[seat]})" if totals else "") for seat, hand in enumerate(hands)
+        faces(laid.card for laid in side) + (f" ({totals[seat]})" if totals else "") for seat, side in enumerate(hands)
     )

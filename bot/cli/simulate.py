@@ -2,9 +2,9 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from json import dumps
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import track
@@ -12,21 +12,45 @@ from rich.table import Table
 
 from bot.models.achievements import ACHIEVEMENTS, Performance
 from bot.models.story import Story
-from engine import Ending, Record, Result, deal
+from engine import Ending, Level, Record, Result, deal
 from engine.cards import SEATS
+from engine.duel import player_of, series
 from engine.record import Replay
+from engine.tactics import TACTICS_ROUNDS
+
+T = TypeVar("T")
 
 
-def main(games: int, seed: str | None, json: bool, achievements: bool) -> int:
+def main(games: int, seed: str | None, json: bool, achievements: bool, players: tuple[Level, Level] | None) -> int:
     seed = secrets.token_hex(4) if seed is None else ascii(seed)[1:-1]
-    errors = Console(stderr=True)
-    numbers = track(range(games), "Playing", console=errors, transient=True, disable=not errors.is_terminal)
-    figures = {"seed": seed, **measure((Record(deal(seed, str(each))).play() for each in numbers), achievements)}
+    if players is None:
+        replays = (Record(deal(seed, str(number))).play() for number in range(games))
+        figures = {"seed": seed, **measure(_with_progress(replays, games), achievements)}
+    else:
+        figures = {"seed": seed, **_measure_tactics(players, games, seed, achievements)}
     if json:
         print(dumps(figures))
     else:
         Console(markup=False, emoji=False).print(_table(figures))
     return 0
+
+
+def _with_progress(each_game: Iterable[T], games: int) -> Iterable[T]:
+    errors = Console(stderr=True)
+    return track(each_game, "Playing", total=games, console=errors, transient=True, disable=not errors.is_terminal)
+
+
+def _measure_tactics(levels: tuple[Level, Level], games: int, seed: str, achievements: bool) -> dict[str, Any]:
+    points = 0.0
+
+    def replays() -> Iterator[Replay]:
+        nonlocal points
+        for replay, earned in series((player_of(levels[0]), player_of(levels[1])), games, seed):
+            points += earned
+            yield replay
+
+    figures = measure(_with_progress(replays(), games), achievements)
+    return {"players": levels, "score": points / games, **figures}
 
 
 def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
@@ -72,6 +96,7 @@ def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
             "one_or_two_cards": seen[Ending.TOO_FEW_CARDS] / games,
             "no_cards": seen[Ending.OUT_OF_CARDS] / games,
         },
+        "at_the_limit": seen[Ending.ROUND_LIMIT] / games,
         "draws": seen["draws"] / games,
         "largest_table": largest_table,
     }
@@ -91,6 +116,9 @@ def _table(figures: dict[str, Any]) -> Table:
         return " / ".join(f"{each:.1%}" for each in values)
 
     table = Table("figure", "value", title=f"{figures['games']:,} games, seed {figures['seed']}")
+    if "players" in figures:
+        first, second = figures["players"]
+        table.add_row(f"score of {first} against {second}", shares(figures["score"]))
     lengths = "mean {mean:.1f}, median {median}, 90% within {p90}, longest {longest}; {over_40:.1%} pass 40"
     table.add_row("rounds in a game", lengths.format(**figures["rounds"]))
     table.add_row("rounds with 0 / 1 / 2 / 3 matches", shares(*figures["matches"]))
@@ -99,6 +127,8 @@ def _table(figures: dict[str, Any]) -> Table:
     )
     table.add_row("casualties in a game", f"{figures['casualties']:.0f} of the 104 cards")
     table.add_row("ends: unfinished war / 1 or 2 cards / none", shares(*figures["endings"].values()))
+    if "players" in figures:
+        table.add_row(f"ends at the limit of {TACTICS_ROUNDS} rounds", shares(figures["at_the_limit"]))
     table.add_row("draws", f"{figures['draws']:.2%}")
     table.add_row("most cards on one table", str(figures["largest_table"]))
     for key, share in figures.get("achievements", {}).items():

@@ -3,6 +3,7 @@
 import io
 import json
 from contextlib import suppress
+from copy import deepcopy
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from bot.cli import json_files
 from bot.cli.mistakes import Mistake
 from bot.models.achievements import ACHIEVEMENTS
-from engine import Record, RecordError
+from engine import Record, RecordError, TacticsRecord, tactics_chance
+from engine.tactics_record import record_from_json
+from tests.engine.tactics_support import TACTICS_CASES
 from tests.support.decks import CASES, FIXTURES
 
 WORKED = {key: CASES["the worked round"][key] for key in ("format", "decks", "round_limit")}
@@ -132,3 +135,58 @@ async def test_simulate_gives_the_figures_of_the_rules_and_each_achievements_rar
 async def test_a_seed_repeats_a_simulation(cli):
     first, again, other = [(await cli("simulate", "--games", 20, "--seed", seed)).out for seed in (1, 1, 2)]
     assert first == again != other.replace("seed 2", "seed 1")
+
+
+async def test_replay_prints_the_same_keys_for_tactics(cli):
+    ran = await cli("replay", FIXTURES / "tactics-cases.jsonl", "--json")
+    assert ran.status == 0
+    for line, case in zip(map(json.loads, ran.out.splitlines()), TACTICS_CASES.values(), strict=True):
+        games = TacticsRecord.from_json(case).play().games
+        assert [played.pop("chance") for played in line["rounds"]] == [tactics_chance(game) for game in games[1:]]
+        for played in line["rounds"] + (expected := deepcopy(case["expect"]))["rounds"]:
+            played["casualties"].sort()
+        assert line == {"name": case["name"], **expected}
+
+
+async def test_replay_reads_both_modes_from_one_file_and_says_what_was_kept_back(cli, tmp_path):
+    names = "the worked choice: the nines meet and the ace fights", "three cards leave no choice"
+    (tmp_path / "games").write_text("\n".join([LINE, *(json.dumps(TACTICS_CASES[name]) for name in names)]))
+    ran = await cli("replay", "games")
+    assert ran.status == 0
+    assert [line.strip() for line in ran.out.splitlines() if "kept back" in line] == [
+        "kept back: A♠ by seat 0, 5♥ by seat 1",
+        "kept back: nothing by seat 0, A♦ by seat 1",
+    ]
+
+
+async def test_replay_names_the_line_round_and_seat_of_a_bad_reserve(cli, tmp_path):
+    (tmp_path / "game").write_text(json.dumps(TACTICS_CASES["a whole game, 1"] | {"reserves": [[0, 0], [1, 4]]}))
+    ran = await cli("replay", "game")
+    assert ran.complains_of("line 1: round 2: seat 1's reserve 4 is impossible"), ran.err
+
+
+@given(st.dictionaries(st.sampled_from([*TacticsRecord._fields, "format", "mode"]), ANY_JSON, max_size=3))
+def test_any_tactics_record_is_played_or_refused(changes):
+    with suppress(RecordError):
+        assert record_from_json(TACTICS_CASES["three cards leave no choice"] | changes).replay().games
+
+
+async def test_simulate_scores_the_first_level_named(cli):
+    async def figures(players):
+        return json.loads((await cli("simulate", "--games", 60, "--seed", 1, "--json", "--players", players)).out)
+
+    stronger, weaker = await figures("captain,recruit"), await figures(" Recruit, CAPTAIN")
+    assert weaker["players"] == ["recruit", "captain"]
+    assert weaker["score"] < 0.4 < 0.6 < stronger["score"]
+    assert sum(stronger["endings"].values()) + stronger["at_the_limit"] == pytest.approx(1)
+    table = await cli("simulate", "--games", 2, "--players", "general,captain")
+    assert "score of general against captain" in table.out
+
+
+@pytest.mark.parametrize(
+    ("players", "cause"),
+    [("general,major", "'major' is not a level"), ("general", "not 1"), ("", "not 0"), ("general," * 3, "not 3")],
+)
+async def test_simulate_says_what_is_wrong_with_the_players(cli, players, cause):
+    ran = await cli("simulate", "--players", players)
+    assert ran.complains_of(cause, "give two of recruit, captain, general"), ran.err
