@@ -8,9 +8,15 @@ from engine.cards import Seat
 from engine.dealing import digest
 from engine.equilibrium import Mix, solve
 from engine.game import Game
-from engine.prospects import prospects
+from engine.prospects import prospects, worths
 from engine.tactics import Reserve, has_choice
 from engine.tactics_view import View, view_from
+
+# What the General expects of its opponent, in twentieths. Against nothing but care it would be safer, and would
+# let most mistakes go unpunished.
+EXPECTS_CARE = 5
+EXPECTS_THE_HIGHEST = 6
+EXPECTS_ANY_CARD = 9
 
 
 class Level(StrEnum):
@@ -62,5 +68,13 @@ def _among_the_highest(ranks: tuple[int, ...], count: int) -> Mix:
 
 
 def _generals_mix(view: View) -> Mix:
-    mine, _ = solve([[each.worth for each in row] for row in prospects(view)])
+    """The mix that does best against somebody who is careful only part of the time."""
+    table = worths(prospects(view))
+    their_hand = view.theirs.hand
+    highest = their_hand.index(max(their_hand)) if len(table[0]) > 1 else 0
+    gains = []
+    for row in table:
+        from_habit = EXPECTS_THE_HIGHEST * row[highest] + EXPECTS_ANY_CARD * sum(row) // len(row)
+        gains.append([from_habit + EXPECTS_CARE * worth for worth in row])
+    mine, _ = solve(gains)
     return mine

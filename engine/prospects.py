@@ -14,7 +14,7 @@ CASUALTIES = {1: 6, 2: 18, 3: 30}  # roughly, by the number of wars
 
 # What a rank is worth in cards, found by playing one setting against another.
 RANK_IN_THE_DECK = 0.1
-RANK_IN_THE_NEXT_HAND = 0.4
+RANK_IN_THE_NEXT_HAND = 0.25
 
 
 class Prospect(NamedTuple):
@@ -42,6 +42,10 @@ def prospects(view: View) -> list[list[Prospect]]:
     """A row for each of my choices, and a column for each of theirs. A deck of three has one."""
     their_options = _options(view.theirs)
     return [[_prospect(view, mine, theirs) for theirs in their_options] for mine in _options(view.mine)]
+
+
+def worths(table: list[list[Prospect]]) -> list[list[int]]:
+    return [[each.worth for each in row] for row in table]
 
 
 def _options(side: Side) -> list[_Option]:
@@ -77,7 +81,7 @@ def _share_after_wars(view: View, mine: _Option, theirs: _Option, wars: int) -> 
     if min(view.mine.cards, view.theirs.cards) < laid:
         return _result(view.mine.cards, view.theirs.cards)
 
-    my_stake, their_stake = _stake(view.mine, mine, laid), _stake(view.theirs, theirs, laid)
+    my_stake, their_stake = _stake(view.mine, laid), _stake(view.theirs, laid)
     survivors = 2 * laid - CASUALTIES[wars]
     spoils = (my_stake + their_stake) * survivors / (2 * laid)
 
@@ -120,7 +124,8 @@ def _likely_strength(side: Side, depth: int, cards: int) -> float:
     return seen * side.seen_strength / side.seen if seen > 0 else 0.0
 
 
-def _stake(side: Side, option: _Option, laid: int) -> float:
+def _stake(side: Side, laid: int) -> float:
+    """The likely strength of all that this side lays."""
     return strength(side.hand) + _likely_strength(side, OPEN_CARDS, laid - OPEN_CARDS)
 
 
