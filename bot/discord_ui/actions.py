@@ -2,7 +2,8 @@
 
 import discord
 
-from bot.models.people import Action, Person, storable
+from bot.discord_ui.internals import came_by_user_install_alone
+from bot.models.people import NO_SERVER, Action, Person, storable
 from bot.models.refusal import Reason, Refusal
 
 
@@ -14,18 +15,24 @@ def is_click(interaction: discord.Interaction) -> bool:
     return interaction.type is discord.InteractionType.component
 
 
+def is_outside_servers(interaction: discord.Interaction) -> bool:
+    """In a DM or a group, or on a server that lacks the bot."""
+    return not interaction.guild_id or came_by_user_install_alone(interaction)
+
+
 def action_of(interaction: discord.Interaction) -> Action:
-    only_for_the_user = interaction.is_user_integration() and not interaction.is_guild_integration()
-    if not interaction.guild_id or not interaction.channel_id or only_for_the_user:
+    if not interaction.channel_id:
         raise Refusal(Reason.SERVERS_ONLY)
+    outside = is_outside_servers(interaction)
     return Action(
         id=interaction.id,
-        guild_id=interaction.guild_id,
+        guild_id=NO_SERVER if outside else interaction.guild_id or NO_SERVER,
         channel_id=interaction.channel_id,
         person=person_of(interaction.user),
         guild_locale=_public_locale(interaction),
         own_locale=interaction.locale.value,
         token=interaction.token,
+        host_id=interaction.guild_id if outside else None,
     )
 
 

@@ -55,6 +55,12 @@ async def advised_shard_count(client: discord.Client) -> int:
     return count
 
 
+def came_by_user_install_alone(interaction: discord.Interaction) -> bool:
+    """`is_user_integration` asks whether the caller is the installer, which somebody who clicks need not be."""
+    user_install = 1
+    return set(interaction._integration_owners) == {user_install}
+
+
 def guard_parsers(client: discord.Client) -> None:
     """An error in one of discord.py's parsers would end the shard, and the process with it."""
     parsers = client._connection.parsers

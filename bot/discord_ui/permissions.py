@@ -2,6 +2,8 @@
 
 import discord
 
+from bot.discord_ui.actions import is_outside_servers
+
 INVITED_WITH = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -40,7 +42,7 @@ def can_make_threads(interaction: discord.Interaction) -> bool:
     missing = _missing(
         interaction, ["view_channel", "embed_links", "create_public_threads", "send_messages_in_threads"]
     )
-    return isinstance(interaction.channel, discord.TextChannel) and not missing
+    return isinstance(interaction.channel, discord.TextChannel) and not missing and not is_outside_servers(interaction)
 
 
 def _missing(interaction: discord.Interaction, needed: list[str]) -> list[str]:

@@ -59,6 +59,8 @@ def board(words: Wording, match: MatchView) -> Post:
         table = table._replace(footer=daily.footer(words, match))
     else:
         others.insert(0, Button(words.say("Auto"), "auto", (match.id,)))
+    if match.outside_servers and not match.private:  # a friend who has not installed the bot cannot type /resign
+        others.append(Button(words.say("Resign"), "resign", (match.id,)))
     buttons = (*layout.moves(words, match), *(button._replace(row=layout.last_row) for button in others))
     return Post(headline, (table._replace(description=description),), buttons)
 

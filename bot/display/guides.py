@@ -36,7 +36,7 @@ def rules(words: Wording, page: int = 0) -> Post:
     return Post(embeds=(embed,), buttons=(back, forward))
 
 
-def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int) -> Post:
+def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outside_servers: bool = False) -> Post:
     description = join_paragraphs(
         words.say("`/challenge` someone, then both `/flip` until one of you runs out. The deal decides it all."),
         join_lines(*(f"`/{name}` {words.say(text)}" for name, text in commands.items())),
@@ -64,11 +64,16 @@ def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int) -> Pos
         "Resigning is a loss, and a win for your opponent only if the cards would have won it. Outside a tournament,"
         " a game in which nobody flips counts for nobody."
     )
+    elsewhere = words.say(
+        "Outside my servers no game is ranked, and I can change a board for only a quarter of an hour after its last"
+        " press. The game goes on by its clock, and the next press catches up."
+    )
+    slow = words.say("With `pace:slow` a game gets a thread, and a day for each move.")
     fields = (
         Field(words.say("The buttons"), buttons),
-        Field(words.say("The clock"), clock),
+        Field(words.say("The clock"), join_lines(clock, None if outside_servers else slow)),
         Field(words.say("The chance"), chance),
-        Field(words.say("Ranked games"), join_lines(ranked, thrown)),
+        Field(words.say("Ranked games"), elsewhere if outside_servers else join_lines(ranked, thrown)),
         Field(
             words.say("Tactics"),
             words.say(

@@ -1,10 +1,12 @@
-"""What the modes and the bot's levels are called."""
+"""What the modes, the paces and the bot's levels are called."""
 
 from bot.languages import translatable
 from bot.models.modes import Mode
+from bot.models.pace import Pace
 from engine import Level
 
 MODES = {Mode.CLASSIC: translatable("Classic"), Mode.TACTICS: translatable("Tactics")}
+PACES = {Pace.LIVE: translatable("Live"), Pace.SLOW: translatable("Slow")}
 LEVELS = {
     Level.RECRUIT: translatable("Recruit"),
     Level.CAPTAIN: translatable("Captain"),

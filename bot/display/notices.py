@@ -11,7 +11,7 @@ from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
 from bot.display.results import what_it_counts_for
 from bot.display.tournaments import tournament
-from bot.display.wording import Wording, hand, link, mention, moment
+from bot.display.wording import Wording, hand, mention, moment
 from bot.languages import translatable
 from bot.models.match import Status
 from bot.models.modes import Mode
@@ -47,7 +47,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
         "{player}, it's your move. I'll make it for you {when}. [Go to the board]({link})",
         player=mention(awaited),
         when=moment(match.wait_ends),
-        link=link(match.guild_id, match.channel_id),
+        link=match.link_to(),
     )
     return Post("⏰ " + content, pings=(awaited.id,))
 
@@ -57,22 +57,35 @@ def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Po
     content = words.say(
         _ON_AUTO[match.mode],
         player=" ".join(map(mention, players)),
-        link=link(match.guild_id, match.channel_id),
+        link=match.link_to(),
     )
     return Post("🤖 " + content, pings=tuple(player.id for player in players))
 
 
+def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
+    """The board gives the deadline, which moves when the other player does."""
+    players = [match.players[seat] for seat in seats]
+    content = words.say(
+        "{player}, it's your move in round {number}. [Go to the board]({link})",
+        player=" ".join(map(mention, players)),
+        number=match.next_round,
+        link=match.link_to(),
+    )
+    warning = None
+    if any(match.missed[seat] for seat in seats):
+        warning = words.say("I played a missed turn. A second one in a row means Auto.")
+    return Post(join_lines("🔔 " + content, warning), pings=tuple(player.id for player in players))
+
+
 def too_late(words: Wording, match: MatchView, live_id: int | None) -> Post:
     if match.status is Status.PLAYING:
-        return Post(
-            words.say("The game has moved on. [Go to the live board]({link})", link=_live_board(match, live_id))
-        )
-    return Post(words.say("That game is over. [See how it ended]({link})", link=_live_board(match, live_id)))
+        return Post(words.say("The game has moved on. [Go to the live board]({link})", link=match.link_to(live_id)))
+    return Post(words.say("That game is over. [See how it ended]({link})", link=match.link_to(live_id)))
 
 
 def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Post:
     copy = board(words, match)
-    pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=_live_board(match, live_id))
+    pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=match.link_to(live_id))
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
 
 
@@ -91,9 +104,10 @@ def with_pointer(words: Wording, render: Callable[[Wording], Post], link: str | 
 
 def signpost(words: Wording, match: MatchView) -> Post:
     """The offer of a game that has gone to a thread."""
-    thread = link(match.guild_id, match.channel_id)
+    thread = match.link_to()
     if match.status is Status.PLAYING:
-        text = words.say("The game is on, in [its own thread]({link}).", link=thread)
+        # It stays true afterwards, since Discord may refuse to let an old message be edited.
+        text = words.say("The game went to [its own thread]({link}).", link=thread)
     else:
         text = join_lines(
             bold(board(words, match).content),
@@ -116,7 +130,3 @@ def shared_result(words: Wording, match: MatchView) -> Post:
 
 def cleared(words: Wording, count: int) -> Post:
     return Post("🛑 " + words.plural("{n} open challenge is cleared.", "{n} open challenges are cleared.", count))
-
-
-def _live_board(match: MatchView, live_id: int | None) -> str:
-    return link(match.guild_id, match.channel_id, live_id)

@@ -5,6 +5,7 @@ from bot.display.post import Button, Colour, Embed, Field, Post, Style, join_lin
 from bot.display.wording import MARKS, Wording, mention, moment
 from bot.models.career import Score
 from bot.models.match import Status, Unranked
+from bot.models.pace import Pace
 from bot.models.ranking import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
 from bot.models.views import MatchView
 from engine import commitment
@@ -20,15 +21,12 @@ def offer(words: Wording, match: MatchView, score: Score | None = None) -> Post:
     challenger = f"{MARKS[0]} {words.name(match.challenger)}"
     accept = Button(words.say("Accept"), "accept", (match.id,), Style.GO)
     if not match.opponent:
-        text = words.say("{player} will play anyone. Press **Accept** or type `/flip` to play.", player=challenger)
-        if match.mode.has_choices:  # which a typed flip does not take up
-            text = words.say("{player} will play anyone. Press **Accept** to play.", player=challenger)
+        text = join_sentences(words.say("{player} will play anyone.", player=challenger), _how_to_accept(words, match))
         embed = _invitation(words, match, words.say("An open challenge"), text)
         return Post(embeds=(embed,), buttons=(accept, _withdraw_button(words, match)))
-    text = words.say(
-        "{player} challenges {opponent}. Press **Accept** or type `/flip` to play.",
-        player=challenger,
-        opponent=words.seat(match.players, 1),
+    text = join_sentences(
+        words.say("{player} challenges {opponent}.", player=challenger, opponent=words.seat(match.players, 1)),
+        _how_to_accept(words, match),
     )
     if score:
         so_far = running_score(words, words.name(match.challenger), words.name(match.opponent), score)
@@ -64,6 +62,8 @@ def terms(words: Wording, match: MatchView) -> str:
 def whether_ranked(words: Wording, match: MatchView) -> str:
     if match.day:
         return words.say("Your score is your lead in cards. `/leaderboard mode:daily` ranks it.")
+    if match.unranked is Unranked.NO_SERVER:
+        return words.say("Unranked: only games on my servers count.")
     if match.unranked is Unranked.SHORT:
         return words.say("Unranked: the limit is under {number} rounds.", number=RANKED_FROM_ROUNDS)
     if match.unranked is Unranked.DAILY_LIMIT:
@@ -106,6 +106,14 @@ def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
 
 
+def _how_to_accept(words: Wording, match: MatchView) -> str:
+    """A typed flip takes up no open challenge on unusual terms, and outside servers a friend may have no commands."""
+    is_unusual = match.mode.has_choices or match.pace is Pace.SLOW
+    if match.outside_servers or (is_unusual and not match.opponent):
+        return words.say("Press **Accept** to play.")
+    return words.say("Press **Accept** or type `/flip` to play.")
+
+
 def _practice(words: Wording, match: MatchView) -> Post:
     player = words.seat(match.players, 0)
     text = words.say("{player} plays me. Press **Flip** or type `/flip` to begin.", player=player)
@@ -127,6 +135,8 @@ def _invitation(words: Wording, match: MatchView, title: str, text: str) -> Embe
         title += " · " + words.say("Tactics")
         what_it_is = words.say("In Tactics both hands are open, and each round you keep one card back in secret.")
         text = join_paragraphs(text, join_sentences(what_it_is, match.level and words.say(HABITS[match.level])))
+    if match.pace is Pace.SLOW:
+        text = join_paragraphs(text, "🐢 " + words.say("A slow game, in its own thread: you have a day for each move."))
     description = join_paragraphs(text, join_lines(terms(words, match), lapses))
     return Embed("🃏 " + title, description, Colour.FELT, commitment_field(words, match.commitment))
 
@@ -142,6 +152,11 @@ def _why_no_game(words: Wording, match: MatchView) -> str:
         return words.say("{opponent} declined {player}'s challenge.", player=player, opponent=opponent)
     if match.status is Status.LAPSED:
         return words.say("{player}'s challenge has lapsed. `/challenge` makes a new one.", player=player)
+    if match.status is Status.HIDDEN:
+        return words.say(
+            "Nobody else can see this challenge, so I've withdrawn it. Discord hides my answers here, because you lack"
+            " **Use External Apps** or can't send messages. Ask an admin, or challenge your friend in a DM."
+        )
     if match.status is Status.SUPERSEDED:
         return words.say("{player}'s challenge was cleared by a moderator.", player=player)
     return words.say("{player} withdrew the challenge.", player=player)

@@ -17,6 +17,20 @@ WORDS = {
     Reason.LEVEL_NEEDS_TACTICS: translatable(
         "Nobody chooses anything in Classic, so I have no `level` there. Leave it out, or pick Tactics."
     ),
+    Reason.NOBODY_ELSE_HERE: translatable(
+        "Only you and I are in this chat. Leave the opponent out to play me, or challenge them where you both are."
+    ),
+    Reason.SLOW_NEEDS_THREAD: translatable(
+        "A slow game needs a thread of its own, and I can't make one here. Use a server's text channel where I have"
+        " Create Public Threads and Send Messages in Threads, or play live."
+    ),
+    Reason.SLOW_THREADS_OFF: translatable(
+        "A slow game needs a thread of its own, and this server has turned my threads off. Ask an admin, or play live."
+    ),
+    Reason.ONE_GAME_HERE: translatable(
+        "A game is on here, and there is room for only one. Accept again once it is over: the challenge lapses"
+        " <t:{lapses}:R>."
+    ),
     Reason.NO_ROOM: translatable(
         "A game is on in this channel, and I can't give yours a thread. Accept again once that game is over: the"
         " challenge stays open, and lapses <t:{lapses}:R>. Or close it, and `/challenge` in another channel."
@@ -107,7 +121,9 @@ WORDS = {
     Reason.ALREADY_RESET: translatable(
         "The rankings have been reset since I asked. To reset them again, use `/moderate reset`."
     ),
-    Reason.SERVERS_ONLY: translatable("I only play on servers that I've been added to. Try again on one of those."),
+    Reason.SERVERS_ONLY: translatable(
+        "That works only on a server that I've been added to. `/help` says what works here."
+    ),
     Reason.NEEDS_MANAGE_MESSAGES: translatable(
         "`/end` needs the Manage Messages permission. Ask a moderator, or `/resign` if the game is yours."
     ),

@@ -4,7 +4,8 @@ from itertools import groupby
 
 from bot.display.offers import commitment_field, secret_field
 from bot.display.post import EMBED_LIMIT, Button, Colour, Embed, Field, Post, Style, fields_of, join_lines, length
-from bot.display.wording import LONGEST_NAME, Wording, link, mention, moment
+from bot.display.wording import LONGEST_NAME, Wording, mention, moment
+from bot.models.links import link
 from bot.models.tournament import Phase, Waiting
 from bot.models.views import TournamentView
 from engine.bracket import Pairing

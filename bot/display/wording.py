@@ -114,7 +114,3 @@ def moment(at: float, style: str = "R") -> str:
 
 def mention(person: Person) -> str:
     return f"<@{person.id}>"
-
-
-def link(guild_id: int, *path: int | None) -> str:
-    return "/".join(["https://discord.com/channels", *map(str, (guild_id, *filter(None, path)))])

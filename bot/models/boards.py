@@ -21,6 +21,15 @@ def is_private(shown: Shown) -> bool:
     return isinstance(shown, Match) and shown.private
 
 
+def is_outside_servers(shown: Shown) -> bool:
+    return isinstance(shown, Match) and shown.outside_servers
+
+
+def has_only_tokens(shown: Shown) -> bool:
+    """The bot cannot reach its messages by channel."""
+    return is_private(shown) or is_outside_servers(shown)
+
+
 def is_done_with_thread(shown: Shown) -> bool:
     """It had a thread of its own, which can now be archived."""
     return isinstance(shown, Match) and shown.parent_id is not None and not shown.is_open
@@ -47,6 +56,7 @@ class Role(StrEnum):
     # Notices have no buttons, and are never the live board.
     WAIT_NOTICE = "wait"  # a first flip's line, or a reminder
     AUTO_NOTICE = "auto"
+    TURN_NOTICE = "turn"  # a slow game's ping
     SIGNPOST = "signpost"  # an offer that links to its game's thread, and later gives the result
 
 
@@ -72,7 +82,7 @@ class Board(NamedTuple):
     edits: int = 0  # how often it has been noted
     was_offer: bool = False
     wait_ends: float | None = None  # the deadline that a wait notice names
-    seats: tuple[Seat, ...] = ()  # whom an Auto notice is about
+    seats: tuple[Seat, ...] = ()  # whom a notice of Auto or of a turn is about
 
     @classmethod
     def showing(cls, shown: Shown, message_id: int = 0) -> "Board":
@@ -88,12 +98,12 @@ class Board(NamedTuple):
         return cls.showing(match)._replace(role=Role.WAIT_NOTICE, wait_ends=wait_ends(match))
 
     @classmethod
-    def auto_notice(cls, match: Match, seats: tuple[Seat, ...]) -> "Board":
-        return cls.showing(match)._replace(role=Role.AUTO_NOTICE, seats=seats)
+    def notice_to(cls, seats: tuple[Seat, ...], role: Role, match: Match) -> "Board":
+        return cls.showing(match)._replace(role=role, seats=seats)
 
     @property
     def is_notice(self) -> bool:
-        return self.role in (Role.WAIT_NOTICE, Role.AUTO_NOTICE)
+        return self.role in (Role.WAIT_NOTICE, Role.AUTO_NOTICE, Role.TURN_NOTICE)
 
     def shows_same_round_as(self, other: "Board") -> bool:
         return (self.role, self.round) == (other.role, other.round)
@@ -112,6 +122,8 @@ class Board(NamedTuple):
             return True
         if self.role is Role.WAIT_NOTICE:
             return self.round == shown.game.rounds_played and self.wait_ends == wait_ends(shown)
+        if self.role is Role.TURN_NOTICE:
+            return self.round == shown.game.rounds_played and any(seat in shown.to_move for seat in self.seats)
         return self.role is Role.AUTO_NOTICE and all(shown.timed_out[seat] for seat in self.seats)
 
 
@@ -123,7 +135,7 @@ class BoardSet(NamedTuple):
     wanted: int = 0  # the version of the subject that the live board must show
     repaint_at: float | None = None  # when the scheduler shows it, unless somebody has by then
     tidy_at: float | None = None  # when it retires the messages that are spent
-    forbidden: bool = False  # Discord refused the bot's last own post
+    forbidden: bool = False  # Discord refused the bot's last own post, or outside servers no token was alive
     version: int = 0
 
     @property
@@ -132,12 +144,6 @@ class BoardSet(NamedTuple):
             if not board.is_notice and not self.is_signpost(board):
                 return board
         return None
-
-    @property
-    def link(self) -> str:
-        """To the live board, or to its channel while there is none."""
-        path = f"{self.subject.guild_id}/{self.subject.channel_id}"
-        return f"https://discord.com/channels/{path}/{self.live_id or ''}".rstrip("/")
 
     @property
     def live_id(self) -> int | None:

@@ -1,7 +1,8 @@
 """When the clock next steps in, and what it does. Both follow from the stored match alone."""
 
 from bot.models.match import Match, Status
-from engine.cards import SEATS
+from bot.models.pace import JUST_ACTED_SECONDS, SLOW_OFFER_SECONDS
+from engine.cards import SEATS, Seat
 
 OFFER_SECONDS = 15 * 60
 IDLE_SECONDS = 10 * 60
@@ -28,6 +29,24 @@ def deadline(match: Match) -> float | None:
         last = match.play.last_round
         return match.since + (AUTO_WAR_SECONDS if last and last.wars else AUTO_SECONDS)
     return ends - match.turn_seconds / 2 if _owes_reminder(match) else ends
+
+
+def pings_owed(match: Match) -> dict[Seat, float]:
+    """Whom a slow game has still to tell that it is their move, and when. Whoever acted last knows it."""
+    slow = match.slow
+    if not slow or match.status is not Status.PLAYING:
+        return {}
+    return {
+        seat: max(match.since, slow.seats[seat].acted_at + JUST_ACTED_SECONDS)
+        for seat in match.to_move
+        if seat != slow.last_to_act and slow.seats[seat].pinged_in < match.next_round
+    }
+
+
+def next_attention(match: Match) -> float | None:
+    """When the scheduler must next look at it."""
+    due = deadline(match)
+    return None if due is None else min([due, *pings_owed(match).values()])
 
 
 def is_due(match: Match, now: float) -> bool:
@@ -57,12 +76,12 @@ def _wait_length(match: Match) -> int | None:
     if match.private and match.is_open:
         return PRIVATE_SECONDS
     if match.status is Status.OFFERED:
-        return OFFER_SECONDS
+        return SLOW_OFFER_SECONDS if match.slow else OFFER_SECONDS
     if match.status is not Status.PLAYING or all(match.auto):
         return None
     return match.turn_seconds if match.on_turn_clock else max(IDLE_SECONDS, match.turn_seconds)
 
 
 def _owes_reminder(match: Match) -> bool:
-    long_clock = match.on_turn_clock and match.turn_seconds >= REMIND_FROM_SECONDS
+    long_clock = match.on_turn_clock and match.turn_seconds >= REMIND_FROM_SECONDS and not match.slow
     return long_clock and match.awaited is not None and not match.reminded

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from bot.models.career import Score
 from bot.models.credit import Credit
 from bot.models.daily import DailyScore, Day
+from bot.models.links import link
 from bot.models.modes import Mode
-from bot.models.people import Person
+from bot.models.pace import Pace, SlowTurns
+from bot.models.people import NO_SERVER, Action, Person
 from bot.models.play import Choice, Choices, Play, reserves_of
 from bot.models.rating import Change
 from bot.models.refusal import Reason, Refusal
@@ -27,6 +29,7 @@ class Status(StrEnum):
     WITHDRAWN = "withdrawn"
     SUPERSEDED = "superseded"  # by a moderator's /end or ban, or by its player's next practice game
     LAPSED = "lapsed"
+    HIDDEN = "hidden"  # Discord showed it to nobody but its challenger
     PLAYING = "playing"
     FINISHED = "finished"
     VOID = "void"
@@ -39,6 +42,7 @@ class Unranked(StrEnum):
     SHORT = "short"
     DAILY_LIMIT = "daily_limit"
     WALKOVER = "walkover"
+    NO_SERVER = "no_server"
 
 
 class Fixture(NamedTuple):
@@ -62,6 +66,7 @@ class Terms(NamedTuple):
     round_limit: int | None = None
     mode: Mode = Mode.CLASSIC
     level: Level | None = None  # the bot's, in Tactics
+    pace: Pace = Pace.LIVE
 
 
 class Match(NamedTuple):
@@ -80,6 +85,8 @@ class Match(NamedTuple):
     mode: Mode = Mode.CLASSIC
     level: Level | None = None  # the bot's, in Tactics
     day: Day | None = None  # if it is an attempt at the daily deal
+    slow: SlowTurns | None = None
+    host_id: int | None = None  # the server that it is on, if that lacks the bot
     status: Status = Status.OFFERED
     fixture: Fixture | None = None
     private: bool = False  # a game against the bot: its player's alone, and in no channel's way
@@ -129,8 +136,12 @@ class Match(NamedTuple):
         return self.unranked is Unranked.PRACTICE
 
     @property
+    def outside_servers(self) -> bool:
+        return self.guild_id == NO_SERVER
+
+    @property
     def terms(self) -> Terms:
-        return Terms(self.round_limit, self.mode, self.level)
+        return Terms(self.round_limit, self.mode, self.level, Pace.SLOW if self.slow else Pace.LIVE)
 
     @property
     def is_rated(self) -> bool:
@@ -157,15 +168,19 @@ class Match(NamedTuple):
     @property
     def awaited(self) -> Seat | None:
         """The seat whose flip would settle the round, if only one is missing."""
-        if self.flipped is not None:
-            return other(self.flipped)
-        by_hand = [seat for seat in SEATS if not self.auto[seat]]
-        return by_hand[0] if len(by_hand) == 1 else None
+        to_move = self.to_move
+        return to_move[0] if len(to_move) == 1 else None
+
+    @property
+    def to_move(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in SEATS if not self.auto[seat] and self.flipped != seat)
 
     @property
     def on_turn_clock(self) -> bool:
         """Somebody is kept waiting. If nobody is, the game has the longer clock of an idle one."""
-        return self.fixture is not None or (self.awaited is not None and not self.practice)
+        if self.fixture or self.slow:
+            return True
+        return self.awaited is not None and not self.practice
 
     @property
     def record(self) -> Record | TacticsRecord:
@@ -194,9 +209,15 @@ class Match(NamedTuple):
             return Score()
         return score
 
-    def is_found_on(self, guild_id: int) -> bool:
-        """An attempt at the daily deal goes with its player from server to server."""
-        return self.guild_id == guild_id or self.day is not None
+    def is_found_by(self, action: Action) -> bool:
+        """A game belongs to its server, and without one to its players. The daily deal goes from server to server."""
+        if self.day or (self.channel_id == action.channel_id and not self.private):
+            return True
+        is_player = self.find_seat(action.person.id) is not None
+        return self.guild_id == action.guild_id and (is_player or not self.outside_servers)
+
+    def link_to(self, message_id: int | None = None) -> str:
+        return link(self.host_id or self.guild_id, self.channel_id, message_id)
 
     def dealt_by(self, interaction_id: int) -> bool:
         """The salt is the id of the interaction that started the game."""
@@ -232,15 +253,17 @@ class Match(NamedTuple):
             raise Refusal(Reason.ALREADY_CHOSEN, card=self.game.decks[seat][self.reserve])
         if self.flipped == seat:
             raise Refusal(Reason.ALREADY_FLIPPED)
-        match = self.with_auto(seat, False, at) if self.auto[seat] else self._replace(took_part=True)
+        match = self.with_auto(seat, False, at) if self.auto[seat] else self.acted_by(seat, at)
         if match.flipped is not None or match.auto[other(seat)]:
             return match.settled(at, {seat: reserve})
         return match._replace(flipped=seat, reserve=reserve).waiting_from(at)
 
+    def acted_by(self, seat: Seat, at: float) -> "Match":
+        return self._replace(took_part=True, slow=self.slow.acted(seat, at) if self.slow else None)
+
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
-        match = self._replace(
-            auto=_with(self.auto, seat, on), timed_out=_with(self.timed_out, seat, False), took_part=True
-        )
+        match = self.acted_by(seat, at)
+        match = match._replace(auto=_with(self.auto, seat, on), timed_out=_with(self.timed_out, seat, False))
         if on and self.private:
             return match.settled_to_the_end(at)
         if on and self.flipped == other(seat):
@@ -251,11 +274,16 @@ class Match(NamedTuple):
         return match._replace(not_before=at + self.turn_seconds if match.on_turn_clock else None)
 
     def timed_out_for(self, seats: tuple[Seat, ...], at: float) -> "Match":
-        """The clock flips for these seats, and puts them on Auto."""
+        """The clock moves for these seats, and puts them on Auto: in a slow game, only the second time running."""
         match = self
         for seat in seats:
-            match = match._replace(auto=_with(match.auto, seat, True), timed_out=_with(match.timed_out, seat, True))
-        return match.settled(at)
+            if not match.slow or match.slow.seats[seat].missed:
+                match = match._replace(auto=_with(match.auto, seat, True), timed_out=_with(match.timed_out, seat, True))
+            if match.slow:
+                match = match._replace(slow=match.slow.missed(seat))
+        match = match.settled(at)
+        nobody_came = match.slow and not match.took_part and (all(match.auto) or not match.is_open)
+        return match.played_out(at) if nobody_came else match
 
     def settled(self, at: float, just_chosen: Mapping[Seat, Reserve] | None = None) -> "Match":
         play = self.play.after_round(self._choices(just_chosen or {}) if self.mode.has_choices else None)

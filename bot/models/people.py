@@ -6,6 +6,8 @@ from typing import NamedTuple
 from bot.languages import ENGLISH
 
 LARGEST_ID = 2**63 - 1
+# The server of DMs, groups and servers that lack the bot. It falls to shard 0, so its deadlines have one owner.
+NO_SERVER = 0
 TOKEN_SECONDS = 14 * 60  # Discord gives 15 minutes
 
 
@@ -43,6 +45,15 @@ class Action:
     guild_locale: str  # of public messages, unless the server's settings choose another
     own_locale: str = ENGLISH
     token: str | None = field(default=None, repr=False)
+    host_id: int | None = None  # the server that it came from, if that lacks the bot
+
+    @property
+    def outside_servers(self) -> bool:
+        return self.guild_id == NO_SERVER
+
+
+def server_in_json(guild_id: int) -> str | None:
+    return None if guild_id == NO_SERVER else str(guild_id)
 
 
 def storable(text: str) -> str:

@@ -20,6 +20,8 @@ T = TypeVar("T")
 def why_unranked(match: Match, games_today: int) -> Unranked | None:
     if match.practice:
         return Unranked.PRACTICE
+    if match.outside_servers:
+        return Unranked.NO_SERVER
     if match.round_limit and match.round_limit < RANKED_FROM_ROUNDS:
         return Unranked.SHORT
     return Unranked.DAILY_LIMIT if games_today >= RANKED_GAMES_A_DAY else None

@@ -23,5 +23,7 @@ class NeedsThread(Exception):
 
 
 def wants_thread(offer: Match, *, channel_is_busy: bool) -> bool:
+    if offer.slow:  # it would hold a channel for weeks
+        return True
     threads = offer.settings.threads
     return not offer.practice and (threads == Threads.ALWAYS or (threads == Threads.BUSY and channel_is_busy))

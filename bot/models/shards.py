@@ -12,6 +12,10 @@ class Shards(NamedTuple):
         """This process's part of the whole bot, and so of its rate limit."""
         return len(self.ids) / self.total if self.ids and self.total else 1.0
 
+    def of(self, guild_id: int) -> int:
+        """The shard that a server falls to."""
+        return (guild_id >> 22) % (self.total or 1)
+
     @property
     def lowest(self) -> int:
         return min(self.ids or [0])

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from bot.models.credit import Credit
 from bot.models.daily import DailyScore, Day
 from bot.models.deadlines import wait_ends
+from bot.models.links import link
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
-from bot.models.people import Person
+from bot.models.pace import Pace
+from bot.models.people import NO_SERVER, Person, server_in_json
 from bot.models.play import NOTHING_KEPT, Kept
 from bot.models.rating import Change
 from bot.models.story import Story, story_of
@@ -33,6 +35,8 @@ class MatchView(NamedTuple):
     mode: Mode
     level: Level | None
     day: Day | None
+    pace: Pace
+    host_id: int | None
     unranked: Unranked | None
     fixture: Fixture | None
     private: bool
@@ -58,6 +62,7 @@ class MatchView(NamedTuple):
     awaited: Seat | None = None
     auto: tuple[bool, bool] = (False, False)
     timed_out: tuple[bool, bool] = (False, False)
+    missed: tuple[bool, bool] = (False, False)  # in a slow game, the clock played their last turn
     on_turn_clock: bool = False  # when the wait ends the bot flips for the absent, or else it plays the game out
     took_part: bool = False
     reminded: bool = False
@@ -86,6 +91,10 @@ class MatchView(NamedTuple):
         return self.unranked is Unranked.PRACTICE
 
     @property
+    def outside_servers(self) -> bool:
+        return self.guild_id == NO_SERVER
+
+    @property
     def next_round(self) -> int:
         return self.rounds_played + 1
 
@@ -94,11 +103,14 @@ class MatchView(NamedTuple):
         assert self.tell_story, "the match has not been dealt"
         return self.tell_story()
 
+    def link_to(self, message_id: int | None = None) -> str:
+        return link(self.host_id or self.guild_id, self.channel_id, message_id)
+
     def to_json(self) -> dict[str, Any]:
         """The game record, or as much of it as may be seen."""
         data = {
             "id": str(self.id),
-            "guild_id": str(self.guild_id),
+            "guild_id": server_in_json(self.guild_id),
             "channel_id": str(self.channel_id),
             "players": [str(self.challenger.id), str(self.opponent.id) if self.opponent else None],
             "ranked": not self.unranked,
@@ -137,6 +149,8 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         mode=match.mode,
         level=match.level,
         day=match.day,
+        pace=match.terms.pace,
+        host_id=match.host_id,
         unranked=match.unranked,
         fixture=match.fixture,
         private=match.private,
@@ -167,6 +181,7 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         awaited=match.awaited,
         auto=match.auto,
         timed_out=match.timed_out,
+        missed=(match.slow.seats[0].missed, match.slow.seats[1].missed) if match.slow else (False, False),
         on_turn_clock=match.on_turn_clock,
         took_part=match.took_part,
         reminded=match.reminded,

@@ -28,7 +28,8 @@ class Daily(Service):
             match = match or await steps.save(tx, await self._begin(tx, action, bot, now), now)
             assert match.day
             tx.people.save_name(action.guild_id, action.person)
-            tx.daily.note_visit(action.guild_id, match.day, me)
+            if not action.outside_servers:
+                tx.daily.note_visit(action.guild_id, match.day, me)
             return match.seating(action.person, 0)
 
         return await self._act(action, work, queue=action.person.id)

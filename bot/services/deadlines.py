@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.models.boards import Subject
-from bot.models.deadlines import after_deadline, is_due
+from bot.models.deadlines import after_deadline, is_due, pings_owed
 from bot.models.jobs import Due, Lane
 from bot.models.match import Match, Status
 from bot.models.shards import Shards
@@ -59,6 +59,24 @@ class Deadlines(Service):
             return tick._replace(match=await steps.save(tx, tick.match, self._clock.now(), repaint_in=0))
 
         return await self._db.transact(work, queue=due.lane.channel_id)
+
+    async def to_ping(self, due: Due) -> tuple[Match, tuple[Seat, ...]] | None:
+        """A slow game, and the seats that are now to be told that it is their move."""
+        now, match = self._clock.now(), await self._db.read().matches.by_id(due.id)
+        seats = tuple(seat for seat, at in pings_owed(match).items() if at <= now) if match else ()
+        return (match, seats) if match and seats else None
+
+    async def pinged(self, seen: Match, seats: tuple[Seat, ...]) -> None:
+        """No board shows this, so none is repainted for it."""
+
+        async def work(tx: Transaction) -> None:
+            match = await tx.matches.by_id(seen.id)
+            if match and (slow := match.slow):
+                for seat in seats:
+                    slow = slow.pinged(seat, seen.next_round)
+                tx.matches.save(match._replace(slow=slow))
+
+        await self._db.transact(work, queue=seen.channel_id)
 
     async def channel_lost(self, lost: Subject) -> None:
         """Close a match that nobody can see any more. A tournament needs its result, so that is played out."""

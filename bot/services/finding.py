@@ -1,11 +1,10 @@
 """Which game a typed command means, and what to say if there is none."""
 
-from bot.models.boards import Subject
 from bot.models.deadlines import is_due
 from bot.models.match import Match, Status
 from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
-from bot.services import manners
+from bot.services import manners, steps
 from bot.storage.transaction import Transaction
 
 
@@ -29,7 +28,7 @@ async def link_elsewhere(tx: Transaction, action: Action) -> str | None:
     ]
     on_this_server = [match for match in games if match.guild_id == action.guild_id]
     for match in on_this_server or games:
-        return (await tx.boards.of(Subject.of(match))).link
+        return await steps.link_to_board(tx, match)
     return None
 
 
@@ -49,7 +48,10 @@ async def _open_offers(tx: Transaction, action: Action, now: float) -> list[Matc
 
 
 async def _challenge_meant(tx: Transaction, action: Action, now: float) -> Match | None:
-    """The newest one to this person, or else the newest open Classic one that no block stands in the way of."""
+    """The newest one to this person, or else the newest open one that no block stands in the way of.
+
+    An open one must be Classic and live, since a newcomer who types `/flip` has asked for nothing else.
+    """
     me = action.person.id
     newest_first = await _open_offers(tx, action, now)
     for offer in newest_first:
@@ -58,7 +60,7 @@ async def _challenge_meant(tx: Transaction, action: Action, now: float) -> Match
             return offer
     for offer in newest_first:
         theirs = offer.challenger.id
-        if offer.opponent or theirs == me or offer.mode.has_choices:  # which a newcomer has not asked for
+        if offer.opponent or theirs == me or offer.mode.has_choices or offer.slow:
             continue
         if not await manners.refuses(tx, me, theirs) and not await manners.blocks_by_name(tx, theirs, me):
             return offer

@@ -26,7 +26,7 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
         case "settings":
             tx.people.save_settings(fields.number("guild_id"), export_format.read_settings(fields), version=0)
         case "member":
-            tx.people.save_name(fields.number("guild_id"), Person(fields.number("user_id"), fields.text("name")))
+            tx.people.save_name(fields.server(), Person(fields.number("user_id"), fields.text("name")))
         case "block":
             tx.manners.block(fields.number("user_id"), fields.number("blocked_id", 0))
         case "ban":

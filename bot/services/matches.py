@@ -93,6 +93,16 @@ class Matches(Service):
 
         return await self._act(action, work, queue=action.channel_id)
 
+    async def resign_by_button(self, action: Action, match_id: int) -> Match:
+        async def work(tx: Transaction, now: float) -> Match:
+            match = await steps.clicked(tx, action, match_id)
+            seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
+            if match.status is not Status.PLAYING:
+                raise TooLate(match)
+            return await steps.save(tx, steps.seated(tx, match, action.person, seat).left_by(seat, now), now)
+
+        return await self._act(action, work, queue=action.channel_id)
+
     async def end(self, action: Action) -> Match | None:
         """Call off the channel's game, if it has one."""
         if not await self._db.read().matches.playing_in(action.channel_id):
@@ -138,9 +148,8 @@ class Matches(Service):
         """A person's games and challenges, each with its link. A private game is found only on its own server."""
         tx, found = self._db.read(), []
         for match in await tx.matches.open_for(action.person.id):
-            if not match.private or match.is_found_on(action.guild_id):
-                boards = await tx.boards.of(Subject.of(match))
-                found.append((match_view(match, action.person.id), boards.link))
+            if not match.private or match.is_found_by(action):
+                found.append((match_view(match, action.person.id), await steps.link_to_board(tx, match)))
         return found
 
     async def _tournament_in(self, channel_id: int) -> Progress | None:

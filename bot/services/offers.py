@@ -1,12 +1,13 @@
 """Making, accepting and declining offers."""
 
-from bot.models.boards import Subject
 from bot.models.deadlines import is_due, wait_ends
 from bot.models.match import Match, Offer, Status, Terms, TooLate, Unranked
+from bot.models.pace import SLOW_TURN_SECONDS, Pace, SlowTurns
 from bot.models.people import Action, Person
 from bot.models.ranking import why_unranked
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import NeedsThread, Room, wants_thread
+from bot.models.settings import Threads
 from bot.services import bans, manners, steps
 from bot.services.base import Service
 from bot.storage.transaction import Transaction
@@ -21,11 +22,17 @@ _BETWEEN_EDITS_SECONDS = 5
 
 
 class Offers(Service):
-    async def challenge(self, action: Action, opponent: Person | None, asked: Terms, *, practice: bool) -> Offer:
+    async def challenge(
+        self, action: Action, opponent: Person | None, asked: Terms, room: Room, *, practice: bool
+    ) -> Offer:
         async def work(tx: Transaction, now: float) -> Offer:
             if opponent and opponent.id == action.person.id:
                 raise Refusal(Reason.SELF_CHALLENGE)
             offer = await self._new_offer(tx, action, opponent, _completed(asked, practice), practice, now)
+            if offer.slow and not room.can_make_thread:
+                raise Refusal(Reason.SLOW_NEEDS_THREAD)
+            if offer.slow and offer.settings.threads == Threads.NEVER:
+                raise Refusal(Reason.SLOW_THREADS_OFF)
             if opponent:
                 tx.people.save_name(action.guild_id, opponent)
             between = (
@@ -80,6 +87,18 @@ class Offers(Service):
 
         return await self._act(action, work, queue=action.channel_id)
 
+    async def hidden(self, match_id: int) -> None:
+        """Close a challenge that Discord showed to nobody but its challenger. Its message will say why."""
+
+        async def work(tx: Transaction) -> None:
+            now, offer = self._clock.now(), await tx.matches.by_id(match_id)
+            if offer and offer.status is Status.OFFERED:
+                if offer.opponent and offer.pings:
+                    tx.manners.forget_ping(offer.challenger.id, offer.opponent.id)
+                await steps.save(tx, offer.closed(Status.HIDDEN, now), now, repaint_in=0)
+
+        await self._db.transact(work)
+
     async def clear(self, action: Action) -> int:
         """Close every open challenge in the channel. Returns how many there were."""
 
@@ -104,6 +123,7 @@ class Offers(Service):
         now: float,
     ) -> Match:
         settings = await tx.people.settings(action.guild_id)
+        is_slow = terms.pace is Pace.SLOW and not practice  # a game against the bot has no clock anyway
         return Match(
             id=action.id,
             guild_id=action.guild_id,
@@ -117,7 +137,9 @@ class Offers(Service):
             secret=self._new_secret(),
             guild_locale=action.own_locale if practice else action.guild_locale,
             settings=settings,
-            turn_seconds=settings.turn_seconds,
+            turn_seconds=SLOW_TURN_SECONDS if is_slow else settings.turn_seconds,
+            slow=SlowTurns() if is_slow else None,
+            host_id=action.host_id,
             since=now,
             private=practice,
         )
@@ -131,6 +153,8 @@ async def begin(tx: Transaction, action: Action, offer: Match, room: Room, now: 
         tx.manners.forget_ping(offer.challenger.id, action.person.id)
     if not offer.private:
         offer = await _placed(tx, offer, room)
+    if offer.slow:
+        offer = offer._replace(slow=offer.slow.acted(1, now))
     return await steps.deal(tx, offer, action.id, now)
 
 
@@ -188,18 +212,24 @@ async def _make_way_for_practice(tx: Transaction, action: Action, now: float) ->
 async def _require_no_other(tx: Transaction, between: list[Match], now: float) -> None:
     for earlier in between:
         if not is_due(earlier, now):
-            raise Refusal(Reason.ALREADY_CHALLENGED, link=(await tx.boards.of(Subject.of(earlier))).link)
+            raise Refusal(Reason.ALREADY_CHALLENGED, link=await steps.link_to_board(tx, earlier))
         await steps.save(tx, earlier.closed(Status.LAPSED, now), now, repaint_in=0)
 
 
 async def _placed(tx: Transaction, offer: Match, room: Room) -> Match:
     if room.thread_id and room.offer_id == offer.id:
         offer = offer._replace(channel_id=room.thread_id, parent_id=offer.channel_id)
+        if offer.slow:  # the thread's first board pings the challenger
+            offer = offer._replace(slow=offer.slow.pinged(0, round_number=1))
     is_busy = await tx.matches.playing_in(offer.channel_id) is not None
     if room.can_make_thread and wants_thread(offer, channel_is_busy=is_busy):
         raise NeedsThread(offer)
+    if offer.slow and not offer.parent_id:
+        raise Refusal(Reason.SLOW_NEEDS_THREAD)
     if is_busy:
-        raise Refusal(Reason.NO_ROOM, lapses=int(wait_ends(offer) or 0))
+        raise Refusal(
+            Reason.ONE_GAME_HERE if offer.outside_servers else Reason.NO_ROOM, lapses=int(wait_ends(offer) or 0)
+        )
     return offer
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from bot.models.boards import Subject
 from bot.models.daily import Day
 from bot.models.match import Match
-from bot.models.people import Person
+from bot.models.people import Person, server_in_json
 from bot.models.refusal import Reason, Refusal
 from bot.models.tournament import Phase
 from bot.models.views import match_view
@@ -40,7 +40,12 @@ class Privacy(Service):
         servers = []
         for guild_id, name in (await tx.people.names(user_id)).items():
             career = await tx.records.career(guild_id, user_id)
-            server = {"guild_id": str(guild_id), "name": name, **career._asdict(), "score": career.score._asdict()}
+            server = {
+                "guild_id": server_in_json(guild_id),
+                "name": name,
+                **career._asdict(),
+                "score": career.score._asdict(),
+            }
             rating, _ = await tx.ratings.of(guild_id, user_id)
             if rating.score.games:
                 server["rating"] = {**rating._asdict(), "score": rating.score._asdict(), "points": rating.points}

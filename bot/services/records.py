@@ -75,7 +75,7 @@ class Records(Service):
             found = [match] if match else []
         else:
             found = await self._search(action, typed)
-        if not found or not found[0].is_found_on(action.guild_id) or found[0].status is not Status.FINISHED:
+        if not found or not found[0].is_found_by(action) or found[0].status is not Status.FINISHED:
             raise Refusal(Reason.UNKNOWN_GAME if number else Reason.NO_FINISHED_GAME)
         return self._view(action, found[0])
 

@@ -15,7 +15,7 @@ from bot.storage.transaction import Transaction
 async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
     """The offer or game that a button names. Closed offers are forgotten after a while."""
     match = await tx.matches.by_id(match_id)
-    if not match or not match.is_found_on(action.guild_id):
+    if not match or not match.is_found_by(action):
         raise Refusal(Reason.OFFER_CLOSED)
     return match
 
@@ -23,13 +23,13 @@ async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
 async def deal(tx: Transaction, offer: Match, salt: int, now: float) -> Match:
     """Start a game. The caller saves it."""
     earlier = await games_today(tx, offer, now)
-    if not offer.practice and earlier < RANKED_GAMES_A_DAY:
+    if not offer.practice and not offer.outside_servers and earlier < RANKED_GAMES_A_DAY:
         tx.matches.claim_meeting(offer.guild_id, [each.id for each in offer.players], int(now // DAY), earlier + 1)
     return offer._replace(unranked=why_unranked(offer, earlier)).dealt(salt, now)
 
 
 async def games_today(tx: Transaction, match: Match, now: float) -> int:
-    if not match.opponent or match.practice:
+    if not match.opponent or match.practice or match.outside_servers:
         return 0
     return await tx.matches.dealt_between(match.guild_id, [each.id for each in match.players], int(now // DAY))
 
@@ -71,3 +71,8 @@ def seated(tx: Transaction, match: Match, person: Person, seat: int) -> Match:
     if not match.day:  # which may be going on under another server's name
         tx.people.save_name(match.guild_id, person)
     return match.seating(person, seat)
+
+
+async def link_to_board(tx: Transaction, match: Match) -> str:
+    """Or to its channel, while it has none."""
+    return match.link_to((await tx.boards.of(Subject.of(match))).live_id)

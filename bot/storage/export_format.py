@@ -12,7 +12,8 @@ from bot.models.credit import Credit
 from bot.models.daily import Day, Deal
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
-from bot.models.people import LARGEST_ID, Person, storable
+from bot.models.pace import Pace, SlowSeat, SlowTurns
+from bot.models.people import LARGEST_ID, NO_SERVER, Person, server_in_json, storable
 from bot.models.play import Choice, Choices, Play
 from bot.models.settings import OPTIONS, Settings
 from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
@@ -34,7 +35,7 @@ def settings_line(guild_id: int, settings: Settings) -> Line:
 
 
 def member_line(guild_id: int, person: Person) -> Line:
-    return {"kind": "member", "guild_id": str(guild_id), "user_id": str(person.id), "name": person.name}
+    return {"kind": "member", "guild_id": server_in_json(guild_id), "user_id": str(person.id), "name": person.name}
 
 
 def block_line(user_id: int, blocked_id: int) -> Line:
@@ -66,6 +67,9 @@ def match_line(match: Match, boards: BoardSet) -> Line:
     line = view_line(match_view(match), boards)
     if not match.is_dealt:
         return line | {"secret": match.secret}
+    if match.slow:
+        line["turns"] = [seat._asdict() for seat in match.slow.seats]
+        line["last_to_act"] = match.slow.last_to_act
     if match.mode.has_choices:
         line["reserve"] = match.reserve
         line["by_hand"] = [[choice.by_hand for choice in choices] for choices in match.play.choices]
@@ -84,6 +88,10 @@ def view_line(match: MatchView, boards: BoardSet) -> Line:
         "private": match.private,
         "pings": match.pings,
     }
+    if match.pace is Pace.SLOW:
+        line["pace"] = match.pace
+    if match.host_id:
+        line["host_id"] = str(match.host_id)
     if match.parent_id:
         line |= {"parent_id": str(match.parent_id), "signpost": boards.find(match.channel_id) is not None}
     if match.is_dealt:
@@ -136,6 +144,10 @@ class Fields:
 
     def number(self, key: str, lowest: int = 1, highest: int = LARGEST_ID, default: int | None = None) -> int:
         return whole_number(self.line[key] if self.has(key) else default, key, lowest, highest)
+
+    def server(self) -> int:
+        """Only an outright null means outside servers. A missing key is a mistake."""
+        return NO_SERVER if self.line.get("guild_id", "") is None else self.number("guild_id")
 
     def user_id(self, key: str) -> int:
         return self.number(key, -LARGEST_ID)
@@ -211,7 +223,7 @@ def read_offer(fields: Fields, now: float) -> Match:
     ranked, mode = fields.flag("ranked", True), fields.choice("mode", Mode, Mode.CLASSIC)
     return Match(
         id=fields.number("id"),
-        guild_id=fields.number("guild_id"),
+        guild_id=fields.server(),
         channel_id=fields.number("channel_id"),
         challenger=players[0],
         opponent=players[1] if len(players) == 2 else None,
@@ -225,6 +237,8 @@ def read_offer(fields: Fields, now: float) -> Match:
         mode=mode,
         level=fields.choice("level", Level) if mode.has_choices and fields.has("level") else None,
         day=fields.day("day") if fields.has("day") and fields.line.get("kind") == "game" else None,
+        slow=_read_slow_turns(fields) if fields.choice("pace", Pace, Pace.LIVE) is Pace.SLOW else None,
+        host_id=fields.number("host_id") if fields.has("host_id") else None,
         private=fields.flag("private"),
         parent_id=fields.number("parent_id") if fields.has("parent_id") else None,
         pings=fields.flag("pings", True),
@@ -264,6 +278,17 @@ def read_game(fields: Fields, now: float) -> Match:
         credit=fields.choice("credit", Credit, Credit.FULL),
         era=read_era(fields),
     )
+
+
+def _read_slow_turns(fields: Fields) -> SlowTurns:
+    turns = fields.line.get("turns") or [{}, {}]
+    if not isinstance(turns, list) or [type(each) for each in turns] != [dict, dict]:
+        raise RecordError('"turns" must be two objects, one for each seat')
+    first, second = (
+        SlowSeat(seat.time("acted_at", 0), seat.number("pinged_in", 0, LONGEST, default=0), seat.flag("missed"))
+        for seat in map(Fields, turns)
+    )
+    return SlowTurns((first, second), fields.number("last_to_act", 0, 1) if fields.has("last_to_act") else None)
 
 
 def _read_choices(fields: Fields, record: TacticsRecord) -> tuple[Choices, ...]:

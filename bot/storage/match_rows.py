@@ -5,13 +5,21 @@ from typing import NamedTuple
 
 from bot.models.credit import Credit
 from bot.models.daily import Day
-from bot.models.deadlines import deadline
+from bot.models.deadlines import next_attention
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.play import Play
 from bot.storage.backend import Row
-from bot.storage.packing import pack, pack_choices, unpack, unpack_changes, unpack_choices, unpack_settings
+from bot.storage.packing import (
+    pack,
+    pack_choices,
+    unpack,
+    unpack_changes,
+    unpack_choices,
+    unpack_settings,
+    unpack_slow_turns,
+)
 from engine import Ending, Game, Level, Outcome
 
 
@@ -25,6 +33,8 @@ class MatchRow(NamedTuple):
     mode: str
     level: str | None
     day: int | None
+    slow_turns: str | None
+    host_id: int | None
     secret: str | None
     guild_locale: str
     tournament_id: int | None
@@ -92,6 +102,8 @@ def to_row(match: Match) -> MatchRow:
         mode=match.mode,
         level=match.level,
         day=match.day.since_epoch if match.day else None,
+        slow_turns=json.dumps(match.slow) if match.slow else None,
+        host_id=match.host_id,
         secret=match.secret,
         guild_locale=match.guild_locale,
         tournament_id=tournament_id,
@@ -122,7 +134,7 @@ def to_row(match: Match) -> MatchRow:
         not_before=match.not_before,
         booked_at=match.booked_at,
         since=match.since,
-        move_at=deadline(match),
+        move_at=next_attention(match),
     )
     if not match.is_dealt:
         return row
@@ -170,6 +182,8 @@ def to_match(selected: Row) -> Match:
         level=Level(row.level) if row.level else None,
         day=None if row.day is None else Day(row.day),
         daily_streak=row.daily_streak,
+        slow=unpack_slow_turns(row.slow_turns) if row.slow_turns else None,
+        host_id=row.host_id,
         status=Status(row.status),
         fixture=fixture,
         private=bool(row.private),

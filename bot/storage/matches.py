@@ -2,6 +2,7 @@
 
 from bot.models.daily import DAY, Day
 from bot.models.match import Match
+from bot.models.people import NO_SERVER
 from bot.models.ranking import PAGE_SIZE, Page, page_within
 from bot.storage import match_rows as rows
 from bot.storage.backend import Queries, Reader, Write, placeholders
@@ -33,7 +34,6 @@ _COUNT_OFFERS = f"(SELECT COUNT(*) FROM matches m WHERE {_OFFER_FROM_TO})"
 _ONLY_OFFER = f"""
     UPDATE matches SET version = CASE WHEN {_COUNT_OFFERS} + {_COUNT_OFFERS} = 1 THEN version END WHERE id = ?
 """
-_LISTED = "(NOT m.private OR ? = m.challenger_id)"  # a private game is listed only for its own player
 _SEATED = "(m.challenger_id = ? OR m.opponent_id = ?)"
 
 
@@ -108,12 +108,14 @@ class MatchQueries(Queries):
         self._write("INSERT INTO meetings VALUES (?, ?, ?, ?, ?)", *sorted(pair), guild_id, day, number)
 
     async def latest_finished(self, guild_id: int, viewer_id: int, limit: int) -> list[Match]:
-        where = f"m.guild_id = ? AND m.status = 'finished' AND {_LISTED} ORDER BY m.ended_at DESC, m.id DESC LIMIT ?"
-        return await self._all(where, guild_id, viewer_id, limit)
+        where = f"m.guild_id = ? AND m.status = 'finished' AND {_listed(guild_id)}"
+        return await self._all(
+            f"{where} ORDER BY m.ended_at DESC, m.id DESC LIMIT ?", guild_id, viewer_id, viewer_id, limit
+        )
 
     async def history(self, guild_id: int, user_id: int, viewer_id: int, page: int) -> Page[Match]:
-        where = f"{_SEATED} AND m.guild_id = ? AND m.ending IS NOT NULL AND {_LISTED}"
-        args = user_id, user_id, guild_id, viewer_id
+        where = f"{_SEATED} AND m.guild_id = ? AND m.ending IS NOT NULL AND {_listed(guild_id)}"
+        args = user_id, user_id, guild_id, viewer_id, viewer_id
         page, last = page_within(page, await self._number(f"SELECT COUNT(*) FROM matches m WHERE {where}", *args))
         order = "ORDER BY m.ended_at DESC, m.id DESC LIMIT ? OFFSET ?"
         return Page(await self._all(f"{where} {order}", *args, PAGE_SIZE, page * PAGE_SIZE), page, last)
@@ -140,3 +142,8 @@ class MatchQueries(Queries):
 
     async def _one(self, where: str, *args: object) -> Match | None:
         return next(iter(await self._all(where, *args)), None)
+
+
+def _listed(guild_id: int) -> str:
+    """A private game, and any game outside servers, is listed only for its own players. It takes their id twice."""
+    return _SEATED if guild_id == NO_SERVER else f"(NOT m.private OR {_SEATED})"

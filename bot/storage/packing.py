@@ -4,6 +4,7 @@ import json
 from functools import lru_cache
 from string import ascii_letters
 
+from bot.models.pace import SlowSeat, SlowTurns
 from bot.models.play import Choice, Choices
 from bot.models.rating import Change
 from bot.models.settings import Settings
@@ -41,6 +42,11 @@ def unpack_choices(text: str) -> tuple[Choices, ...]:
 def unpack_changes(text: str) -> tuple[Change, Change]:
     first, second = json.loads(text)
     return Change(*first), Change(*second)
+
+
+def unpack_slow_turns(text: str) -> SlowTurns:
+    (first, second), last_to_act = json.loads(text)
+    return SlowTurns((SlowSeat(*first), SlowSeat(*second)), last_to_act)
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.models.people import NO_SERVER
 from bot.models.servers import Activity, StoredServer
 from bot.models.shards import Shards
 from bot.storage import schema, sqlite_files
@@ -54,19 +55,20 @@ async def stored_servers(snapshot: Snapshot) -> list[StoredServer]:
     return [
         StoredServer(guild_id, int(games), int(in_play), int(players), active_at)
         for guild_id, games, in_play, players, active_at in await snapshot.fetch(_SERVERS)
+        if guild_id != NO_SERVER
     ]
 
 
 async def activity(snapshot: Snapshot, shards: Shards, start: float, end: float) -> Activity:
     games, ended, players, servers = 0, 0, set[int](), set[int]()
     for guild_id, challenger_id, opponent_id, ended_at in await snapshot.fetch(_MOVED_BETWEEN, start, end):
-        if shards.ids is None or (guild_id >> 22) % (shards.total or 1) in shards.ids:
+        if shards.ids is None or shards.of(guild_id) in shards.ids:
             games += 1
             if ended_at is not None:
                 ended += 1
             players.update((challenger_id, opponent_id))
             servers.add(guild_id)
-    return Activity(games, ended, len(players), len(servers))
+    return Activity(games, ended, len(players), len(servers - {NO_SERVER}))
 
 
 async def forget(backend: Backend, guild_id: int) -> None:

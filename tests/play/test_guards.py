@@ -21,7 +21,7 @@ from tests.support.decks import LONG_GAME
 
 
 @pytest.mark.parametrize("place", ["a DM", "a user install"])
-async def test_it_plays_only_on_servers_that_have_it(live, monkeypatch, place):
+async def test_a_servers_commands_work_only_on_servers_that_have_the_bot(live, monkeypatch, place):
     to_json = Interaction._to_json
 
     def elsewhere(self, data):
@@ -31,9 +31,10 @@ async def test_it_plays_only_on_servers_that_have_it(live, monkeypatch, place):
         payload["user"], payload["channel"] = payload.pop("member")["user"], {"id": payload["channel_id"], "type": 1}
         return {key: value for key, value in payload.items() if not key.startswith("guild")}
 
-    offer = await live.run(live.ann, "challenge")
+    await live.play(rounds=1)
     monkeypatch.setattr(Interaction, "_to_json", elsewhere)
-    for answer in (await live.run(live.bob, "challenge"), await live.press(live.bob, offer, "Accept")):
+    for command in ("leaderboard", "tournament", "end", "settings", "moderate reset"):
+        answer = await live.run(live.mod, command, live.guild.channel())
         assert (answer.text, answer.private) == (WORDS[Reason.SERVERS_ONLY], True)
     assert (await live.bob.autocomplete(live.channel, "replay", game="")).choices == []
 

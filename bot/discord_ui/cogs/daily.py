@@ -10,12 +10,14 @@ from bot.discord_ui.actions import action_of, person_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
+from bot.discord_ui.interactions.places import anywhere
 from bot.discord_ui.interactions.workload import REVIEW
 from bot.display import daily
 
 
 class Daily(Cog):
     @app_commands.command(description=_("Today's deal: twelve rounds of Tactics, the same for everybody"))
+    @anywhere
     async def daily(self, interaction: discord.Interaction) -> None:
         assert self.bot.user
         self.bot.gate.limit_costly_work(interaction)

@@ -12,11 +12,15 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
+from bot.discord_ui.interactions.places import anywhere
+from bot.discord_ui.permissions import can_make_threads
 from bot.display import games, notices, tournaments
-from bot.display.modes import LEVELS, MODES
+from bot.display.modes import LEVELS, MODES, PACES
 from bot.models.match import MustChoose, Terms, Turn
 from bot.models.modes import Mode
+from bot.models.pace import Pace
 from bot.models.refusal import Reason, Refusal
+from bot.models.rooms import Room
 from engine import Level
 from engine.game import MAX_ROUNDS
 
@@ -27,29 +31,36 @@ class Games(Cog):
         opponent=_("Leave it out to play anyone, or pick me to practise"),
         rounds=_("Stop after this many rounds. Under 40, the game is unranked"),
         mode=_("Classic, unless you pick Tactics, where you choose a card each round"),
+        pace=_("Live, unless you pick slow: a day for each move, in a thread"),
         level=_("How well I play Tactics. Captain, unless you pick another"),
     )
-    @app_commands.choices(mode=choices_of(MODES), level=choices_of(LEVELS))
+    @app_commands.choices(mode=choices_of(MODES), pace=choices_of(PACES), level=choices_of(LEVELS))
+    @anywhere
     async def challenge(
         self,
         interaction: discord.Interaction,
         opponent: discord.User | None = None,
         rounds: app_commands.Range[int, 1, MAX_ROUNDS] | None = None,
         mode: str | None = None,
+        pace: str = Pace.LIVE.value,
         level: str | None = None,
     ) -> None:
         # A level alone says it all: Tactics, against the bot.
-        user = opponent or (self.bot.user if level else None)
+        alone_with_bot = interaction.context.dm_channel
+        user = opponent or (self.bot.user if level or alone_with_bot else None)
         usual_mode = Mode.TACTICS if level else Mode.CLASSIC
-        terms = Terms(rounds, Mode(mode or usual_mode), Level(level) if level else None)
+        terms = Terms(rounds, Mode(mode or usual_mode), Level(level) if level else None, Pace(pace))
         practice = user is not None and user == self.bot.user
         if user and user.bot and not practice:
             raise Refusal(Reason.BOT_CHALLENGE)
-        rival = person_of(user) if user else None
-        offer = await self.services.offers.challenge(action_of(interaction), rival, terms, practice=practice)
+        if alone_with_bot and not practice:
+            raise Refusal(Reason.NOBODY_ELSE_HERE)
+        rival, room = person_of(user) if user else None, Room(can_make_threads(interaction))
+        offer = await self.services.offers.challenge(action_of(interaction), rival, terms, room, practice=practice)
         await self.boards.show_offer(interaction, offer)
 
     @app_commands.command(description=_("Flip your three cards, or accept a challenge"))
+    @anywhere
     async def flip(self, interaction: discord.Interaction) -> None:
         flip = partial(self.services.matches.typed_flip, action_of(interaction))
         try:
@@ -60,16 +71,19 @@ class Games(Cog):
         await self.boards.show_typed_flip(interaction, match)
 
     @app_commands.command(description=_("Show your game again, or this channel's"))
+    @anywhere
     async def status(self, interaction: discord.Interaction) -> None:
         await self._show_status(interaction)
 
     @app_commands.command(description=_("Your games and challenges, with links"))
+    @anywhere
     async def games(self, interaction: discord.Interaction) -> None:
         self.bot.gate.limit_costly_work(interaction)
         found = await self.services.matches.open_for(action_of(interaction))
         await self.replies.private(interaction, partial(games.own_games, games=found))
 
     @app_commands.command(description=_("Give up your game, as a loss"))
+    @anywhere
     async def resign(self, interaction: discord.Interaction) -> None:
         match = await self.services.matches.resign(action_of(interaction))
         await self.boards.show(interaction, match)
@@ -128,6 +142,11 @@ class Games(Cog):
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
         match = await self.services.matches.toggle_auto(action_of(interaction), match_id)
+        await self.boards.show(interaction, match)
+
+    @button("resign")
+    async def resign_button(self, interaction: discord.Interaction, match_id: int) -> None:
+        match = await self.services.matches.resign_by_button(action_of(interaction), match_id)
         await self.boards.show(interaction, match)
 
     @button("rematch")

@@ -10,6 +10,7 @@ from discord.app_commands import locale_str as _
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
+from bot.discord_ui.interactions.places import anywhere
 from bot.discord_ui.interactions.workload import DATA_FILE
 from bot.display import privacy
 from bot.display.data_file import DataFile
@@ -23,6 +24,7 @@ class Privacy(Cog):
         self._room_for_a_file = asyncio.Semaphore(_FILES_AT_ONCE)
 
     @app_commands.command(description=_("Download or erase your own data"))
+    @anywhere
     async def privacy(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, privacy.privacy)
 

@@ -12,6 +12,7 @@ from bot.discord_ui.choices import choices_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
+from bot.discord_ui.interactions.places import anywhere
 from bot.discord_ui.interactions.workload import HISTORY, REVIEW
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
 from bot.display import daily, leaderboard, ratings, replays, review, stats
@@ -64,6 +65,7 @@ class Records(Cog):
 
     @app_commands.command(description=_("A player's record and achievements"))
     @app_commands.describe(player=_("Leave it out to see your own"))
+    @anywhere
     async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         person = _person_meant(interaction, player)
         self.bot.gate.limit_costly_work(interaction)
@@ -72,6 +74,7 @@ class Records(Cog):
 
     @app_commands.command(description=_("A player's past games"))
     @app_commands.describe(player=_("Leave it out to see your own"))
+    @anywhere
     async def history(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         await self._show_history(interaction, _person_meant(interaction, player), 0)
 
@@ -81,6 +84,7 @@ class Records(Cog):
 
     @app_commands.command(description=_("Step through a finished game"))
     @app_commands.describe(game=_("Leave it out for the latest"))
+    @anywhere
     async def replay(self, interaction: discord.Interaction, game: app_commands.Range[str, 1, 100] = "") -> None:
         await self._show_replay(interaction, game, 0)
 
@@ -110,8 +114,10 @@ class Records(Cog):
 
     async def _show_history(self, interaction: discord.Interaction, player: Person, number: int) -> None:
         self.bot.gate.limit_costly_work(interaction, HISTORY)
-        page = await self.services.records.history(action_of(interaction), player.id, number)
-        await self.replies.look_up(interaction, partial(replays.history, player=player, page=page))
+        action = action_of(interaction)
+        page = await self.services.records.history(action, player.id, number)
+        render = partial(replays.history, player=player, page=page)
+        await self.replies.look_up(interaction, render, private=action.outside_servers)  # it names other chats' players
 
     async def _show_replay(
         self, interaction: discord.Interaction, game: str, step: int, *, new_message: bool = False
@@ -119,7 +125,9 @@ class Records(Cog):
         self.bot.gate.limit_costly_work(interaction)
         match = await self.services.records.finished_game(action_of(interaction), game)
         render = partial(replays.replay, match=match, step=step)
-        await self.replies.look_up(interaction, render, new_message=new_message, private=match.record is None)
+        from_another_chat = match.outside_servers and match.channel_id != interaction.channel_id and not match.day
+        private = from_another_chat or match.record is None
+        await self.replies.look_up(interaction, render, new_message=new_message, private=private)
 
 
 async def game_suggestions(

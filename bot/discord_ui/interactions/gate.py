@@ -8,6 +8,7 @@ import discord
 
 from bot.discord_ui.actions import action_of
 from bot.discord_ui.interactions.errors import ErrorHandler
+from bot.discord_ui.interactions.places import works_anywhere
 from bot.discord_ui.interactions.rate_limit import UserRateLimit
 from bot.discord_ui.interactions.workload import LOOK_UP, Work, Workload
 from bot.discord_ui.sending.response import Response
@@ -38,6 +39,8 @@ class Gate:
             Response.to(interaction).defer_if_slow(task)
         try:
             action = action_of(interaction)
+            if action.outside_servers and interaction.command and not works_anywhere(interaction.command):
+                raise Refusal(Reason.SERVERS_ONLY)
             if not self._rate_limit.admits(action.person.id):
                 raise Refusal(Reason.TOO_FAST)
         except Refusal as refusal:

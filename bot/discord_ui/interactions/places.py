@@ -20,6 +20,13 @@ def anywhere(command: T) -> T:
     return app_commands.allowed_installs(guilds=True, users=True)(command)
 
 
+def works_anywhere(
+    command: app_commands.Command[Any, ..., Any] | app_commands.Group | app_commands.ContextMenu,
+) -> bool:
+    whole = command if isinstance(command, app_commands.ContextMenu) else command.root_parent or command
+    return whole.allowed_contexts is not None and whole.allowed_contexts.dm_channel
+
+
 def enabled_installs(application: discord.AppInfo) -> app_commands.AppInstallationType:
     """What the operator has ticked in the Developer Portal. An application that lists nothing is for servers."""
     for_users = application.user_integration_config is not None

@@ -18,7 +18,7 @@ class Hearing:
         return Shards(self._shard_count, tuple(sorted(self._since)))
 
     def since(self, guild_id: int) -> float:
-        return self._since.get((guild_id >> 22) % self._shard_count, self._clock.now())
+        return self._since.get(self.shards.of(guild_id), self._clock.now())
 
     def connected(self, shard_id: int, shard_count: int) -> None:
         self._shard_count = shard_count

@@ -101,7 +101,7 @@ class Replies:
         try:
             await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PUBLIC)
         except SendFailed as failure:
-            if failure.kind is ErrorKind.TOKEN_DEAD and not edit:
+            if failure.kind is ErrorKind.TOKEN_DEAD and not edit and not action.outside_servers:
                 with suppress(SendFailed):
                     await self._channels.send(action.channel_id, render, words, once=f"{action.id}:answer")
 

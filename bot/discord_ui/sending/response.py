@@ -32,6 +32,7 @@ class Response:
         self.began = time.monotonic()
         self.attempted = False
         self.followed_up = False  # the answer is a follow-up, and not the original response
+        self.forced_private = False  # it was to be public, but Discord showed it to the caller alone
 
     @classmethod
     def to(cls, interaction: discord.Interaction) -> "Response":
@@ -81,6 +82,7 @@ class Response:
             await response.edit_message(**message.for_edit())
             return self._interaction.message.id
         sent = await response.send_message(**message.for_send(), ephemeral=answer is Answer.PRIVATE)
+        self.forced_private = answer is Answer.PUBLIC and sent.is_ephemeral()
         return sent.message_id or (await self._interaction.original_response()).id
 
     async def _after_deferral(self, message: Message, answer: Answer) -> int:
@@ -93,6 +95,7 @@ class Response:
                 await interaction.edit_original_response(content="✅")
         sent = await interaction.followup.send(**message.for_send(), ephemeral=answer is Answer.PRIVATE, wait=True)
         self.followed_up = True
+        self.forced_private = answer is Answer.PUBLIC and sent.flags.ephemeral
         await self.withdraw()
         return sent.id
 

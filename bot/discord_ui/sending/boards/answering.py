@@ -11,10 +11,10 @@ from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.replies import Replies
 from bot.discord_ui.sending.response import Answer, Response
-from bot.display import boards, notices, offers, refusals, tournaments
+from bot.display import boards, catching_up, notices, offers, refusals, tournaments
 from bot.display.post import Post, join_lines
 from bot.display.wording import Wording
-from bot.models.boards import ALL_NEW, Board, BoardSet, Role, Shown, Subject, is_private
+from bot.models.boards import ALL_NEW, Board, BoardSet, Role, Shown, Subject, has_only_tokens, is_private
 from bot.models.match import Match, Offer
 from bot.models.people import Token
 from bot.models.tournament import Progress, Tournament
@@ -28,7 +28,9 @@ class BoardKeeper:
         self._services = services
         self._replies = replies
 
-    async def show(self, interaction: discord.Interaction, match: Match, *, new_message: bool = False) -> None:
+    async def show(
+        self, interaction: discord.Interaction, match: Match, *, new_message: bool = False, too_late: bool = False
+    ) -> None:
         """A click is answered in place, and a command with a new board."""
         if match.channel_id != interaction.channel_id and not match.private:
             await self._point_to_thread(interaction, match)
@@ -36,6 +38,8 @@ class BoardKeeper:
             render: Render = partial(boards.board, match=match_view(match))
             if match.private and not is_click(interaction):  # it must not hide a game whose clock is running
                 render = partial(notices.with_pointer, render=render, link=await self._link_elsewhere(interaction))
+            if match.outside_servers and not match.private and not new_message:
+                render = await self._with_missed_rounds(match, render, too_late)
             await self._answer(interaction, match, render, new_message=new_message)
 
     async def show_offer(self, interaction: discord.Interaction, offer: Offer) -> None:
@@ -77,7 +81,18 @@ class BoardKeeper:
             render = partial(notices.too_late, match=match_view(match), live_id=live_id)
             await self._replies.private(interaction, render)
         else:
-            await self.show(interaction, match)
+            await self.show(interaction, match, too_late=True)
+
+    async def _with_missed_rounds(self, match: Match, render: Render, too_late: bool) -> Render:
+        """Outside servers a board stands still once its token is dead, and the game goes on without it."""
+        before = await self._boards_of(match)
+        live = before.live
+        if not before.forbidden or not live or not match.is_dealt:
+            return render
+        just_settled = 0 if too_late else 1
+        if match.game.rounds_played - live.round <= just_settled:
+            return render
+        return partial(catching_up.with_missed_rounds, render=render, match=match_view(match), last_shown=live.round)
 
     async def _point_to_thread(self, interaction: discord.Interaction, match: Match) -> None:
         """The game has gone to a thread, where the scheduler posts its board."""
@@ -105,7 +120,11 @@ class BoardKeeper:
         clicked = before.find(interaction.message.id) if interaction.message and answer is Answer.EDIT else None
         unchanged = clicked.unchanged_for(board) if clicked else ALL_NEW
         plain = render
-        if isinstance(shown, Match) and not shown.private and (before.forbidden or shown.dealt_by(interaction.id)):
+        if (
+            isinstance(shown, Match)
+            and not has_only_tokens(shown)
+            and (before.forbidden or shown.dealt_by(interaction.id))
+        ):
             render = partial(_with_warning, render=render, interaction=interaction, refused_before=before.forbidden)
         try:
             sent = await self._replies.send(interaction, render, wording_for(shown), answer, unchanged=unchanged)
@@ -120,7 +139,12 @@ class BoardKeeper:
         )
         board = board._replace(message_id=sent.message_id, has_picture=sent.has_picture, token=token)
         answer_to = interaction.id if answer is Answer.PUBLIC else None
+        if Response.to(interaction).forced_private and board.role is not Role.OFFER:
+            await self._services.boards.repaint_now(before.subject)  # the board that everybody sees stays the live one
+            return
         await self._services.boards.shown(shown, board, before, answer_to=answer_to)
+        if Response.to(interaction).forced_private:
+            await self._services.offers.hidden(shown.id)
 
     async def _link_elsewhere(self, interaction: discord.Interaction) -> str | None:
         try:

@@ -1,6 +1,5 @@
 """Bringing the live board up to date when there is no interaction to answer."""
 
-from contextlib import suppress
 from functools import partial
 
 from bot.discord_ui.sending.channels import ChannelSender
@@ -9,7 +8,7 @@ from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.tokens import TokenSender
 from bot.display import boards, notices, tournaments
-from bot.models.boards import ALL_NEW, Board, BoardSet, ExpectedAnswer, Role, Subject, is_private
+from bot.models.boards import ALL_NEW, Board, BoardSet, ExpectedAnswer, Role, Subject, has_only_tokens, is_private
 from bot.models.match import Match, Status
 from bot.models.tournament import Progress
 from bot.models.views import match_view, tournament_view
@@ -50,7 +49,13 @@ class Repainter:
     async def tell_of_auto(self, match: Match, seats: tuple[Seat, ...]) -> None:
         before = await self._services.boards.of(Subject.of(match))
         render = partial(notices.put_on_auto, match=match_view(match), seats=seats)
-        await self._post_notice(match, before, Board.auto_notice(match, seats), render)
+        await self._post_notice(match, before, Board.notice_to(seats, Role.AUTO_NOTICE, match), render)
+
+    async def call_to_move(self, match: Match, seats: tuple[Seat, ...]) -> bool:
+        """False if it is worth another try."""
+        before = await self._services.boards.of(Subject.of(match))
+        render = partial(notices.your_move, match=match_view(match), seats=seats)
+        return await self._post_notice(match, before, Board.notice_to(seats, Role.TURN_NOTICE, match), render)
 
     async def channel_lost(self, subject: Subject) -> None:
         if subject.is_tournament:
@@ -78,7 +83,7 @@ class Repainter:
                 sent := await self._tokens.edit(claim.shown.channel_id, live, render, words, unchanged=unchanged)
             ):
                 return sent
-            if live and not claim.boards.forbidden and not is_private(claim.shown):
+            if live and not claim.boards.forbidden and not has_only_tokens(claim.shown):
                 return await self._channels.edit(
                     claim.shown.channel_id, live.message_id, render, words, unchanged=unchanged
                 )
@@ -91,8 +96,8 @@ class Repainter:
         shown, before = claim.shown, claim.boards
         if before.forbidden:
             raise SendFailed(ErrorKind.REFUSED)
-        if is_private(shown):
-            raise SendFailed(ErrorKind.NEEDS_NEW_MESSAGE)  # which only its player's next command can bring
+        if has_only_tokens(shown):
+            raise SendFailed(ErrorKind.NEEDS_NEW_MESSAGE)  # which only a player's next command can bring
         if isinstance(shown, Match) and not shown.is_dealt and shown.status is not Status.OFFERED:
             raise SendFailed(ErrorKind.NEEDS_NEW_MESSAGE)  # a closed offer is not worth one
         if (await self._services.boards.of(before.subject)).live_id != before.live_id:
@@ -101,18 +106,23 @@ class Repainter:
         once = f"{shown.id}:{stage}:{before.live_id or 0}"
         return await self._channels.send(shown.channel_id, _render(claim), wording_for(shown), once=once)
 
-    async def _post_notice(self, match: Match, before: BoardSet, notice: Board, render: Render) -> None:
-        if before.forbidden:
-            return
-        with suppress(SendFailed):  # the board says it too
-            once = f"{match.id}:{notice.role}:{match.next_round}"
+    async def _post_notice(self, match: Match, before: BoardSet, notice: Board, render: Render) -> bool:
+        """False if it failed in a way that may pass. The board says the same, so most are not tried again."""
+        if before.forbidden or has_only_tokens(match):
+            return True
+        once = f"{match.id}:{notice.role}:{match.next_round}:{notice.seats}"
+        try:
             sent = await self._channels.send(match.channel_id, render, wording_for(match), once=once)
-            await self._services.boards.shown(match, notice._replace(message_id=sent.message_id), before)
+        except SendFailed as failure:
+            return failure.kind is not ErrorKind.PASSING
+        await self._services.boards.shown(match, notice._replace(message_id=sent.message_id), before)
+        return True
 
     async def _after_failure(self, claim: Claim, kind: ErrorKind) -> None:
         before = claim.boards
-        if is_private(claim.shown) and kind is not ErrorKind.PASSING:  # its player can bring it back in any channel
-            await self._services.boards.give_up(before, forbidden=False)
+        if has_only_tokens(claim.shown) and kind is not ErrorKind.PASSING:
+            # The next press shows where it stands. Marked so, a public result is also found by a typed command.
+            await self._services.boards.give_up(before, forbidden=not is_private(claim.shown))
         elif kind is ErrorKind.CHANNEL_GONE:
             await self.channel_lost(before.subject)
         elif kind is ErrorKind.PASSING:

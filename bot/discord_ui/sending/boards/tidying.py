@@ -10,7 +10,7 @@ from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.tokens import TokenSender
 from bot.display import boards, notices, offers
-from bot.models.boards import Board, Role, is_done_with_thread, is_private
+from bot.models.boards import Board, Role, has_only_tokens, is_done_with_thread
 from bot.models.match import Match
 from bot.models.views import match_view
 from bot.services import Services
@@ -50,7 +50,7 @@ class Tidier:
             done = await self._tokens.delete(board)
         if isinstance(claim.shown, Match) and claim.shown.parent_id and claim.boards.is_signpost(board):
             channel_id = claim.shown.parent_id
-        elif claim.boards.forbidden or is_private(claim.shown):
+        elif claim.boards.forbidden or has_only_tokens(claim.shown):
             return
         if done:
             return
