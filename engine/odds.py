@@ -79,7 +79,12 @@ def spectate(game: Game) -> View:
 def estimate(view: View) -> float:
     """Seat 0's chance in a game that is still in play."""
     weights = _WEIGHTS_BY_BAND[bisect_right(BANDS, view.rounds_left) - 1]
-    log_odds: float = sum(map(mul, weights, features(view)))
+    return weigh(features(view), weights)
+
+
+def weigh(advantages: tuple[float, ...], weights: tuple[float, ...]) -> float:
+    """Seat 0's chance, from its advantages and the log-odds that one unit of each adds."""
+    log_odds: float = sum(map(mul, weights, advantages))
     # The logistic curve, taken from the favourite's side so that the two seats add up to exactly 1.
     favourite = 0.5 + (0.5 - DOUBT) * tanh(abs(log_odds) / 2)
     return favourite if log_odds >= 0 else 1 - favourite

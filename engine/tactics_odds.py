@@ -1,9 +1,64 @@
-"""The live chance of winning a Tactics game."""
+"""The live chance of winning a Tactics game: Classic's model, with the open hands added and weights of its own.
 
+It assumes equal players. `scripts/fit_tactics_odds.py` fits it to games of each level against itself.
+"""
+
+from bisect import bisect_right
+from math import log
+from typing import NamedTuple
+
+from engine import odds
 from engine.game import Game
-from engine.odds import chance
+from engine.round import BATTLE, HAND
+from engine.tactics_odds_weights import BANDS, WEIGHTS
+from engine.tactics_view import Side, View, strength, view_from
+
+
+class HandFeatures(NamedTuple):
+    """Seat 0's advantages in the round to come. Each changes sign when the seats swap."""
+
+    hand: float  # the ranks of all four
+    hand_by_size: float  # the same, counting for more as the decks get smaller
+    top_card: float  # the likeliest reserve
+    top_by_size: float
+    # These two are 0 unless the hands have a rank in common, and grow with the number of such ranks.
+    size_in_a_war: float  # casualties hurt a small deck more
+    knockout: float  # only one deck could lay the cards for the wars
+
+
+FEATURE_NAMES = odds.Features._fields + HandFeatures._fields
+
+_WEIGHTS_BY_BAND: tuple[tuple[float, ...], ...] = tuple(zip(*WEIGHTS.values(), strict=True))
 
 
 def tactics_chance(game: Game) -> float:
     """Seat 0's chance while both hands are open and no choice is known, a draw counting half."""
-    return chance(game)
+    if game.outcome:
+        return odds.final_score(game.outcome.winner)
+    weights = _WEIGHTS_BY_BAND[bisect_right(BANDS, game.rounds_left) - 1]
+    return odds.weigh(features(view_from(game, 0)), weights)
+
+
+def features(view: View) -> tuple[float, ...]:
+    decks = odds.View(_as_in_classic(view.mine), _as_in_classic(view.theirs), view.rounds_left)
+    return odds.features(decks) + _hand_features(view.mine, view.theirs)
+
+
+def _as_in_classic(side: Side) -> odds.Side:
+    return odds.Side(side.cards, side.cards - side.seen, side.seen_strength)
+
+
+def _hand_features(first: Side, second: Side) -> HandFeatures:
+    hand_lead = strength(first.hand) - strength(second.hand)
+    top_lead = max(first.hand) - max(second.hand)
+    smallness = 1 / first.cards + 1 / second.cards
+    in_common = len(set(first.hand) & set(second.hand))
+    needed = HAND + BATTLE * min(in_common, 2)
+    return HandFeatures(
+        hand=hand_lead / 10,
+        hand_by_size=hand_lead * smallness,
+        top_card=top_lead / 10,
+        top_by_size=top_lead * smallness,
+        size_in_a_war=in_common * (log(first.cards) - log(second.cards)),
+        knockout=in_common * ((first.cards >= needed) - (second.cards >= needed)),
+    )
