@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bot.display.pictures import draw_chart, draw_deal, draw_round
+from bot.display.pictures import draw_chart, draw_deal, draw_hands, draw_round
 from engine import Card, Game, Round, deal
 from engine.cards import SEATS, Deck, Decks
 
@@ -69,6 +69,9 @@ def wandering_chart(rounds: int) -> bytes:
 def pictures() -> Iterator[tuple[str, bytes]]:
     yield "deal", draw_deal(((), ()))
     yield "deal-one-flipped", draw_deal((deal("gallery", "0")[0][:3], ()))
+    north, south = deal("gallery", "0")
+    yield "hands", draw_hands((north[:4], south[:4]))
+    yield "reserves-at-war", draw_round(staged(("10S 9H 3C", "AD 10D 5H"), "1"), with_reserves=True)
     cases = {case["name"]: case for case in map(json.loads, CASES.read_text("utf-8").splitlines())}
     for name, fixture in FIXTURES.items():
         first, second = map(parse, cases[fixture]["decks"])

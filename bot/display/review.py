@@ -1,22 +1,20 @@
 """A player's choices, marked. Each mark has a sign as well as a colour."""
 
-from bot.display.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
+from bot.display.post import Colour, Embed, Field, Post, bold, join_lines, join_paragraphs
 from bot.display.wording import Wording, hand
 from bot.languages import translatable
 from bot.models.review import Judged, Review
 from engine.review import Mark, Why
 
 SIGNS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}
-_MOST_ROUNDS_LISTED = 60  # with their cards; any more get only their marks
+_MOST_ROUNDS_LISTED = 40  # with their cards; any more get only their marks
 _REASONS = {
-    Why.DODGES_WAR: translatable("Keeping {best} made a war less likely, and a war did not suit you."),
-    Why.SEEKS_WAR: translatable("Keeping {best} made a war more likely, and a war suited you."),
-    Why.WINS_TOTALS: translatable("Keeping {best} gave your other three a better chance on the totals."),
-    Why.STRONGER_IN_WAR: translatable(
-        "In a war, {best} would have fought for you face up, and it is higher than {kept}."
-    ),
+    Why.DODGES_WAR: translatable("Keeping {best} steers away from a war that was bad for you."),
+    Why.SEEKS_WAR: translatable("Keeping {best} steers towards a war that was worth fighting."),
+    Why.WINS_TOTALS: translatable("Keeping {best} and flipping {kept} gives you a better chance on the totals."),
+    Why.STRONGER_IN_WAR: translatable("In a war the card you keep fights face up, and {best} is higher than {kept}."),
     Why.SAVES_HIGH_CARD: translatable(
-        "With no war, {best} would have been safe and come back in your next hand, and it is higher than {kept}."
+        "With no war the card you keep is safe and returns to your hand, and {best} is higher than {kept}."
     ),
 }
 
@@ -28,7 +26,11 @@ def review(words: Wording, reviewed: Review) -> Post:
     listed, rest = reviewed.choices[:_MOST_ROUNDS_LISTED], reviewed.choices[_MOST_ROUNDS_LISTED:]
     description = join_paragraphs(
         tally(words, reviewed),
-        join_lines(*(_row(words, each) for each in listed), "".join(SIGNS[each.verdict.mark] for each in rest)),
+        join_lines(
+            bold(words.say("Round by round")),
+            *(_row(words, each) for each in listed),
+            "".join(SIGNS[each.verdict.mark] for each in rest),
+        ),
     )
     footer = words.say("Judged on what you could know at the time, not on how the cards fell.")
     if len(reviewed.choices) < reviewed.rounds_played:
@@ -49,16 +51,19 @@ def tally(words: Wording, reviewed: Review) -> str:
 
 def _row(words: Wording, choice: Judged) -> str:
     kept, mark = hand([choice.kept]), choice.verdict.mark
-    if mark is not Mark.BEST:
-        kept = words.say("{kept}, better {best}", kept=kept, best=hand([choice.better]))
-    return f"{SIGNS[mark]} **{choice.number}** {kept}"
+    if mark is Mark.BEST:
+        told = words.say("kept {kept}", kept=kept)
+    else:
+        told = words.say("kept {kept}, better {best}", kept=kept, best=hand([choice.better]))
+    return f"{SIGNS[mark]} **{choice.number}** {told}"
 
 
 def _costliest(words: Wording, choice: Judged) -> Field:
     assert choice.verdict.why
     kept, best = hand([choice.kept]), hand([choice.better])
     text = join_lines(
-        words.say("You held {mine} against {theirs}.", mine=hand(choice.hand), theirs=hand(choice.rival_hand)),
+        words.say("Your hand: {cards}", cards=hand(choice.hand)),
+        words.say("Theirs: {cards}", cards=hand(choice.rival_hand)),
         words.plural(
             "You kept {kept}. Keeping {best} was worth about {n} card more.",
             "You kept {kept}. Keeping {best} was worth about {n} cards more.",

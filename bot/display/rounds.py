@@ -29,7 +29,7 @@ def round_embed(words: Wording, played: Round, players: Players, kept: Kept, *, 
     told = (telling if with_headline else account)(words, played, players, kept)
     if not words.pictures:
         return Embed(title(words, played), join_paragraphs(told, card_by_card(words, played)), colour(played))
-    return Embed(title(words, played), told, colour(played), picture=table_picture(words, played))
+    return Embed(title(words, played), told, colour(played), picture=table_picture(words, played, kept))
 
 
 def telling(words: Wording, played: Round, players: Players, kept: Kept = NOTHING_KEPT) -> str:
@@ -96,7 +96,7 @@ def reason(words: Wording, played: Round, players: Players) -> str:
     return words.say("No ranks match, so the higher total wins, {score}.", score=score)
 
 
-def table_picture(words: Wording, played: Round) -> Picture:
+def table_picture(words: Wording, played: Round, kept: Kept = NOTHING_KEPT) -> Picture:
     left, right = (faces([laid.card for laid in cards]) for cards in played.opening)
     totals = [battle.totals for war in played.wars for battle in war.battles]
     if played.wars and not totals:
@@ -104,7 +104,7 @@ def table_picture(words: Wording, played: Round) -> Picture:
     else:
         scores = ", ".join([_score(each, 0) for each in totals or [played.totals]])
         alt = words.say("{left} against {right}. Deciding totals: {scores}.", left=left, right=right, scores=scores)
-    return Picture("table.png", partial(pictures.draw_round, played), alt)
+    return Picture("table.png", partial(pictures.draw_round, played, kept != NOTHING_KEPT), alt)
 
 
 def deal_picture(words: Wording, flipped: tuple[Deck, Deck] = ((), ())) -> Picture:

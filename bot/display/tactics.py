@@ -13,14 +13,14 @@ _ROW_STYLES = (Style.MAIN, Style.GO)  # Discord has no orange
 
 
 def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> Embed:
+    """It has no title: the headline stands above it, and the room goes to how to play."""
     how_to_play = words.say(
-        "Each of you keeps one card back, in secret, and flips the other three. In a war it fights face up. With no"
-        " war it returns."
+        "Secretly keep one card, and flip three. If ranks match, it fights in the war. If not, it returns to your hand."
     )
     first, second = map(faces, match.hands)
     alt = words.say("The two hands: {first} against {second}.", first=first, second=second)
     picture = Picture("table.png", partial(pictures.draw_hands, match.hands), alt)
-    return Embed("🃏 " + headline, join_lines(how_to_play, terms), Colour.FELT, picture=picture)
+    return Embed("", join_lines(how_to_play, terms), Colour.FELT, picture=picture)
 
 
 def round_embed(words: Wording, match: MatchView) -> Embed:
@@ -50,14 +50,14 @@ def buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _state(words: Wording, match: MatchView, seat: Seat) -> str:
     if match.practice and seat == 1:
-        return "🤖"
+        return "🤖 " + words.say("the bot's")
     if match.flipped == seat:
         return "✅ " + words.say("has chosen")
     if match.timed_out[seat]:
         return "⏰ " + words.say("timed out")
     if match.auto[seat]:
         return "🤖 " + words.say("on Auto")
-    return words.say("second row") if seat else words.say("top row")
+    return words.say("green row") if seat else words.say("blue row")
 
 
 def _prompt(words: Wording, match: MatchView) -> str:
@@ -74,8 +74,8 @@ def _deadline(words: Wording, match: MatchView) -> str | None:
     if match.wait_ends is None:
         return words.say("The game is playing itself.")
     when = moment(match.wait_ends)
-    if match.private:
-        return words.say("There is no clock.")
+    if match.private:  # it has no clock, and Discord's "Only you can see this" takes the line
+        return None
     if not match.on_turn_clock:
-        return words.say("I'll play it out {when}.", when=when)
+        return words.say("Or I'll play it out {when}.", when=when)
     return words.say("Or I'll choose {when}.", when=when)

@@ -5,7 +5,7 @@ from itertools import chain, product
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from bot.display.pictures import cards, draw_chart, draw_deal, draw_round, palette, prepare
+from bot.display.pictures import cards, draw_chart, draw_deal, draw_hands, draw_round, palette, prepare
 from bot.display.pictures.canvas import MARGIN
 from bot.display.pictures.header import HEADER_HEIGHT
 from engine import Card, Game, Result, Round, deal
@@ -165,6 +165,31 @@ def test_a_first_flip_shows_on_its_own_side(seat: int) -> None:
     changed = ImageChops.difference(before, after).getbbox()
     assert changed is not None
     assert {int(x > before.width / 2) for x in (changed[0], changed[2])} == {seat}
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_each_hand_is_drawn_in_the_order_of_its_row_of_buttons(seat: int) -> None:
+    hands = deck("AS 9H 6D 2C"), deck("KC QD 9S 5H")
+    before, right_so_far = opened(draw_hands(hands)), 0
+    for place in range(4):
+        hand = (*hands[seat][:place], Card.parse("10D"), *hands[seat][place + 1 :])
+        after = opened(draw_hands((hands[0], hand) if seat else (hand, hands[1])))
+        left, top, right, bottom = ImageChops.difference(before, after).getbbox()
+        assert {int(y > before.height / 2) for y in (top, bottom)} == {seat}
+        assert right_so_far < left < right < before.width - MARGIN
+        right_so_far = right
+
+
+@pytest.mark.parametrize("kind", ["plain", "one war", "two wars", "tied war", "three wars", "left short"])
+def test_reserves_are_marked_on_both_sides_of_one_battle_if_they_fought(kind: str) -> None:
+    played = KINDS[kind]
+    marked = ImageChops.difference(opened(draw_round(played)), opened(draw_round(played, True))).getbbox()
+    if kind in ("plain", "left short"):
+        assert marked is None
+    else:
+        left, top, right, bottom = marked
+        assert left < SIZE[0] / 2 < right
+        assert bottom - top <= cards.MEDIUM.height
 
 
 def test_threads_draw_the_same_pictures() -> None:

@@ -30,7 +30,7 @@ _NEIGHBOURS = {
     LANE: (MIST, PAPER, GOLD, BLUE, ORANGE),
     INK: (PAPER, SHADED_PAPER, GOLD, BLUE, ORANGE),
     PAPER: (RED, BLUE, ORANGE, DEEP_BLUE, DEEP_ORANGE),
-    RED: (SHADED_PAPER,),
+    RED: (SHADED_PAPER, GOLD),
 }
 _STEPS = 5  # more shades look no smoother, and compress more slowly
 

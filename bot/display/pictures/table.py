@@ -44,12 +44,12 @@ def draw_hands(hands: Decks) -> bytes:
     return canvas.png()
 
 
-def draw_round(played: Round) -> bytes:
-    """The settled table."""
+def draw_round(played: Round, with_reserves: bool = False) -> bytes:
+    """The settled table. In Tactics, reserves that fight are gold."""
     canvas = Canvas()
     draw_header(canvas, played)
     if played.wars:
-        draw_wars(canvas, played)
+        draw_wars(canvas, played, with_reserves)
     else:
         _draw_plain(canvas, played)
     return canvas.png()

@@ -8,11 +8,11 @@ from bot.display.pictures.cards import Cut
 from bot.display.pictures.contests import CORNER, Scale, Side, draw_contest
 from bot.display.pictures.header import HEADER_HEIGHT
 from bot.display.pictures.opening import draw_opening, opening_height
-from bot.display.pictures.palette import LANE, PAPER
+from bot.display.pictures.palette import GOLD, LANE, PAPER
 from bot.display.pictures.sketch import Sprite
 from bot.display.pictures.sprites import BADGE_HEIGHT, BADGE_WIDTH, symbol, war_badge
 from engine.cards import SEATS, Seat, higher
-from engine.round import BATTLE, HAND, Battle, Hand, Result, Round, War
+from engine.round import BATTLE, HAND, Battle, Hand, Laid, Result, Round, War
 
 _MOST_BATTLES = 3  # a table with more shows only how each war ended
 _TIES_DIGITS, _TIES_WIDTH = 18, 56
@@ -53,16 +53,22 @@ class Lane(NamedTuple):
         return len(self.war.battles) - len(self.battles)
 
 
-def draw_wars(canvas: Canvas, played: Round) -> None:
+def draw_wars(canvas: Canvas, played: Round, with_reserves: bool) -> None:
     lanes = _lanes(played)
     rows = sum(lane.rows for lane in lanes)
     opening_cut, scale = _LAYOUTS[rows]
     draw_opening(canvas, HEADER_HEIGHT, played, opening_cut)
     top = HEADER_HEIGHT + opening_height(opening_cut)
     gap = (HEIGHT - MARGIN - top - rows * scale.height) // len(lanes)
+    reserves = _reserves(played) if with_reserves else []
     for lane in lanes:
-        _draw_lane(canvas, top + gap, played, lane, scale)
+        _draw_lane(canvas, top + gap, played, lane, scale, reserves)
         top += gap + lane.rows * scale.height
+
+
+def _reserves(played: Round) -> list[Laid]:
+    """Each is the first face-up card of the first battle."""
+    return [battle.up[seat][0] for battle in played.wars[0].battles[:1] for seat in SEATS]
 
 
 def _lanes(played: Round) -> list[Lane]:
@@ -78,11 +84,11 @@ def _lanes(played: Round) -> list[Lane]:
     return lanes
 
 
-def _draw_lane(canvas: Canvas, top: int, played: Round, lane: Lane, scale: Scale) -> None:
+def _draw_lane(canvas: Canvas, top: int, played: Round, lane: Lane, scale: Scale, reserves: list[Laid]) -> None:
     canvas.fill((MARGIN, WIDTH - MARGIN), top, lane.rows * scale.height, LANE, CORNER)
     row_top = top
     for battle in lane.battles:
-        sides = [_battle_side(played, battle, seat, scale) for seat in SEATS]
+        sides = [_battle_side(played, battle, seat, scale, reserves) for seat in SEATS]
         draw_contest(canvas, row_top, sides, battle.winner, scale)
         row_top += scale.height
     if lane.is_knockout:
@@ -90,14 +96,19 @@ def _draw_lane(canvas: Canvas, top: int, played: Round, lane: Lane, scale: Scale
     _draw_label(canvas, top + scale.totals_top // 2, lane, stacked=scale.totals_height > 0)
 
 
-def _battle_side(played: Round, battle: Battle, seat: Seat, scale: Scale) -> Side:
+def _battle_side(played: Round, battle: Battle, seat: Seat, scale: Scale, reserves: list[Laid]) -> Side:
     if scale.down is None:
         down = []
     elif played.result is Result.UNFINISHED:
         down = [cards.back(seat, scale.down)] * HAND
     else:
         down = _faces(played, battle.down[seat], scale.down)
-    return Side(down, _faces(played, battle.up[seat], scale.up), str(battle.totals[seat]))
+    gold = scale.up._replace(paper=GOLD)
+    up = [
+        cards.face(laid.card, gold if laid in reserves else scale.up, laid in played.casualties)
+        for laid in battle.up[seat]
+    ]
+    return Side(down, up, str(battle.totals[seat]))
 
 
 def _faces(played: Round, hand: Hand, cut: Cut) -> list[Sprite]:
