@@ -4,12 +4,14 @@ from bot.display import boards, guides, pictures
 from bot.display.wording import Wording, mention
 from bot.languages import catalogues
 from bot.models.match import Fixture, Status
+from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.views import match_view
 from tests.support import positions
 from tests.support.phone import phone
 
 TALLEST_BOARD, MOST_APART, ONE_SCREEN = 560, 60, 600
+TALLEST_IN_TACTICS = 640
 LONG_NAMES = Person(1, "Maximiliane von Hohenzollern III"), Person(2, "Bartholomew Montgomery-Wodehouse")
 SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 
@@ -30,11 +32,28 @@ def other_boards(words, players):
     matches["every achievement"] = positions.with_every_achievement(matches["two cards"])
     posts = {("board", name): boards.board(words, match_view(match)) for name, match in matches.items()}
 
-    fixture = positions.dealt(players, positions.longer(positions.PLAIN))._replace(fixture=Fixture(1, 1, 1))
-    first = boards.first_board(words, match_view(fixture))
-    for player in players:  # as Discord shows a mention
-        first = first._replace(content=first.content.replace(mention(player), f"@{player.name}"))
+    first = first_of_a_tournament(words, positions.dealt(players, positions.longer(positions.PLAIN)))
     return posts | {("board", "a tournament's first"): first}
+
+
+def first_of_a_tournament(words, match):
+    first = boards.first_board(words, match_view(match._replace(fixture=Fixture(1, 1, 1))))
+    for player in match.players:  # as Discord shows a mention
+        first = first._replace(content=first.content.replace(mention(player), f"@{player.name}"))
+    return first
+
+
+def tactics_boards(words, players):
+    """Only the tallest and the shortest of each kind, since every board costs a tenth of a second."""
+    deals, rounds = dict(positions.tactics_deals(players)), dict(positions.tactics_rounds(players))
+    waits, endings = dict(positions.waits(rounds["plain"])), dict(positions.endings(players, Mode.TACTICS))
+    matches = {("round", name): rounds[name] for name in ("plain", "split with ties", "largest, three wars")}
+    matches |= {("wait", name): waits[name] for name in ("both to flip", "flipped", "both timed out")}
+    matches |= {("round", name): deals[name] for name in ("deal past the daily limit", "deal against the general")}
+    for name in "limit", "private":
+        matches["board", name] = positions.with_rating_changes(positions.with_three_achievements(endings[name]))
+    posts = {key: boards.board(words, match_view(match)) for key, match in matches.items()}
+    return posts | {("board", "a tournament's first"): first_of_a_tournament(words, deals["deal"])}
 
 
 def rules_pages(words):
@@ -45,7 +64,7 @@ def of_kind(heights, wanted):
     return {name: height for (kind, name), height in heights.items() if kind == wanted}
 
 
-def faults(heights):
+def faults(heights, tallest_board=TALLEST_BOARD):
     """A round and a wait have lines of their own, so their heights add up, and not every pair need be measured."""
     rounds, waits = of_kind(heights, "round"), of_kind(heights, "wait")
     in_play = {
@@ -53,9 +72,9 @@ def faults(heights):
     }
     shortest, tallest = min(in_play, key=in_play.get), max(in_play, key=in_play.get)
     if in_play[tallest] - in_play[shortest] > MOST_APART:
-        yield f"Flip moves from {in_play[shortest]} px ({shortest}) to {in_play[tallest]} px ({tallest})"
+        yield f"the buttons move from {in_play[shortest]} px ({shortest}) to {in_play[tallest]} px ({tallest})"
     for name, height in ({tallest: in_play[tallest]} | of_kind(heights, "board")).items():
-        if height > TALLEST_BOARD:
+        if height > tallest_board:
             yield f"a board is {height} px ({name})"
     for page, height in of_kind(heights, "rules").items():
         if height > ONE_SCREEN:
@@ -65,7 +84,7 @@ def faults(heights):
 async def test_every_board_and_page_of_the_rules_fits_a_phone(monkeypatch):
     # Every picture has one size (see test_pictures), and the preview is much quicker with a single one.
     picture = pictures.draw_deal(((), ()))
-    for name in ("draw_deal", "draw_round", "draw_chart"):
+    for name in ("draw_deal", "draw_hands", "draw_round", "draw_chart"):
         monkeypatch.setattr(pictures, name, lambda *_: picture)
 
     found = []
@@ -74,6 +93,10 @@ async def test_every_board_and_page_of_the_rules_fits_a_phone(monkeypatch):
             words = Wording(locale)
             posts = boards_in_play(words, LONG_NAMES) | other_boards(words, LONG_NAMES) | rules_pages(words)
             found += [f"{locale}: {fault}" for fault in faults(await screen.heights(posts))]
+            heights = await screen.heights(tactics_boards(words, LONG_NAMES))
+            found += [f"{locale}, Tactics: {fault}" for fault in faults(heights, TALLEST_IN_TACTICS)]
+        widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
+        assert await screen.buttons_on_each_line(widest) == [4, 4, 2]
         posts = boards_in_play(Wording("en-US"), SHORT_NAMES)
         found += [f"short names: {fault}" for fault in faults(await screen.heights(posts))]
     assert found == []

@@ -6,8 +6,7 @@ import random
 
 import pytest
 
-from bot.discord_ui.sending.messages import build_message
-from bot.display import leaderboard, privacy, replays
+from bot.display import leaderboard, privacy, ratings, replays, review
 from bot.display.data_file import LARGEST_FILE, DataFile
 from bot.display.post import Download, length
 from bot.display.wording import Wording
@@ -15,10 +14,15 @@ from bot.languages import catalogues
 from bot.models.career import Score
 from bot.models.match import Match, Unranked
 from bot.models.people import Person
-from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
+from bot.models.ranking import Leaderboard, Page, Period, RatingBoard, Season, Standing
+from bot.models.rating import Rated, Rating
+from bot.models.review import Judged, Review
 from bot.models.settings import Settings
 from bot.models.views import match_view
-from tests.standin import message_faults
+from engine import Card
+from engine.game import MAX_ROUNDS
+from engine.review import Mark, Verdict, Why
+from tests.support.sizes import size_faults
 
 BIG = 2**63 - 100
 NAMES = {"markup": "." * 32, "emoji": "😀" * 32, "right to left": "א" + "😀" * 31}
@@ -40,6 +44,11 @@ def every_post(words, name):
     page, seasons = Page([standing] * 10, 9_998, 9_999), [Season(202612, [standing] * 3, 99_999)] * 12
     yield leaderboard.leaderboard(words, Leaderboard(Period.MONTH, page, game.challenger, standing, seasons))
 
+    rated = Rated(100_000, game.opponent, Rating(999, 0.5, standing.score, rivals=3))
+    for own in (rated._replace(place=100_001), rated._replace(place=None, rating=rated.rating._replace(rivals=0))):
+        board = RatingBoard(Page([rated] * 10, 9_998, 9_999), game.challenger, own)
+        yield ratings.rating_board(words, board, Period.WEEK)
+
     yield from (privacy.privacy(words), privacy.kept(words, True), privacy.kept(words, False))
     for part, goes_on_after in ((1, None), (999, BIG), (999, None)):
         yield privacy.own_data(words, Download("data.json", b"{}"), part, goes_on_after)
@@ -51,15 +60,18 @@ async def test_every_look_up_fits(locale, name):
     words = Wording(locale, pictures=False)
     assert length(replays.choice(words, resigned_game(name))) <= 100
     for post in every_post(words, name):
-        message = build_message(lambda _, post=post: post, words).for_send()
-        sent = {
-            "content": message["content"],
-            "embeds": [each.to_dict() for each in message["embeds"]],
-            "components": message["view"].to_components() if post.buttons else [],
-        }
-        # Counting each emoji as two, in case Discord counts as JavaScript does.
-        widened = json.loads(json.dumps(sent, ensure_ascii=False).replace("😀", "xx"))
-        assert message_faults(widened) == [], post
+        assert size_faults(post, locale) == [], post
+
+
+@pytest.mark.parametrize("rounds", [1, 40, 41, MAX_ROUNDS])
+@pytest.mark.parametrize("locale", catalogues())
+async def test_a_review_of_any_length_fits_and_marks_every_round(locale, rounds):
+    tens = (Card.parse("10S"),) * 4
+    for why in Why:
+        choices = [Judged(MAX_ROUNDS - at, tens, tens, Verdict(0, 1, 99.5, Mark.POOR, why)) for at in range(rounds)]
+        post = review.review(Wording(locale), Review(tuple(reversed(choices)), MAX_ROUNDS + 1))
+        assert size_faults(post, locale) == []
+        assert post.embeds[0].description.count(review.SIGNS[Mark.POOR]) == 1 + rounds  # the key has one
 
 
 @pytest.mark.parametrize("size_limit", [5_000, 300_000, 500 * 2**20])

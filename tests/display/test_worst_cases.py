@@ -1,12 +1,9 @@
 """Every kind of message, at its largest, in every language, against Discord's limits."""
 
-import json
-
 import pytest
 from markdown_it import MarkdownIt
 
 from bot.discord_ui.permissions import invite_link
-from bot.discord_ui.sending.messages import build_message
 from bot.display import (
     boards,
     details,
@@ -29,6 +26,7 @@ from bot.languages import catalogues
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.career import Career, Score, Stats
 from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
 from bot.models.refusal import Reason, Refusal
@@ -36,9 +34,10 @@ from bot.models.settings import Settings
 from bot.models.tournament import Attempt, Phase, Progress, Tournament
 from bot.models.views import match_view, tournament_view
 from bot.services.manners import MOST_BLOCKS
-from engine import Game
-from tests.standin import message_faults
+from engine import Card, Game, Level
+from tests.support import positions
 from tests.support.decks import CASES, LARGEST_TABLE, decks_of
+from tests.support.sizes import size_faults
 
 BIG = 2**63 - 100
 EVERYTHING = tuple(each.key for each in ACHIEVEMENTS)
@@ -61,6 +60,16 @@ def matches(players):
             yield from (settled._replace(flipped=0, auto=(True, False)), settled.closed(Status.VOID, 4e9))
 
 
+def tactics_matches(players):
+    offer = Match(BIG, BIG, BIG, *players, 500, None, "f" * 64, "en-US", Settings(), 60, 4e9, Mode.TACTICS)
+    yield from (offer, offer._replace(opponent=None), offer._replace(unranked=Unranked.PRACTICE, level=Level.GENERAL))
+    in_play = dict(positions.tactics_deals(players)) | dict(positions.tactics_rounds(players))
+    waiting = dict(positions.waits(in_play["largest, three wars"]))
+    yield from (match._replace(id=BIG) for match in (in_play | waiting).values())
+    for _, match in positions.endings(players, Mode.TACTICS):
+        yield positions.with_rating_changes(positions.with_every_achievement(match))._replace(id=BIG)
+
+
 def brackets(name):
     entrants = tuple(Person(BIG + number, name) for number in range(64))
     event = Tournament(BIG, BIG, BIG, BIG, "f" * 64, "en-US", Settings(), 4e9, entrants, True)
@@ -80,13 +89,13 @@ def brackets(name):
 
 def every_post(words, name):
     players, link = (Person(BIG, name), Person(BIG + 1, name)), invite_link(BIG)
-    for match in (match_view(each, BIG) for each in matches(players)):
+    for match in (match_view(each, BIG) for each in (*matches(players), *tactics_matches(players))):
         post = boards.board(words, match)
         yield post._replace(content=post.content + refusals.cannot_post(words, refusals.PERMISSIONS))
         if match.is_dealt:
             yield from (details.details(words, match), boards.board(words._replace(pictures=False), match))
         if match.last_round:
-            yield boards.log_entry(words, match.last_round, players)
+            yield boards.log_entry(words, match.last_round, players, match.last_kept)
         if match.flipped is not None:
             yield from (notices.first_flip(words, match), boards.first_board(words, match))
             yield from (notices.reminder(words, match), notices.too_late(words, match, BIG))
@@ -117,7 +126,10 @@ def every_post(words, name):
             assert length(tournaments.thread_name(words, pairing)) <= 100
     yield tournaments.champion(words, tournament_view(progress), BIG)
     yield from (
-        refusals.refusal(words, Refusal(reason, most=64, seconds=99, lapses=4 * 10**9, link=link)) for reason in Reason
+        refusals.refusal(
+            words, Refusal(reason, most=64, seconds=99, lapses=4 * 10**9, link=link, card=Card.parse("10S"))
+        )
+        for reason in Reason
     )
     yield from (guides.rules(words, page) for page in range(len(guides.RULES_PAGES)))
     yield from (privacy.confirm_erasure(words), settings_post(words, Settings(), changed=False))
@@ -128,15 +140,7 @@ def every_post(words, name):
 @pytest.mark.parametrize("locale", catalogues())
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):
-        message = build_message(lambda _, post=post: post, Wording(locale, pictures=False)).for_send()
-        sent = {
-            "content": message["content"],
-            "embeds": [each.to_dict() for each in message["embeds"]],
-            "components": message["view"].to_components() if post.buttons else [],
-        }
-        # Counting each emoji as two, in case Discord counts as JavaScript does.
-        widened = json.loads(json.dumps(sent, ensure_ascii=False).replace("😀", "xx"))
-        assert message_faults(widened) == [], post
+        assert size_faults(post, locale) == [], post
         assert all(length(each.picture.alt) <= 1024 for each in post.embeds if each.picture)
 
 

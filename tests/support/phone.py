@@ -18,6 +18,9 @@ _POSTS = "#channel-message-list > [data-message-id]:has(.component-button)"
 _HEIGHTS = """messages => messages.map(message =>
     [...message.querySelectorAll('.component-button')].at(-1).getBoundingClientRect().bottom
     - message.querySelector('.message-header').getBoundingClientRect().top)"""
+_BUTTONS_ON_EACH_LINE = """message => Object.values(Object.groupBy(
+    message.querySelectorAll('.component-button'), button => 'at ' + button.getBoundingClientRect().top
+)).map(line => line.length)"""
 _DRAWN = """() => window.simcordPreview?.ready && document.fonts.status === 'loaded'
     && [...document.querySelectorAll('.embed-image')].every(image => image.offsetHeight)"""
 
@@ -33,6 +36,10 @@ class Phone:
             async with self.showing(in_order[first : first + _POSTS_A_PAGE]) as shown:
                 heights += await shown.evaluate_all(_HEIGHTS)
         return dict(zip(posts, heights, strict=True))
+
+    async def buttons_on_each_line(self, post):
+        async with self.showing([post]) as shown:
+            return await shown.evaluate(_BUTTONS_ON_EACH_LINE)
 
     @asynccontextmanager
     async def showing(self, posts):

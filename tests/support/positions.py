@@ -3,8 +3,10 @@
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.credit import Credit
 from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.modes import Mode
+from bot.models.rating import Change
 from bot.models.settings import Settings
-from engine import Card, Game
+from engine import Card, Game, Level
 from engine.cards import PACK
 from tests.support.decks import decks_of
 
@@ -51,6 +53,38 @@ def dealt(players, decks, round_limit=None):
     return match._replace(status=Status.PLAYING, play_if_dealt=play)
 
 
+def in_tactics(players, decks, round_limit=40):
+    return dealt(players, decks, round_limit)._replace(mode=Mode.TACTICS)
+
+
+def after_one_choice(players, decks, round_limit=40):
+    """The round that these decks give in Classic: each seat keeps back the card that Classic would lay seventh."""
+    drawn_up = tuple(
+        (*deck[6:7], *deck[:6], *deck[7:]) if len(deck) > 6 else (deck[-1], *deck[:-1]) if len(deck) > 3 else deck
+        for deck in decks
+    )
+    match = in_tactics(players, drawn_up, round_limit)
+    return match.settled(NOW, {seat: 0 if match.must_choose(seat) else None for seat in (0, 1)})
+
+
+def tactics_deals(players):
+    deal = in_tactics(players, longer(PLAIN), 500)
+    yield "deal", deal
+    yield "deal past the daily limit", deal._replace(unranked=Unranked.DAILY_LIMIT)
+    for level in Level:
+        yield f"deal against the {level}", deal._replace(unranked=Unranked.PRACTICE, auto=(False, True), level=level)
+
+
+def tactics_rounds(players):
+    """Each is followed by the widest hands that there are."""
+    tens = tuple(map(Card.parse, ["10S", "10H", "10D", "10C"]))
+    for name, decks in ROUNDS.items():
+        match = after_one_choice(players, longer(decks))
+        game = match.game._replace(decks=tuple(tens + deck[4:] for deck in match.game.decks))
+        yield name, match._replace(play_if_dealt=match.play._replace(game=game))
+    yield "a deck of three", after_one_choice(players, longer(PLAIN, (3, 3)))
+
+
 def rounds_in_play(players):
     yield "deal", dealt(players, longer(PLAIN), 500)
     yield "deal past the daily limit", dealt(players, longer(PLAIN))._replace(unranked=Unranked.DAILY_LIMIT)
@@ -72,8 +106,12 @@ def waits(match):
     yield "both timed out", match._replace(auto=(True, True), timed_out=(True, True))
 
 
-def endings(players):
+def endings(players, mode=Mode.CLASSIC):
+    start = in_tactics if mode.has_choices else dealt
+
     def after_one_round(decks, round_limit=None):
+        if mode.has_choices:
+            return after_one_choice(players, decks, round_limit)
         return dealt(players, decks, round_limit).settled(NOW)
 
     yield "knockout", after_one_round(wars(1, "", (20, 4)))
@@ -86,8 +124,8 @@ def endings(players):
     yield "limit, the loser took the table", after_one_round(longer(PLAIN, (5, 30)), 1)
     yield "drawn at the limit", after_one_round(longer(ROUNDS["stalemate"]), 1)
     yield "drawn in a tournament", after_one_round(wars(1, "", (2, 2)))._replace(fixture=Fixture(1, 1, 1))
-    yield "played out", dealt(players, decks_of("a whole game, 1")).played_out(NOW)
-    yield "resigned at once", dealt(players, longer(PLAIN)).left_by(0, NOW)
+    yield "played out", start(players, decks_of("a whole game, 1")).played_out(NOW)
+    yield "resigned at once", start(players, longer(PLAIN)).left_by(0, NOW)
     yield "resigned", after_one_round(longer(PLAIN)).left_by(0, NOW)
     for credit in Credit:
         yield (
@@ -97,6 +135,10 @@ def endings(players):
         yield f"resigned, {credit}", after_one_round(longer(PLAIN)).left_by(0, NOW)._replace(credit=credit)
     yield "private", after_one_round(wars(3, "==0=1==0", (9, 2)))._replace(unranked=Unranked.PRACTICE, private=True)
     yield "called off", after_one_round(longer(PLAIN)).closed(Status.VOID, NOW)
+
+
+def with_rating_changes(match):
+    return match._replace(rating_changes=(Change(2888, 3000), Change(2000, 1888)))
 
 
 def with_three_achievements(match):

@@ -1,0 +1,19 @@
+"""Whether Discord would take a post."""
+
+import json
+import re
+
+from bot.discord_ui.sending.messages import build_message
+from bot.display.wording import Wording
+from tests.standin import message_faults
+
+
+def size_faults(post, locale):
+    message = build_message(lambda _: post, Wording(locale, pictures=False)).for_send()
+    sent = {
+        "content": message["content"],
+        "embeds": [each.to_dict() for each in message["embeds"]],
+        "components": message["view"].to_components() if post.buttons else [],
+    }
+    # Counting each emoji as two, in case Discord counts as JavaScript does.
+    return message_faults(json.loads(re.sub("[\U00010000-\U0010ffff]", "xx", json.dumps(sent, ensure_ascii=False))))
