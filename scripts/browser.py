@@ -28,17 +28,17 @@ def demo(*options: str, width: int, height: int) -> Iterator[Page]:
             process.send_signal(signal.SIGINT)
 
 
-def type_command(page: Page, name: str, *, opponent: str | None = None) -> None:
+def type_command(page: Page, name: str, **options: str) -> None:
     box = page.locator("#channel-composer-input")
     wait_until_drawn(page)
     box.press("/")
     page.locator(".command-entry").first.wait_for()
     box.press_sequentially(name)
     page.locator(".command-entry", has_text=f"/{name}").first.click()
-    if opponent:
+    for option, value in options.items():
         page.locator(".command-ghost").click()
-        page.locator(".command-suggestion", has_text="opponent").click()
-        page.locator(".command-suggestion", has_text=opponent).click()
+        page.locator(".command-suggestion", has_text=re.compile(f"^{option}")).click()
+        page.locator(".command-suggestion", has_text=value).click()
     page.locator("#send-message").click()
 
 
@@ -57,6 +57,13 @@ def press(page: Page, label: str, until: str) -> str:
     last_message(page).get_by_role("button", name=label, exact=True).click()
     shown = last_message(page).filter(has_text=re.compile(until))
     return shown.inner_text()
+
+
+def keep_first_card(page: Page, seat: int, until: str) -> str:
+    """On a board of Tactics where both hold four cards. Returns the text that follows."""
+    wait_until_drawn(page)
+    last_message(page).locator(".component-button").nth(4 * seat).click()
+    return last_message(page).filter(has_text=re.compile(until)).inner_text()
 
 
 def challenge_south(page: Page) -> None:

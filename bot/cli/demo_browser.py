@@ -15,6 +15,8 @@ from bot.discord_ui.scheduling.scheduler import EVERY_SECONDS
 _WELCOME = (
     "**This is a simulation** on your own machine: the real bot, but not Discord, and nothing is kept.\n"
     "Type `/challenge` and pick the bot to practise. Or pick South, and switch viewer to play both seats.\n"
+    "For Tactics, where you choose a card each round, add `level` to play the bot's Recruit, Captain or General,"
+    " or `mode` to play South.\n"
     "Type `/tournament` and three of us will join. North is the admin."
 )
 

@@ -15,7 +15,7 @@ from tests.support.needs import need
 @pytest.mark.parametrize(
     ("argv", "expected"),
     [
-        (["demo", "--text"], ["simulation", "Round 1", "Game over", "Secret:", "Leaderboard"]),
+        (["demo", "--text"], ["simulation", "Round 1", "Game over", "Secret:", "Leaderboard", "play Tactics"]),
         (["demo", "--text", "--tournament"], ["Semi-finals", "wins the tournament", "Leaderboard"]),
         (["run", "--or-demo"], ["Reset Token", "Game over"]),
     ],
@@ -46,6 +46,26 @@ def test_a_visitor_plays_both_seats_and_the_bot_in_chromium():
         page.get_by_text("A practice game").last.wait_for()
         browser.press(page, "Flip", until="Round 1")
         assert "Share" in browser.press(page, "Auto", until="Game over")
+
+
+def test_a_visitor_plays_tactics_as_both_seats_and_at_each_level_in_chromium():
+    need(shutil.which("chromium"), "Chromium")
+    with browser.demo(width=1100, height=900) as page:
+        page.get_by_text("Recruit, Captain or General").wait_for()
+        browser.type_command(page, "challenge", opponent="South", mode="Tactics")
+        page.get_by_role("button", name="Accept").wait_for()
+        browser.view_as(page, "South")
+        browser.press(page, "Accept", until="The cards are dealt")
+        browser.keep_first_card(page, 1, until="has chosen")
+        browser.view_as(page, "North")
+        assert "Kept" in browser.keep_first_card(page, 0, until="Round 1")
+
+        for level in "Recruit", "Captain", "General":
+            browser.type_command(page, "challenge", level=level)
+            browser.last_message(page).get_by_text(f"The {level}").wait_for()
+            browser.press(page, "Flip", until="The cards are dealt")
+            assert "Kept" in browser.keep_first_card(page, 0, until="Round 1")
+            assert "Review" in browser.press(page, "Auto", until="Game over")
 
 
 def test_a_refusal_is_no_error_in_the_demo():
