@@ -20,7 +20,8 @@ def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> E
     first, second = map(faces, match.hands)
     alt = words.say("The two hands: {first} against {second}.", first=first, second=second)
     picture = Picture("table.png", partial(pictures.draw_hands, match.hands), alt)
-    return Embed("", join_lines(how_to_play, terms), Colour.FELT, picture=picture)
+    description = how_to_play if match.fixture else join_lines(how_to_play, terms)  # its pings take up to four lines
+    return Embed("", description, Colour.FELT, picture=picture)
 
 
 def round_embed(words: Wording, match: MatchView) -> Embed:
@@ -52,7 +53,7 @@ def _state(words: Wording, match: MatchView, seat: Seat) -> str:
     if match.practice and seat == 1:
         return "🤖 " + words.say("the bot's")
     if match.flipped == seat:
-        return "✅ " + words.say("has chosen")
+        return "✓ " + words.say("has chosen")  # an emoji would not fit beside the widest hand
     if match.timed_out[seat]:
         return "⏰ " + words.say("timed out")
     if match.auto[seat]:

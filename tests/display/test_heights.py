@@ -1,5 +1,7 @@
 """How tall messages are on a phone. A failure in one language asks for a shorter translation."""
 
+import pytest
+
 from bot.display import boards, guides, pictures
 from bot.display.wording import Wording, mention
 from bot.languages import catalogues
@@ -81,22 +83,32 @@ def faults(heights, tallest_board=TALLEST_BOARD):
             yield f"page {page + 1} of the rules is {height} px"
 
 
-async def test_every_board_and_page_of_the_rules_fits_a_phone(monkeypatch):
-    # Every picture has one size (see test_pictures), and the preview is much quicker with a single one.
+@pytest.fixture(autouse=True)
+def one_picture(monkeypatch):
+    """Every picture has one size (see test_pictures), and the preview is much quicker with a single one."""
     picture = pictures.draw_deal(((), ()))
     for name in ("draw_deal", "draw_hands", "draw_round", "draw_chart"):
         monkeypatch.setattr(pictures, name, lambda *_: picture)
 
+
+async def test_every_board_and_page_of_the_rules_fits_a_phone():
     found = []
     async with phone() as screen:
         for locale in catalogues():
             words = Wording(locale)
             posts = boards_in_play(words, LONG_NAMES) | other_boards(words, LONG_NAMES) | rules_pages(words)
             found += [f"{locale}: {fault}" for fault in faults(await screen.heights(posts))]
-            heights = await screen.heights(tactics_boards(words, LONG_NAMES))
-            found += [f"{locale}, Tactics: {fault}" for fault in faults(heights, TALLEST_IN_TACTICS)]
-        widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
-        assert await screen.buttons_on_each_line(widest) == [4, 4, 2]
         posts = boards_in_play(Wording("en-US"), SHORT_NAMES)
         found += [f"short names: {fault}" for fault in faults(await screen.heights(posts))]
+    assert found == []
+
+
+async def test_every_board_of_tactics_fits_a_phone_with_a_line_for_each_hand():
+    found = []
+    async with phone() as screen:
+        for locale in catalogues():
+            heights = await screen.heights(tactics_boards(Wording(locale), LONG_NAMES))
+            found += [f"{locale}: {fault}" for fault in faults(heights, TALLEST_IN_TACTICS)]
+        widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
+        assert await screen.buttons_on_each_line(widest) == [4, 4, 2]
     assert found == []
