@@ -2,11 +2,15 @@
 
 import asyncio
 
+from benchmarks.bystanders import bystanders_waits
+from benchmarks.practice import begin_against_the_general, keep_a_card
 from benchmarks.rig import Rig
+from tests.support.tactics import is_in_play
 
 FLOOD = 590
 GAMES = 20_000
-BYSTANDERS = 5
+SERVERS = 20
+STEPS_OF_AN_AUTO_GAME = 3  # /challenge, Flip and Auto
 
 
 async def commands(person, channel, name):
@@ -24,6 +28,28 @@ async def downloads(person, channel, count):
     return answers
 
 
+async def reviews(person, channel):
+    *_, answer = await begin_against_the_general(person, channel)
+    while is_in_play(answer.message):
+        answer = await keep_a_card(person, answer.message)
+    answers = await asyncio.gather(*(person.click(answer.message, "Review") for _ in range(FLOOD)))
+    assert any(each.message.embeds for each in answers)
+    return answers
+
+
+async def auto_games(person, channel, servers):
+    """Auto plays a whole game at once. A person has one game against the bot in each server."""
+    guilds = [channel.guild.world.guild() for _ in range(servers)]
+    seats, answers = [(guild.member("Member", id=person.id), guild.channel()) for guild in guilds], []
+    for _ in range(FLOOD // STEPS_OF_AN_AUTO_GAME // servers):
+        begun = [await begin_against_the_general(*seat) for seat in seats]
+        for (player, _), (_, board) in zip(seats, begun, strict=True):
+            answers.append(player.click(board.message, "Auto"))
+        await asyncio.gather(*(each.wait(timeout=120) for each in answers[-servers:]))
+    assert any("Review" in each.message.buttons for each in answers)
+    return answers
+
+
 FLOODS = {
     f"{FLOOD} /replays": lambda person, channel: commands(person, channel, "replay"),
     f"{FLOOD} /historys": lambda person, channel: commands(person, channel, "history"),
@@ -31,6 +57,9 @@ FLOODS = {
     f"{FLOOD} /privacys": lambda person, channel: commands(person, channel, "privacy"),
     f"{FLOOD} Downloads": lambda person, channel: downloads(person, channel, FLOOD),
     f"a Download of {GAMES:,} games": lambda person, channel: downloads(person, channel, 1),
+    f"{FLOOD} Reviews": reviews,
+    "Auto against the General": lambda person, channel: auto_games(person, channel, 1),
+    f"the same in {SERVERS} servers": lambda person, channel: auto_games(person, channel, SERVERS),
 }
 
 
@@ -48,18 +77,6 @@ async def floods(stack, new_database, report):
         report(f"bystanders' wait, s, under {name}", max(waits), 1, note)
         report("  peak resident MB", peak_mb, 150)
         await rig.bot.kill()
-
-
-async def bystanders_waits(rig, flooding):
-    waits = []
-
-    async def keep_flipping():
-        while not flooding.done():
-            waits.append((await rig.type_flip()).answered_after)
-            await asyncio.sleep(0.05)
-
-    await asyncio.gather(*(keep_flipping() for _ in range(BYSTANDERS)))
-    return waits
 
 
 async def peak_memory(rig, flooding):

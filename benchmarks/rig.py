@@ -108,20 +108,20 @@ class Rig:
             for _ in left:
                 waits.append((await act()).answered_after)
 
-        cpu, began = self._cpu_seconds(), time.monotonic()
+        cpu, began = self.cpu_seconds(), time.monotonic()
         await asyncio.gather(*(keep_one_in_flight() for _ in range(IN_FLIGHT)))
         seconds = time.monotonic() - began
         await (self._until_tidied() if act == self.type_flip else asyncio.sleep(0.02))  # the last notes count too
         assert self.discord.violations == []
-        return Burst((self._cpu_seconds() - cpu) * 1000 / count, count / seconds, waits)
+        return Burst((self.cpu_seconds() - cpu) * 1000 / count, count / seconds, waits)
 
     async def _until_tidied(self):
         """Typed flips leave boards to repaint and retire. That is done when the bot has been all but idle a while."""
         before = -1
-        while self._cpu_seconds() - before > 0.02:
-            before = self._cpu_seconds()
+        while self.cpu_seconds() - before > 0.02:
+            before = self.cpu_seconds()
             await asyncio.sleep(0.6)
 
-    def _cpu_seconds(self):
+    def cpu_seconds(self):
         times = self._process.cpu_times()
         return times.user + times.system

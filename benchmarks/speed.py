@@ -12,6 +12,7 @@ from statistics import mean, median, quantiles
 
 from benchmarks.floods import floods
 from benchmarks.rig import Rig
+from benchmarks.tactics import tactics
 from tests.support import postgres
 
 WARM_UP, ROUNDS = 3, 30
@@ -102,6 +103,7 @@ async def memory(stack, new_database):
 
 PARTS = {each.__name__: each for each in (presses, flips, growth, crowd, memory)}
 PARTS["floods"] = partial(floods, report=report)
+PARTS["tactics"] = partial(tactics, report=report)
 
 
 async def main(databases, parts):
