@@ -10,8 +10,8 @@ from bot.models.people import Person
 from engine.cards import SEATS, Seat, other
 
 RIVALS_FOR_A_PLACE = 3
-# Beta is how much one game's result owes to luck. The cards matter here, so it is above openskill's 25/6.
-_MODEL = PlackettLuce(beta=6.0, limit_sigma=True)
+# Beta is how much one game's result owes to luck. In the trials of docs/rating.md the order improves up to 12.
+_MODEL = PlackettLuce(beta=12.0, limit_sigma=True)
 _START, _POINTS_A_UNIT = 1000, 40
 
 
