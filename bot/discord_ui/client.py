@@ -12,6 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord_ui.interactions.buttons import ButtonRouter
+from bot.discord_ui.interactions.champion_checks import ChampionChecks
 from bot.discord_ui.interactions.errors import ErrorHandler
 from bot.discord_ui.interactions.gate import Gate
 from bot.discord_ui.interactions.registration import register_commands
@@ -22,6 +23,7 @@ from bot.discord_ui.scheduling.scheduler import Scheduler
 from bot.discord_ui.sending.boards.answering import BoardKeeper
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery
+from bot.discord_ui.sending.guilds import GuildSender
 from bot.discord_ui.sending.rate_limits import RequestLimiter
 from bot.discord_ui.sending.replies import Replies
 from bot.discord_ui.sending.threads import ThreadMaker
@@ -67,7 +69,9 @@ class Bot(commands.AutoShardedBot):
         self._registers_commands = shards.lowest == 0
 
         delivery = Delivery(services.clock, monitor, pictures=pictures)
-        self.channels = ChannelSender(self, delivery, RequestLimiter(services.clock, shards.share))
+        limiter = RequestLimiter(services.clock, shards.share)
+        self.channels = ChannelSender(self, delivery, limiter)
+        guilds = GuildSender(self, delivery, limiter)
         self.replies = Replies(services, delivery, self.channels, monitor)
         self.threads = ThreadMaker(services, self.channels)
         self.boards = BoardKeeper(services, self.replies)
@@ -75,9 +79,10 @@ class Bot(commands.AutoShardedBot):
         self.errors = ErrorHandler(self.replies, self.boards, monitor)
         self.gate = Gate(services, self.errors)
         self.buttons = ButtonRouter(self.gate, self.errors)
+        self.champion_checks = ChampionChecks(self.channels, guilds)
 
         self.scheduler = Scheduler(
-            services, self.channels, TokenSender(self, delivery, services.clock), monitor, shards
+            services, self.channels, TokenSender(self, delivery, services.clock), guilds, monitor, shards
         )
 
     async def setup_hook(self) -> None:

@@ -4,7 +4,7 @@ A board fits a phone's screen, and every board in play has about as many lines, 
 tests/display/test_heights.py measures both.
 """
 
-from bot.display import offers, results, rounds
+from bot.display import offers, results, rounds, stages
 from bot.display.post import Button, Colour, Embed, Field, Post, Style, bold, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
 from bot.display.wording import MARKS, Wording, hand, mention, moment
@@ -19,7 +19,7 @@ def board(words: Wording, match: MatchView) -> Post:
     if not match.is_dealt:
         return offers.offer(words, match)
     if match.status is not Status.PLAYING:
-        return results.last_board(words, match)
+        return stages.on_stage(words, match, results.last_board(words, match))
     if match.last_round:
         headline = rounds.headline(words, match.last_round, match.players)
         table = rounds.round_embed(words, match.last_round, match.players)
@@ -37,13 +37,15 @@ def board(words: Wording, match: MatchView) -> Post:
         Button(words.say("Auto"), "auto", (match.id,)),
         results.details_button(words, match),
     )
-    return Post(headline, (table._replace(description=description),), buttons)
+    return stages.on_stage(words, match, Post(headline, (table._replace(description=description),), buttons))
 
 
 def first_board(words: Wording, match: MatchView) -> Post:
     """For a game in a place where its players are not yet looking."""
     present = [player for player in match.players if not player.erased]
     content = words.say("{players}, your game is dealt.", players=" ".join(map(mention, present)))
+    if match.stage:
+        content = join_lines(stages.heading(words, match.stage), " ".join(map(mention, present)))
     return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
 
 

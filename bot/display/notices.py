@@ -9,10 +9,9 @@ from bot.display.boards import board
 from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
 from bot.display.results import what_it_counts_for
-from bot.display.tournaments import tournament
 from bot.display.wording import Wording, hand, link, mention, moment
 from bot.models.match import Status
-from bot.models.views import MatchView, TournamentView
+from bot.models.views import MatchView
 from engine.cards import Seat, other
 
 
@@ -62,10 +61,6 @@ def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Po
     copy = board(words, match)
     pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=_live_board(match, live_id))
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
-
-
-def bracket_copy(words: Wording, event: TournamentView) -> Post:
-    return tournament(words, event)._replace(buttons=())
 
 
 def with_pointer(words: Wording, render: Callable[[Wording], Post], link: str | None) -> Post:

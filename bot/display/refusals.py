@@ -56,7 +56,9 @@ WORDS = {
     ),
     Reason.BOT_RECORD: translatable("Bots keep no record. Pick a person, or leave the player out to see your own."),
     Reason.FILE_UNDER_WAY: translatable("I'm still making your file. It will appear here as soon as it's ready."),
-    Reason.TOURNAMENT_HERE: translatable("A tournament is already on here. Open yours in another channel."),
+    Reason.TOURNAMENT_HERE: translatable(
+        "A tournament is already on here: `/status` shows it. Open yours in another channel."
+    ),
     Reason.TOURNAMENT_CLOSED: translatable("That sign-up has closed. `/tournament` opens another."),
     Reason.TOURNAMENT_FULL: translatable(
         "This tournament is full, at {most} players. Open another with `/tournament` in another channel."
@@ -78,6 +80,52 @@ WORDS = {
     Reason.CANNOT_HOST_OR_SEE: translatable(
         "I can't see this channel, so I can't run a tournament here. If I'm not in the member list, an admin can"
         " [add me](<{link}>). Otherwise I need View Channel, Send Messages and Embed Links."
+    ),
+    Reason.CANNOT_CANCEL: translatable(
+        "Only whoever opened this tournament, or a moderator, can cancel it. To leave it, press **Join or leave**."
+    ),
+    Reason.NOT_STILL_IN: translatable(
+        "You have no game to come in this tournament, so there's nothing to withdraw from. `/status` shows it."
+    ),
+    Reason.GAME_IS_DEALT: translatable("Your game is already dealt. To leave, [go to it]({link}) and use `/resign`."),
+    Reason.CANNOT_SCHEDULE: translatable(
+        "Scheduling a tournament needs the Manage Messages permission. Ask a moderator, or leave out `day`, `time`"
+        " and `weekly` to open one now."
+    ),
+    Reason.ALREADY_SCHEDULED: translatable(
+        "This channel already has a scheduled tournament: `/status` shows it. Call that off with `/end`, or use"
+        " another channel."
+    ),
+    Reason.STARTS_BY_ITSELF: translatable("That tournament starts by itself. To play now, use `/tournament`."),
+    Reason.NEEDS_TIME: translatable("To schedule it I need a time too, as in `/tournament day:friday time:20:00`."),
+    Reason.UNREADABLE_TIME: translatable(
+        "I can't read that time. Type it like `20:00`, `8pm` or `20h30`, with no date or time zone: `day` picks the"
+        " day, and `/settings` has the server's `timezone`."
+    ),
+    Reason.AMBIGUOUS_TIME: translatable(
+        "`{hour}` could be by day or by night. Type `{hour}am` or `{hour}pm`, or use the 24-hour clock, as in `20:00`."
+    ),
+    Reason.TIME_IS_PAST: translatable(
+        "That time has passed: it's {now} in this server's time zone, `{zone}`. Pick a later time or another day, as"
+        " in `/tournament day:tomorrow time:20:00`."
+    ),
+    Reason.UNKNOWN_TIMEZONE: translatable(
+        "I can't tell which time zone that is. Type a large city near you and pick from the list, as in"
+        " `Europe/Berlin` or `New York`."
+    ),
+    Reason.CANNOT_ANNOUNCE_THERE: translatable(
+        "I can only announce in a text channel of this server that I can see, so nothing is saved. Give me View"
+        " Channel and Send Messages there, or pick another."
+    ),
+    Reason.CANNOT_CHECK_CHANNEL: translatable(
+        "Discord didn't answer when I asked about that channel, so nothing is saved. Try again in a moment."
+    ),
+    Reason.NEEDS_ADMINISTRATOR: translatable(
+        "A role can open doors, so only an Administrator may set `champion_role`. Nothing is saved: ask one of them."
+    ),
+    Reason.CANNOT_GIVE_ROLE: translatable(
+        "Nobody can hand out that role: it's everybody's, or Discord manages it for a bot, an integration or boosters."
+        " Make a role for the champions, and pick that."
     ),
     Reason.BANNED: translatable("This server's admins have barred you from playing here. Ask one of them."),
     Reason.OPPONENT_BANNED: translatable("That player can't play on this server. Pick someone else, or pick me."),

@@ -1,18 +1,49 @@
 """A server's settings, as its admins see them."""
 
-from bot.display.post import Colour, Embed, Field, Post
+from collections.abc import Iterable
+
+from bot.display.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
 from bot.display.wording import Wording
-from bot.models.settings import OPTIONS, Settings
+from bot.languages import translatable
+from bot.models.champions import Obstacle
+from bot.models.settings import OPTIONS, Option, Pick, Settings
+from bot.models.timezones import zone_label
+
+_OBSTACLES = {
+    Obstacle.CANNOT_SEND: translatable(
+        "I can't post in that channel yet. Give me **Send Messages** there before the month ends."
+    ),
+    Obstacle.NO_MANAGE_ROLES: translatable(
+        "I can't give that role yet: I need **Manage Roles**, which my invite link doesn't ask for. In Server Settings,"
+        " under Roles, give it to my role, and drag my role above the champions'. Then set `champion_role` again."
+    ),
+    Obstacle.ROLE_TOO_HIGH: translatable(
+        "I can't give that role yet, as it isn't below my highest. In Server Settings, under Roles, drag my role above"
+        " it. Then set `champion_role` again."
+    ),
+    Obstacle.ROLE_UNCHECKED: translatable(
+        "I couldn't check the order of the roles. I can give that one only if my own role is above it."
+    ),
+}
 
 
-def settings_post(words: Wording, values: Settings, *, changed: bool) -> Post:
-    fields = []
-    for name, option in OPTIONS.items():
-        value = getattr(values, name)
-        if option.allowed is None:
-            value = words.say("On") if value else words.say("Off")
-        elif not isinstance(option.allowed, range):
-            value = words.say(option.allowed[value])
-        fields.append(Field(f"{name}: {value}", words.say(option.description)))
-    text = words.say("Saved.") if changed else words.say("To change one, pick it as you type `/settings`.")
-    return Post(embeds=(Embed("⚙️ " + words.say("Settings"), text, Colour.GREY, tuple(fields)),))
+def settings_post(words: Wording, values: Settings, *, changed: bool, obstacles: Iterable[Obstacle] = ()) -> Post:
+    fields = tuple(_field(words, name, option, values) for name, option in OPTIONS.items())
+    text = join_paragraphs(
+        words.say("Saved.") if changed else words.say("To change one, pick it as you type `/settings`."),
+        *("⚠️ " + words.say(_OBSTACLES[each]) for each in obstacles),
+    )
+    return Post(embeds=(Embed("⚙️ " + words.say("Settings"), text, Colour.GREY, fields),))
+
+
+def _field(words: Wording, name: str, option: Option, values: Settings) -> Field:
+    value, mention = getattr(values, name), None
+    if option.allowed is Pick.TIMEZONE:
+        value = zone_label(value)
+    elif option.allowed is None or isinstance(option.allowed, Pick):
+        if value and option.allowed:  # a field's name would show a mention as a bare id
+            mention = f"<#{value}>" if option.allowed is Pick.CHANNEL else f"<@&{value}>"
+        value = words.say("On") if value else words.say("Off")
+    elif not isinstance(option.allowed, range):
+        value = words.say(option.allowed[value])
+    return Field(f"{name}: {value}", join_lines(mention, words.say(option.description)))

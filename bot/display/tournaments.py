@@ -1,16 +1,30 @@
-"""A tournament's one message, from the sign-up to the champion, and the short posts around it."""
+"""A tournament's one message, from the sign-up to the champion."""
 
 from itertools import groupby
 
 from bot.display.offers import commitment_field, secret_field
-from bot.display.post import EMBED_LIMIT, Button, Colour, Embed, Field, Post, Style, fields_of, join_lines, length
-from bot.display.wording import LONGEST_NAME, Wording, link, mention, moment
-from bot.models.tournament import Phase, Waiting
+from bot.display.post import (
+    EMBED_LIMIT,
+    Button,
+    Colour,
+    Embed,
+    Field,
+    Post,
+    Style,
+    bold,
+    fields_of,
+    join_lines,
+    join_sentences,
+    length,
+)
+from bot.display.stages import stage_name
+from bot.display.wording import LONGEST_NAME, Wording, as_text, link, moment
+from bot.models.timezones import zone_label
+from bot.models.tournament import Forfeit, Phase
 from bot.models.views import TournamentView
 from engine.bracket import Pairing
 
-_HEADINGS = 900  # room for all but the names
-_THREAD_NAME = 16  # a thread's name holds 100 characters
+_HEADINGS = 1000  # room for all but the names
 
 
 def tournament(words: Wording, event: TournamentView) -> Post:
@@ -21,59 +35,74 @@ def tournament(words: Wording, event: TournamentView) -> Post:
             break
     fields += secret_field(words, event.secret, event.salt) or commitment_field(words, event.commitment)
     colour = Colour.GREY if event.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
-    embed = Embed("🏆 " + words.say("Tournament"), _state(words, event), colour, tuple(fields))
-    buttons = (
-        Button(words.say("Join or leave"), "join", (event.id,), Style.GO),
-        Button(words.say("Start"), "start", (event.id,), Style.MAIN),
+    description = join_lines(own_name(words, event), _state(words, event))
+    embed = Embed("🏆 " + words.say("Tournament"), description, colour, tuple(fields), _footer(words, event))
+    return Post(embeds=(embed,), buttons=_buttons(words, event))
+
+
+def own_name(words: Wording, event: TournamentView) -> str | None:
+    """Somebody typed it, so it is left out wherever players' names are."""
+    name = as_text(event.name)
+    return bold(name) if name and not words.anonymous else None
+
+
+def why_it_lapsed(words: Wording, event: TournamentView) -> str:
+    if not event.schedule:
+        return words.say("It has lapsed: nobody started it. `/tournament` opens another.")
+    if len(event.entrants) < 2:
+        return words.say("Too few came: it needs two players.")
+    return words.say("I couldn't start it on time. Sorry!")
+
+
+def _buttons(words: Wording, event: TournamentView) -> tuple[Button, ...]:
+    if event.phase is Phase.RUNNING:
+        return (Button(words.say("Withdraw"), "withdraw_entry", (event.id,), Style.DANGER),)
+    if event.phase is not Phase.OPEN:
+        return ()
+    join = Button(words.say("Join or leave"), "join", (event.id,), Style.GO)
+    start = Button(words.say("Start"), "start", (event.id,), Style.MAIN)
+    cancel = Button(words.say("Cancel"), "cancel_sign_up", (event.id,))
+    return (join, cancel) if event.schedule else (join, start, cancel)
+
+
+def _footer(words: Wording, event: TournamentView) -> str:
+    """The time as it was read, which shows up a time zone that nobody has set."""
+    if not event.schedule:
+        return ""
+    time, zone = f"{event.schedule.local:%H:%M}", zone_label(event.schedule.timezone)
+    if event.schedule.weekly:
+        return words.say("Every week at {time}, {zone} time", time=time, zone=zone)
+    return words.say("At {time}, {zone} time", time=time, zone=zone)
+
+
+def _invitation(words: Wording, event: TournamentView) -> str:
+    if event.schedule:
+        return join_lines(
+            words.say("Starts **{date}**, {when}.", date=moment(event.closes_at, "F"), when=moment(event.closes_at)),
+            words.say(
+                "A knockout for 2 to {most} players. Join, and I'll ping you when it's time.", most=event.capacity
+            ),
+        )
+    return join_lines(
+        words.say(
+            "A knockout for 2 to {most} players. Whoever opened it, or a moderator, starts it.", most=event.capacity
+        ),
+        words.say("It lapses {when} unless it is started.", when=moment(event.closes_at)),
     )
-    return Post(embeds=(embed,), buttons=buttons if event.phase is Phase.OPEN else ())
-
-
-def thread_starter(words: Wording, pairing: Waiting) -> Post:
-    first, second = map(words.name, pairing.players)
-    versus = words.say("{first} against {second}", first=first, second=second)
-    return Post(f"⚔️ **{_stage(words, pairing.field)}** · {versus}")
-
-
-def thread_name(words: Wording, pairing: Waiting) -> str:
-    first, second = (words.plain_name(player, _THREAD_NAME) for player in pairing.players)
-    return f"{_stage(words, pairing.field)} · {first} – {second}"
-
-
-def champion(words: Wording, event: TournamentView, bracket_id: int | None) -> Post:
-    assert event.champion
-    winner = event.champion
-    name = f"**{words.name(winner)}**"
-    text = words.say(
-        "{player} wins the tournament, from a field of {number}! [See the bracket]({link})",
-        player=name,
-        number=len(event.entrants),
-        link=link(event.guild_id, event.channel_id, bracket_id),
-    )
-    if winner.erased:
-        return Post(f"🏆 {text}")
-    return Post(f"🏆 {text} {mention(winner)}", pings=(winner.id,))
-
-
-def called_off(words: Wording) -> Post:
-    return Post("🛑 " + words.say("The tournament is called off, and so are its games in play."))
 
 
 def _state(words: Wording, event: TournamentView) -> str:
     if event.phase is Phase.OPEN:
         return join_lines(
-            words.say(
-                "A knockout for 2 to {most} players. Whoever opened it, or a moderator, starts it.", most=event.capacity
-            ),
+            _invitation(words, event),
             None if event.threads else words.say("I can't make threads here, so the games take turns in this channel."),
-            words.say("It lapses {when} unless it is started.", when=moment(event.lapses_at)),
         )
     if event.phase is Phase.RUNNING:
         return words.say("Under way. I'll ping you when your game is dealt, and put you on Auto after an idle minute.")
     if event.champion:
         return "👑 " + words.say("**{player}** is the champion!", player=words.name(event.champion))
     if event.phase is Phase.LAPSED:
-        return words.say("It has lapsed: nobody started it. `/tournament` opens another.")
+        return why_it_lapsed(words, event)
     return words.say("It was called off.")
 
 
@@ -89,7 +118,7 @@ def _bracket(words: Wording, event: TournamentView, longest: int) -> list[Field]
     fields: list[Field] = []
     for field, pairings in groupby(known, key=lambda pairing: pairing.field):
         rows = [_pairing(words, event, each, longest) for each in pairings]
-        fields = fields_of(_stage(words, field), rows) + fields
+        fields = fields_of(stage_name(words, field), rows) + fields
     return fields
 
 
@@ -97,21 +126,18 @@ def _pairing(words: Wording, event: TournamentView, pairing: Pairing, longest: i
     game = event.games.get(pairing.number)
     first, second = (words.name(event.entrant(each), longest) if each else "?" for each in pairing.players)
     if pairing.winner:
-        return (
-            f"✅ **{first}** – ~~{second}~~"
-            if pairing.winner == pairing.players[0]
-            else f"✅ ~~{first}~~ – **{second}**"
-        )
+        winner, loser = (first, second) if pairing.winner == pairing.players[0] else (second, first)
+        return join_sentences(f"✅ **{winner}** – ~~{loser}~~", _how_lost(words, game.forfeit if game else None))
     if game and game.playing:
         return f"⚔️ {first} – {second} [{words.say('watch')}]({link(event.guild_id, game.channel_id)})"
+    first, second = (
+        f"~~{name}~~ {words.say('(withdrew)')}" if user_id in event.withdrawn_ids else name
+        for user_id, name in zip(pairing.players, (first, second), strict=True)
+    )
     return f"{'⏳' if event.phase is Phase.RUNNING else '🛑'} {first} – {second}"
 
 
-def _stage(words: Wording, field: int) -> str:
-    named = {
-        2: words.say("Final"),
-        4: words.say("Semi-finals"),
-        8: words.say("Quarter-finals"),
-        16: words.say("Last 16"),
-    }
-    return named.get(field) or words.say("Last {number}", number=field)
+def _how_lost(words: Wording, forfeit: Forfeit | None) -> str | None:
+    if forfeit is None:
+        return None
+    return words.say("(resigned)") if forfeit is Forfeit.RESIGNED else words.say("(walkover)")

@@ -8,19 +8,20 @@ class Job(Enum):
     MATCH = auto()  # the clock's move, and the live board
     TOURNAMENT = auto()
     TIDY = auto()  # the messages that are no longer live
+    CHAMPIONS = auto()
 
 
 class Lane(NamedTuple):
     """A lane runs one job at a time, so that a channel at its rate limit holds up no other."""
 
     job: Job
-    channel_id: int
+    channel_id: int  # for CHAMPIONS, the server's id
 
 
 class Due(NamedTuple):
-    """A match or a tournament that the scheduler must look at."""
+    """A match, a tournament or a server that the scheduler must look at."""
 
     at: float
-    id: int  # the match's or the tournament's
+    id: int
     guild_id: int
     lane: Lane

@@ -41,6 +41,23 @@ class Reason(Enum):
     NEEDS_THREADS = auto()
     CANNOT_HOST = auto()
     CANNOT_HOST_OR_SEE = auto()
+    CANNOT_CANCEL = auto()
+    NOT_STILL_IN = auto()
+    GAME_IS_DEALT = auto()
+    # The calendar
+    CANNOT_SCHEDULE = auto()
+    ALREADY_SCHEDULED = auto()
+    STARTS_BY_ITSELF = auto()
+    NEEDS_TIME = auto()
+    UNREADABLE_TIME = auto()
+    AMBIGUOUS_TIME = auto()
+    TIME_IS_PAST = auto()
+    UNKNOWN_TIMEZONE = auto()
+    # Champions
+    CANNOT_ANNOUNCE_THERE = auto()
+    CANNOT_CHECK_CHANNEL = auto()
+    NEEDS_ADMINISTRATOR = auto()
+    CANNOT_GIVE_ROLE = auto()
     # Moderation
     BANNED = auto()
     OPPONENT_BANNED = auto()

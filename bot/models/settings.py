@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from enum import StrEnum
-from typing import Any, NamedTuple, TypeVar
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bot.languages import language_names, translatable
+from bot.models.people import LARGEST_ID
+from bot.models.timezones import UTC, is_zone
 
 T = TypeVar("T")
 AUTOMATIC = "auto"
@@ -27,18 +29,34 @@ THREADS = {
 }
 
 
+class Pick(Enum):
+    """Values that are too many to list. A channel or a role is its id, or None."""
+
+    TIMEZONE = auto()
+    CHANNEL = auto()
+    ROLE = auto()
+
+
+# Whole numbers, named choices, one of many, or None for on and off.
+Allowed: TypeAlias = range | Mapping[str, str] | Pick | None
+
+
 class Option(NamedTuple):
     description: str
-    allowed: range | Mapping[str, str] | None  # whole numbers, named choices, or None for on and off
+    allowed: Allowed
 
     def accepts(self, value: object) -> bool:
         if self.allowed is None:
             return isinstance(value, bool)
+        if self.allowed is Pick.TIMEZONE:
+            return isinstance(value, str) and is_zone(value)
+        if isinstance(self.allowed, Pick):
+            return value is None or (type(value) is int and 0 < value <= LARGEST_ID)
         kind = int if isinstance(self.allowed, range) else str
         return type(value) is kind and value in self.allowed
 
 
-def setting(default: T, description: str, allowed: range | Mapping[str, str] | None = None) -> T:
+def setting(default: T, description: str, allowed: Allowed = None) -> T:
     return field(default=default, metadata={"option": Option(description, allowed)})
 
 
@@ -52,14 +70,20 @@ class Settings:
     pictures: bool = setting(True, translatable("Draw the table on each board"))
     language: str = setting(AUTOMATIC, translatable("The language of my public messages"), LANGUAGES)
     threads: str = setting(Threads.BUSY.value, translatable("When a game gets a thread of its own"), THREADS)
+    timezone: str = setting(UTC, translatable("The time zone in which tournaments are scheduled"), Pick.TIMEZONE)
+    announcements: int | None = setting(None, translatable("Where I announce each month's champions"), Pick.CHANNEL)
+    champion_role: int | None = setting(
+        None, translatable("A role for the latest month's champions (Administrators only)"), Pick.ROLE
+    )
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Settings":
         """A value that this version does not offer, such as a language taken out, gives the default."""
-        return cls(**{name: data[name] for name, option in OPTIONS.items() if option.accepts(data.get(name))})
+        return cls(**{name: value for name, value in data.items() if name in OPTIONS and OPTIONS[name].accepts(value)})
 
     def locale(self, guild_locale: str) -> str:
         return guild_locale if self.language == AUTOMATIC else self.language
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Settings)}
+ID_OPTIONS = [name for name, option in OPTIONS.items() if option.allowed in (Pick.CHANNEL, Pick.ROLE)]

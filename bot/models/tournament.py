@@ -1,19 +1,23 @@
 """A knockout on a server: its sign-up, and how far its games have got."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from bot.models.deadlines import LONGEST_RESTART_SECONDS
 from bot.models.people import Person
 from bot.models.refusal import Reason, Refusal
+from bot.models.schedule import Schedule
 from bot.models.settings import Settings
-from engine.bracket import Bracket, seeding
+from engine.bracket import Bracket, Pairing, seeding
 from engine.cards import Seat
 
 MOST_ENTRANTS = 64
 MOST_WITHOUT_THREADS = 8
 SIGN_UP_SECONDS = 60 * 60
 TURN_SECONDS = 60
+REMINDER_SECONDS = 10 * 60
+LATEST_START_SECONDS = 60 * 60  # after its time, if the bot was down then
+LONGEST_TOURNAMENT_NAME = 50
 
 
 class Phase(StrEnum):
@@ -38,11 +42,15 @@ class Tournament(NamedTuple):
     phase: Phase = Phase.OPEN
     salt: str | None = None
     champion_id: int | None = None
-    announced: bool = False  # the champion, that is
+    announced: bool = False  # the champion, or that it lapsed
     starters: tuple[tuple[int, int], ...] = ()  # pairings, each with the message that its thread hangs on
     archived: frozenset[int] = frozenset()  # threads
     not_before: float | None = None  # the sign-up stays open at least until then
     due_at: float | None = None  # when the scheduler next looks at it
+    name: str = ""
+    schedule: Schedule | None = None  # None for a quick one, which is started by hand
+    reminded: bool = False
+    withdrawn: frozenset[int] = frozenset()  # places in `entrants`
     version: int = 0
 
     @property
@@ -50,8 +58,35 @@ class Tournament(NamedTuple):
         return self.phase not in (Phase.OPEN, Phase.RUNNING)
 
     @property
-    def lapses_at(self) -> float:
-        return max(self.opened_at + SIGN_UP_SECONDS, self.not_before or 0)
+    def closes_at(self) -> float:
+        """When the sign-up ends: a quick one lapses, and a scheduled one starts."""
+        planned = self.schedule.starts_at if self.schedule else self.opened_at + SIGN_UP_SECONDS
+        return max(planned, self.not_before or 0)
+
+    @property
+    def next_step_at(self) -> float:
+        """Of a sign-up."""
+        if self.schedule and not self.reminded:
+            return self.schedule.starts_at - REMINDER_SECONDS
+        return self.closes_at
+
+    @property
+    def has_too_few(self) -> bool:
+        return len(self.entrants) < 2
+
+    @property
+    def withdrawn_ids(self) -> frozenset[int]:
+        return frozenset(self.entrants[place].id for place in self.withdrawn)
+
+    def owes_reminder(self, now: float) -> bool:
+        return self.phase is Phase.OPEN and not self.reminded and self.next_step_at <= now < self.closes_at
+
+    def owes_start(self, now: float) -> bool:
+        return self.phase is Phase.OPEN and self.schedule is not None and self.closes_at <= now
+
+    def next_schedule(self, now: float) -> Schedule | None:
+        """Of the one that follows it, now that it has ended by itself."""
+        return self.schedule.following(now, was_empty=self.has_too_few) if self.schedule else None
 
     @property
     def capacity(self) -> int:
@@ -70,12 +105,32 @@ class Tournament(NamedTuple):
         return self._replace(entrants=(*others, person))
 
     def started(self, salt: int) -> "Tournament":
-        if len(self.entrants) < 2:
+        if self.has_too_few:
             raise Refusal(Reason.TOO_FEW_ENTRANTS)
         if len(self.entrants) > self.capacity:
             raise Refusal(Reason.NEEDS_THREADS, most=self.capacity)
         seeds = seeding(self.secret, str(salt), (each.id for each in self.entrants))
         return self._replace(phase=Phase.RUNNING, salt=str(salt), entrants=tuple(map(self.entrant, seeds)))
+
+
+class Forfeit(Enum):
+    """How a game was lost, if not by the cards."""
+
+    RESIGNED = auto()
+    WALKOVER = auto()
+
+
+class Stage(NamedTuple):
+    """Where a game stands in its tournament."""
+
+    field: int  # 2 in the final, 4 in the semi-finals
+    bracket_link: str
+
+    @classmethod
+    def of(cls, pairing: int, entrants: int, bracket_link: str) -> "Stage":
+        """Each pairing puts one player out, and they are numbered stage by stage."""
+        left_afterwards = entrants - pairing
+        return cls(2 ** left_afterwards.bit_length(), bracket_link)
 
 
 class Attempt(NamedTuple):
@@ -88,6 +143,7 @@ class Attempt(NamedTuple):
     playing: bool
     winner: Seat | None
     shown: bool  # its board is up to date
+    forfeit: Forfeit | None = None
 
 
 class Waiting(NamedTuple):
@@ -96,7 +152,7 @@ class Waiting(NamedTuple):
     attempt: int
     players: tuple[Person, Person]
     channel_id: int | None  # where its last game was played
-    absent: Seat | None = None  # erased or banned
+    absent: Seat | None = None  # erased, banned or withdrawn
 
     @property
     def walkover(self) -> bool:
@@ -122,13 +178,24 @@ class Progress(NamedTuple):
             return tournament._replace(phase=Phase.FINISHED, champion_id=champion)
         if tournament.phase is not Phase.OPEN:
             return tournament
-        if tournament.lapses_at > now + SIGN_UP_SECONDS:  # the system clock has gone back
+        if not tournament.schedule and tournament.closes_at > now + SIGN_UP_SECONDS:  # the system clock has gone back
             return tournament._replace(opened_at=now, not_before=None)
-        if tournament.lapses_at > now:
+        if tournament.closes_at > now:
             return tournament
-        if tournament.lapses_at <= hearing_since:
+        if tournament.closes_at <= hearing_since:
+            if tournament.schedule and now > tournament.schedule.starts_at + LATEST_START_SECONDS:
+                return tournament._replace(phase=Phase.LAPSED)  # its players have long gone
             return tournament._replace(not_before=now + LONGEST_RESTART_SECONDS)
+        if tournament.schedule and not tournament.has_too_few:
+            return tournament  # it starts once Discord has given it a salt
         return tournament._replace(phase=Phase.LAPSED)
+
+    def next_pairing_of(self, user_id: int) -> Pairing | None:
+        """None unless the tournament is running, and they are still in it."""
+        if self.tournament.phase is not Phase.RUNNING or user_id in self.tournament.withdrawn_ids:
+            return None
+        undecided = (each for each in self.bracket.pairings() if each.winner is None)
+        return next((each for each in undecided if user_id in each.players), None)
 
     def waiting(self) -> list[Waiting]:
         """The pairings that need a game: a first one, or another after a draw."""
@@ -146,7 +213,7 @@ class Progress(NamedTuple):
 
     def _absent(self, players: tuple[Person, Person]) -> Seat | None:
         for seat, player in enumerate(players):
-            if player.erased or player.id in self.banned:
+            if player.erased or player.id in self.banned | self.tournament.withdrawn_ids:
                 return seat
         return None
 

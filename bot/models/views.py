@@ -9,7 +9,8 @@ from bot.models.credit import Credit
 from bot.models.deadlines import wait_ends
 from bot.models.match import Fixture, Match, Status, Unranked
 from bot.models.people import Person
-from bot.models.tournament import Attempt, Phase, Progress
+from bot.models.schedule import Schedule
+from bot.models.tournament import Attempt, Phase, Progress, Stage
 from engine import Outcome, Record, Round, chance, commitment
 from engine.bracket import Pairing
 from engine.cards import Deck, Seat
@@ -35,6 +36,7 @@ class MatchView(NamedTuple):
     since: float
     wait_ends: float | None  # None if it waits for nobody
     commitment: str | None
+    stage: Stage | None = None  # in a tournament; whoever shows a board looks it up
     # Once it is dealt:
     started_at: float | None = None
     salt: str | None = None
@@ -158,13 +160,16 @@ class TournamentView(NamedTuple):
     entrants: tuple[Person, ...]
     capacity: int
     threads: bool
-    lapses_at: float
+    closes_at: float
     pairings: list[Pairing]  # none until it has started
     games: dict[int, Attempt]  # the latest of each pairing
     champion: Person | None
     commitment: str
     salt: str | None
     secret: str | None  # once it is over
+    name: str
+    schedule: Schedule | None
+    withdrawn_ids: frozenset[int]
 
     def entrant(self, user_id: int) -> Person:
         return next(each for each in self.entrants if each.id == user_id)
@@ -181,11 +186,14 @@ def tournament_view(progress: Progress) -> TournamentView:
         entrants=tournament.entrants,
         capacity=tournament.capacity,
         threads=tournament.threads,
-        lapses_at=tournament.lapses_at,
+        closes_at=tournament.closes_at,
         pairings=progress.bracket.pairings() if tournament.salt else [],
         games=progress.latest,
         champion=tournament.entrant(tournament.champion_id) if tournament.champion_id else None,
         commitment=commitment(tournament.secret),
         salt=tournament.salt,
         secret=tournament.secret if tournament.is_over else None,
+        name=tournament.name,
+        schedule=tournament.schedule,
+        withdrawn_ids=tournament.withdrawn_ids,
     )

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 
 from bot.services.boards import Boards
+from bot.services.champions import Crownings
 from bot.services.clock import Clock
 from bot.services.deadlines import Deadlines
 from bot.services.manners import Blocks
@@ -34,6 +35,7 @@ class Services:
         self.pairings = Pairings(db, clock, new_secret)
         self.records = Records(db, clock, new_secret)
         self.tournaments = Tournaments(db, clock, new_secret)
+        self.crownings = Crownings(db, clock, new_secret)
         self.servers = Servers(db, clock, new_secret)
         self.moderation = Moderation(db, clock, new_secret)
         self.operator = Operator(db, clock, new_secret)

@@ -20,6 +20,7 @@ async def require_allowed(tx: Transaction, action: Action, opponent: Person | No
 
 async def take_out_of_play(tx: Transaction, guild_id: int, player: Person, now: float) -> None:
     """None of it goes on anybody's record, so that lifting the ban leaves no trace of it."""
+    tx.champions.wake(guild_id, now)
     for match_id in await tx.player_games.open_ids(guild_id, player.id):
         match = await tx.matches.by_id(match_id)
         if match and match.is_open and match.find_seat(player.id) is not None:

@@ -14,9 +14,10 @@ from bot.models.boards import (
     is_private,
 )
 from bot.models.match import Match
-from bot.models.tournament import Progress
+from bot.models.tournament import Progress, Stage
 from bot.services.base import Service
 from bot.services.clock import LEASE_SECONDS
+from bot.services.tournaments import stage_of
 from bot.storage.transaction import Transaction
 
 
@@ -25,6 +26,7 @@ class Claim(NamedTuple):
 
     boards: BoardSet
     stored: Match | Progress
+    stage: Stage | None  # of a tournament's game
 
     @property
     def shown(self) -> Shown:
@@ -62,6 +64,10 @@ class Boards(Service):
         await self._change(
             subject, lambda boards, now: boards if boards.is_current else boards._replace(repaint_at=now)
         )
+
+    async def make_sure_of(self, subject: Subject) -> None:
+        """The bot hears of no deletion, but a repaint finds one out and posts the board again."""
+        await self._change(subject, lambda boards, now: boards._replace(repaint_at=boards.repaint_at or now))
 
     async def failed(self, subject: Subject, retry_in: float = 0) -> None:
         await self._change(subject, lambda boards, now: boards.with_doubt()._replace(repaint_at=now + retry_in))
@@ -135,8 +141,9 @@ class Boards(Service):
             if not boards or at is None or at > now:
                 return None
             stored = await _load(tx, boards.subject)
+            stage = await stage_of(tx, stored) if isinstance(stored, Match) else None
             boards = tx.boards.save(put_off(boards, now + LEASE_SECONDS if stored else None))
-            return Claim(boards, stored) if stored else None
+            return Claim(boards, stored, stage) if stored else None
 
         return await self._db.transact(work, queue=subject_id)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bot.models.champions import Holder
 from bot.models.match import Match, Status
 from bot.models.people import Person
 from bot.models.tournament import Phase
@@ -32,6 +33,11 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
             tx.moderation.ban(fields.number("guild_id"), fields.user_id("user_id"))
         case "era":
             tx.moderation.begin_era(fields.number("guild_id"), export_format.read_era(fields))
+        case "crowning":
+            tx.champions.save(export_format.read_crowning(fields, now))
+        case "role_holder":
+            holder = Holder(fields.number("role_id"), fields.number("user_id"))
+            tx.champions.add_holder(fields.number("guild_id"), holder, given=fields.flag("given"))
         case "tournament":
             _take_tournament(tx, fields, now)
         case "offer":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot.models.boards import Subject
+from bot.models.deadlines import IDLE_SECONDS, wait_ends
 from bot.models.match import Fixture, Match, Unranked
 from bot.models.tournament import TURN_SECONDS, Phase, Progress, Tournament, Waiting
 from bot.services import steps
@@ -28,8 +29,11 @@ class Pairings(Service):
             progress = await tx.tournaments.progress(tournament)
             moved_on = progress.brought_up_to(now, hearing_since)
             saved = tx.tournaments.save(moved_on, now + LEASE_SECONDS)
-            if moved_on != tournament:
+            # A sign-up that has been deleted is back in time for the reminder to link to it.
+            if moved_on != tournament or moved_on.owes_reminder(now):
                 tx.boards.changed(Subject.of(saved), saved.version, now)
+            if saved.is_over and not tournament.is_over:
+                self._open_next(tx, saved, now)
             return progress._replace(tournament=saved)
 
         return await self._db.transact(work)
@@ -48,12 +52,51 @@ class Pairings(Service):
             elif attended.waiting() or attended.spent_threads():
                 due_at = now + _LOOK_AGAIN_SECONDS
             else:
-                due_at = done.lapses_at if done.phase is Phase.OPEN else None
-            announced = current.announced or done.announced
-            current = current._replace(announced=announced, archived=current.archived | done.archived)
+                due_at = done.next_step_at if done.phase is Phase.OPEN else None
+            current = current._replace(
+                announced=current.announced or done.announced,
+                reminded=current.reminded or done.reminded,
+                archived=current.archived | done.archived,
+            )
             tx.tournaments.save(current, due_at)
 
         await self._db.transact(work)
+
+    async def start_on_time(self, tournament: Tournament, salt: int | None) -> None:
+        """`salt` is the id of the message that said so. Where that could not be posted, no game could be either."""
+
+        async def work(tx: Transaction) -> None:
+            now, current = self._clock.now(), await load_tournament(tx, tournament.id)
+            if current.phase is not Phase.OPEN:
+                return
+            if salt is None or current.has_too_few:
+                self._open_next(tx, steps.save_tournament(tx, current._replace(phase=Phase.LAPSED), now), now)
+                return
+            # If the bot has lost its threads since the field grew, it finds out again, and the games take turns.
+            current = current._replace(threads=current.threads or len(current.entrants) > current.capacity)
+            tx.tournaments.save_entrants(steps.save_tournament(tx, current.started(salt), now))
+            tx.tournaments.wake(current.id, now)  # whatever Discord refused days ago, it has just taken a post
+
+        await self._db.transact(work)
+
+    def _open_next(self, tx: Transaction, ended: Tournament, now: float) -> None:
+        """In the transaction that ends a weekly one, so that there is exactly one to follow it."""
+        if schedule := ended.next_schedule(now):
+            following = Tournament(
+                id=_made_up_id(ended.id, "next"),
+                guild_id=ended.guild_id,
+                channel_id=ended.channel_id,
+                opener_id=ended.opener_id,
+                secret=self._new_secret(),
+                guild_locale=ended.guild_locale,
+                settings=ended.settings,
+                opened_at=now,
+                entrants=(),
+                threads=ended.threads,
+                name=ended.name,
+                schedule=schedule,
+            )
+            steps.save_tournament(tx, following, now, repaint_in=_LOOK_AGAIN_SECONDS)  # below this one's last word
 
     async def starter_posted(self, tournament: Tournament, pairing: Waiting, message_id: int) -> None:
         """Stored before the thread is asked for, so that however long a restart takes, it makes no second one."""
@@ -78,8 +121,7 @@ class Pairings(Service):
             if pairing not in (await tx.tournaments.progress(current)).waiting():
                 return current.phase is Phase.RUNNING
             if not pairing.walkover and (in_the_way := await tx.matches.playing_in(channel_id)):
-                if in_the_way.turn_seconds > TURN_SECONDS:  # a day-long clock must not hold up the evening
-                    hurried = in_the_way._replace(turn_seconds=TURN_SECONDS).waiting_from(now)
+                if (hurried := _hurried(in_the_way, now)) != in_the_way:
                     await steps.save(tx, hurried, now, repaint_in=0)
                 return True
             steps.save_tournament(tx, current, now)
@@ -94,11 +136,27 @@ class Pairings(Service):
         return await self._db.transact(work, queue=channel_id)
 
 
+def _hurried(match: Match, now: float) -> Match:
+    """Neither a day-long clock nor a game that nobody is playing may hold up the evening."""
+    if match.turn_seconds > TURN_SECONDS:
+        match = match._replace(turn_seconds=TURN_SECONDS).waiting_from(now)
+    ends = wait_ends(match)
+    if match.on_turn_clock or ends is None or ends <= now + TURN_SECONDS:
+        return match
+    # An idle game's wait has a fixed length, so it ends sooner by having begun earlier.
+    return match.waiting_from(now + TURN_SECONDS - IDLE_SECONDS)
+
+
+def _made_up_id(*parts: object) -> int:
+    """Far below any id that Discord hands out today."""
+    return int(digest(":".join(map(str, parts)))[:14], 16)
+
+
 def _match_for(tournament: Tournament, pairing: Waiting, channel_id: int, now: float) -> Match:
     assert tournament.salt
     fixture = Fixture(tournament.id, pairing.number, pairing.attempt)
     return Match(
-        id=int(digest(":".join(map(str, fixture)))[:14], 16),  # far below any id that Discord hands out today
+        id=_made_up_id(*fixture),
         guild_id=tournament.guild_id,
         channel_id=channel_id,
         challenger=pairing.players[0],

@@ -47,16 +47,25 @@ class Privacy(Service):
                 "id": str(each.id),
                 "guild_id": str(each.guild_id),
                 "phase": each.phase,
+                "name": each.name,
+                "opened": each.opener_id == user_id,
+                "entered": any(entrant.id == user_id for entrant in each.entrants),
+                "withdrew": user_id in each.withdrawn_ids,
                 "won": each.champion_id == user_id,
             }
-            for each in await tx.tournaments.entered_by(user_id)
+            for each in await tx.tournaments.opened_or_entered_by(user_id)
         ]
         blocks = [str(blocked_id) for blocked_id in await tx.manners.blocked_by(user_id)]
         banned_on = [str(guild_id) for guild_id in await tx.moderation.servers_banning(user_id)]
+        roles = [
+            {"guild_id": str(guild_id), "role_id": str(role_id)}
+            for guild_id, role_id in await tx.champions.roles_of(user_id)
+        ]
         return {
             "user_id": str(user_id),
             "blocks": blocks,
             "banned_on": banned_on,
+            "champion_roles": roles,
             "servers": servers,
             "tournaments": tournaments,
         }
@@ -79,13 +88,13 @@ class Privacy(Service):
             if match := await tx.matches.any_open_for(user_id):
                 left.append(await steps.save(tx, match.left_by(match.seat_of(Person(user_id, "")), now), now))
                 return True
-            for tournament in await tx.tournaments.entered_by(user_id):
+            for tournament in await tx.tournaments.opened_or_entered_by(user_id):
                 if tournament.phase is Phase.OPEN:
-                    tournament = tournament.toggled(tournament.entrant(user_id))
-                    steps.save_tournament(tx, tournament, now)
-                    tx.tournaments.save_entrants(tournament)
+                    others = tuple(each for each in tournament.entrants if each.id != user_id)
+                    tx.tournaments.save_entrants(steps.save_tournament(tx, tournament._replace(entrants=others), now))
                 elif tournament.phase is Phase.RUNNING:
                     tx.tournaments.wake(tournament.id, now)
+            tx.champions.wake_servers_of(user_id, now)  # to take back any role, which is the last use of their id
             tx.people.erase(user_id, alias)
             for match in left:  # only now, so that their boards are drawn without the name
                 tx.boards.changed(Subject.of(match), match.version, now)

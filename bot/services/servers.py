@@ -8,6 +8,7 @@ from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import OPTIONS, Settings
 from bot.services.base import Service
+from bot.services.champions import follow_settings
 from bot.storage.transaction import Transaction
 
 
@@ -22,6 +23,8 @@ class Servers(Service):
             before, version = await tx.people.settings_and_version(action.guild_id)
             settings = replace(before, **changes)
             tx.people.save_settings(action.guild_id, settings, version)
+            if changes.keys() & {"announcements", "champion_role"}:
+                await follow_settings(tx, action, before, now)
             return settings
 
         return await self._act(action, work, queue=action.guild_id)

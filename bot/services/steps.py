@@ -57,7 +57,7 @@ def expect_answer(tx: Transaction, action: Action, shown: Shown, now: float) -> 
 
 def save_tournament(tx: Transaction, tournament: Tournament, now: float, *, repaint_in: float = 0) -> Tournament:
     """Save a change that its message must show."""
-    due_at = tournament.lapses_at if tournament.phase is Phase.OPEN else now
+    due_at = tournament.next_step_at if tournament.phase is Phase.OPEN else now
     tournament = tx.tournaments.save(tournament, due_at)
     tx.boards.changed(Subject.of(tournament), tournament.version, now + repaint_in)
     return tournament

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.models.boards import BoardSet, Subject
+from bot.models.champions import Crowning, Holder
 from bot.models.people import Person
 from bot.storage import export_format, match_rows
 from bot.storage.backend import Reader, Snapshot
@@ -29,6 +30,10 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
         yield export_format.ban_line(guild_id, user_id)
     async for guild_id, era in snapshot.stream("SELECT * FROM eras ORDER BY guild_id"):  # before the games
         yield export_format.era_line(guild_id, era)
+    async for crowning in snapshot.stream("SELECT * FROM crownings ORDER BY guild_id"):
+        yield export_format.crowning_line(Crowning._make(crowning))
+    async for guild_id, role_id, user_id, given in snapshot.stream("SELECT * FROM role_holders ORDER BY 1, 2, 3"):
+        yield export_format.role_holder_line(guild_id, Holder(role_id, user_id), given=bool(given))
     tx, last_id = Transaction(snapshot), 0
     while tournaments := await tx.tournaments.after(last_id, limit=100):
         for tournament in tournaments:
@@ -40,7 +45,7 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
 
 
 async def is_empty(reader: Reader) -> bool:
-    for table in ("guilds", "members", "blocks", "bans", "eras", "matches", "tournaments"):
+    for table in ("guilds", "members", "blocks", "bans", "eras", "crownings", "role_holders", "matches", "tournaments"):
         if await reader.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
             return False
     return True

@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from datetime import datetime
 from enum import StrEnum
 from typing import Any, TypeVar
 
 from bot.languages import ENGLISH
 from bot.models.boards import Board, BoardSet, Role, Subject
+from bot.models.champions import Crowning, Holder
 from bot.models.credit import Credit
 from bot.models.match import Fixture, Match, Play, Status, Unranked
 from bot.models.people import LARGEST_ID, Person, storable
-from bot.models.settings import OPTIONS, Settings
-from bot.models.tournament import MOST_ENTRANTS, Phase, Tournament
+from bot.models.schedule import MOST_EMPTY_WEEKS, Schedule
+from bot.models.settings import ID_OPTIONS, OPTIONS, Settings
+from bot.models.timezones import is_zone
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, MOST_ENTRANTS, Phase, Tournament
 from bot.models.views import MatchView, match_view
 from engine import Record, RecordError
 from engine.record import LONGEST, whole_number
@@ -24,7 +28,9 @@ _LAST_ERA = 10**9
 
 
 def settings_line(guild_id: int, settings: Settings) -> Line:
-    return {"kind": "settings", "guild_id": str(guild_id), **asdict(settings)}
+    values = asdict(settings)
+    ids = {name: str(values[name]) for name in ID_OPTIONS if values[name]}
+    return {"kind": "settings", "guild_id": str(guild_id), **values, **ids}
 
 
 def member_line(guild_id: int, person: Person) -> Line:
@@ -41,6 +47,16 @@ def ban_line(guild_id: int, user_id: int) -> Line:
 
 def era_line(guild_id: int, era: int) -> Line:
     return {"kind": "era", "guild_id": str(guild_id), "era": era}
+
+
+def crowning_line(crowning: Crowning) -> Line:
+    guild_id, locale, month, *_ = crowning
+    return {"kind": "crowning", "guild_id": str(guild_id), "locale": locale, "month": month}
+
+
+def role_holder_line(guild_id: int, holder: Holder, *, given: bool) -> Line:
+    ids = {"guild_id": str(guild_id), "role_id": str(holder.role_id), "user_id": str(holder.user_id)}
+    return {"kind": "role_holder", **ids, "given": given}
 
 
 def match_line(match: Match, boards: BoardSet) -> Line:
@@ -99,6 +115,10 @@ def tournament_line(tournament: Tournament, boards: BoardSet) -> Line:
         "locale": tournament.guild_locale,
         "message_id": str(boards.live_id or 0),
         "opened_at": tournament.opened_at,
+        "name": tournament.name,
+        "schedule": tournament.schedule.to_json() if tournament.schedule else None,
+        "reminded": tournament.reminded,
+        "withdrawn": [str(each) for each in sorted(tournament.withdrawn_ids)],
     }
 
 
@@ -165,14 +185,22 @@ class Fields:
 
 
 def read_settings(fields: Fields) -> Settings:
+    values = {**fields.line, **{name: fields.number(name) for name in ID_OPTIONS if fields.has(name)}}
     for name, option in OPTIONS.items():
-        if fields.has(name) and not option.accepts(fields.line[name]):
+        if fields.has(name) and not option.accepts(values[name]):
             raise RecordError(f'"{name}" holds a value that /settings does not offer')
-    return Settings.from_json(fields.line)
+    return Settings.from_json(values)
 
 
 def read_era(fields: Fields) -> int:
     return fields.number("era", 0, _LAST_ERA, default=0)
+
+
+def read_crowning(fields: Fields, now: float) -> Crowning:
+    month = fields.number("month", 200001, 899912)
+    if not 1 <= month % 100 <= 12:
+        raise RecordError('"month" must be a year and a month, such as 202703')
+    return Crowning(fields.number("guild_id"), fields.text("locale", ENGLISH), month, due_at=now)
 
 
 def read_offer(fields: Fields, now: float) -> Match:
@@ -233,6 +261,9 @@ def read_tournament(fields: Fields, now: float) -> Tournament:
     phase, entrants = fields.choice("phase", Phase), fields.ids("entrants", MOST_ENTRANTS)
     if phase in (Phase.RUNNING, Phase.FINISHED) and not (fields.has("salt") and len(entrants) >= 2):
         raise RecordError('a tournament that has started needs a "salt" and two "entrants" or more')
+    withdrawn = fields.ids("withdrawn", MOST_ENTRANTS) if fields.has("withdrawn") else []
+    if not set(withdrawn) <= set(entrants):
+        raise RecordError('"withdrawn" must hold only ids of "entrants"')
     return Tournament(
         id=fields.number("id"),
         guild_id=fields.number("guild_id"),
@@ -250,7 +281,26 @@ def read_tournament(fields: Fields, now: float) -> Tournament:
         announced=fields.flag("announced"),
         starters=fields.id_pairs("starters"),
         archived=frozenset(fields.ids("archived", MOST_ENTRANTS)),
+        name=fields.text("name", "")[:LONGEST_TOURNAMENT_NAME],
+        schedule=_read_schedule(fields.line["schedule"]) if fields.has("schedule") else None,
+        reminded=fields.flag("reminded"),
+        withdrawn=frozenset(map(entrants.index, withdrawn)),
     )
+
+
+def _read_schedule(value: object) -> Schedule:
+    if not isinstance(value, dict) or "starts_at" not in value:
+        raise RecordError('"schedule" must be null, or an object with "starts_at", "local" and "timezone"')
+    fields = Fields(value)
+    timezone, local = fields.text("timezone"), fields.text("local")
+    if not is_zone(timezone):
+        raise RecordError('"timezone" must name a time zone, such as Europe/Berlin')
+    try:
+        local_time = datetime.fromisoformat(local).replace(tzinfo=None)
+    except ValueError:
+        raise RecordError('"local" must be a date and a time, such as 2027-03-12T20:00') from None
+    empty_weeks = fields.number("empty_weeks", 0, MOST_EMPTY_WEEKS, default=0)
+    return Schedule(fields.time("starts_at", 0), local_time, timezone, fields.flag("weekly"), empty_weeks)
 
 
 def read_boards(fields: Fields, shown: Match | Tournament) -> BoardSet:

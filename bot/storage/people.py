@@ -67,6 +67,7 @@ class PeopleQueries(Queries):
         self._write(_LEAVE_TOURNAMENTS, user_id)
         for column in ("challenger_id", "opponent_id"):
             self._write(f"UPDATE matches SET {column} = ?, {_IF_CLOSED} WHERE {column} = ?", alias, user_id)
+        self._write("UPDATE tournaments SET name = '' WHERE opener_id = ?", user_id)  # which they typed
         for column in ("opener_id", "champion_id"):
             self._write(
                 f"UPDATE tournaments SET {column} = ?, version = version + 1 WHERE {column} = ?", alias, user_id

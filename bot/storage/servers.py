@@ -14,6 +14,7 @@ _TABLES_WITH_A_SERVER = (
     "boards",
     "careers",
     "conquests",
+    "crownings",
     "eras",
     "expected_answers",
     "guilds",
@@ -21,6 +22,7 @@ _TABLES_WITH_A_SERVER = (
     "meetings",
     "members",
     "rivalries",
+    "role_holders",
     "standings",
     "tournaments",
 )

@@ -1,13 +1,17 @@
 """Finding and saving tournaments."""
 
 import json
+from datetime import datetime
 from typing import NamedTuple
 
+from bot.models.match import Unranked
 from bot.models.people import Person
+from bot.models.schedule import Schedule
 from bot.models.settings import Settings
-from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Phase, Progress, Tournament
+from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Forfeit, Phase, Progress, Tournament
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
 from bot.storage.packing import unpack_settings
+from engine import Ending
 
 
 class _Row(NamedTuple):
@@ -29,6 +33,10 @@ class _Row(NamedTuple):
     archived: str
     not_before: float | None
     due_at: float | None
+    name: str
+    schedule: str | None
+    reminded: bool
+    withdrawn: str
 
 
 _INSERT = f"INSERT INTO tournaments ({', '.join(_Row._fields)}) VALUES ({placeholders(len(_Row._fields))})"
@@ -62,7 +70,7 @@ _BANNED = """
 """
 _ATTEMPTS = """
     SELECT m.id, m.pairing, m.attempt, m.channel_id, m.status = 'playing', m.winner,
-           b.repaint_at IS NULL AND b.tidy_at IS NULL
+           b.repaint_at IS NULL AND b.tidy_at IS NULL, m.ending, m.unranked
     FROM matches m LEFT JOIN boards b ON b.subject_id = m.id
     WHERE m.tournament_id = ? ORDER BY m.pairing, m.attempt
 """
@@ -73,7 +81,12 @@ class TournamentQueries(Queries):
         return next(iter(await self._all("t.id = ?", tournament_id)), None)
 
     async def active_in(self, channel_id: int) -> Tournament | None:
-        return next(iter(await self._all("t.channel_id = ? AND phase IN ('open', 'running')", channel_id)), None)
+        return next(iter(await self.all_active_in(channel_id)), None)
+
+    async def all_active_in(self, channel_id: int) -> list[Tournament]:
+        """At most a quick one and a scheduled one, in that order."""
+        found = await self._all("t.channel_id = ? AND phase IN ('open', 'running')", channel_id)
+        return sorted(found, key=lambda each: each.schedule is not None)
 
     async def unseen_in(self, channel_id: int, since: float) -> Tournament | None:
         """One whose last word the bot could not post."""
@@ -83,6 +96,13 @@ class TournamentQueries(Queries):
 
     async def entered_by(self, user_id: int) -> list[Tournament]:
         return await self._all("t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)", user_id)
+
+    async def opened_or_entered_by(self, user_id: int) -> list[Tournament]:
+        entered = "t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)"
+        return await self._all(f"t.opener_id = ? OR {entered}", user_id, user_id)
+
+    async def count_entrants(self, tournament_id: int) -> int:
+        return await self._number("SELECT COUNT(*) FROM entrants WHERE tournament_id = ?", tournament_id)
 
     async def after(self, tournament_id: int, limit: int) -> list[Tournament]:
         return await self._all("t.id > ? ORDER BY t.id LIMIT ?", tournament_id, limit)
@@ -94,8 +114,8 @@ class TournamentQueries(Queries):
     async def progress(self, tournament: Tournament) -> Progress:
         found = await self._fetch(_ATTEMPTS, tournament.id)
         latest = {
-            pairing: Attempt(match_id, pairing, number, channel_id, bool(playing), winner, bool(shown))
-            for match_id, pairing, number, channel_id, playing, winner, shown in found
+            pairing: Attempt(match_id, pairing, number, channel_id, bool(playing), winner, bool(shown), _forfeit(*end))
+            for match_id, pairing, number, channel_id, playing, winner, shown, *end in found
         }
         banned = await self._fetch(_BANNED, tournament.id, tournament.guild_id)
         return Progress(tournament, latest, frozenset(user_id for (user_id,) in banned))
@@ -130,6 +150,17 @@ class TournamentQueries(Queries):
         return tournaments
 
 
+def _forfeit(ending: str | None, unranked: str | None) -> Forfeit | None:
+    if unranked == Unranked.WALKOVER:
+        return Forfeit.WALKOVER
+    return Forfeit.RESIGNED if ending == Ending.RESIGNED else None
+
+
+def _unpack_schedule(text: str) -> Schedule:
+    fields = json.loads(text)
+    return Schedule(**fields | {"local": datetime.fromisoformat(fields["local"])})
+
+
 def _to_row(tournament: Tournament) -> _Row:
     return _Row(
         id=tournament.id,
@@ -148,6 +179,10 @@ def _to_row(tournament: Tournament) -> _Row:
         archived=json.dumps(sorted(tournament.archived)),
         not_before=tournament.not_before,
         due_at=tournament.due_at,
+        name=tournament.name,
+        schedule=json.dumps(tournament.schedule.to_json()) if tournament.schedule else None,
+        reminded=tournament.reminded,
+        withdrawn=json.dumps(sorted(tournament.withdrawn)),
     )
 
 
@@ -171,5 +206,9 @@ def _to_tournament(row: _Row, entrants: tuple[Person, ...], settings: Settings, 
         archived=frozenset(json.loads(row.archived)),
         not_before=row.not_before,
         due_at=row.due_at,
+        name=row.name,
+        schedule=_unpack_schedule(row.schedule) if row.schedule else None,
+        reminded=bool(row.reminded),
+        withdrawn=frozenset(json.loads(row.withdrawn)),
         version=version,
     )

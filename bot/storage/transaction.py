@@ -2,6 +2,7 @@
 
 from bot.storage.backend import Reader, Write
 from bot.storage.boards import BoardQueries
+from bot.storage.champions import ChampionQueries
 from bot.storage.lookups import Lookups
 from bot.storage.manners import MannersQueries
 from bot.storage.matches import MatchQueries
@@ -21,6 +22,7 @@ class Transaction:
         lookups = lookups or Lookups(reader)
         self.matches = MatchQueries(reader, self.writes, lookups)
         self.boards = BoardQueries(reader, self.writes, lookups)
+        self.champions = ChampionQueries(reader, self.writes)
         self.manners = MannersQueries(reader, self.writes)
         self.moderation = ModerationQueries(reader, self.writes)
         self.people = PeopleQueries(reader, self.writes)

@@ -18,6 +18,7 @@ class _Deadline(NamedTuple):
     column: str
     key: str
     condition: str = "TRUE"
+    lane: str = "channel_id"
 
 
 _DEADLINES = (
@@ -28,7 +29,10 @@ _DEADLINES = (
     _Deadline(Job.MATCH, "expected_answers", "due_at", "subject_id", "NOT is_tournament"),
     _Deadline(Job.TOURNAMENT, "expected_answers", "due_at", "subject_id", "is_tournament"),
     _Deadline(Job.TIDY, "boards", "tidy_at", "subject_id"),
+    _Deadline(Job.CHAMPIONS, "crownings", "due_at", "guild_id", lane="guild_id"),
 )
+# A player's clock is part of its match, and is saved with that. A month's end is meant to be far off.
+_NEVER_BROUGHT_FORWARD = ("matches", "crownings")
 _FORGOTTEN_OFFERS = "FROM matches WHERE dealt IS NULL AND ended_at < ?"
 
 
@@ -39,27 +43,29 @@ class UpkeepQueries(Queries):
         """Up to `limit` of each kind. `busy` lanes are left out, or one could fill the list."""
         order = "DESC" if newest_first else "ASC"
         parts, args = [], []
-        for job, table, column, key, condition in _DEADLINES:
+        for job, table, column, key, condition, lane_key in _DEADLINES:
             no_channel = 0  # an IN list may not be empty
             skipped = padded([no_channel, *(lane.channel_id for lane in busy if lane.job is job)])
             args += [now, *skipped]
             parts.append(f"""SELECT * FROM (
-                SELECT {column} AS due_at, {key}, guild_id, channel_id, '{job.name}' AS job FROM {table}
+                SELECT {column} AS due_at, {key} AS due_id, guild_id, {lane_key} AS lane, '{job.name}' AS job
+                FROM {table}
                 WHERE {column} <= ? AND {condition} AND {_owned_by(shards)}
-                  AND channel_id NOT IN ({placeholders(len(skipped))})
+                  AND {lane_key} NOT IN ({placeholders(len(skipped))})
                 ORDER BY {column} {order} LIMIT {limit}
             ) AS due""")
         found = await self._fetch(f"{' UNION ALL '.join(parts)} ORDER BY due_at {order}", *args)
         return [Due(at, key, guild_id, Lane(Job[job], channel_id)) for at, key, guild_id, channel_id, job in found]
 
     def postpone(self, due: Due, until: float) -> None:
-        for job, table, column, key, _ in _DEADLINES:
+        for job, table, column, key, *_ in _DEADLINES:
             if job is due.lane.job:
                 self._write(f"UPDATE {table} SET {column} = ? WHERE {key} = ? AND {column} < ?", until, due.id, until)
 
     def bring_forward(self, shards: Shards, after: float, to: float) -> None:
-        """The scheduler's own deadlines. A player's clock is part of its match, so that is saved with it."""
-        for table, column in dict.fromkeys((each.table, each.column) for each in _DEADLINES if each.table != "matches"):
+        """The scheduler's own deadlines. A tournament that is looked at too soon just says again when it is due."""
+        own = [(each.table, each.column) for each in _DEADLINES if each.table not in _NEVER_BROUGHT_FORWARD]
+        for table, column in dict.fromkeys(own):
             self._write(f"UPDATE {table} SET {column} = ? WHERE {column} > ? AND {_owned_by(shards)}", to, after)
 
     async def matches_waiting_from(self, shards: Shards, after: float) -> list[int]:

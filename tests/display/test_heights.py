@@ -5,6 +5,7 @@ from bot.display.wording import Wording, mention
 from bot.languages import catalogues
 from bot.models.match import Fixture, Status
 from bot.models.people import Person
+from bot.models.tournament import Stage
 from bot.models.views import match_view
 from tests.support import positions
 from tests.support.phone import phone
@@ -14,12 +15,17 @@ LONG_NAMES = Person(1, "Maximiliane von Hohenzollern III"), Person(2, "Bartholom
 SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 
 
+def view_of(match):
+    """In a tournament, at the stage with the longest name."""
+    return match_view(match)._replace(stage=Stage(8, "https://discord.com/channels/1/1/1") if match.fixture else None)
+
+
 def boards_in_play(words, players):
     """Each round with the first wait, and each wait after the first round."""
     rounds = dict(positions.rounds_in_play(players))
     matches = {("round", name): match for name, match in rounds.items()}
     matches |= {("wait", name): match for name, match in positions.waits(rounds["plain"])}
-    return {key: boards.board(words, match_view(match)) for key, match in matches.items()}
+    return {key: boards.board(words, view_of(match)) for key, match in matches.items()}
 
 
 def other_boards(words, players):
@@ -28,10 +34,11 @@ def other_boards(words, players):
     for name, match in positions.endings(players):
         matches[name] = positions.with_three_achievements(match) if match.status is Status.FINISHED else match
     matches["every achievement"] = positions.with_every_achievement(matches["two cards"])
-    posts = {("board", name): boards.board(words, match_view(match)) for name, match in matches.items()}
+    matches["through to the next stage"] = matches["every achievement"]._replace(fixture=Fixture(1, 1, 1))
+    posts = {("board", name): boards.board(words, view_of(match)) for name, match in matches.items()}
 
     fixture = positions.dealt(players, positions.longer(positions.PLAIN))._replace(fixture=Fixture(1, 1, 1))
-    first = boards.first_board(words, match_view(fixture))
+    first = boards.first_board(words, view_of(fixture))
     for player in players:  # as Discord shows a mention
         first = first._replace(content=first.content.replace(mention(player), f"@{player.name}"))
     return posts | {("board", "a tournament's first"): first}

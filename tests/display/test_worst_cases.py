@@ -1,6 +1,7 @@
 """Every kind of message, at its largest, in every language, against Discord's limits."""
 
 import json
+from datetime import datetime
 
 import pytest
 from markdown_it import MarkdownIt
@@ -18,9 +19,11 @@ from bot.display import (
     refusals,
     replays,
     stats,
+    tournament_notices,
     tournaments,
 )
 from bot.display.blocks import block_list
+from bot.display.champions import announcement
 from bot.display.games import own_games
 from bot.display.post import length
 from bot.display.settings import settings_post
@@ -28,12 +31,14 @@ from bot.display.wording import Wording
 from bot.languages import catalogues
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.career import Career, Score, Stats
+from bot.models.champions import Champions, Obstacle
 from bot.models.match import Fixture, Match, Play, Status, Unranked
 from bot.models.people import Person
 from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
 from bot.models.refusal import Reason, Refusal
+from bot.models.schedule import Schedule
 from bot.models.settings import Settings
-from bot.models.tournament import Attempt, Phase, Progress, Tournament
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Attempt, Forfeit, Phase, Progress, Tournament
 from bot.models.views import match_view, tournament_view
 from bot.services.manners import MOST_BLOCKS
 from engine import Game
@@ -64,8 +69,10 @@ def matches(players):
 def brackets(name):
     entrants = tuple(Person(BIG + number, name) for number in range(64))
     event = Tournament(BIG, BIG, BIG, BIG, "f" * 64, "en-US", Settings(), 4e9, entrants, True)
+    schedule = Schedule(4e9, datetime.fromisoformat("2096-10-02T20:00"), "America/Argentina/ComodRivadavia", True)
+    event = event._replace(name=(name * 2)[:LONGEST_TOURNAMENT_NAME], schedule=schedule)
     yield from (Progress(event._replace(phase=phase), {}) for phase in (Phase.OPEN, Phase.LAPSED))
-    progress = Progress(event.started(BIG), {})
+    progress = Progress(event.started(BIG)._replace(withdrawn=frozenset(range(64))), {})
     while ready := [each.number for each in progress.bracket.pairings() if each.ready]:
         yield progress
         progress = progress._replace(
@@ -73,7 +80,7 @@ def brackets(name):
         )
         yield progress
         progress = progress._replace(
-            latest=progress.latest | {ready[0]: Attempt(BIG, ready[0], 1, BIG, False, 0, True)}
+            latest=progress.latest | {ready[0]: Attempt(BIG, ready[0], 1, BIG, False, 0, True, Forfeit.WALKOVER)}
         )
     yield progress._replace(tournament=progress.tournament._replace(phase=Phase.FINISHED, champion_id=BIG))
 
@@ -113,14 +120,20 @@ def every_post(words, name):
     for progress in brackets(name):
         yield tournaments.tournament(words, tournament_view(progress))
         for pairing in progress.waiting()[:1]:
-            yield tournaments.thread_starter(words, pairing)
-            assert length(tournaments.thread_name(words, pairing)) <= 100
-    yield tournaments.champion(words, tournament_view(progress), BIG)
+            yield tournament_notices.thread_starter(words, pairing)
+            assert length(tournament_notices.thread_name(words, pairing)) <= 100
+    event, sign_up = tournament_view(progress), f"https://discord.com/channels/{BIG}/{BIG}/{BIG}"
+    yield from (tournament_notices.champion(words, event, BIG), tournament_notices.reminder(words, event, sign_up))
+    yield tournament_notices.lapsed(words, event, event.schedule)
+    yield announcement(words, Champions(202609, 99_999, event.entrants))
     yield from (
-        refusals.refusal(words, Refusal(reason, most=64, seconds=99, lapses=4 * 10**9, link=link)) for reason in Reason
+        refusals.refusal(
+            words, Refusal(reason, most=64, seconds=99, lapses=4 * 10**9, link=link, hour=8, now="20:00", zone="UTC")
+        )
+        for reason in Reason
     )
     yield from (guides.rules(words, page) for page in range(len(guides.RULES_PAGES)))
-    yield from (privacy.confirm_erasure(words), settings_post(words, Settings(), changed=False))
+    yield from (privacy.confirm_erasure(words), settings_post(words, Settings(), changed=False, obstacles=Obstacle))
     yield privacy.privacy(words)
 
 

@@ -11,9 +11,11 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
-from bot.display import games, notices, tournaments
+from bot.display import games, notices, tournament_notices
 from bot.models.match import Turn
 from bot.models.refusal import Reason, Refusal
+from bot.models.tournament import Progress
+from bot.models.views import tournament_view
 from engine.game import MAX_ROUNDS
 
 
@@ -56,8 +58,15 @@ class Games(Cog):
 
     @app_commands.command(description=_("Give up your game, as a loss"))
     async def resign(self, interaction: discord.Interaction) -> None:
-        match = await self.services.matches.resign(action_of(interaction))
-        await self.boards.show(interaction, match)
+        action = action_of(interaction)
+        try:
+            match = await self.services.matches.resign(action)
+        except Refusal as refusal:
+            if refusal.reason is Reason.GAME_ELSEWHERE or not await self.services.tournaments.withdraw_here(action):
+                raise
+            await self.replies.private(interaction, tournament_notices.withdrawn)
+        else:
+            await self.boards.show(interaction, match)
 
     @app_commands.command(description=_("Call off this channel's game or tournament, and its challenges (moderators)"))
     @app_commands.default_permissions(manage_messages=True)
@@ -71,7 +80,10 @@ class Games(Cog):
             raise Refusal(Reason.NO_GAME)
         log_action(interaction, "end")
         if tournament:
-            await self.replies.public(interaction, tournaments.called_off, tournament.settings)
+            event = tournament_view(Progress(tournament, latest={}))
+            await self.replies.public(
+                interaction, partial(tournament_notices.called_off, event=event), tournament.settings
+            )
         elif match:
             await self.boards.show(interaction, match)
         else:

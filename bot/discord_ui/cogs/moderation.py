@@ -1,5 +1,6 @@
 """`/moderate`: an admin's last word on who plays and what counts."""
 
+from contextlib import suppress
 from functools import partial
 
 import discord
@@ -14,6 +15,7 @@ from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
 from bot.display import moderation
 from bot.models.refusal import Reason, Refusal
+from bot.storage.backend import StorageError
 
 # An admin can override the group's default permissions, but not this.
 _admins_only = app_commands.checks.has_permissions(manage_guild=True)
@@ -45,6 +47,7 @@ class Moderation(Cog):
         person = person_of(player)
         await self.services.moderation.unban(action_of(interaction), person)
         log_action(interaction, "unban", player=player.id)
+        await self._review_champions(interaction)
         await self.replies.private(interaction, partial(moderation.unbanned, player=person))
 
     @moderate.command(description=_("Make a finished game count for nobody"))
@@ -55,6 +58,7 @@ class Moderation(Cog):
         await self.replies.think_in_private(interaction)
         match = await self.services.moderation.void(action_of(interaction), game)
         log_action(interaction, "void", game=match.id)
+        await self._review_champions(interaction)
         await self.replies.private(interaction, partial(moderation.voided, match=match))
 
     @void.autocomplete("game")
@@ -73,11 +77,17 @@ class Moderation(Cog):
             raise Refusal(Reason.NEEDS_MANAGE_SERVER)
         await self.services.moderation.reset(action_of(interaction), era)
         log_action(interaction, "reset")
+        await self._review_champions(interaction)
         await self.replies.private(interaction, moderation.was_reset, edit=True)
 
     @button("keep_rankings")
     async def keep_rankings(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, moderation.not_reset, edit=True)
+
+    async def _review_champions(self, interaction: discord.Interaction) -> None:
+        """Their role follows the past standings, which have just changed."""
+        with suppress(StorageError):  # the change has landed, so the admin must not hear that it did not count
+            await self.services.crownings.review(action_of(interaction).guild_id)
 
 
 async def setup(bot: Bot) -> None:

@@ -10,21 +10,63 @@ from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_member, missing_to_post
+from bot.models.boards import Subject
+from bot.models.people import storable
 from bot.models.refusal import Reason, Refusal
+from bot.models.schedule import Day, When
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Progress, Tournament
+
+_LONGEST_TIME = 40
+_DAYS = {
+    Day.TODAY: _("Today"),
+    Day.TOMORROW: _("Tomorrow"),
+    Day.MONDAY: _("Monday"),
+    Day.TUESDAY: _("Tuesday"),
+    Day.WEDNESDAY: _("Wednesday"),
+    Day.THURSDAY: _("Thursday"),
+    Day.FRIDAY: _("Friday"),
+    Day.SATURDAY: _("Saturday"),
+    Day.SUNDAY: _("Sunday"),
+}
 
 
 class Tournaments(Cog):
     @app_commands.command(description=_("Open a knockout in this channel"))
-    async def tournament(self, interaction: discord.Interaction) -> None:
+    @app_commands.describe(
+        name=_("What to call it, in up to 50 characters"),
+        day=_("The day on which it starts. Leave it out for today"),
+        time=_("When it starts by itself, such as 20:00 or 8pm, in the server's time zone (moderators)"),
+        weekly=_("Hold it again every week at that time"),
+    )
+    @app_commands.choices(day=[app_commands.Choice(name=name, value=day.value) for day, name in _DAYS.items()])
+    async def tournament(
+        self,
+        interaction: discord.Interaction,
+        name: app_commands.Range[str, 1, LONGEST_TOURNAMENT_NAME] | None = None,
+        day: str | None = None,
+        time: app_commands.Range[str, 1, _LONGEST_TIME] | None = None,
+        weekly: bool = False,
+    ) -> None:
+        action, when = action_of(interaction), _when(interaction, day, time, weekly)
         _require_posting(interaction)
-        opened = await self.services.tournaments.open(action_of(interaction), threads=can_make_threads(interaction))
-        await self.boards.show_tournament(interaction, opened)
+        try:
+            opened = await self.services.tournaments.open(
+                action, _tidied(name or ""), when, threads=can_make_threads(interaction)
+            )
+        except Refusal as refusal:
+            if refusal.reason in (Reason.TOURNAMENT_HERE, Reason.ALREADY_SCHEDULED):  # which may have been deleted
+                for progress in await self.services.tournaments.on_in(action.channel_id):
+                    await self.services.boards.make_sure_of(Subject.of(progress.tournament))
+            raise
+        if when:
+            log_action(interaction, "schedule", tournament=opened.id)
+        await self._show(interaction, opened)
 
     @button("join")
     async def join(self, interaction: discord.Interaction, tournament_id: int) -> None:
         threads = can_make_threads(interaction)
         joined = await self.services.tournaments.join(action_of(interaction), tournament_id, threads=threads)
-        await self.boards.show_tournament(interaction, joined)
+        await self._show(interaction, joined)
 
     @button("start")
     async def start(self, interaction: discord.Interaction, tournament_id: int) -> None:
@@ -37,7 +79,38 @@ class Tournaments(Cog):
         )
         if interaction.user.id != started.opener_id:
             log_action(interaction, "start", tournament=started.id)
-        await self.boards.show_tournament(interaction, started)
+        await self._show(interaction, started)
+
+    @button("cancel_sign_up")
+    async def cancel(self, interaction: discord.Interaction, tournament_id: int) -> None:
+        moderator = interaction.permissions.manage_messages
+        cancelled = await self.services.tournaments.cancel(action_of(interaction), tournament_id, moderator=moderator)
+        if interaction.user.id != cancelled.opener_id:
+            log_action(interaction, "end")
+        await self._show(interaction, cancelled)
+
+    @button("withdraw_entry")
+    async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
+        progress = await self.services.tournaments.withdraw(action_of(interaction), tournament_id)
+        await self.boards.show_tournament(interaction, progress)
+
+    async def _show(self, interaction: discord.Interaction, without_games: Tournament) -> None:
+        await self.boards.show_tournament(interaction, Progress(without_games, latest={}))
+
+
+def _when(interaction: discord.Interaction, day: str | None, time: str | None, weekly: bool) -> When | None:
+    """None for a quick tournament."""
+    if day is None and time is None and not weekly:
+        return None
+    if not interaction.permissions.manage_messages:
+        raise Refusal(Reason.CANNOT_SCHEDULE)
+    if day is not None and day not in _DAYS:
+        raise Refusal(Reason.BAD_OPTION)
+    return When(Day(day) if day else None, time, weekly)
+
+
+def _tidied(name: str) -> str:
+    return " ".join(storable(name).split())[:LONGEST_TOURNAMENT_NAME]
 
 
 def _require_posting(interaction: discord.Interaction) -> None:

@@ -6,12 +6,14 @@ import time
 from contextlib import suppress
 
 from bot.discord_ui.monitor import Monitor
+from bot.discord_ui.scheduling.champions import ChampionsJob
 from bot.discord_ui.scheduling.hearing import Hearing
 from bot.discord_ui.scheduling.matches import MatchJob
 from bot.discord_ui.scheduling.tournaments import TournamentJob
 from bot.discord_ui.sending.boards.repainting import Repainter
 from bot.discord_ui.sending.boards.tidying import Tidier
 from bot.discord_ui.sending.channels import ChannelSender
+from bot.discord_ui.sending.guilds import GuildSender
 from bot.discord_ui.sending.tokens import TokenSender
 from bot.models.jobs import Due, Job, Lane
 from bot.models.refusal import Refusal
@@ -33,7 +35,13 @@ _STOOD_STILL_SECONDS = 3  # by then Discord has given up on an interaction
 
 class Scheduler:
     def __init__(
-        self, services: Services, channels: ChannelSender, tokens: TokenSender, monitor: Monitor, shards: Shards
+        self,
+        services: Services,
+        channels: ChannelSender,
+        tokens: TokenSender,
+        guilds: GuildSender,
+        monitor: Monitor,
+        shards: Shards,
     ) -> None:
         self._deadlines = services.deadlines
         self._clock = services.clock
@@ -42,6 +50,7 @@ class Scheduler:
         repainter = Repainter(services, channels, tokens)
         self._matches = MatchJob(services, repainter, channels)
         self._tournaments = TournamentJob(services, repainter, channels)
+        self._champions = ChampionsJob(services, channels, guilds)
         self._tidier = Tidier(services, channels, tokens)
         self._owes_pull_back = True  # the clock may have gone back while the bot was stopped
         self.hearing = Hearing(services.clock)
@@ -98,6 +107,8 @@ class Scheduler:
                     await self._tournaments.run(due, self.hearing.since(due.guild_id))
                 case Job.TIDY:
                     await self._tidier.tidy(due.id)
+                case Job.CHAMPIONS:
+                    await self._champions.run(due.guild_id)
         except Refusal:
             log.info("Left %s, whose server was forgotten meanwhile", due.id)
         except StorageError as error:

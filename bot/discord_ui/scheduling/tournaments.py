@@ -1,4 +1,4 @@
-"""A tournament that needs attention: keep its message current, seat its pairings and clear up after them.
+"""A tournament that needs attention: keep its message current, start it, seat its pairings and clear up after them.
 
 Each step is safe to repeat, so after a crash or a failed request the whole visit is simply made again.
 """
@@ -9,8 +9,9 @@ from bot.discord_ui.sending.boards.repainting import Repainter
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import wording_for
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.rate_limits import PER_BUCKET
-from bot.display import tournaments
+from bot.display import tournament_notices
 from bot.models.boards import Subject
 from bot.models.jobs import Due
 from bot.models.tournament import Phase, Progress, Waiting
@@ -27,11 +28,13 @@ class TournamentJob:
         self._channels = channels
 
     async def run(self, due: Due, hearing_since: float) -> None:
+        # Read before the tournament is brought up to date, so that the visit acts on no moment that it has not seen.
+        now = self._services.clock.now()
         progress = await self._services.pairings.take(due.id, hearing_since)
         await self._repainter.repaint(due.id)
         if not progress:
             return
-        visit = _Visit(self._services, self._channels, progress)
+        visit = _Visit(self._services, self._channels, progress, now)
         try:
             await visit.make()
         except SendFailed as failure:
@@ -44,11 +47,13 @@ class TournamentJob:
 
 
 class _Visit:
-    def __init__(self, services: Services, channels: ChannelSender, progress: Progress) -> None:
+    def __init__(self, services: Services, channels: ChannelSender, progress: Progress, taken_at: float) -> None:
+        self._taken_at = taken_at
         self._services = services
         self._channels = channels
         self._taken = progress
         self._tournament = progress.tournament  # gains what is done on Discord, until it is put back
+        self._view = tournament_view(progress)
         self._words = wording_for(self._tournament)
 
     @property
@@ -56,8 +61,12 @@ class _Visit:
         return self._taken._replace(tournament=self._tournament)
 
     async def make(self) -> None:
-        if self._tournament.phase is Phase.FINISHED and not self._tournament.announced:
-            await self._announce_champion()
+        if self._tournament.owes_reminder(self._taken_at):
+            await self._remind()
+        elif self._tournament.owes_start(self._taken_at):
+            await self._start()
+        elif self._tournament.phase in (Phase.FINISHED, Phase.LAPSED) and not self._tournament.announced:
+            await self._announce_end()
         # A few at a time, so that the bracket shows each batch while the next waits for the rate limit.
         for pairing in self.progress.waiting()[:PER_BUCKET]:
             channel_id = pairing.channel_id or await self._thread_for(pairing) or self._tournament.channel_id
@@ -70,20 +79,47 @@ class _Visit:
             if game.shown:
                 await self._archive(game.channel_id)
 
-    async def _announce_champion(self) -> None:
+    async def _remind(self) -> None:
+        tournament = self._tournament
+        if tournament.entrants:
+            link = (await self._services.boards.of(Subject.of(tournament))).link
+            await self._post(partial(tournament_notices.reminder, event=self._view, link=link), "reminder")
+        self._tournament = tournament._replace(reminded=True)
+
+    async def _start(self) -> None:
+        """Discord numbers the message, and that is the salt: like a click's id, nobody knows it beforehand."""
+        link = (await self._services.boards.of(Subject.of(self._tournament))).link
+        message_id = await self._post(partial(tournament_notices.starting, event=self._view, link=link), "start")
+        await self._services.pairings.start_on_time(self._tournament, salt=message_id)
+
+    async def _announce_end(self) -> None:
         tournament = self._tournament
         boards = await self._services.boards.of(Subject.of(tournament))
         if boards.forbidden:
             return
-        render = partial(tournaments.champion, event=tournament_view(self.progress), bracket_id=boards.live_id)
+        if tournament.phase is Phase.FINISHED:
+            render = partial(tournament_notices.champion, event=self._view, bracket_id=boards.live_id)
+            message_id = await self._post(render, "champion")
+        else:
+            following = tournament.next_schedule(self._taken_at)
+            message_id = await self._post(
+                partial(tournament_notices.lapsed, event=self._view, following=following), "lapsed"
+            )
+        if message_id:
+            self._tournament = tournament._replace(announced=True)
+        else:
+            await self._services.boards.give_up(boards, forbidden=True)
+
+    async def _post(self, render: Render, what: str) -> int | None:
+        """The message's id, or None if Discord refuses it for good."""
+        tournament = self._tournament
         try:
-            await self._channels.send(tournament.channel_id, render, self._words, once=f"{tournament.id}:champion")
+            sent = await self._channels.send(tournament.channel_id, render, self._words, once=f"{tournament.id}:{what}")
         except SendFailed as failure:
             if failure.kind in _STOPS_THE_VISIT:
                 raise
-            await self._services.boards.give_up(boards, forbidden=True)
-        else:
-            self._tournament = tournament._replace(announced=True)
+            return None
+        return sent.message_id
 
     async def _thread_for(self, pairing: Waiting) -> int | None:
         tournament = self._tournament
@@ -91,7 +127,7 @@ class _Visit:
             return None
         try:
             starter_id = dict(tournament.starters).get(pairing.number) or await self._post_starter(pairing)
-            name = partial(tournaments.thread_name, pairing=pairing)
+            name = partial(tournament_notices.thread_name, pairing=pairing)
             await self._channels.open_thread(tournament.channel_id, starter_id, name, self._words)
         except SendFailed as failure:
             if failure.kind in _STOPS_THE_VISIT:
@@ -102,7 +138,7 @@ class _Visit:
         return starter_id
 
     async def _post_starter(self, pairing: Waiting) -> int:
-        tournament, render = self._tournament, partial(tournaments.thread_starter, pairing=pairing)
+        tournament, render = self._tournament, partial(tournament_notices.thread_starter, pairing=pairing)
         once = f"{tournament.id}:pairing:{pairing.number}"
         sent = await self._channels.send(tournament.channel_id, render, self._words, once=once)
         await self._services.pairings.starter_posted(tournament, pairing, sent.message_id)

@@ -15,6 +15,7 @@ class ErrorKind(Enum):
     TOKEN_DEAD = auto()
     ALREADY_ANSWERED = auto()
     THREAD_EXISTS = auto()
+    MEMBER_OR_ROLE_GONE = auto()
     AUTOMOD = auto()
     NO_UPLOADS = auto()
     OUR_BUG = auto()
@@ -28,6 +29,7 @@ _CODES = {
     ErrorKind.TOKEN_DEAD: (10015, 10062, 40094, 50027),
     ErrorKind.ALREADY_ANSWERED: (40060,),
     ErrorKind.THREAD_EXISTS: (160004,),
+    ErrorKind.MEMBER_OR_ROLE_GONE: (10007, 10011, 10013),
     ErrorKind.AUTOMOD: (20031, 200000, 200001),
     ErrorKind.NO_UPLOADS: (400001,),
     ErrorKind.OUR_BUG: (40005, 50006, 50035),

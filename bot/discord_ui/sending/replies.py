@@ -40,6 +40,13 @@ class Replies:
         with suppress(SendFailed):
             await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PRIVATE)
 
+    async def add(self, interaction: discord.Interaction, render: Render) -> None:
+        """One more message for the caller alone, once they have had their answer."""
+        if interaction.response.is_done():
+            with suppress(SendFailed):
+                request = partial(Response.to(interaction).send, answer=Answer.ADDITION)
+                await self._delivery.message(request, render, Wording(interaction.locale.value), "a follow-up")
+
     async def public(self, interaction: discord.Interaction, render: Render, settings: Settings | None = None) -> None:
         """For the channel, in the server's language. Nothing keeps it current, and a click edits it in place."""
         await self._in_channel(interaction, render, settings, edit=is_click(interaction))

@@ -19,6 +19,7 @@ class Answer(Enum):
     PRIVATE = auto()
     PUBLIC = auto()
     EDIT = auto()  # of the clicked message
+    ADDITION = auto()  # in private, after one of the others
 
 
 class Response:
@@ -48,6 +49,8 @@ class Response:
         """Returns the id of the message that shows it."""
         await self._stop_deferring()
         response = self._interaction.response
+        if answer is Answer.ADDITION:
+            return (await self._interaction.followup.send(**message.for_send(), ephemeral=True, wait=True)).id
         if not self._deferral and not response.is_done():
             try:
                 return await self._first_response(message, answer)

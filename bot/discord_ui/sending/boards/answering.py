@@ -17,8 +17,8 @@ from bot.display.wording import Wording
 from bot.models.boards import ALL_NEW, Board, BoardSet, Role, Shown, Subject, is_private
 from bot.models.match import Match, Offer
 from bot.models.people import Token
-from bot.models.tournament import Progress, Tournament
-from bot.models.views import match_view, tournament_view
+from bot.models.tournament import Progress
+from bot.models.views import MatchView, match_view, tournament_view
 from bot.services import Services
 from bot.storage.backend import StorageError
 
@@ -33,7 +33,7 @@ class BoardKeeper:
         if match.channel_id != interaction.channel_id and not match.private:
             await self._point_to_thread(interaction, match)
         else:
-            render: Render = partial(boards.board, match=match_view(match))
+            render: Render = partial(boards.board, match=await self._view_of(match))
             if match.private and not is_click(interaction):  # it must not hide a game whose clock is running
                 render = partial(notices.with_pointer, render=render, link=await self._link_elsewhere(interaction))
             await self._answer(interaction, match, render, new_message=new_message)
@@ -45,9 +45,14 @@ class BoardKeeper:
             render = partial(offers.offer, match=match_view(offer.match), score=offer.score)
             await self._answer(interaction, offer.match, render, new_message=True)
 
-    async def show_tournament(self, interaction: discord.Interaction, tournament: Tournament) -> None:
-        render = partial(tournaments.tournament, event=tournament_view(Progress(tournament, latest={})))
-        await self._answer(interaction, tournament, render)
+    async def show_tournament(self, interaction: discord.Interaction, progress: Progress) -> None:
+        """A click on a private copy is answered there, and the scheduler repaints the one in the channel."""
+        render = partial(tournaments.tournament, event=tournament_view(progress))
+        if interaction.message and interaction.message.flags.ephemeral:
+            await self._replies.private(interaction, render, edit=True)
+            await self._services.boards.repaint_now(Subject.of(progress.tournament))
+        else:
+            await self._answer(interaction, progress.tournament, render)
 
     async def show_typed_flip(self, interaction: discord.Interaction, match: Match) -> None:
         """A round's first flip gets a short line. Any other gets a new board, and so does one that begins the game."""
@@ -58,11 +63,21 @@ class BoardKeeper:
             await self._answer(interaction, match, line, notice=Board.wait_notice(match))
 
     async def show_status(self, interaction: discord.Interaction, found: Match | Progress) -> None:
+        """The channel's tournaments follow in private, unless the caller has asked about an ordinary game of theirs."""
+        await self._show_found(interaction, found)
+        if isinstance(found, Match) and not found.fixture and found.find_seat(interaction.user.id) is not None:
+            return
+        for progress in await self._services.tournaments.on_in(action_of(interaction).channel_id):
+            if isinstance(found, Match) or progress.tournament.id != found.tournament.id:
+                await self._replies.add(interaction, partial(tournaments.tournament, event=tournament_view(progress)))
+            await self._services.boards.make_sure_of(Subject.of(progress.tournament))
+
+    async def _show_found(self, interaction: discord.Interaction, found: Match | Progress) -> None:
         """A player's board moves to the bottom. Anybody else gets a copy in private, and it stays where it is."""
         if isinstance(found, Progress):
-            copy, pictures = partial(notices.bracket_copy, event=tournament_view(found)), False
+            copy, pictures = partial(tournaments.tournament, event=tournament_view(found)), False
         elif found.find_seat(interaction.user.id) is None:
-            view, live_id = match_view(found, interaction.user.id), (await self._boards_of(found)).live_id
+            view, live_id = await self._view_of(found, interaction.user.id), (await self._boards_of(found)).live_id
             copy, pictures = partial(notices.spectators_copy, match=view, live_id=live_id), found.settings.pictures
         else:
             await self.show(interaction, found)
@@ -121,6 +136,14 @@ class BoardKeeper:
         board = board._replace(message_id=sent.message_id, has_picture=sent.has_picture, token=token)
         answer_to = interaction.id if answer is Answer.PUBLIC else None
         await self._services.boards.shown(shown, board, before, answer_to=answer_to)
+
+    async def _view_of(self, match: Match, viewer_id: int | None = None) -> MatchView:
+        """With its stage in a tournament, unless the database has just failed."""
+        view = match_view(match, viewer_id)
+        try:
+            return view._replace(stage=await self._services.tournaments.stage_of(match))
+        except StorageError:
+            return view
 
     async def _link_elsewhere(self, interaction: discord.Interaction) -> str | None:
         try:

@@ -126,6 +126,7 @@ def _render(claim: Claim) -> Render:
     if isinstance(claim.stored, Progress):
         return partial(tournaments.tournament, event=tournament_view(claim.stored))
     match = claim.stored
+    view = match_view(match)._replace(stage=claim.stage)
     # In a tournament or a new thread the players are not looking yet, so its first board pings them.
     calls_the_players = (match.fixture or match.parent_id) and match.is_dealt and not claim.boards.live
-    return partial(boards.first_board if calls_the_players else boards.board, match=match_view(match))
+    return partial(boards.first_board if calls_the_players else boards.board, match=view)

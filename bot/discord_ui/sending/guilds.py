@@ -1,0 +1,52 @@
+"""The bot's own requests about a server: giving and taking a role, and finding out what would stop a setting."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeVar
+
+import discord
+
+from bot.discord_ui.sending.delivery import Delivery
+from bot.discord_ui.sending.rate_limits import RequestLimiter, Route
+from bot.models.champions import Holder
+
+T = TypeVar("T")
+_REASON = "Casualty War: the month's champions"  # for the server's audit log
+
+
+class GuildSender:
+    def __init__(self, client: discord.Client, delivery: Delivery, limiter: RequestLimiter) -> None:
+        self._client = client
+        self._delivery = delivery
+        self._limiter = limiter
+
+    async def fetch_guild(self, guild_id: int) -> discord.Guild:
+        """With its roles. With no intents the bot has no cache of them."""
+        return await self._request("guild", guild_id, partial(self._client.fetch_guild, guild_id, with_counts=False))
+
+    async def give_role(self, guild: discord.Guild, holder: Holder) -> None:
+        member = await self._member(guild, holder.user_id)
+        await self._request("role", guild.id, partial(member.add_roles, discord.Object(holder.role_id), reason=_REASON))
+
+    async def take_role(self, guild: discord.Guild, holder: Holder) -> None:
+        member, role = await self._member(guild, holder.user_id), discord.Object(holder.role_id)
+        await self._request("role", guild.id, partial(member.remove_roles, role, reason=_REASON))
+
+    async def own_member(self, guild: discord.Guild) -> discord.Member:
+        assert self._client.user
+        return await self._member(guild, self._client.user.id)
+
+    async def own_permissions_in(self, guild_id: int, channel_id: int) -> discord.Permissions:
+        guild = await self.fetch_guild(guild_id)
+        channel = await self._request("channel", guild_id, partial(guild.fetch_channel, channel_id))
+        return channel.permissions_for(await self.own_member(guild))
+
+    async def _member(self, guild: discord.Guild, user_id: int) -> discord.Member:
+        return await self._request("member", guild.id, partial(guild.fetch_member, user_id))
+
+    async def _request(self, kind: str, guild_id: int, request: Callable[[], Awaitable[T]]) -> T:
+        async def in_turn() -> T:
+            async with self._limiter.turn(Route(kind, guild_id)):  # these routes are limited by server
+                return await request()
+
+        return await self._delivery.request(in_turn(), f"a request ({kind}) on server {guild_id}")

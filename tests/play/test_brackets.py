@@ -1,0 +1,130 @@
+"""What a tournament shows, and the ways out of one."""
+
+import pytest
+
+from bot.display.refusals import WORDS
+from bot.models.refusal import Reason
+from bot.models.tournament import Stage
+from engine.bracket import Bracket
+from tests.conftest import both_databases
+from tests.play.test_tournaments import sign_up, start
+from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.calendar import move_by_export, posts
+
+
+async def by_seed(live, entrants):
+    [event] = await live.export("tournament")
+    return [entrants[each] for each in event["entrants"]]
+
+
+def test_a_stage_follows_from_the_pairings_number():
+    for size in range(2, 65):
+        pairings = Bracket(tuple(range(1, size + 1))).pairings()
+        assert [Stage.of(each.number, size, "").field for each in pairings] == [each.field for each in pairings]
+
+
+@both_databases
+@pytest.mark.parametrize("how", ["button", "command"])
+async def test_a_resignation_and_a_withdrawal_show_as_such(live, how, tmp_path):
+    bracket, entrants = await start(live, 3)
+    waiting, upper, lower = await by_seed(live, entrants)
+    [thread] = live.channel.threads
+    assert f"{thread.id}/{thread.messages[0].id})" in (await live.press(upper, bracket, "Withdraw")).text
+    assert (await live.press(live.cy, bracket, "Withdraw")).text == WORDS[Reason.NOT_STILL_IN]
+    await (live.press(waiting, bracket, "Withdraw") if how == "button" else live.run(waiting, "resign"))
+    await live.wait(1)
+    assert f"⏳ ~~{waiting.name}~~ (withdrew) – ?" in bracket.text
+    assert (await live.press(waiting, bracket, "Withdraw")).text == WORDS[Reason.NOT_STILL_IN]
+    await move_by_export(live, tmp_path / "moved.db")
+    await live.run(upper, "resign", thread)
+    await live.wait(5)
+    assert f"✅ **{lower.name}** – ~~{upper.name}~~ (resigned)" in bracket.text
+    assert f"✅ **{lower.name}** – ~~{waiting.name}~~ (walkover)" in bracket.text
+    assert (await live.export("tournament"))[0]["champion_id"] == str(lower.id)
+
+
+async def test_every_board_names_its_stage_and_links_to_the_bracket(live):
+    bracket, entrants = await start(live, 3)
+    first, upper, lower = await by_seed(live, entrants)
+    heading = f"🏆 [Tournament](https://discord.com/channels/{live.guild.id}/{live.channel.id}/{bracket.id}) · "
+    [thread] = live.channel.threads
+    [board] = thread.messages
+    assert board.content == f"{heading}Semi-finals\n{upper.mention} {lower.mention}"
+    assert (await live.press(upper, board, "Flip")).content == f"{heading}Semi-finals"
+    await live.wait(60)
+    assert (board.content, "Round 1" in board.text) == (f"{heading}Semi-finals", True)
+    assert (await live.run(live.cy, "status", thread)).content.startswith(heading)
+    assert (await live.run(lower, "resign", thread)).content == f"{heading}Semi-finals\n🔵 {upper.name} goes through."
+    await live.wait(5)
+    last = await live.run(first, "resign", live.channel.threads[1])
+    assert last.content == f"{heading}Final\n🔶 {upper.name} is the champion!"
+
+
+@pytest.mark.parametrize("slow", [False, True])
+async def test_without_threads_status_shows_the_bracket_too(live, monkeypatch, slow):
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
+    await start(live, 2)
+    if slow:
+        monkeypatch.setattr("bot.discord_ui.sending.response.DEFER_AFTER_SECONDS", 0)
+    for member in (live.ann, live.cy):
+        status = member.slash(live.channel, "status")
+        await live.answer(status)
+        board, bracket = status.messages
+        assert ("cards are dealt" in board.text, board.private) == (True, member is live.cy)
+        assert ("[watch]" in bracket.text, bracket.private) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["status", "tournament"])
+async def test_a_deleted_sign_up_comes_back(live, command):
+    (await live.run(live.ann, "tournament")).delete()
+    await live.wait(1200)
+    await live.run(live.bob, command)
+    await live.wait(0)
+    [again] = live.channel.messages
+    await live.press(live.bob, again, "Join")
+    assert "Under way" in (await live.press(live.ann, again, "Start")).text
+
+
+async def test_a_private_copy_of_the_sign_up_works_and_does_not_take_its_place(live):
+    message = await live.run(live.ann, "tournament")
+    copy = await live.run(live.bob, "status")
+    await live.press(live.bob, copy, "Join")
+    await live.wait(0)
+    assert (copy.private, "2 players" in copy.text, "2 players" in message.text) == (True, True, True)
+    await live.press(live.ann, await live.run(live.ann, "status"), "Start")
+    await live.wait(0)
+    assert ("[watch]" in message.text, live.boards()) == (True, [message])
+
+
+async def test_its_opener_can_cancel_a_sign_up_but_not_a_running_one(live):
+    message, _ = await sign_up(live, 2)
+    assert (await live.press(live.bob, message, "Cancel")).text == WORDS[Reason.CANNOT_CANCEL]
+    await live.press(live.ann, message, "Cancel")
+    assert ("called off" in message.text, message.buttons) == (True, {})
+    message, _ = await sign_up(live, 2)
+    cancel = message.buttons["Cancel"]
+    await live.press(live.ann, message, "Start")
+    assert (await live.press(live.ann, message, custom_id=cancel)).text == WORDS[Reason.TOURNAMENT_CLOSED]
+
+
+async def test_a_lapsed_sign_up_tells_its_entrants_once(live):
+    _, entrants = await sign_up(live, 2)
+    await live.wait(3600)
+    live.discord.nonces.clear()
+    await live.restart()
+    await live.wait(60)
+    assert [each.pings for each in posts(live.channel, "sign-up has lapsed")] == [set(map(int, entrants))]
+
+
+@pytest.mark.parametrize("turn_seconds", [60, 86_400])
+async def test_an_idle_game_holds_it_up_for_one_minute(live, turn_seconds):
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
+    await live.run(live.mod, "settings", turn_seconds=turn_seconds)
+    board = await live.deal(live.bob, live.cy)
+    await start(live, 2)
+    assert f"I'll play it out <t:{int(live.clock.now()) + 60}:R>" in board.text
+    await live.wait(59)
+    assert [game["status"] for game in await live.export("game")] == ["playing"]
+    for seconds in (1, 2):
+        await live.wait(seconds)
+    assert [game["status"] for game in await live.export("game")] == ["finished", "playing"]
