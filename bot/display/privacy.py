@@ -14,6 +14,7 @@ def privacy(words: Wording) -> Post:
             "I also keep whom you block, any server's ban of you, and for about 20 minutes a hash of whom your"
             " challenges pinged."
         ),
+        words.say("I keep the names that you give to tournaments, and a note of any champion's role that I gave you."),
         words.say("**Download** gives you all of it as a file, except those hashes and the cards of a game in play."),
     )
     buttons = (

@@ -133,7 +133,7 @@ async def test_a_quick_one_runs_beside_it(live):
     await go_to(live, FRIDAY)
     assert await phases(live) == ["running", "running"]
 
-    status = live.cy.slash(live.channel, "status")
+    status = live.guild.member("Dee").slash(live.channel, "status")
     await live.answer(status)
     assert [(each.private, each.text.split("\n")[1]) for each in status.messages] == [
         (True, "**Quick**"),
