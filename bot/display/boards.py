@@ -7,7 +7,7 @@ tests/display/test_heights.py measures both.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.display import classic, daily, offers, results, rounds, tactics
+from bot.display import classic, daily, offers, results, rounds, stages, tactics
 from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
 from bot.display.wording import Wording, mention
@@ -40,7 +40,7 @@ def board(words: Wording, match: MatchView) -> Post:
     if not match.is_dealt:
         return offers.offer(words, match)
     if match.status is not Status.PLAYING:
-        return results.last_board(words, match)
+        return stages.on_stage(words, match, results.last_board(words, match))
     layout = _LAYOUTS[match.mode]
     if match.last_round:
         headline = rounds.headline(words, match.last_round, match.players)
@@ -62,13 +62,15 @@ def board(words: Wording, match: MatchView) -> Post:
     if match.outside_servers and not match.private:  # a friend who has not installed the bot cannot type /resign
         others.append(Button(words.say("Resign"), "resign", (match.id,)))
     buttons = (*layout.moves(words, match), *(button._replace(row=layout.last_row) for button in others))
-    return Post(headline, (table._replace(description=description),), buttons)
+    return stages.on_stage(words, match, Post(headline, (table._replace(description=description),), buttons))
 
 
 def first_board(words: Wording, match: MatchView) -> Post:
     """For a game in a place where its players are not yet looking."""
     present = [player for player in match.players if not player.erased]
     content = words.say("{players}, your game is dealt.", players=" ".join(map(mention, present)))
+    if match.stage:
+        content = join_lines(stages.heading(words, match.stage), " ".join(map(mention, present)))
     return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
 
 

@@ -10,12 +10,11 @@ from bot.display.modes import LEVELS
 from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
 from bot.display.results import what_it_counts_for
-from bot.display.tournaments import tournament
 from bot.display.wording import Wording, hand, mention, moment
 from bot.languages import translatable
 from bot.models.match import Status
 from bot.models.modes import Mode
-from bot.models.views import MatchView, TournamentView
+from bot.models.views import MatchView
 from engine.cards import Seat, other
 
 _ON_AUTO = {
@@ -87,10 +86,6 @@ def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Po
     copy = board(words, match)
     pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=match.link_to(live_id))
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
-
-
-def bracket_copy(words: Wording, event: TournamentView) -> Post:
-    return tournament(words, event)._replace(buttons=())
 
 
 def with_pointer(words: Wording, render: Callable[[Wording], Post], link: str | None) -> Post:

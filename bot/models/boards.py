@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from bot.models.deadlines import wait_ends
+from bot.models.links import link
 from bot.models.match import Match, Status
 from bot.models.people import Token
 from bot.models.tournament import Tournament
@@ -144,6 +145,11 @@ class BoardSet(NamedTuple):
             if not board.is_notice and not self.is_signpost(board):
                 return board
         return None
+
+    @property
+    def link(self) -> str:
+        """To the live board, or to its channel while there is none. Outside servers only the match knows the way."""
+        return link(self.subject.guild_id, self.subject.channel_id, self.live_id)
 
     @property
     def live_id(self) -> int | None:

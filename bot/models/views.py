@@ -16,8 +16,9 @@ from bot.models.pace import Pace
 from bot.models.people import NO_SERVER, Person, server_in_json
 from bot.models.play import NOTHING_KEPT, Kept
 from bot.models.rating import Change
+from bot.models.schedule import Schedule
 from bot.models.story import Story, story_of
-from bot.models.tournament import Attempt, Phase, Progress
+from bot.models.tournament import Attempt, Phase, Progress, Stage
 from engine import Level, Outcome, Record, Round, TacticsRecord, commitment
 from engine.bracket import Pairing
 from engine.cards import Deck, Decks, Seat
@@ -47,6 +48,7 @@ class MatchView(NamedTuple):
     since: float
     wait_ends: float | None  # None if it waits for nobody
     commitment: str | None
+    stage: Stage | None = None  # in a tournament; whoever shows a board looks it up
     # Once it is dealt:
     started_at: float | None = None
     salt: str | None = None
@@ -205,13 +207,17 @@ class TournamentView(NamedTuple):
     entrants: tuple[Person, ...]
     capacity: int
     threads: bool
-    lapses_at: float
+    closes_at: float
     pairings: list[Pairing]  # none until it has started
     games: dict[int, Attempt]  # the latest of each pairing
     champion: Person | None
     commitment: str
     salt: str | None
     secret: str | None  # once it is over
+    name: str
+    mode: Mode
+    schedule: Schedule | None
+    withdrawn_ids: frozenset[int]
 
     def entrant(self, user_id: int) -> Person:
         return next(each for each in self.entrants if each.id == user_id)
@@ -228,11 +234,15 @@ def tournament_view(progress: Progress) -> TournamentView:
         entrants=tournament.entrants,
         capacity=tournament.capacity,
         threads=tournament.threads,
-        lapses_at=tournament.lapses_at,
+        closes_at=tournament.closes_at,
         pairings=progress.bracket.pairings() if tournament.salt else [],
         games=progress.latest,
         champion=tournament.entrant(tournament.champion_id) if tournament.champion_id else None,
         commitment=commitment(tournament.secret),
         salt=tournament.salt,
         secret=tournament.secret if tournament.is_over else None,
+        name=tournament.name,
+        mode=tournament.mode,
+        schedule=tournament.schedule,
+        withdrawn_ids=tournament.withdrawn_ids,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bot.models.champions import Holder
 from bot.models.daily import Deal
 from bot.models.match import Match, Status
 from bot.models.people import Person
@@ -39,6 +40,11 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
             tx.daily.use_ticket(fields.day("day"), fields.number("ticket", 0))
         case "daily_visit":
             tx.daily.note_visit(fields.number("guild_id"), fields.day("day"), fields.number("user_id"))
+        case "crowning":
+            tx.champions.save(export_format.read_crowning(fields, now))
+        case "role_holder":
+            holder = Holder(fields.number("role_id"), fields.number("user_id"))
+            tx.champions.add_holder(fields.number("guild_id"), holder, given=fields.flag("given"))
         case "tournament":
             _take_tournament(tx, fields, now)
         case "offer":

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from bot.models.boards import BoardSet, Subject
+from bot.models.champions import Crowning, Holder
 from bot.models.daily import Day, Deal
 from bot.models.people import Person
 from bot.storage import export_format, match_rows
@@ -17,6 +18,18 @@ _MATCHES = f"""
     WHERE m.dealt IS NOT NULL OR m.status = 'offered'
     ORDER BY m.ended_at IS NULL, COALESCE(m.booked_at, m.ended_at), m.id
 """
+_EXPORTED = (
+    "guilds",
+    "members",
+    "blocks",
+    "bans",
+    "eras",
+    "daily_deals",
+    "crownings",
+    "role_holders",
+    "matches",
+    "tournaments",
+)
 
 
 async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
@@ -36,6 +49,10 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
         yield export_format.ticket_line(Day(day), ticket)
     async for guild_id, day, user_id in snapshot.stream("SELECT * FROM daily_visits ORDER BY guild_id, day, user_id"):
         yield export_format.visit_line(guild_id, Day(day), user_id)
+    async for crowning in snapshot.stream("SELECT * FROM crownings ORDER BY guild_id"):
+        yield export_format.crowning_line(Crowning._make(crowning))
+    async for guild_id, role_id, user_id, given in snapshot.stream("SELECT * FROM role_holders ORDER BY 1, 2, 3"):
+        yield export_format.role_holder_line(guild_id, Holder(role_id, user_id), given=bool(given))
     tx, last_id = Transaction(snapshot), 0
     while tournaments := await tx.tournaments.after(last_id, limit=100):
         for tournament in tournaments:
@@ -47,7 +64,7 @@ async def all_lines(snapshot: Snapshot) -> AsyncIterator[export_format.Line]:
 
 
 async def is_empty(reader: Reader) -> bool:
-    for table in ("guilds", "members", "blocks", "bans", "eras", "daily_deals", "matches", "tournaments"):
+    for table in _EXPORTED:
         if await reader.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
             return False
     return True

@@ -16,6 +16,7 @@ _TABLES_WITH_A_SERVER = (
     "careers",
     "conquests",
     "daily_visits",
+    "crownings",
     "eras",
     "expected_answers",
     "guilds",
@@ -24,6 +25,7 @@ _TABLES_WITH_A_SERVER = (
     "members",
     "ratings",
     "rivalries",
+    "role_holders",
     "standings",
     "tournaments",
 )

@@ -5,10 +5,13 @@ import pytest
 from bot.display import boards, guides, pictures
 from bot.display.wording import Wording, mention
 from bot.languages import catalogues
+from bot.models.daily import Day
 from bot.models.match import Fixture, Status
 from bot.models.modes import Mode
-from bot.models.people import Person
+from bot.models.people import NO_SERVER, Person
+from bot.models.tournament import Stage
 from bot.models.views import match_view
+from engine import Level
 from tests.support import positions
 from tests.support.phone import phone
 
@@ -18,12 +21,17 @@ LONG_NAMES = Person(1, "Maximiliane von Hohenzollern III"), Person(2, "Bartholom
 SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 
 
+def view_of(match):
+    """In a tournament, at the stage with the longest name."""
+    return match_view(match)._replace(stage=Stage(8, "https://discord.com/channels/1/1/1") if match.fixture else None)
+
+
 def boards_in_play(words, players):
     """Each round with the first wait, and each wait after the first round."""
     rounds = dict(positions.rounds_in_play(players))
     matches = {("round", name): match for name, match in rounds.items()}
     matches |= {("wait", name): match for name, match in positions.waits(rounds["plain"])}
-    return {key: boards.board(words, match_view(match)) for key, match in matches.items()}
+    return {key: boards.board(words, view_of(match)) for key, match in matches.items()}
 
 
 def other_boards(words, players):
@@ -32,14 +40,16 @@ def other_boards(words, players):
     for name, match in positions.endings(players):
         matches[name] = positions.with_three_achievements(match) if match.status is Status.FINISHED else match
     matches["every achievement"] = positions.with_every_achievement(matches["two cards"])
-    posts = {("board", name): boards.board(words, match_view(match)) for name, match in matches.items()}
+    matches["outside servers"] = dict(positions.rounds_in_play(players))["split with ties"]._replace(guild_id=NO_SERVER)
+    matches["through to the next stage"] = matches["every achievement"]._replace(fixture=Fixture(1, 1, 1))
+    posts = {("board", name): boards.board(words, view_of(match)) for name, match in matches.items()}
 
     first = first_of_a_tournament(words, positions.dealt(players, positions.longer(positions.PLAIN)))
     return posts | {("board", "a tournament's first"): first}
 
 
 def first_of_a_tournament(words, match):
-    first = boards.first_board(words, match_view(match._replace(fixture=Fixture(1, 1, 1))))
+    first = boards.first_board(words, view_of(match._replace(fixture=Fixture(1, 1, 1))))
     for player in match.players:  # as Discord shows a mention
         first = first._replace(content=first.content.replace(mention(player), f"@{player.name}"))
     return first
@@ -50,11 +60,16 @@ def tactics_boards(words, players):
     deals, rounds = dict(positions.tactics_deals(players)), dict(positions.tactics_rounds(players))
     waits, endings = dict(positions.waits(rounds["plain"])), dict(positions.endings(players, Mode.TACTICS))
     matches = {("round", name): rounds[name] for name in ("plain", "split with ties", "largest, three wars")}
-    matches |= {("wait", name): waits[name] for name in ("both to flip", "flipped", "both timed out")}
+    matches |= {("wait", name): waits[name] for name in ("both to flip", "flipped", "both timed out", "tournament")}
     matches |= {("round", name): deals[name] for name in ("deal past the daily limit", "deal against the general")}
     for name in "limit", "private":
         matches["board", name] = positions.with_rating_changes(positions.with_three_achievements(endings[name]))
-    posts = {key: boards.board(words, match_view(match)) for key, match in matches.items()}
+    matches["board", "in a tournament"] = matches["board", "limit"]._replace(fixture=Fixture(1, 1, 1))
+    matches["board", "outside servers"] = rounds["split with ties"]._replace(guild_id=NO_SERVER)
+    daily = {"day": Day(20_000), "level": Level.CAPTAIN, "round_limit": 12}
+    for name, match in (("deal", deals["deal"]), ("round", rounds["split with ties"])):
+        matches["board", f"daily {name}"] = dict(positions.waits(match))["private"]._replace(**daily)
+    posts = {key: boards.board(words, view_of(match)) for key, match in matches.items()}
     return posts | {("board", "a tournament's first"): first_of_a_tournament(words, deals["deal"])}
 
 

@@ -10,6 +10,7 @@ from bot.display.refusals import WORDS
 from bot.display.wording import AS_TEXT, Wording, faces, moment
 from bot.models.match import Status
 from bot.models.people import Person
+from bot.models.play import NOTHING_KEPT
 from bot.models.refusal import Reason
 from bot.models.story import story_of
 from bot.models.views import match_view
@@ -56,7 +57,7 @@ def test_the_text_alone_says_who_took_what_and_why(name, headline, reason):
     assert reason in text(board)
     assert not re.search("[♣♦♥♠]", text(board))
 
-    entry = boards.log_entry(WORDING._replace(pictures=False), ROUNDS[name].play.last_round, PLAYERS)
+    entry = boards.log_entry(WORDING._replace(pictures=False), ROUNDS[name].play.last_round, PLAYERS, NOTHING_KEPT)
     [logged] = entry.embeds
     assert board.embeds[0].description.startswith(logged.description)
     assert (entry.content, entry.buttons, logged.picture, logged.title[:7]) == ("", (), None, "Round 1")

@@ -1,5 +1,6 @@
 -- Runs unchanged on SQLite and PostgreSQL.
 
+ALTER TABLE tournaments ADD COLUMN mode TEXT NOT NULL DEFAULT 'classic';
 ALTER TABLE matches ADD COLUMN mode TEXT NOT NULL DEFAULT 'classic';
 ALTER TABLE matches ADD COLUMN level TEXT;
 -- The choices of the settled rounds, packed: see storage/packing.py.
