@@ -25,9 +25,9 @@ def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> E
 
 
 def round_embed(words: Wording, match: MatchView) -> Embed:
-    """The hands need the room, so the headline stands only above the embed."""
+    """The hands need the room, so the headline stands only above the embed, unless a tournament has that line."""
     assert match.last_round
-    return rounds.round_embed(words, match.last_round, match.players, match.last_kept, with_headline=False)
+    return rounds.round_embed(words, match.last_round, match.players, match.last_kept, with_headline=bool(match.stage))
 
 
 def situation(words: Wording, match: MatchView) -> str:

@@ -37,7 +37,10 @@ def tournament(words: Wording, event: TournamentView) -> Post:
     fields += secret_field(words, event.secret, event.salt) or commitment_field(words, event.commitment)
     colour = Colour.GREY if event.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
     description = join_lines(own_name(words, event), _state(words, event))
-    embed = Embed("🏆 " + words.say("Tournament"), description, colour, tuple(fields), _footer(words, event))
+    title = "🏆 " + words.say("Tournament")
+    if event.mode.has_choices:
+        title += " · " + words.say("Tactics")
+    embed = Embed(title, description, colour, tuple(fields), _footer(words, event))
     return Post(embeds=(embed,), buttons=_buttons(words, event))
 
 

@@ -137,9 +137,9 @@ def every_post(words, name):
     yield from (tournament_notices.champion(words, event, BIG), tournament_notices.reminder(words, event, sign_up))
     yield tournament_notices.lapsed(words, event, event.schedule)
     yield announcement(words, Champions(202609, 99_999, event.entrants))
-    details = {"most": 64, "seconds": 99, "link": link, "card": Card.parse("10S"), "hour": 8, "now": "20:00"}
-    details |= {"zone": "UTC", **dict.fromkeys(("lapses", "next", "until"), 4 * 10**9)}
-    yield from (refusals.refusal(words, Refusal(reason, **details)) for reason in Reason)
+    blanks = {"most": 64, "seconds": 99, "link": link, "card": Card.parse("10S"), "hour": 8, "now": "20:00"}
+    blanks |= {"zone": "UTC", **dict.fromkeys(("lapses", "next", "until"), 4 * 10**9)}
+    yield from (refusals.refusal(words, Refusal(reason, **blanks)) for reason in Reason)
     yield from (guides.rules(words, page) for page in range(len(guides.RULES_PAGES)))
     yield from (privacy.confirm_erasure(words), settings_post(words, Settings(), changed=False, obstacles=Obstacle))
     yield privacy.privacy(words)

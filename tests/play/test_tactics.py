@@ -1,6 +1,7 @@
 """Tactics through the real bot: choosing, keeping the choice secret, and all that it shares with Classic."""
 
 import json
+import re
 
 import pytest
 
@@ -182,6 +183,25 @@ async def test_a_level_alone_means_tactics_against_the_bot_and_a_clash_is_refuse
     assert "The General" in (await live.run(live.ann, "challenge", level="general")).text
     assert "pick me" in (await live.run(live.cy, "challenge", opponent=live.bob, level="general")).text
     assert "pick Tactics" in (await live.run(live.cy, "challenge", mode="classic", level="general")).text
+
+
+async def test_a_tournament_deals_tactics_in_its_threads(live):
+    sign_up = await live.run(live.ann, "tournament", mode="tactics")
+    assert "Tactics" in sign_up.text
+    await live.press(live.bob, sign_up, "Join")
+    await live.press(live.ann, sign_up, "Start")
+    await live.wait(1)
+    [board] = with_buttons(live.channel.threads[0])
+    by_id = {str(each.id): each for each in (live.ann, live.bob)}
+    players = [by_id[each] for each in (await live.game())["players"]]
+    await play_rounds(live, board, players, 1)
+    assert "Final" in board.text
+    assert re.search("takes|Nobody wins", board.text)
+    await play_rounds(live, board, players)
+    await rest(live)
+    assert "is the champion" in sign_up.text
+    assert "Rating" in board.text
+    assert (await live.export("tournament"))[0]["mode"] == "tactics"
 
 
 async def test_a_review_is_private_and_marks_only_ones_own_choices(live):
