@@ -98,8 +98,9 @@ class TournamentQueries(Queries):
         return await self._all("t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)", user_id)
 
     async def opened_or_entered_by(self, user_id: int) -> list[Tournament]:
-        entered = "t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)"
-        return await self._all(f"t.opener_id = ? OR {entered}", user_id, user_id)
+        opened = "SELECT id FROM tournaments WHERE opener_id = ?"
+        entered = "SELECT tournament_id FROM entrants WHERE user_id = ?"
+        return await self._all(f"t.id IN ({opened} UNION {entered})", user_id, user_id)
 
     async def count_entrants(self, tournament_id: int) -> int:
         return await self._number("SELECT COUNT(*) FROM entrants WHERE tournament_id = ?", tournament_id)

@@ -8,6 +8,7 @@ from subprocess import PIPE
 
 import pytest
 
+from bot.models.champions import Holder
 from bot.storage import schema, servers
 from tests.conftest import both_databases
 from tests.standin import until
@@ -40,7 +41,9 @@ async def is_empty(live):
 async def fill(live, guild, name):
     """Something in every table. Returns the board of a game in play."""
     first, second = guild.member(f"{name} One"), guild.member(f"{name} Two")
-    await live.run(live.mod, "settings", guild.channel(), turn_seconds=300)
+    await live.run(live.mod, "settings", guild.channel(), turn_seconds=300, announcements=guild.channel())
+    async with live.db.writing() as tx:
+        tx.champions.add_holder(guild.id, Holder(role_id=1, user_id=first.id), given=True)
     await live.press(live.mod, await live.run(live.mod, "moderate reset", guild.channel()), "Reset")
     await live.run(live.mod, "moderate ban", guild.channel(), player=live.cy)
     await live.win(first, second, guild.channel())

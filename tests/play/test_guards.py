@@ -183,6 +183,6 @@ async def test_an_erasure_that_fails_halfway_is_not_said_not_to_count(live, monk
     await live.deal()
     prompt = await live.press(live.ann, await live.run(live.ann, "privacy"), "Erase")
     with monkeypatch.context() as outage:
-        outage.setattr(TournamentQueries, "entered_by", fail)
+        outage.setattr(TournamentQueries, "opened_or_entered_by", fail)
         assert (await live.press(live.ann, prompt, "Erase")).text == WORDS[Reason.HALF_ERASED]
     assert "is erased" in (await live.press(live.ann, prompt, "Erase")).text

@@ -35,7 +35,15 @@ async def test_the_file_is_made_only_on_download_and_after_deferring(live, games
     click = live.ann.click(prompt, "Download")
     answer = await live.answer(click)
     assert (click.deferred, answer.private, list(answer.files)) == (True, True, ["casualty-war-data.json"])
-    assert set(opened(answer)) == {"user_id", "blocks", "banned_on", "servers", "games", "tournaments"}
+    assert set(opened(answer)) == {
+        "user_id",
+        "blocks",
+        "banned_on",
+        "champion_roles",
+        "servers",
+        "games",
+        "tournaments",
+    }
     assert [game["id"] for game in opened(answer)["games"]] == games
     assert "Erase my data" in prompt.buttons
 
@@ -85,6 +93,7 @@ async def test_older_prompts_tell_the_truth_after_an_erasure(live):
         "banned_on": [],
         "servers": [],
         "games": [],
+        "champion_roles": [],
         "tournaments": [],
     }
     assert opened(await live.press(live.ann, prompt, "Download")) == nothing

@@ -6,6 +6,7 @@ ALTER TABLE tournaments ADD COLUMN schedule TEXT;
 ALTER TABLE tournaments ADD COLUMN reminded BOOLEAN NOT NULL DEFAULT FALSE;
 -- A JSON list of places among the entrants, so that an erasure has no id to change here.
 ALTER TABLE tournaments ADD COLUMN withdrawn TEXT NOT NULL DEFAULT '[]';
+CREATE INDEX by_opener ON tournaments (opener_id);
 
 -- A channel has room for one of each kind.
 DROP INDEX one_tournament_in_a_channel;
