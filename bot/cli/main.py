@@ -75,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     run = command("run", "run:main", "Connect to Discord and serve.")
     run.add_argument("--or-demo", action="store_true", help="with no token, start the demo instead")
     demo = command("demo", "demo:main", "Play the real bot on a simulated server, with no token.")
-    demo.add_argument("--text", action="store_true", help="print one whole game instead of opening a browser")
+    demo.add_argument("--text", action="store_true", help="play in the terminal instead of a browser")
     demo.add_argument("--tournament", action="store_true", help="show a small tournament of simulated members")
     demo.add_argument("--seed", help="deal the same cards each time")
     replay = command("replay", "replay:main", "Play game records by the rules, and check their deals and results.")

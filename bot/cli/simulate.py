@@ -19,6 +19,7 @@ from engine.record import Replay
 from engine.tactics import TACTICS_ROUNDS
 
 T = TypeVar("T")
+_IN_CLASSIC = [each for each in ACHIEVEMENTS if each.is_in_classic]
 
 
 def main(games: int, seed: str | None, json: bool, achievements: bool, players: tuple[Level, Level] | None) -> int:
@@ -74,7 +75,7 @@ def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
             story = Story.of(replay)
             for seat in SEATS:
                 streaks[seat] = streaks[seat] + 1 if replay.outcome.winner == seat else 0
-                seen.update(each for each in ACHIEVEMENTS if each.met_by(Performance(story, seat, streaks[seat])))
+                seen.update(each for each in _IN_CLASSIC if each.met_by(Performance(story, seat, streaks[seat])))
 
     games, rounds = lengths.total(), sum(length * times for length, times in lengths.items())
     figures = {
@@ -101,7 +102,7 @@ def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
         "largest_table": largest_table,
     }
     if achievements:
-        figures["achievements"] = {each.key: seen[each] / (len(SEATS) * games) for each in ACHIEVEMENTS}
+        figures["achievements"] = {each.key: seen[each] / (len(SEATS) * games) for each in _IN_CLASSIC}
     return figures
 
 

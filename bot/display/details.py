@@ -16,7 +16,7 @@ def details(words: Wording, match: MatchView) -> Post:
     if match.mode.has_choices and match.status is Status.PLAYING:
         embeds.append(Embed("🃏 " + words.say("Tactics"), guides.tactics_in_short(words), Colour.FELT))
     if words.pictures:
-        embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words), Colour.GREY))
+        embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words, match), Colour.GREY))
     if match.outcome:
         story = results.story_embed(words, match)
         embeds.append(story._replace(fields=(*story.fields, *_achievements(words, match))))
@@ -37,18 +37,19 @@ def _latest_round(words: Wording, match: MatchView) -> Embed:
     return Embed(rounds.title(words, last), description, rounds.colour(last))
 
 
-def _key(words: Wording) -> str:
+def _key(words: Wording, match: MatchView) -> str:
     entries = (
         words.say("**Circle and diamond:** the two players, left and right."),
         words.say("**Crown, pile and number:** that side takes so many cards. Two piles are a split or a stalemate."),
         words.say("**Skulls:** this round's casualties, counted at the top and marked on each card."),
         words.say("**Cards on gold:** the matches. A gold tag with swords and a rank names each war."),
+        words.say("**A gold card in a war:** one that was kept back.") if match.mode.has_choices else None,
         words.say("**Lit side:** the higher total, which wins that battle."),
         words.say("**Small shaded cards:** the face-down ones, turned over. From three battles on they are left out."),
         words.say("`= ×2` counts tied battles that are not shown."),
         words.say("**Gold banner with stars:** a knockout. `4/6` is four cards held of the six needed."),
     )
-    return join_lines(*(f"- {entry}" for entry in entries))
+    return join_lines(*(f"- {entry}" for entry in entries if entry))
 
 
 def _achievements(words: Wording, match: MatchView) -> list[Field]:

@@ -93,6 +93,7 @@ WORDS = {
     Reason.TOURNAMENT_HERE: translatable(
         "A tournament is already on here: `/status` shows it. Open yours in another channel."
     ),
+    Reason.SLOW_GAME_HERE: translatable("This thread belongs to a slow game. Open your tournament in its channel."),
     Reason.TOURNAMENT_CLOSED: translatable("That sign-up has closed. `/tournament` opens another."),
     Reason.TOURNAMENT_FULL: translatable(
         "This tournament is full, at {most} players. Open another with `/tournament` in another channel."

@@ -113,7 +113,7 @@ def _picture(words: Wording, match: MatchView, last: Round | None) -> Picture | 
     if match.outcome is None:
         return None
     if last and last.winner in (None, match.outcome.winner):
-        return rounds.table_picture(words, last)
+        return rounds.table_picture(words, last, match.last_kept)
     return _chart(words, match.story) if match.rounds_played else rounds.deal_picture(words)
 
 

@@ -46,13 +46,19 @@ class Achievement(NamedTuple):
     emoji: str
     name: str
     description: str
-    share: float  # of games in which a player does this, from `simulate --achievements`
+    share: float  # of games in which a player does this, from `simulate --achievements` or scripts/rarity.py
     deed: Callable[[Performance], bool] = lambda me: True
     arena: Arena = Arena.PEOPLE
     streak: int = 0  # the wins, or in the daily deal the days, that it takes in a row
+    mode: Mode | None = None  # None is either
+
+    @property
+    def is_in_classic(self) -> bool:
+        return self.arena is Arena.PEOPLE and self.mode is not Mode.TACTICS
 
     def met_by(self, me: Performance) -> bool:
-        return me.arena is self.arena and me.streak >= self.streak and self.deed(me)
+        is_the_place = me.arena is self.arena and self.mode in (None, me.mode)
+        return is_the_place and me.streak >= self.streak and self.deed(me)
 
 
 def _won_war_with_kept_ace(me: Performance) -> bool:
@@ -166,7 +172,8 @@ ACHIEVEMENTS = (
         translatable("Tactician"),
         translatable("Beat a person at Tactics."),
         0.5,
-        lambda me: me.won and me.mode is Mode.TACTICS,
+        lambda me: me.won,
+        mode=Mode.TACTICS,
     ),
     Achievement(
         "ambush",
@@ -175,6 +182,7 @@ ACHIEVEMENTS = (
         translatable("Keep an ace back, and win the war that it fights."),
         0.5,
         _won_war_with_kept_ace,
+        mode=Mode.TACTICS,
     ),
     Achievement(
         "held_the_line",
@@ -182,7 +190,8 @@ ACHIEVEMENTS = (
         translatable("Held the Line"),
         translatable("Win a game of Tactics that lasts 40 rounds."),
         0.01,
-        lambda me: me.won and me.mode is Mode.TACTICS and len(me.story.rounds) >= 40,
+        lambda me: me.won and len(me.story.rounds) >= 40,
+        mode=Mode.TACTICS,
     ),
     Achievement(
         "beat_recruit",

@@ -50,6 +50,7 @@ class Reason(Enum):
     FILE_UNDER_WAY = auto()
     # Tournaments
     TOURNAMENT_HERE = auto()
+    SLOW_GAME_HERE = auto()
     TOURNAMENT_CLOSED = auto()
     TOURNAMENT_FULL = auto()
     NOT_THE_OPENER = auto()

@@ -158,6 +158,8 @@ async def _require_room(tx: Transaction, channel_id: int, *, scheduled: bool) ->
     if not scheduled and any(not each.schedule or each.phase is Phase.RUNNING for each in active):
         raise Refusal(Reason.TOURNAMENT_HERE)
     game = await tx.matches.playing_in(channel_id)
+    if game and game.slow:  # a tournament would put it on the one-minute clock
+        raise Refusal(Reason.SLOW_GAME_HERE)
     if game and game.fixture and not active:  # a pairing's thread
         raise Refusal(Reason.TOURNAMENT_HERE)
 

@@ -128,7 +128,7 @@ async def test_simulate_gives_the_figures_of_the_rules_and_each_achievements_rar
     )
     assert figures["casualties"] == pytest.approx(58, abs=1.5)
     assert list(figures["endings"].values()) == pytest.approx([0.69, 0.27, 0.05], abs=0.03)
-    for each in ACHIEVEMENTS:
+    for each in filter(lambda each: each.is_in_classic, ACHIEVEMENTS):
         assert figures["achievements"][each.key] == pytest.approx(each.share, abs=4 * (each.share / 3000) ** 0.5)
 
 

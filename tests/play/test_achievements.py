@@ -4,6 +4,7 @@ import pytest
 
 from bot.models.achievements import ACHIEVEMENTS
 from engine import Card
+from scripts import rarity
 from tests.conftest import both_databases
 from tests.support.tactics import choose, match_id
 
@@ -59,3 +60,12 @@ async def test_a_newly_added_achievement_reaches_old_games(live):
     assert [(await live.run(each, "stats")).text for each in players] == before
     stored = [await live.db.read().records.career(live.guild.id, each.id) for each in players]
     assert any("first_win" in career.achievements for career in stored)
+
+
+def test_the_rarity_of_those_outside_classic_is_what_is_measured(monkeypatch):
+    monkeypatch.setattr(rarity, "DAYS", 50_000)
+    measured = rarity.shares(100)
+    assert len(measured) == 9
+    for each in ACHIEVEMENTS:
+        if each.key in measured:
+            assert measured[each.key] == pytest.approx(each.share, abs=3 * (each.share / 100) ** 0.5), each.key

@@ -150,6 +150,10 @@ async def test_it_lasts_two_weeks_through_archiving_old_messages_and_a_restart_e
     assert (game["status"], game["auto"]) == ("finished", [False, False])
 
 
+async def test_no_tournament_can_hurry_it(live):
+    assert "belongs to a slow game" in (await live.run(live.cy, "tournament", await begin(live))).text
+
+
 async def test_a_rematch_is_slow_too_and_stays_in_the_thread(live):
     thread = await begin(live)
     await live.run(live.ann, "resign", thread)
