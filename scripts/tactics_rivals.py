@@ -9,6 +9,7 @@ Seats alternate, the limit is 40 rounds, and a draw counts half.
 import argparse
 import sys
 from collections.abc import Callable
+from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from engine import Game, Level
 from engine.cards import Seat
 from engine.duel import Player, player_of, series
 from engine.equilibrium import solve
-from engine.opponents import draw, stand_in
+from engine.opponents import draw, mix_of, stand_in
 from engine.prospects import Prospect, prospects, worths
 from engine.review import Mark, judge
 from engine.tactics import PLACES
@@ -76,6 +77,14 @@ def careful(game: Game, seat: Seat, seed: str) -> int:
     return draw(mine, game, seat, seed)
 
 
+def reading_the_general(game: Game, seat: Seat, seed: str) -> int:
+    """The best answer to the General's very mix: all that knowing its code could gain in a round."""
+    view = view_from(game, seat)
+    mix = mix_of(Level.GENERAL, view.swapped())
+    expected = [sum(map(mul, mix, row)) for row in worths(prospects(view))]
+    return expected.index(max(expected))
+
+
 def taking(mark: Mark, against: Level | None) -> Player:
     """Keep any card that Review gives this mark, or failing that the next better one."""
 
@@ -102,7 +111,11 @@ RULES_OF_THUMB: dict[str, Player] = {
     "best answer to the Captain": best_answer_to(Level.CAPTAIN),
 }
 # These weigh all sixteen pairs as the General does, so they are not held to the target.
-CALCULATORS: dict[str, Player] = {"best answer to the Recruit": best_answer_to(Level.RECRUIT), "careful": careful}
+CALCULATORS: dict[str, Player] = {
+    "best answer to the Recruit": best_answer_to(Level.RECRUIT),
+    "careful": careful,
+    "best answer to the General": reading_the_general,
+}
 
 
 def report(name: str, first: Player, second: Player, games: int, seed: str) -> float:
