@@ -82,7 +82,8 @@ async def simulation(
                 # simcord wraps it, and would show each refusal as a failure. A real one is still logged.
                 bot.tree.error(own_error_handler)
                 bot.scheduler.hearing.connected(shard_id=0, shard_count=1)  # simcord raises no shard events
-                env.backend.bot_user.name = "Casualty War"
+                assert bot.user
+                env.backend.bot_user.name = bot.user.name = "Casualty War"
                 guild = env.create_guild("Simulated server")
                 admin = guild.create_role(
                     "Admin", permissions=discord.Permissions(manage_guild=True, manage_messages=True)

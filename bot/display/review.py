@@ -59,7 +59,7 @@ def _row(words: Wording, choice: Judged) -> str:
 
 
 def _costliest(words: Wording, choice: Judged) -> Field:
-    assert choice.verdict.why
+    why = choice.verdict.why
     kept, best = hand([choice.kept]), hand([choice.better])
     text = join_lines(
         words.say("Your hand: {cards}", cards=hand(choice.hand)),
@@ -71,6 +71,6 @@ def _costliest(words: Wording, choice: Judged) -> Field:
             kept=kept,
             best=best,
         ),
-        words.say(_REASONS[choice.verdict.why], kept=kept, best=best),
+        words.say(_REASONS[why], kept=kept, best=best) if why else None,
     )
     return Field(words.say("Your costliest choice: round {number}", number=choice.number), text)

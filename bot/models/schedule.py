@@ -13,7 +13,7 @@ MOST_EMPTY_WEEKS = 3
 _WEEK = timedelta(days=7)
 
 
-class Day(StrEnum):
+class NamedDay(StrEnum):
     TODAY = "today"
     TOMORROW = "tomorrow"
     MONDAY = "monday"
@@ -25,7 +25,7 @@ class Day(StrEnum):
     SUNDAY = "sunday"
 
 
-_WEEKDAYS = [day for day in Day if day not in (Day.TODAY, Day.TOMORROW)]
+_WEEKDAYS = [day for day in NamedDay if day not in (NamedDay.TODAY, NamedDay.TOMORROW)]
 
 
 class Schedule(NamedTuple):
@@ -52,7 +52,7 @@ class Schedule(NamedTuple):
 class When(NamedTuple):
     """What `/tournament` was told."""
 
-    day: Day | None
+    day: NamedDay | None
     time: str | None
     weekly: bool
 
@@ -71,7 +71,7 @@ class When(NamedTuple):
     def _days_after(self, today: datetime) -> int:
         if self.day in _WEEKDAYS:
             return (_WEEKDAYS.index(self.day) - today.weekday()) % 7
-        return 1 if self.day is Day.TOMORROW else 0
+        return 1 if self.day is NamedDay.TOMORROW else 0
 
 
 def _moment_after(now: float, local: datetime, timezone: str) -> float | None:

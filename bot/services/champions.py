@@ -73,11 +73,6 @@ class Crownings(Service):
         if await self._db.read().people.name(guild_id, holder.user_id) is None:
             await self.role_not_held(guild_id, holder)
 
-    async def review(self, guild_id: int) -> None:
-        """After a change to past standings."""
-        async with self._db.writing() as tx:
-            tx.champions.wake(guild_id, self._clock.now())
-
 
 async def follow_settings(tx: Transaction, action: Action, before: Settings, now: float) -> None:
     """Call it when `announcements` or `champion_role` is set or cleared."""

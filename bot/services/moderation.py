@@ -45,6 +45,7 @@ class Moderation(Service):
             if not await tx.moderation.is_banned(action.guild_id, player.id):
                 raise Refusal(Reason.NOT_BANNED)
             tx.moderation.unban(action.guild_id, player.id)
+            tx.champions.wake(action.guild_id, now)
 
         await self._act(action, work, queue=action.guild_id)
 
@@ -76,6 +77,7 @@ class Moderation(Service):
             tx.moderation.begin_era(action.guild_id, era + 1)
             tx.records.clear_standings(action.guild_id)
             tx.ratings.clear(action.guild_id)
+            tx.champions.wake(action.guild_id, now)
 
         await self._act(action, work, queue=action.guild_id)
 
@@ -101,4 +103,5 @@ async def _void(
     await save_recounts(tx, match.guild_id, recounts)
     await save_rerated(tx, match.guild_id, rerated)
     await take_back_result(tx, match)
+    tx.champions.wake(match.guild_id, now)
     return tx.matches.save(match._replace(credit=Credit.VOIDED, earned=((), ()), rating_changes=None))

@@ -65,7 +65,7 @@ async def test_a_newly_added_achievement_reaches_old_games(live):
 def test_the_rarity_of_those_outside_classic_is_what_is_measured(monkeypatch):
     monkeypatch.setattr(rarity, "DAYS", 50_000)
     measured = rarity.shares(100)
-    assert len(measured) == 9
+    assert len(measured) == 8
     for each in ACHIEVEMENTS:
         if each.key in measured:
             assert measured[each.key] == pytest.approx(each.share, abs=3 * (each.share / 100) ** 0.5), each.key

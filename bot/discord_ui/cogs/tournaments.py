@@ -17,20 +17,20 @@ from bot.models.boards import Subject
 from bot.models.modes import Mode
 from bot.models.people import storable
 from bot.models.refusal import Reason, Refusal
-from bot.models.schedule import Day, When
+from bot.models.schedule import NamedDay, When
 from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Progress, Tournament
 
 _LONGEST_TIME = 40
 _DAYS = {
-    Day.TODAY: translatable("Today"),
-    Day.TOMORROW: translatable("Tomorrow"),
-    Day.MONDAY: translatable("Monday"),
-    Day.TUESDAY: translatable("Tuesday"),
-    Day.WEDNESDAY: translatable("Wednesday"),
-    Day.THURSDAY: translatable("Thursday"),
-    Day.FRIDAY: translatable("Friday"),
-    Day.SATURDAY: translatable("Saturday"),
-    Day.SUNDAY: translatable("Sunday"),
+    NamedDay.TODAY: translatable("Today"),
+    NamedDay.TOMORROW: translatable("Tomorrow"),
+    NamedDay.MONDAY: translatable("Monday"),
+    NamedDay.TUESDAY: translatable("Tuesday"),
+    NamedDay.WEDNESDAY: translatable("Wednesday"),
+    NamedDay.THURSDAY: translatable("Thursday"),
+    NamedDay.FRIDAY: translatable("Friday"),
+    NamedDay.SATURDAY: translatable("Saturday"),
+    NamedDay.SUNDAY: translatable("Sunday"),
 }
 
 
@@ -112,7 +112,7 @@ def _when(interaction: discord.Interaction, day: str | None, time: str | None, w
         raise Refusal(Reason.CANNOT_SCHEDULE)
     if day is not None and day not in _DAYS:
         raise Refusal(Reason.BAD_OPTION)
-    return When(Day(day) if day else None, time, weekly)
+    return When(NamedDay(day) if day else None, time, weekly)
 
 
 def _tidied(name: str) -> str:
