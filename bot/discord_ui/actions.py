@@ -7,8 +7,10 @@ from bot.models.people import NO_SERVER, Action, Person, storable
 from bot.models.refusal import Reason, Refusal
 
 
-def person_of(user: discord.abc.User) -> Person:
-    return Person(user.id, storable(user.display_name))
+def person_of(user: discord.abc.User, seen_in: discord.Interaction | None = None) -> Person:
+    """All places outside servers share one name, so a nickname on a server that lacks the bot must not become it."""
+    outside = seen_in is not None and is_outside_servers(seen_in)
+    return Person(user.id, storable((user.global_name or user.name) if outside else user.display_name))
 
 
 def is_click(interaction: discord.Interaction) -> bool:
@@ -28,7 +30,7 @@ def action_of(interaction: discord.Interaction) -> Action:
         id=interaction.id,
         guild_id=NO_SERVER if outside else interaction.guild_id or NO_SERVER,
         channel_id=interaction.channel_id,
-        person=person_of(interaction.user),
+        person=person_of(interaction.user, interaction),
         guild_locale=_public_locale(interaction),
         own_locale=interaction.locale.value,
         token=interaction.token,

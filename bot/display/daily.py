@@ -33,9 +33,12 @@ def ending(words: Wording, match: MatchView) -> tuple[str, str]:
     """A last board's headline, and the lines beneath it."""
     assert match.day
     next_deal = words.say("The next deal: {when}.", when=moment(match.day.ends_at))
+    if match.since >= match.day.ends_at:
+        next_deal = words.say("A new deal is ready: `/daily`.")
     if not match.daily_score:
-        why = words.say("You gave up") if match.outcome else words.say("The deal has closed")
-        return "🏳️ " + why, join_lines(words.say("An unfinished attempt has no score."), next_deal)
+        return "🏳️ " + words.say("The deal has closed"), join_lines(
+            words.say("An unfinished attempt has no score."), next_deal
+        )
     return score(words, match.daily_score), join_lines(_streak(words, match.daily_streak), next_deal)
 
 

@@ -22,7 +22,7 @@ def _waits_for_viewer(match: MatchView) -> bool:
     assert match.own_seat is not None
     if not match.is_dealt:
         return match.practice or match.own_seat == 1
-    return not match.auto[match.own_seat] and match.flipped != match.own_seat
+    return match.own_seat in match.to_move
 
 
 def _row(words: Wording, match: MatchView, link: str) -> str:

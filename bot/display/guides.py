@@ -47,7 +47,7 @@ def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outsid
     )
     clock = words.say(
         "When your opponent is waiting, you have {seconds} seconds. Then I flip for you and put you on Auto, which"
-        " costs you nothing. If nobody flips for {minutes} minutes, I play the game out.",
+        " costs you nothing in Classic. If nobody moves for {minutes} minutes, I play the game out.",
         seconds=turn_seconds,
         minutes=max(IDLE_SECONDS, turn_seconds) // 60,
     )
@@ -61,8 +61,8 @@ def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outsid
         games=RANKED_GAMES_A_DAY,
     )
     thrown = words.say(
-        "Resigning is a loss, and a win for your opponent only if the cards would have won it. Outside a tournament,"
-        " a game in which nobody flips counts for nobody."
+        "Resigning is a loss. Your opponent gets the win only if the cards would have won it, or in Tactics from"
+        " round 3 on. Outside a tournament, a game in which nobody moves counts for nobody."
     )
     elsewhere = words.say(
         "Outside my servers no game is ranked, and I can change a board for only a quarter of an hour after its last"

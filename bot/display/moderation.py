@@ -33,8 +33,8 @@ def voided(words: Wording, match: MatchView) -> Post:
 
 def confirm_reset(words: Wording, era: int) -> Post:
     text = words.say(
-        "Are you sure? This empties this server's rankings for every period, and its past champions. The games stay in"
-        " `/history`, and careers in `/stats`. It can't be undone."
+        "Are you sure? This empties this server's rankings for every period, its ratings and its past champions. The"
+        " games stay in `/history`, and careers in `/stats`. It can't be undone."
     )
     buttons = (
         Button(words.say("Reset the rankings"), "reset_rankings", (era,), Style.DANGER),

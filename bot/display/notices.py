@@ -76,6 +76,12 @@ def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
     return Post(join_lines("🔔 " + content, warning), pings=tuple(player.id for player in players))
 
 
+def game_over(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
+    players = [match.players[seat] for seat in seats]
+    content = words.say("{player}, your game is over.", player=" ".join(map(mention, players)))
+    return Post("🏁 " + content, pings=tuple(player.id for player in players))
+
+
 def too_late(words: Wording, match: MatchView, live_id: int | None) -> Post:
     if match.status is Status.PLAYING:
         return Post(words.say("The game has moved on. [Go to the live board]({link})", link=match.link_to(live_id)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.display.post import Post, join_lines
+from bot.display.post import Button, Post, join_lines
 from bot.display.wording import Wording, hand
 from bot.languages import translatable
 from bot.models.refusal import Reason, Refusal
@@ -67,7 +67,7 @@ WORDS = {
         "That button is for this game's two players. Start a game of your own with `/challenge`."
     ),
     Reason.ALREADY_FLIPPED: translatable(
-        "You've already flipped this round. Wait for your opponent: I'll flip for them if they're away."
+        "You've already flipped this round. Wait for your opponent: I'll move for them if they're away."
     ),
     Reason.ALREADY_CHOSEN: translatable(
         "You're keeping {card} this round. A choice is final: wait for your opponent's."
@@ -77,6 +77,9 @@ WORDS = {
     ),
     Reason.NOT_YOUR_REVIEW: translatable("A review is for the game's own players. `/replay` shows you the game."),
     Reason.DAILY_USED: translatable("You've had your attempt at today's deal. The next deal comes <t:{next}:R>."),
+    Reason.DAILY_GOES_ON: translatable(
+        "You have no game here. Your daily deal needs no resigning: finish it with `/daily`, or let it close."
+    ),
     Reason.DAILY_CLOSED: translatable("That deal has closed. `/daily` gives you today's."),
     Reason.DAILY_STILL_SECRET: translatable(
         "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed."
@@ -84,9 +87,9 @@ WORDS = {
     Reason.CANNOT_VOID_DAILY: translatable(
         "The daily deal counts on every server, so one can't void it. `/moderate ban` takes a player off your ranking."
     ),
-    Reason.NO_FINISHED_GAME: translatable("No game has finished on this server yet. Start one with `/challenge`."),
+    Reason.NO_FINISHED_GAME: translatable("No game has finished here yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(
-        "This server has no finished game like that. Pick one from the list, or open it from `/history`."
+        "I know no finished game like that here. Pick one from the list, or open it from `/history`."
     ),
     Reason.BOT_RECORD: translatable("Bots keep no record. Pick a person, or leave the player out to see your own."),
     Reason.FILE_UNDER_WAY: translatable("I'm still making your file. It will appear here as soon as it's ready."),
@@ -211,7 +214,10 @@ PERMISSIONS = {
 
 def refusal(words: Wording, refused: Refusal) -> Post:
     blanks = {name: hand([value]) if isinstance(value, Card) else value for name, value in refused.details.items()}
-    return Post(words.say(WORDS[refused.reason], **blanks))
+    text = words.say(WORDS[refused.reason], **blanks)
+    if refused.reason is Reason.ALREADY_CHALLENGED:  # whose message, with its buttons, may have been deleted
+        return Post(text, buttons=(Button(words.say("Close that challenge"), "close_offer", (str(blanks["offer"]),)),))
+    return Post(text)
 
 
 def without_download(words: Wording, post: Post) -> Post:

@@ -44,8 +44,9 @@ def _figures(words: Wording, stats: Stats) -> list[str]:
             "⚔️ " + words.say("Wars won: **{number}**", number=career.wars_won),
             "💀 " + words.say("Casualties seen: **{number}**", number=career.casualties),
             "🧗 " + words.say("Best comeback: **{chance}**", chance=comeback),
-            "🏆 " + words.say("Tournament titles: **{number}**", number=stats.titles),
         ]
+        if stats.titles is not None:
+            figures.append("🏆 " + words.say("Tournament titles: **{number}**", number=stats.titles))
     if stats.rated:
         place = f" · #{stats.rated.place}" if stats.rated.place else ""
         figures.append(f"🧭 {rating_line(words, stats.rated.rating)}{place}")

@@ -62,7 +62,7 @@ def _state(words: Wording, match: MatchView, seat: Seat) -> str:
 
 
 def _prompt(words: Wording, match: MatchView) -> str:
-    awaited = [seat for seat in SEATS if not match.auto[seat] and match.flipped != seat]
+    awaited = match.to_move
     if not awaited:
         return words.say("Tap a card in your row to take over.")
     marks = "".join(MARKS[seat] for seat in awaited)

@@ -32,21 +32,22 @@ def deadline(match: Match) -> float | None:
 
 
 def pings_owed(match: Match) -> dict[Seat, float]:
-    """Whom a slow game has still to tell that it is their move, and when. Whoever acted last knows it."""
+    """Whom a slow game has still to tell of their move or its end, and when. Whoever acted last needs no telling."""
     slow = match.slow
-    if not slow or match.status is not Status.PLAYING:
+    if not slow or match.status not in (Status.PLAYING, Status.FINISHED):
         return {}
+    concerned = match.to_move if match.is_open else [seat for seat in SEATS if not match.players[seat].erased]
     return {
         seat: max(match.since, slow.seats[seat].acted_at + JUST_ACTED_SECONDS)
-        for seat in match.to_move
-        if seat != slow.last_to_act and slow.seats[seat].pinged_in < match.next_round
+        for seat in concerned
+        if seat != slow.last_to_act and slow.seats[seat].pinged_in < match.round_to_announce
     }
 
 
 def next_attention(match: Match) -> float | None:
     """When the scheduler must next look at it."""
-    due = deadline(match)
-    return None if due is None else min([due, *pings_owed(match).values()])
+    due, pings = deadline(match), list(pings_owed(match).values())
+    return min(pings if due is None else [due, *pings], default=None)
 
 
 def is_due(match: Match, now: float) -> bool:

@@ -172,6 +172,11 @@ class Match(NamedTuple):
         return to_move[0] if len(to_move) == 1 else None
 
     @property
+    def round_to_announce(self) -> int:
+        """What a slow game's ping is about. The result counts as a round of its own."""
+        return self.next_round + 1 if self.status is Status.FINISHED else self.next_round
+
+    @property
     def to_move(self) -> tuple[Seat, ...]:
         return tuple(seat for seat in SEATS if not self.auto[seat] and self.flipped != seat)
 
@@ -320,11 +325,13 @@ class Match(NamedTuple):
             return self.closed(Status.WITHDRAWN if seat == 0 else Status.DECLINED, at)
         game = self.game._replace(outcome=Outcome(other(seat), Ending.RESIGNED))
         resigned = self._replace(play_if_dealt=self.play._replace(game=game)).closed(Status.FINISHED, at)
-        if self.mode.has_choices:
+        if self.slow:
+            resigned = resigned._replace(slow=self.slow.acted(seat, at))
+        if self.mode.has_choices:  # even with no move made, since the hands are open and may be the reason
             is_a_win = self.next_round >= FIRST_ROUND_THAT_RAISES
-        else:
-            is_a_win = self.winner_by_the_cards() == other(seat)
-        return resigned.credited(Credit.PLAIN_WIN if is_a_win else Credit.LOSS_ONLY)
+            return resigned._replace(credit=Credit.PLAIN_WIN if is_a_win else Credit.LOSS_ONLY)
+        would_have_lost = self.winner_by_the_cards() == other(seat)
+        return resigned.credited(Credit.PLAIN_WIN if would_have_lost else Credit.LOSS_ONLY)
 
     def winner_by_the_cards(self) -> Seat | None:
         """Who wins if this game of Classic is played on. It is as secret as the decks."""

@@ -40,6 +40,7 @@ class Reason(Enum):
     NOT_YOUR_REVIEW = auto()
     # The daily deal
     DAILY_USED = auto()
+    DAILY_GOES_ON = auto()
     DAILY_CLOSED = auto()
     DAILY_STILL_SECRET = auto()
     CANNOT_VOID_DAILY = auto()

@@ -42,6 +42,8 @@ def review(match: Match, seat: Seat) -> Review:
     for game, choices in zip(match.record.play().games, match.play.choices, strict=False):
         place, by_hand = choices[seat]
         if place is not None and by_hand:
-            verdict = judge(game, seat, place, against=match.level)
+            # The daily deal is scored by the lead, so its last round is not a matter of winning or losing.
+            judged_as = game._replace(round_limit=None) if match.day else game
+            verdict = judge(judged_as, seat, place, against=match.level)
             judged.append(Judged(game.rounds_played + 1, hand(game, seat), hand(game, other(seat)), verdict))
     return Review(tuple(judged), match.game.rounds_played)

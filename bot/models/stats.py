@@ -13,7 +13,7 @@ class Stats(NamedTuple):
     player: Person
     career: Career
     ranked: Score
-    titles: int
+    titles: int | None  # None outside servers, which have no tournaments
     caller: Person
     against_caller: Score
     rated: Rated | None = None

@@ -25,7 +25,8 @@ def read_time(typed: str) -> timedelta:
         return timedelta(hours=12)
     if text in _MIDNIGHT:
         return _WHOLE_DAY
-    if not (found := _TIME.fullmatch(text)):
+    found = _TIME.fullmatch(text)
+    if not found or (found["unit"] == "min" and not found["minute"]):  # "15 min" is a length of time
         raise Refusal(Reason.UNREADABLE_TIME)
     hour = int(found["hour"])
     is_bare = not (found["minute"] or found["half"] or found["unit"])

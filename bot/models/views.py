@@ -61,6 +61,7 @@ class MatchView(NamedTuple):
     hands: Decks = ((), ())
     flipped: Seat | None = None  # in Tactics: who has chosen, and never what
     flipped_cards: Deck = ()
+    to_move: tuple[Seat, ...] = ()
     awaited: Seat | None = None
     auto: tuple[bool, bool] = (False, False)
     timed_out: tuple[bool, bool] = (False, False)
@@ -180,6 +181,7 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         hands=match.mode.open_hands(game) if match.is_open else ((), ()),
         flipped=match.flipped,
         flipped_cards=() if match.flipped is None or match.mode.has_choices else game.opening(match.flipped),
+        to_move=match.to_move,
         awaited=match.awaited,
         auto=match.auto,
         timed_out=match.timed_out,

@@ -56,12 +56,14 @@ class Deadlines(Service):
         async def work(tx: Transaction) -> Tick | None:
             if not (tick := await self._owed(tx, due, hearing_since)):
                 return None
+            if tick.before.slow and tick.before.to_move:
+                await _try_posting_again(tx, tick.match)
             return tick._replace(match=await steps.save(tx, tick.match, self._clock.now(), repaint_in=0))
 
         return await self._db.transact(work, queue=due.lane.channel_id)
 
     async def to_ping(self, due: Due) -> tuple[Match, tuple[Seat, ...]] | None:
-        """A slow game, and the seats that are now to be told that it is their move."""
+        """A slow game, and the seats that are now to be pinged."""
         now, match = self._clock.now(), await self._db.read().matches.by_id(due.id)
         seats = tuple(seat for seat, at in pings_owed(match).items() if at <= now) if match else ()
         return (match, seats) if match and seats else None
@@ -73,7 +75,7 @@ class Deadlines(Service):
             match = await tx.matches.by_id(seen.id)
             if match and (slow := match.slow):
                 for seat in seats:
-                    slow = slow.pinged(seat, seen.next_round)
+                    slow = slow.pinged(seat, seen.round_to_announce)
                 tx.matches.save(match._replace(slow=slow))
 
         await self._db.transact(work, queue=seen.channel_id)
@@ -118,3 +120,10 @@ class Deadlines(Service):
         if not match or not is_due(match, now):
             return None
         return Tick(match, after_deadline(match, now, hearing_since))
+
+
+async def _try_posting_again(tx: Transaction, match: Match) -> None:
+    """A slow game's players wait for its pings, so one refusal must not silence it. This comes once a day."""
+    boards = await tx.boards.of(Subject.of(match))
+    if boards.forbidden:
+        tx.boards.save(boards._replace(forbidden=False))

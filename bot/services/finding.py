@@ -15,8 +15,7 @@ async def game_meant(tx: Transaction, action: Action, now: float, *, or_challeng
         return here
     if or_challenge and (offer := await _challenge_meant(tx, action, now)):
         return offer
-    practice = await tx.matches.private_game(action.guild_id, action.person.id)
-    return practice or await tx.matches.open_attempt(action.person.id, now)
+    return await tx.matches.private_game(action.guild_id, action.person.id)
 
 
 async def link_elsewhere(tx: Transaction, action: Action) -> str | None:
@@ -40,6 +39,8 @@ async def no_game(tx: Transaction, action: Action, now: float, *, flipping: bool
         return Refusal(Reason.OWN_OFFER)
     if await tx.matches.playing_in(action.channel_id):
         return Refusal(Reason.NOT_A_PLAYER)
+    if not offers and await tx.matches.open_attempt(action.person.id, now):
+        return Refusal(Reason.DAILY_GOES_ON)
     return Refusal(Reason.NOT_BEGUN if offers and not flipping else Reason.NO_GAME)
 
 

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.models.champions import Holder
-from bot.models.daily import Deal
-from bot.models.match import Match, Status
+from bot.models.daily import DAILY_ROUNDS, Day
+from bot.models.match import Match, Status, Terms
+from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.tournament import Phase
 from bot.services.results import book_imported_result
 from bot.storage import export_format
 from bot.storage.transaction import Transaction
-from engine import RecordError
+from engine import Level, RecordError
 
 FORMAT = 3
 
@@ -35,7 +36,7 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
         case "era":
             tx.moderation.begin_era(fields.number("guild_id"), export_format.read_era(fields))
         case "daily_deal":
-            tx.daily.add_deal(Deal(fields.day("day"), fields.text("secret")))
+            tx.daily.add_deal(export_format.read_deal(fields))
         case "daily_ticket":
             tx.daily.use_ticket(fields.day("day"), fields.number("ticket", 0))
         case "daily_visit":
@@ -68,9 +69,19 @@ def _take_tournament(tx: Transaction, fields: export_format.Fields, now: float) 
 
 
 async def _take_match(tx: Transaction, match: Match, fields: export_format.Fields, now: float) -> None:
+    if match.day:
+        await _require_the_days_deal(tx, match, match.day)
     if match.status is Status.FINISHED:
         match = await book_imported_result(tx, match)
     match = tx.matches.save(match)
     boards = export_format.read_boards(fields, match)
     never_shown = match.is_open and not boards.live
     tx.boards.save(boards._replace(repaint_at=now if never_shown else None))
+
+
+async def _require_the_days_deal(tx: Transaction, attempt: Match, day: Day) -> None:
+    deal = await tx.daily.deal(day)
+    if not deal or (attempt.secret, attempt.play.salt) != (deal.secret, day.salt):
+        raise RecordError(f'no earlier "daily_deal" line for {day.salt} gives the deal of this game')
+    if not attempt.private or attempt.terms != Terms(DAILY_ROUNDS, Mode.TACTICS, Level.CAPTAIN):
+        raise RecordError(f'a game with a "day" is "private", and {DAILY_ROUNDS} rounds of Tactics against the Captain')

@@ -59,8 +59,8 @@ class Matches(Service):
         async def work(tx: Transaction, now: float) -> Match:
             match = await finding.game_meant(tx, action, now, or_challenge=True)
             if not match:
-                unseen = await _unseen_result(tx, action)
-                raise TooLate(unseen) if unseen else await finding.no_game(tx, action, now, flipping=True)
+                to_show = await _unseen_result(tx, action) or await tx.matches.open_attempt(action.person.id, now)
+                raise TooLate(to_show) if to_show else await finding.no_game(tx, action, now, flipping=True)
             if not match.is_dealt:
                 match = await offers.begin(tx, action, match, room, now)
             elif match.must_choose(match.seat_of(action.person)):
@@ -97,7 +97,7 @@ class Matches(Service):
         async def work(tx: Transaction, now: float) -> Match:
             match = await steps.clicked(tx, action, match_id)
             seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
-            if match.status is not Status.PLAYING:
+            if match.status is not Status.PLAYING or match.day:
                 raise TooLate(match)
             return await steps.save(tx, steps.seated(tx, match, action.person, seat).left_by(seat, now), now)
 
@@ -129,7 +129,7 @@ class Matches(Service):
         if own and own.is_dealt:
             return own
         found = await tx.matches.playing_in(action.channel_id) or await self._tournament_in(action.channel_id) or own
-        if not found:
+        if not (found := found or await tx.matches.open_attempt(action.person.id, now)):
             raise await finding.no_game(tx, action, now)
         return found
 

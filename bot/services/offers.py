@@ -35,9 +35,7 @@ class Offers(Service):
                 raise Refusal(Reason.SLOW_THREADS_OFF)
             if opponent:
                 tx.people.save_name(action.guild_id, opponent)
-            between = (
-                await tx.matches.offers_between(action.guild_id, action.person.id, opponent.id) if opponent else []
-            )
+            between = await tx.matches.offers_between(action, opponent.id) if opponent else []
             return Offer(await _make(tx, action, offer, between, now), score=None)
 
         return await self._act(action, work, queue=action.person.id)
@@ -50,7 +48,7 @@ class Offers(Service):
             rival = last.players[other(last.seat_of(action.person, Reason.NOT_YOUR_BUTTON))]
             if rival.erased:
                 raise Refusal(Reason.OPPONENT_ERASED)
-            between = await tx.matches.offers_between(action.guild_id, action.person.id, rival.id)
+            between = await tx.matches.offers_between(action, rival.id)
             for theirs in between:
                 same_terms = (theirs.channel_id, theirs.terms) == (action.channel_id, last.terms)
                 if theirs.challenger.id == rival.id and same_terms and not is_due(theirs, now):
@@ -212,7 +210,7 @@ async def _make_way_for_practice(tx: Transaction, action: Action, now: float) ->
 async def _require_no_other(tx: Transaction, between: list[Match], now: float) -> None:
     for earlier in between:
         if not is_due(earlier, now):
-            raise Refusal(Reason.ALREADY_CHALLENGED, link=await steps.link_to_board(tx, earlier))
+            raise Refusal(Reason.ALREADY_CHALLENGED, link=await steps.link_to_board(tx, earlier), offer=earlier.id)
         await steps.save(tx, earlier.closed(Status.LAPSED, now), now, repaint_in=0)
 
 
@@ -224,7 +222,8 @@ async def _placed(tx: Transaction, offer: Match, room: Room) -> Match:
     is_busy = await tx.matches.playing_in(offer.channel_id) is not None
     if room.can_make_thread and wants_thread(offer, channel_is_busy=is_busy):
         raise NeedsThread(offer)
-    if offer.slow and not offer.parent_id:
+    # Only a rematch is offered in a thread, and a tournament there would put it on the one-minute clock.
+    if offer.slow and (not offer.parent_id or await tx.tournaments.active_in(offer.channel_id)):
         raise Refusal(Reason.SLOW_NEEDS_THREAD)
     if is_busy:
         raise Refusal(

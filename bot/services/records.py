@@ -7,7 +7,7 @@ from bot.models.achievements import CATALOGUE
 from bot.models.career import Career, Score
 from bot.models.daily import Day
 from bot.models.match import Match, Status
-from bot.models.people import LARGEST_ID, Action, Person
+from bot.models.people import LARGEST_ID, NO_SERVER, Action, Person
 from bot.models.ranking import Leaderboard, Page, Period, RatingBoard
 from bot.models.refusal import Reason, Refusal
 from bot.models.review import Review, review
@@ -49,15 +49,18 @@ class Records(Service):
     async def stats(self, action: Action, player: Person) -> Stats:
         tx, guild_id = self._db.read(), action.guild_id
         ranked = await tx.records.standing(guild_id, Period.ALL.key(self._clock.now()), player.id)
+        now = self._clock.now()
+        attempt = await tx.matches.open_attempt(player.id, now)  # yesterday's may still carry the streak on
+        day = attempt.day if attempt and attempt.day else Day.at(now)
         return Stats(
             player=player,
             career=await self._career(guild_id, player.id),
             ranked=ranked.score if ranked else Score(),
-            titles=await tx.tournaments.titles(guild_id, player.id),
+            titles=None if action.outside_servers else await tx.tournaments.titles(guild_id, player.id),
             caller=action.person,
             against_caller=await tx.records.rivalry(guild_id, player.id, action.person.id),
             rated=await tx.ratings.line_of(guild_id, player.id),
-            daily=await tx.daily.streaks(player.id, Day.at(self._clock.now())),
+            daily=await tx.daily.streaks(player.id, day),
         )
 
     async def history(self, action: Action, user_id: int, page: int) -> Page[MatchView]:
@@ -77,7 +80,7 @@ class Records(Service):
             found = await self._search(action, typed)
         if not found or not found[0].is_found_by(action) or found[0].status is not Status.FINISHED:
             raise Refusal(Reason.UNKNOWN_GAME if number else Reason.NO_FINISHED_GAME)
-        return self._view(action, found[0])
+        return await self._view(action, found[0])
 
     async def game_with_record(self, action: Action, typed: str) -> MatchView:
         match = await self.finished_game(action, typed)
@@ -87,17 +90,22 @@ class Records(Service):
 
     async def game(self, action: Action, match_id: int) -> MatchView:
         """The game that a button names, as the person who pressed it may see it."""
-        return self._view(action, await steps.clicked(self._db.read(), action, match_id))
+        return await self._view(action, await steps.clicked(self._db.read(), action, match_id))
 
     async def suggest_games(self, action: Action, typed: str, most: int, *, counting_only: bool) -> list[MatchView]:
-        found = [match for match in await self._search(action, typed) if match.counts or not counting_only]
+        found = await self._search(action, typed)
+        if counting_only:
+            found = [match for match in found if match.counts and not match.day]
         return [match_view(match, action.person.id) for match in found[:most]]
 
-    def _view(self, action: Action, match: Match) -> MatchView:
+    async def _view(self, action: Action, match: Match) -> MatchView:
         """Somebody else's attempt would show the cards of a deal that can still be played."""
         now = self._clock.now()
         if match.day and now < match.day.closes_at and match.challenger.id != action.person.id:
             raise Refusal(Reason.DAILY_STILL_SECRET, until=int(match.day.closes_at))
+        if match.day and match.guild_id != action.guild_id:  # where it was begun, and under what name, stays there
+            name = await self._db.read().people.name(action.guild_id, match.challenger.id)
+            match = match._replace(guild_id=NO_SERVER, channel_id=0, challenger=Person(match.challenger.id, name or ""))
         return match_view(match, action.person.id, now)
 
     async def _career(self, guild_id: int, user_id: int) -> Career:

@@ -110,15 +110,18 @@ class Tournaments(Service):
     async def stage_of(self, match: Match) -> Stage | None:
         return await stage_of(self._db.read(), match)
 
-    async def call_off(self, action: Action) -> Tournament | None:
+    async def call_off(self, action: Action, *, spare_calendar: bool) -> Tournament | None:
         """None if the channel has no tournament, or has an ordinary game, which `/end` takes first.
 
-        Of two it takes the quick one, so that ending that never costs a weekly one its place on the calendar.
+        Of two it takes the quick one, so that ending that never costs a weekly one its place on the calendar. With
+        `spare_calendar` it leaves alone a scheduled one that has not started.
         """
         seen = self._db.read()
         active = await seen.tournaments.active_in(action.channel_id)
         game = await seen.matches.playing_in(action.channel_id)
         if not active or (game and not game.fixture):
+            return None
+        if spare_calendar and active.schedule and active.phase is Phase.OPEN:
             return None
 
         async def work(tx: Transaction, now: float) -> Tournament:

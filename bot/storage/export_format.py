@@ -233,6 +233,12 @@ def read_settings(fields: Fields) -> Settings:
     return Settings.from_json(values)
 
 
+def read_deal(fields: Fields) -> Deal:
+    if not fields.text("secret").strip():
+        raise RecordError('"secret" must not be empty')
+    return Deal(fields.day("day"), fields.text("secret"))
+
+
 def read_era(fields: Fields) -> int:
     return fields.number("era", 0, _LAST_ERA, default=0)
 

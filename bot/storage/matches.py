@@ -2,7 +2,7 @@
 
 from bot.models.daily import DAY, Day
 from bot.models.match import Match
-from bot.models.people import NO_SERVER
+from bot.models.people import NO_SERVER, Action
 from bot.models.ranking import PAGE_SIZE, Page, page_within
 from bot.storage import match_rows as rows
 from bot.storage.backend import Queries, Reader, Write, placeholders
@@ -27,8 +27,9 @@ _DEALT_BETWEEN = """
     SELECT COUNT(*) FROM matches
     WHERE challenger_id = ? AND opponent_id = ? AND guild_id = ? AND started_at >= ? AND started_at < ?
 """
-_OFFER_FROM_TO = """
+_OFFER_FROM_TO = f"""
     m.challenger_id = ? AND m.opponent_id = ? AND m.guild_id = ? AND m.ended_at IS NULL AND m.dealt IS NULL
+    AND (m.guild_id <> {NO_SERVER} OR m.channel_id = ?)
 """
 _COUNT_OFFERS = f"(SELECT COUNT(*) FROM matches m WHERE {_OFFER_FROM_TO})"
 _ONLY_OFFER = f"""
@@ -68,15 +69,17 @@ class MatchQueries(Queries):
         received = await self._all("m.opponent_id = ? AND m.ended_at IS NULL", user_id)
         return sorted(made + received, key=lambda match: match.since, reverse=True)
 
-    async def offers_between(self, guild_id: int, first_id: int, second_id: int) -> list[Match]:
-        """Either way round."""
-        from_first = await self._all(_OFFER_FROM_TO, first_id, second_id, guild_id)
-        return from_first + await self._all(_OFFER_FROM_TO, second_id, first_id, guild_id)
+    async def offers_between(self, action: Action, other_id: int) -> list[Match]:
+        """Either way round: on this server, or outside servers in this chat."""
+        me, place = action.person.id, (action.guild_id, action.channel_id)
+        mine = await self._all(_OFFER_FROM_TO, me, other_id, *place)
+        return mine + await self._all(_OFFER_FROM_TO, other_id, me, *place)
 
     def claim_only_offer(self, offer: Match) -> None:
         """Lose the race if the pair made another offer at the same moment."""
         first, second = offer.players
-        self._write(_ONLY_OFFER, first.id, second.id, offer.guild_id, second.id, first.id, offer.guild_id, offer.id)
+        place = offer.guild_id, offer.channel_id
+        self._write(_ONLY_OFFER, first.id, second.id, *place, second.id, first.id, *place, offer.id)
 
     async def unseen_result_in(self, channel_id: int) -> Match | None:
         """A game that ended while the bot could not post there."""

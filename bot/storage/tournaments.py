@@ -93,8 +93,10 @@ class TournamentQueries(Queries):
     async def unseen_in(self, channel_id: int, since: float) -> Tournament | None:
         """One whose last word the bot could not post."""
         unseen = "SELECT subject_id FROM boards WHERE channel_id = ? AND forbidden"
-        where = f"t.id IN ({unseen}) AND opened_at >= ? ORDER BY t.id DESC LIMIT 1"
-        return next(iter(await self._all(where, channel_id, since)), None)
+        for tournament in await self._all(f"t.id IN ({unseen}) ORDER BY opened_at DESC LIMIT 1", channel_id):
+            if tournament.closes_at >= since:
+                return tournament
+        return None
 
     async def entered_by(self, user_id: int) -> list[Tournament]:
         return await self._all("t.id IN (SELECT tournament_id FROM entrants WHERE user_id = ?)", user_id)

@@ -138,7 +138,7 @@ def every_post(words, name):
     yield tournament_notices.lapsed(words, event, event.schedule)
     yield announcement(words, Champions(202609, 99_999, event.entrants))
     blanks = {"most": 64, "seconds": 99, "link": link, "card": Card.parse("10S"), "hour": 8, "now": "20:00"}
-    blanks |= {"zone": "UTC", **dict.fromkeys(("lapses", "next", "until"), 4 * 10**9)}
+    blanks |= {"zone": "UTC", "offer": BIG, **dict.fromkeys(("lapses", "next", "until"), 4 * 10**9)}
     yield from (refusals.refusal(words, Refusal(reason, **blanks)) for reason in Reason)
     yield from (guides.rules(words, page) for page in range(len(guides.RULES_PAGES)))
     yield from (privacy.confirm_erasure(words), settings_post(words, Settings(), changed=False, obstacles=Obstacle))

@@ -176,6 +176,10 @@ async def test_a_hidden_answer_does_not_take_the_live_boards_place(live):
     await live.wait(15)
     assert "Round 1" in board.text
     assert "Flip" in board.buttons
+    await live.press(live.ann, await live.run(live.ann, "status", channel), "Flip")
+    await live.wait(15)
+    assert "Ann flips" in board.text
+    assert "Flip" in board.buttons
 
 
 @both_databases
@@ -190,3 +194,32 @@ async def test_only_shard_zero_owns_the_deadlines_and_no_server_is_listed(live, 
     async with open_database(tmp_path / "copy.db") as copy:
         await backup.restore(copy, enumerate(lines), live.clock.now())
         assert [line async for line in backup.export(copy)] == lines
+
+
+async def test_a_press_on_a_challenge_that_lapsed_unseen_takes_its_buttons_away(live, place):
+    offer = await live.run(live.ann, "challenge", place, opponent=live.bob)
+    await live.wait(TOKENS_DIE)
+    await live.press(live.bob, offer, "Accept")
+    assert "lapsed" in offer.text
+    assert not offer.buttons
+
+
+@both_databases
+async def test_chats_keep_their_challenges_and_nicknames_to_themselves(live):
+    server = live.discord.guild(has_bot=False)
+    nick = server.member("Ann", id=live.ann.id)
+    nick.install()
+    plain = nick.member_json
+    nick.member_json = lambda channel: plain(channel) | {"nick": "Nick"}
+    board = await live.deal(channel=PLACES["a DM"](live))
+    for place in (PLACES["a group"](live), PLACES["a DM"](live)):
+        assert "Accept" in (await live.run(live.ann, "challenge", place, opponent=live.bob)).buttons
+    await live.run(nick, "rules", server.channel())
+    assert "Nick" not in (await live.press(live.bob, board, "Flip")).text
+
+
+async def test_a_missed_round_is_told_after_a_press_that_settles_none(live):
+    board = await live.deal(channel=PLACES["a DM"](live))
+    await live.press(live.ann, board, "Flip")
+    await live.wait(TOKENS_DIE)
+    assert "1 round was played meanwhile" in (await live.press(live.bob, board, "Auto")).text

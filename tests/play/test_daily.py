@@ -8,10 +8,12 @@ import pytest
 
 from bot.models.daily import DAY, DailyScore, Day
 from bot.models.people import Action, Person
+from bot.models.review import review
 from bot.services import Services, backup
 from bot.storage import servers
 from bot.storage.database import open_database
-from engine import Ending, Game, Outcome, TacticsRecord, commitment
+from engine import Ending, Game, Level, Outcome, TacticsRecord, commitment, deal
+from engine.review import judge
 from tests.conftest import both_databases
 from tests.support.tactics import choose, is_in_play, labels, match_id
 
@@ -145,7 +147,7 @@ async def test_an_attempt_begun_before_midnight_has_an_hour_more(live):
     await live.restart()
     again = await live.run(live.ann, "daily")
     assert match_id(again) == match_id(anns)
-    await finish(live, live.ann, again)
+    assert "A new deal is ready" in (await finish(live, live.ann, again)).text
     assert "2 days in a row" in (await finish(live, live.ann)).text
 
     live.clock.time += 1  # and the scheduler has not looked yet
@@ -163,7 +165,6 @@ async def test_a_streak_needs_consecutive_finished_days_and_earns_an_achievement
     assert "On Duty" in last.text
     assert "Daily streak: **3**, best **3**" in (await live.run(live.ann, "stats")).text
     await live.run(live.ann, "daily")
-    assert "gave up" in (await live.run(live.ann, "resign")).text
     await live.wait(DAY)
     assert "1 day in a row" in (await finish(live, live.ann)).text
     stats = (await live.run(live.ann, "stats", live.discord.guild().channel())).text
@@ -216,4 +217,55 @@ async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(li
     await live.run(live.mod, "moderate unban", player=live.ann)
     assert "round 1 of 12" in (await live.run(live.ann, "flip")).text
     await finish(live, live.ann)
+    await finish(live, live.mod)
+    assert (await live.mod.autocomplete(live.channel, "moderate void", game="")).choices == []
     assert "can't void it" in (await live.run(live.mod, "moderate void", game=str(match_id(board)))).text
+
+
+async def test_no_resignation_spends_the_attempt_and_it_hides_no_game_in_the_channel(live):
+    await live.run(live.ann, "daily", live.discord.guild().channel())
+    assert "needs no resigning" in (await live.run(live.ann, "resign")).text
+    await live.deal(live.bob, live.cy)
+    assert "Bob" in (await live.run(live.ann, "status")).text
+    await live.deal(channel=live.guild.channel())
+    assert "another channel" in (await live.run(live.ann, "resign")).text
+    assert {each["status"] for each in await live.export("game")} == {"playing"}
+
+
+async def test_the_streak_stands_while_yesterdays_attempt_is_open(live):
+    await finish(live, live.ann)
+    await live.wait(DAY + 12 * HOUR - 60)
+    await live.run(live.ann, "daily")
+    await live.wait(120)
+    assert "Daily streak: **1**" in (await live.run(live.ann, "stats")).text
+
+
+async def test_the_last_round_is_judged_by_the_lead_like_any_other(live, rig):
+    rig(deal("57", "2027-03-10"))
+    match = await live.db.read().matches.by_id(match_id(await finish(live, live.ann)))
+    last = match.record.play().games[11]
+    assert review(match, 0).choices[11].verdict == judge(last._replace(round_limit=None), 0, 0, Level.CAPTAIN)
+    assert review(match, 0).choices[11].verdict != judge(last, 0, 0, Level.CAPTAIN)
+
+
+async def test_a_shared_replay_tells_nothing_of_the_server_where_it_was_begun(live):
+    other = live.discord.guild()
+    await live.run(other.member("Nick", id=live.ann.id), "daily", there := other.channel())
+    shared = await live.press(live.ann, await finish(live, live.ann), "Share")
+    await live.wait(14 * HOUR)
+    replay = await live.press(live.bob, shared, "Replay")
+    [file] = (await live.press(live.bob, replay, "Download")).files.values()
+    assert "Ann" in replay.text
+    assert not re.search(f"Nick|{other.id}|{there.id}", replay.text + file.decode())
+
+
+@pytest.mark.parametrize(
+    ("kind", "change"),
+    [("daily_deal", {"secret": ""}), ("daily_deal", {"secret": "another"}), ("game", {"private": False})],
+)
+async def test_an_export_whose_daily_deal_was_edited_is_refused(live, tmp_path, kind, change):
+    await live.run(live.ann, "daily")
+    lines = [each | change if each["kind"] == kind else each for each in await live.export()]
+    async with open_database(tmp_path / "copy.db") as copy:
+        with pytest.raises(backup.BackupError, match=r"secret|daily_deal|private"):
+            await backup.restore(copy, enumerate(lines), live.clock.now())

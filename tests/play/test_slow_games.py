@@ -135,7 +135,8 @@ async def test_it_lasts_two_weeks_through_archiving_old_messages_and_a_restart_e
     for day in range(14):
         await live.restart()
         await live.wait(3 * HOUR)
-        assert thread.archived
+        assert not thread.archived
+        thread.archived = True  # as Discord does early on a server with many threads
         await flip(live, live.ann, thread)
         await rest(live)
         if day % 3 == 1:
@@ -177,3 +178,49 @@ async def test_its_turns_come_back_from_an_export(live, rig, tmp_path):
     async with open_database(tmp_path / "copy.db") as copy:
         await backup.restore(copy, enumerate(await live.export()), live.clock.now())
         assert [line async for line in backup.export(copy) if line["kind"] == "game"] == [game]
+
+
+async def test_one_refused_post_does_not_silence_it(live, rig):
+    rig(LONG_GAME)
+    thread = await begin(live)
+    allowed = live.channel.permissions
+    live.channel.permissions &= ~Permission.VIEW_CHANNEL
+    await live.wait(DAY)
+    live.channel.permissions = allowed
+    pings = Pings(thread)
+    pings.new()
+    await live.wait(DAY)
+    assert live.bob.id in pings.new()
+
+
+async def test_the_other_player_hears_once_that_it_is_over(live):
+    thread = await begin(live)
+    await live.wait(HOUR)
+    pings = Pings(thread)
+    pings.new()
+    await live.run(live.ann, "resign", thread)
+    await rest(live)
+    await live.wait(DAY)
+    assert pings.new() == [live.bob.id]
+
+
+@pytest.mark.parametrize("who", ["ann", "bob"])
+async def test_a_challenge_whose_message_is_deleted_can_be_closed(live, who):
+    (await live.run(live.ann, "challenge", opponent=live.bob, pace="slow")).delete()
+    asker, other = (live.ann, live.bob) if who == "ann" else (live.bob, live.ann)
+    await live.press(asker, await live.run(asker, "challenge", opponent=other), "Close")
+    assert "Accept" in (await live.run(asker, "challenge", opponent=other)).buttons
+
+
+async def test_a_rematch_does_not_begin_beside_a_tournament(live):
+    thread = await begin(live)
+    offer = await live.press(live.ann, await live.run(live.ann, "resign", thread), "Rematch")
+    await live.run(live.cy, "tournament", thread)
+    assert "needs a thread of its own" in (await live.press(live.bob, offer, "Accept")).text
+
+
+async def test_clearing_a_challenge_spares_a_weekly_tournament(live):
+    await live.run(live.mod, "tournament", day="friday", time="8pm", weekly=True)
+    await live.run(live.cy, "challenge", pace="slow")
+    await live.run(live.mod, "end")
+    assert [each["phase"] for each in await live.export("tournament")] == ["open"]

@@ -44,7 +44,21 @@ async def test_which_day_is_meant(live):
 
 
 async def test_what_is_refused_says_why(live):
-    for typed in ("soon", "25:00", "20:60", "24:30", "13am", "0pm", "8pm EST", "-8", "20:0", "12/03 20:00", " ", "٨"):
+    for typed in (
+        "soon",
+        "15 min",
+        "25:00",
+        "20:60",
+        "24:30",
+        "13am",
+        "0pm",
+        "8pm EST",
+        "-8",
+        "20:0",
+        "12/03 20:00",
+        " ",
+        "٨",
+    ):
         assert await scheduled_for(live, time=typed) == WORDS[Reason.UNREADABLE_TIME], typed
     for typed in ("8", "8 o'clock"):
         assert "Type `8am` or `8pm`" in await scheduled_for(live, time=typed)

@@ -147,9 +147,9 @@ class Member:
             "avatar": None, "flags": 0, "public_flags": 0, "primary_guild": None,
         }  # fmt: skip
 
-    def member_json(self, channel):
+    def member_json(self, channel=None):
         return {
-            "permissions": str(channel.permissions_of(self)), "roles": [], "nick": None, "flags": 0,
+            "permissions": str(channel.permissions_of(self) if channel else 0), "roles": [], "nick": None, "flags": 0,
             "joined_at": TIMESTAMP, "premium_since": None, "communication_disabled_until": None,
             "avatar": None, "banner": None, "pending": False, "mute": False, "deaf": False,
         }  # fmt: skip

@@ -13,6 +13,7 @@ from engine.dealing import digest
 from tests.standin import StandIn
 from tests.support.decks import FIXTURES
 from tests.support.live import Live
+from tests.support.tactics import choose, play_rounds
 
 
 async def a_bit_of_everything(live):
@@ -43,6 +44,20 @@ async def a_bit_of_everything(live):
     return board, await live.run(cy, "challenge", new_channel())
 
 
+async def the_other_ways_to_play(live):
+    """Tactics, the daily deal, a slow game, a DM and a weekly tournament, most of them in the middle of a round."""
+    ann, bob, cy, new_channel = live.ann, live.bob, live.cy, live.guild.channel
+    await play_rounds(live, await live.deal(ann, cy, new_channel(), mode="tactics"), (ann, cy))
+    await choose(live, cy, await live.deal(bob, cy, new_channel(), mode="tactics"), 1, 2)
+    await play_rounds(live, await live.run(ann, "daily"), (ann,))
+    await play_rounds(live, await live.run(bob, "daily"), (bob,), 3)
+    await live.deal(bob, live.mod, new_channel(), pace="slow")
+    await live.run(cy, "challenge", live.discord.dm_with_bot(cy), level="general")
+    await live.run(live.mod, "settings", timezone="Europe/Berlin", announcements=new_channel())
+    await live.run(live.mod, "tournament", new_channel(), name="Friday", day="friday", time="8pm", weekly=True)
+    await live.wait(1)
+
+
 async def store():
     migration = max(MIGRATIONS.iterdir())
     folder = FIXTURES / "formats" / migration.name[:4]
@@ -52,6 +67,7 @@ async def store():
         live = Live(discord, folder / "casualty-war.db")
         await live.start()
         await a_bit_of_everything(live)
+        await the_other_ways_to_play(live)
         (folder / "export.jsonl").write_text("".join(json.dumps(line) + "\n" for line in await live.export()))
         await live.stop()
     for each in MIGRATIONS.iterdir():

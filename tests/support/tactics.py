@@ -35,6 +35,4 @@ async def rated_win(live, winner, loser, rounds=2):
     """The loser resigns after so many rounds. Returns the last board."""
     board = await live.deal(winner, loser, mode="tactics")
     await play_rounds(live, board, (winner, loser), rounds)
-    if not rounds:
-        await choose(live, winner, board, 0)
     return await live.run(loser, "resign")

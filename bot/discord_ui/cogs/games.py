@@ -14,15 +14,16 @@ from bot.discord_ui.interactions.audit import log_action
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere
 from bot.discord_ui.permissions import can_make_threads
-from bot.display import games, notices, tournament_notices
+from bot.display import games, notices, offers, tournament_notices
 from bot.display.modes import LEVELS, MODES, PACES
+from bot.models.boards import Subject
 from bot.models.match import MustChoose, Terms, Turn
 from bot.models.modes import Mode
 from bot.models.pace import Pace
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
 from bot.models.tournament import Progress
-from bot.models.views import tournament_view
+from bot.models.views import match_view, tournament_view
 from engine import Level
 from engine.game import MAX_ROUNDS
 
@@ -57,7 +58,7 @@ class Games(Cog):
             raise Refusal(Reason.BOT_CHALLENGE)
         if alone_with_bot and not practice:
             raise Refusal(Reason.NOBODY_ELSE_HERE)
-        rival, room = person_of(user) if user else None, Room(can_make_threads(interaction))
+        rival, room = person_of(user, interaction) if user else None, Room(can_make_threads(interaction))
         offer = await self.services.offers.challenge(action_of(interaction), rival, terms, room, practice=practice)
         await self.boards.show_offer(interaction, offer)
 
@@ -90,8 +91,8 @@ class Games(Cog):
         action = action_of(interaction)
         try:
             match = await self.services.matches.resign(action)
-        except Refusal as refusal:
-            if refusal.reason is Reason.GAME_ELSEWHERE or not await self.services.tournaments.withdraw_here(action):
+        except Refusal:
+            if not await self.services.tournaments.withdraw_here(action):
                 raise
             await self.replies.private(interaction, tournament_notices.withdrawn)
         else:
@@ -103,7 +104,7 @@ class Games(Cog):
     async def end(self, interaction: discord.Interaction) -> None:
         action = action_of(interaction)
         cleared = await self.services.offers.clear(action)
-        tournament = await self.services.tournaments.call_off(action)
+        tournament = await self.services.tournaments.call_off(action, spare_calendar=cleared > 0)
         match = None if tournament else await self.services.matches.end(action)
         if not (cleared or tournament or match):
             raise Refusal(Reason.NO_GAME)
@@ -133,6 +134,12 @@ class Games(Cog):
     async def withdraw(self, interaction: discord.Interaction, match_id: int) -> None:
         match = await self.services.offers.decline(action_of(interaction), match_id, own_only=True)
         await self.boards.show(interaction, match)
+
+    @button("close_offer")
+    async def close_offer(self, interaction: discord.Interaction, match_id: int) -> None:
+        match = await self.services.offers.decline(action_of(interaction), match_id)
+        await self.replies.private(interaction, partial(offers.closed, match=match_view(match)), edit=True)
+        await self.services.boards.repaint_now(Subject.of(match))
 
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:

@@ -25,10 +25,8 @@ class ChampionChecks:
                 raise Refusal(Reason.CANNOT_ANNOUNCE_THERE)
             if channel.id == interaction.channel_id:
                 may_send = interaction.app_permissions.send_messages
-            elif channel.overwrites:  # as in most channels for announcements
-                may_send = (await self._guilds.own_permissions_in(channel.guild.id, channel.id)).send_messages
             else:
-                may_send = True
+                may_send = (await self._guilds.own_permissions_in(channel.guild.id, channel.id)).send_messages
         except SendFailed as failure:
             is_passing = failure.kind is ErrorKind.PASSING
             raise Refusal(Reason.CANNOT_CHECK_CHANNEL if is_passing else Reason.CANNOT_ANNOUNCE_THERE) from None

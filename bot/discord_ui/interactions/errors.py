@@ -8,6 +8,7 @@ from math import ceil
 import discord
 from discord import app_commands
 
+from bot.discord_ui.actions import is_click, is_outside_servers
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.sending.boards.answering import BoardKeeper
 from bot.discord_ui.sending.errors import REQUEST_ERRORS
@@ -22,6 +23,7 @@ from bot.storage.backend import CommitInDoubt, StorageError
 log = logging.getLogger(__name__)
 
 _NEEDED_PERMISSIONS = {"manage_messages": Reason.NEEDS_MANAGE_MESSAGES, "manage_guild": Reason.NEEDS_MANAGE_SERVER}
+_STALE_OFFER = (Reason.OFFER_LAPSED, Reason.OFFER_CLOSED)
 
 
 class ErrorHandler:
@@ -49,7 +51,9 @@ class ErrorHandler:
                 await interaction.response.autocomplete([])
         # After the answer only a note about the board can fail, and the scheduler makes up for that.
         elif not Response.to(interaction).attempted:
-            await self._replies.private(interaction, partial(refusals.refusal, refused=refusal))
+            # Outside servers a challenge outlives its token, so only a click can take its buttons away.
+            is_stale = refusal.reason in _STALE_OFFER and is_click(interaction) and is_outside_servers(interaction)
+            await self._replies.private(interaction, partial(refusals.refusal, refused=refusal), edit=is_stale)
 
     def _logged(self, interaction: discord.Interaction, error: Exception) -> Refusal:
         name = Response.to(interaction).name

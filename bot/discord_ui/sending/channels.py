@@ -19,6 +19,7 @@ T = TypeVar("T")
 _NONCE_LENGTH = 24
 _JUST_POSTED = timedelta(seconds=5)
 _ARCHIVE_IDLE_MINUTES: Final = 60
+_SLOW_ARCHIVE_IDLE_MINUTES: Final = 3 * 24 * 60  # an archived thread takes no commands
 
 
 class ChannelSender:
@@ -68,20 +69,22 @@ class ChannelSender:
         return all(self._limiter.is_quiet(Route(kind, channel_id)) for kind in ("edit", "delete"))
 
     async def open_thread(
-        self, channel_id: int, message_id: int, name: Callable[[Wording], str], words: Wording
+        self, channel_id: int, message_id: int, name: Callable[[Wording], str], words: Wording, *, slow: bool = False
     ) -> None:
         """The thread takes the message's id, so asking twice cannot make two."""
         channel = await self.fetch_channel(channel_id)
         if not isinstance(channel, discord.TextChannel):
             raise SendFailed(ErrorKind.REFUSED)
         create = partial(
-            channel.create_thread, message=discord.Object(message_id), auto_archive_duration=_ARCHIVE_IDLE_MINUTES
+            channel.create_thread,
+            message=discord.Object(message_id),
+            auto_archive_duration=_SLOW_ARCHIVE_IDLE_MINUTES if slow else _ARCHIVE_IDLE_MINUTES,
         )
         try:
             await self._request(Route("thread", channel_id), partial(create, name=name(words)))
         except SendFailed as failure:
             if failure.kind is ErrorKind.AUTOMOD and not words.anonymous:
-                await self.open_thread(channel_id, message_id, name, words._replace(anonymous=True))
+                await self.open_thread(channel_id, message_id, name, words._replace(anonymous=True), slow=slow)
             elif failure.kind is not ErrorKind.THREAD_EXISTS:
                 raise
 

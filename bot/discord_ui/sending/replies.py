@@ -34,7 +34,7 @@ class Replies:
     async def private(
         self, interaction: discord.Interaction, render: Render, *, edit: bool = False, pictures: bool = False
     ) -> None:
-        """For the caller alone, in their own language. With `edit`, it replaces the private message clicked."""
+        """For the caller alone, in their own language. With `edit`, it replaces the message clicked."""
         await self.wait_turn(interaction)
         words = Wording(interaction.locale.value, pictures=pictures)
         with suppress(SendFailed):

@@ -39,7 +39,9 @@ class ThreadMaker:
             return None
         name = partial(offers.thread_name, match=match_view(offer))
         try:
-            await self._channels.open_thread(offer.channel_id, message_id, name, wording_for(offer))
+            await self._channels.open_thread(
+                offer.channel_id, message_id, name, wording_for(offer), slow=bool(offer.slow)
+            )
         except SendFailed:
             return None
         return message_id

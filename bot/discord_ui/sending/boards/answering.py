@@ -28,9 +28,7 @@ class BoardKeeper:
         self._services = services
         self._replies = replies
 
-    async def show(
-        self, interaction: discord.Interaction, match: Match, *, new_message: bool = False, too_late: bool = False
-    ) -> None:
+    async def show(self, interaction: discord.Interaction, match: Match, *, new_message: bool = False) -> None:
         """A click is answered in place, and a command with a new board."""
         if match.channel_id != interaction.channel_id and not match.private:
             await self._point_to_thread(interaction, match)
@@ -39,7 +37,7 @@ class BoardKeeper:
             if match.private and not is_click(interaction):  # it must not hide a game whose clock is running
                 render = partial(notices.with_pointer, render=render, link=await self._link_elsewhere(interaction))
             if match.outside_servers and not match.private and not new_message:
-                render = await self._with_missed_rounds(match, render, too_late)
+                render = await self._with_missed_rounds(match, render)
             await self._answer(interaction, match, render, new_message=new_message)
 
     async def show_offer(self, interaction: discord.Interaction, offer: Offer) -> None:
@@ -96,15 +94,15 @@ class BoardKeeper:
             render = partial(notices.too_late, match=match_view(match), live_id=live_id)
             await self._replies.private(interaction, render)
         else:
-            await self.show(interaction, match, too_late=True)
+            await self.show(interaction, match)
 
-    async def _with_missed_rounds(self, match: Match, render: Render, too_late: bool) -> Render:
+    async def _with_missed_rounds(self, match: Match, render: Render) -> Render:
         """Outside servers a board stands still once its token is dead, and the game goes on without it."""
         before = await self._boards_of(match)
         live = before.live
         if not before.forbidden or not live or not match.is_dealt:
             return render
-        just_settled = 0 if too_late else 1
+        just_settled = 1 if match.play.just_played else 0
         if match.game.rounds_played - live.round <= just_settled:
             return render
         return partial(catching_up.with_missed_rounds, render=render, match=match_view(match), last_shown=live.round)
@@ -154,11 +152,13 @@ class BoardKeeper:
         )
         board = board._replace(message_id=sent.message_id, has_picture=sent.has_picture, token=token)
         answer_to = interaction.id if answer is Answer.PUBLIC else None
-        if Response.to(interaction).forced_private and board.role is not Role.OFFER:
+        forced_private = Response.to(interaction).forced_private
+        edits_own_copy = answer is Answer.EDIT and interaction.message and interaction.message.flags.ephemeral
+        if (forced_private and board.role is not Role.OFFER) or (edits_own_copy and not is_private(shown)):
             await self._services.boards.repaint_now(before.subject)  # the board that everybody sees stays the live one
             return
         await self._services.boards.shown(shown, board, before, answer_to=answer_to)
-        if Response.to(interaction).forced_private:
+        if forced_private:
             await self._services.offers.hidden(shown.id)
 
     async def _view_of(self, match: Match, viewer_id: int | None = None) -> MatchView:

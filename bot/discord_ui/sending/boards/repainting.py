@@ -54,7 +54,9 @@ class Repainter:
     async def call_to_move(self, match: Match, seats: tuple[Seat, ...]) -> bool:
         """False if it is worth another try."""
         before = await self._services.boards.of(Subject.of(match))
-        render = partial(notices.your_move, match=match_view(match), seats=seats)
+        render = partial(
+            notices.your_move if match.is_open else notices.game_over, match=match_view(match), seats=seats
+        )
         return await self._post_notice(match, before, Board.notice_to(seats, Role.TURN_NOTICE, match), render)
 
     async def channel_lost(self, subject: Subject) -> None:
@@ -110,12 +112,13 @@ class Repainter:
         """False if it failed in a way that may pass. The board says the same, so most are not tried again."""
         if before.forbidden or has_only_tokens(match):
             return True
-        once = f"{match.id}:{notice.role}:{match.next_round}:{notice.seats}"
+        once = f"{match.id}:{notice.role}:{match.round_to_announce}:{notice.seats}"
         try:
             sent = await self._channels.send(match.channel_id, render, wording_for(match), once=once)
         except SendFailed as failure:
             return failure.kind is not ErrorKind.PASSING
-        await self._services.boards.shown(match, notice._replace(message_id=sent.message_id), before)
+        if match.is_open:  # word of the result stays true, so it is never retired
+            await self._services.boards.shown(match, notice._replace(message_id=sent.message_id), before)
         return True
 
     async def _after_failure(self, claim: Claim, kind: ErrorKind) -> None:
