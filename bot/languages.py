@@ -33,6 +33,7 @@ def language_names() -> dict[str, str]:
     return {code: texts.gettext(_OWN_NAME) for code, texts in catalogues().items()} | {ENGLISH: "English"}
 
 
+@cache
 def nearest(locale: str) -> str:
     """The language itself, or else another region's, or else English."""
     if locale in catalogues():

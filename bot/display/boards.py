@@ -46,7 +46,7 @@ def board(words: Wording, match: MatchView) -> Post:
         headline = rounds.headline(words, match.last_round, match.players)
         table = layout.last_round(words, match)
     else:
-        headline = words.say("The cards are dealt")
+        headline = daily.title(words, match.day) if match.day else words.say("The cards are dealt")
         table = layout.deal(words, match, headline, _terms(words, match))
     join = join_lines if words.pictures else join_paragraphs  # a picture leaves no room for blank lines
     description = join(
@@ -54,14 +54,10 @@ def board(words: Wording, match: MatchView) -> Post:
         _deck_rows(words, match.cards, match.chance, match.players),
         quote(layout.situation(words, match)),
     )
-    others = [results.details_button(words, match)]
-    if match.day:  # which has no Auto, since one slip of the thumb would spend the day's attempt
-        table = table._replace(footer=daily.footer(words, match))
-    else:
-        others.insert(0, Button(words.say("Auto"), "auto", (match.id,)))
-    if match.outside_servers and not match.private:  # a friend who has not installed the bot cannot type /resign
-        others.append(Button(words.say("Resign"), "resign", (match.id,)))
-    buttons = (*layout.moves(words, match), *(button._replace(row=layout.last_row) for button in others))
+    if match.day and not match.last_round:  # there was no challenge to show the commitment
+        table = table._replace(footer=f"🔒 {match.commitment}")
+    others = [button._replace(row=layout.last_row) for button in _other_buttons(words, match)]
+    buttons = (*layout.moves(words, match), *others)
     return stages.on_stage(words, match, Post(headline, (table._replace(description=description),), buttons))
 
 
@@ -98,6 +94,16 @@ def _deck_rows(words: Wording, sizes: tuple[int, int], first: float, players: Pl
         for seat in SEATS
     ]
     return join_lines(*rows)
+
+
+def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
+    details = results.details_button(words, match)
+    if match.day:  # with Auto, one slip of the thumb would spend the day's attempt
+        return [details]
+    buttons = [Button(words.say("Auto"), "auto", (match.id,)), details]
+    if match.outside_servers and not match.private:  # a friend who has not installed the bot cannot type /resign
+        buttons.append(Button(words.say("Resign"), "resign", (match.id,)))
+    return buttons
 
 
 def _terms(words: Wording, match: MatchView) -> str:

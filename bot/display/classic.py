@@ -21,7 +21,8 @@ def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> E
 
 def round_embed(words: Wording, match: MatchView) -> Embed:
     assert match.last_round
-    return rounds.round_embed(words, match.last_round, match.players, match.last_kept)
+    has_room = not match.outside_servers  # where Resign may take a second row, and the headline is above anyway
+    return rounds.round_embed(words, match.last_round, match.players, match.last_kept, with_headline=has_room)
 
 
 def situation(words: Wording, match: MatchView) -> str:

@@ -5,7 +5,7 @@ from bot.display.offers import secret_field
 from bot.display.post import Button, Colour, Embed, Field, Post, bold, join_lines, join_paragraphs, pager
 from bot.display.review import SIGNS, tally
 from bot.display.wording import Wording, moment
-from bot.models.daily import DAILY_ROUNDS, DailyResult, DailyScore, Day
+from bot.models.daily import DailyResult, DailyScore, Day
 from bot.models.ranking import DailyBoard, Period
 from bot.models.review import Review
 from bot.models.views import MatchView
@@ -15,18 +15,6 @@ _MARKS_A_LINE = 6
 
 def title(words: Wording, day: Day) -> str:
     return "📅 " + words.say("Daily deal #{number}", number=day.number)
-
-
-def footer(words: Wording, match: MatchView) -> str:
-    """Of a board in play. The first gives the commitment, which is fixed before anybody has seen a card."""
-    assert match.day
-    heading = words.say(
-        "Daily deal #{number} · round {round} of {last}",
-        number=match.day.number,
-        round=match.next_round,
-        last=DAILY_ROUNDS,
-    )
-    return heading if match.rounds_played else join_lines(heading, f"🔒 {match.commitment}")
 
 
 def ending(words: Wording, match: MatchView) -> tuple[str, str]:
@@ -83,8 +71,8 @@ def ranking(words: Wording, board: DailyBoard, period: Period) -> Post:
         day, secret = board.revealed
         [proof] = secret_field(words, secret, day.salt)
         fields.append(proof._replace(name="🔓 " + words.say("Check deal #{number}", number=day.number)))
-    footer_text = page_footer(words, number, last) if last else ""
-    embed = Embed(title(words, board.day), description, Colour.GOLD, tuple(fields), footer_text)
+    footer = page_footer(words, number, last) if last else ""
+    embed = Embed(title(words, board.day), description, Colour.GOLD, tuple(fields), footer)
     return Post(embeds=(embed,), buttons=pager("daily_ranking", Period.ALL, number, last))
 
 

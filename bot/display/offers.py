@@ -77,7 +77,7 @@ def whether_ranked(words: Wording, match: MatchView) -> str:
 
 def short_terms(words: Wording, match: MatchView) -> str:
     if match.day:
-        return words.say("Your score is your lead in cards after {number} rounds.", number=match.round_limit)
+        return words.say("Score: your lead after {number} rounds.", number=match.round_limit)
     if match.level:
         return words.say(HABITS[match.level])
     counts = words.say("Unranked.") if match.unranked else words.say("Ranked.")

@@ -85,7 +85,7 @@ WORDS = {
         "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed."
     ),
     Reason.CANNOT_VOID_DAILY: translatable(
-        "The daily deal counts on every server, so one can't void it. `/moderate ban` takes a player off your ranking."
+        "The daily deal counts everywhere, so no server can void it. `/moderate ban` takes a player off your ranking."
     ),
     Reason.NO_FINISHED_GAME: translatable("No game has finished here yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(

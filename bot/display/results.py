@@ -162,7 +162,7 @@ def what_it_counts_for(words: Wording, match: MatchView) -> str | None:
     if match.unranked in (Unranked.PRACTICE, Unranked.WALKOVER):
         return None
     if match.mode.has_choices and match.credit is Credit.LOSS_ONLY:
-        return words.say("That was before round {number}, so only the loss counts.", number=FIRST_ROUND_THAT_RAISES)
+        return words.say("Before round {number}, only the loss counts.", number=FIRST_ROUND_THAT_RAISES)
     if not match.mode.has_choices and match.outcome and match.outcome.winner is not None:
         winner = short_name(words, match.players, match.outcome.winner)
         if match.credit is Credit.PLAIN_WIN:

@@ -19,8 +19,8 @@ def rating_line(words: Wording, rating: Rating) -> str:
     if rating.has_place:
         return words.say("Rating **{points}**", points=rating.points)
     return words.plural(
-        "Rating **{points}**, with {n} more person to play for a place",
-        "Rating **{points}**, with {n} more people to play for a place",
+        "Rating **{points}**, and a place after {n} more opponent",
+        "Rating **{points}**, and a place after {n} more opponents",
         RIVALS_FOR_A_PLACE - rating.rivals,
         points=rating.points,
     )

@@ -52,6 +52,8 @@ def buttons(words: Wording, match: MatchView) -> list[Button]:
 def _state(words: Wording, match: MatchView, seat: Seat) -> str:
     if match.practice and seat == 1:
         return "🤖 " + words.say("the bot's")
+    if match.day:
+        return words.say("round {number} of {last}", number=match.next_round, last=match.round_limit)
     if match.flipped == seat:
         return "✓ " + words.say("has chosen")  # an emoji would not fit beside the widest hand
     if match.timed_out[seat]:

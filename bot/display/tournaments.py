@@ -60,7 +60,7 @@ def why_it_lapsed(words: Wording, event: TournamentView) -> str:
 
 def _buttons(words: Wording, event: TournamentView) -> tuple[Button, ...]:
     if event.phase is Phase.RUNNING:
-        return (Button(words.say("Withdraw"), "withdraw_entry", (event.id,), Style.DANGER),)
+        return (Button(words.say("Withdraw me"), "withdraw_entry", (event.id,), Style.DANGER),)
     if event.phase is not Phase.OPEN:
         return ()
     join = Button(words.say("Join or leave"), "join", (event.id,), Style.GO)

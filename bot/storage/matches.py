@@ -111,14 +111,13 @@ class MatchQueries(Queries):
         self._write("INSERT INTO meetings VALUES (?, ?, ?, ?, ?)", *sorted(pair), guild_id, day, number)
 
     async def latest_finished(self, guild_id: int, viewer_id: int, limit: int) -> list[Match]:
-        where = f"m.guild_id = ? AND m.status = 'finished' AND {_listed(guild_id)}"
-        return await self._all(
-            f"{where} ORDER BY m.ended_at DESC, m.id DESC LIMIT ?", guild_id, viewer_id, viewer_id, limit
-        )
+        listed, args = _listed(guild_id, viewer_id)
+        where = f"{listed} AND m.status = 'finished' ORDER BY m.ended_at DESC, m.id DESC LIMIT ?"
+        return await self._all(where, *args, limit)
 
     async def history(self, guild_id: int, user_id: int, viewer_id: int, page: int) -> Page[Match]:
-        where = f"{_SEATED} AND m.guild_id = ? AND m.ending IS NOT NULL AND {_listed(guild_id)}"
-        args = user_id, user_id, guild_id, viewer_id, viewer_id
+        listed, args = _listed(guild_id, viewer_id)
+        where, args = f"{_SEATED} AND {listed} AND m.ending IS NOT NULL", (user_id, user_id, *args)
         page, last = page_within(page, await self._number(f"SELECT COUNT(*) FROM matches m WHERE {where}", *args))
         order = "ORDER BY m.ended_at DESC, m.id DESC LIMIT ? OFFSET ?"
         return Page(await self._all(f"{where} {order}", *args, PAGE_SIZE, page * PAGE_SIZE), page, last)
@@ -147,6 +146,8 @@ class MatchQueries(Queries):
         return next(iter(await self._all(where, *args)), None)
 
 
-def _listed(guild_id: int) -> str:
-    """A private game, and any game outside servers, is listed only for its own players. It takes their id twice."""
-    return _SEATED if guild_id == NO_SERVER else f"(NOT m.private OR {_SEATED})"
+def _listed(guild_id: int, viewer_id: int) -> tuple[str, tuple[int, ...]]:
+    """A condition and its arguments. A private game, and any outside servers, is listed only for its own players."""
+    if guild_id == NO_SERVER:  # "+ 0" keeps the planner on the players' indexes
+        return f"{_SEATED} AND m.guild_id + 0 = ?", (viewer_id, viewer_id, guild_id)
+    return "m.guild_id = ? AND (NOT m.private OR ? = m.challenger_id)", (guild_id, viewer_id)

@@ -13,8 +13,9 @@ from bot.storage import schema, servers
 from tests.conftest import both_databases
 from tests.standin import until
 
-# Receipts are bare ids of interactions, which the bot drops after 20 minutes. Blocks and pings span servers.
-OF_NO_SERVER = {schema.LEDGER, "registered_commands", "receipts", "blocks", "pings"}
+# Receipts are bare ids of interactions, which the bot drops after 20 minutes. Blocks, pings and the daily deal
+# span servers.
+OF_NO_SERVER = {schema.LEDGER, "registered_commands", "receipts", "blocks", "pings", "daily_deals", "daily_tickets"}
 
 
 @pytest.fixture
@@ -47,6 +48,9 @@ async def fill(live, guild, name):
     await live.press(live.mod, await live.run(live.mod, "moderate reset", guild.channel()), "Reset")
     await live.run(live.mod, "moderate ban", guild.channel(), player=live.cy)
     await live.win(first, second, guild.channel())
+    await live.deal(first, second, channel := guild.channel(), mode="tactics")
+    await live.run(second, "resign", channel)
+    await live.run(first, "daily", guild.channel())
     await live.run(first, "tournament", guild.channel())
     channel = guild.channel()
     board = await live.deal(first, second, channel)
@@ -86,7 +90,7 @@ async def test_forget_leaves_nothing_of_one_server_and_all_of_another(live, oper
     assert untouched == [], "let `fill` write to it, or add it to OF_NO_SERVER"
 
     ran = await operate("forget", live.guild.id, "--yes")
-    assert ran == (0, f"Forgot server {live.guild.id} (games: 2, in play: 1, players: 2).\n", "")
+    assert ran == (0, f"Forgot server {live.guild.id} (games: 4, in play: 2, players: 3).\n", "")
     assert await contents(live) == before
     if isinstance(live.address, Path):
         # Not read here: closing a file drops this process's locks on it, which are the running bot's.

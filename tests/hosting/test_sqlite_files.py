@@ -94,7 +94,7 @@ async def test_what_is_read_only_stops_the_start_but_not_an_export(folder, disco
 async def test_an_export_whose_reader_leaves_stops_quietly(address, database_url, tmp_path):
     async with open_database(address) as db:
         await add_members(db, range(5000))
-    assert first_line_of_export(database_url, tmp_path) == ('{"kind": "export", "format": 2}\n', "")
+    assert first_line_of_export(database_url, tmp_path) == ('{"kind": "export", "format": 3}\n', "")
 
 
 def first_line_of_export(database_url, folder):

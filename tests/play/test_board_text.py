@@ -8,6 +8,7 @@ from bot.display import boards, guides, offers, results
 from bot.display.details import details
 from bot.display.refusals import WORDS
 from bot.display.wording import AS_TEXT, Wording, faces, moment
+from bot.models.achievements import ACHIEVEMENTS
 from bot.models.match import Status
 from bot.models.people import Person
 from bot.models.play import NOTHING_KEPT
@@ -111,7 +112,7 @@ def test_a_board_names_a_few_achievements_and_details_all():
     few = positions.with_three_achievements(ENDINGS["knockout"])
     every = positions.with_every_achievement(few)
     assert "First Victory" in text(board_of(few))
-    assert "Unstoppable and 22 others" in text(board_of(every))
+    assert f"Unstoppable and {2 * len(ACHIEVEMENTS) - 2} others" in text(board_of(every))
     assert "🔵🔶 👑 Unstoppable" in text(details(WORDING, match_view(every)))
 
 
@@ -209,8 +210,11 @@ async def test_the_rules_turn_their_pages_in_place(live):
         assert await live.press(live.ann, rules, "▶ Next") is rules
         pages.append((rules.text, bool(rules.files)))
     topics = "higher total wins", "3 fall as three of a kind", "Split", "knockout", "stalemate", "500 rounds"
+    topics += "wholly ours", "South wins 30–29"
     assert [topic for topic, (said, _) in zip(topics, pages, strict=True) if topic not in said] == []
-    assert [("Our rulings" in said, pictured) for said, pictured in pages] == [(False, True)] * 4 + [(True, False)] * 2
+    assert [("Our rulings" in said, pictured) for said, pictured in pages] == [(False, True)] * 4 + [
+        (True, False)
+    ] * 2 + [(False, False)] * 2
 
 
 async def test_help_lists_every_command_and_explains_this_servers_clock(live):

@@ -219,7 +219,7 @@ async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(li
     await finish(live, live.ann)
     await finish(live, live.mod)
     assert (await live.mod.autocomplete(live.channel, "moderate void", game="")).choices == []
-    assert "can't void it" in (await live.run(live.mod, "moderate void", game=str(match_id(board)))).text
+    assert "no server can void it" in (await live.run(live.mod, "moderate void", game=str(match_id(board)))).text
 
 
 async def test_no_resignation_spends_the_attempt_and_it_hides_no_game_in_the_channel(live):

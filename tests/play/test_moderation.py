@@ -264,7 +264,7 @@ def once_after(monkeypatch, module, name, meanwhile):
 
 
 @both_databases
-@pytest.mark.parametrize("step", ["recount_without", "take_back_result"])
+@pytest.mark.parametrize("step", ["recount", "take_back_result"])
 async def test_a_game_that_ends_during_a_void_is_kept(live, monkeypatch, tmp_path, step):
     await win(live, live.ann, live.bob)
     board = await live.deal()

@@ -33,7 +33,7 @@ async def test_a_place_needs_three_different_people_and_classic_is_left_alone(li
         last = await rated_win(live, live.ann, loser)
     assert "Rating: 🔵" in last.text
     assert "#1" not in await ranking(live)
-    assert "1 more person" in await ranking(live)
+    assert "1 more opponent" in await ranking(live)
     await rated_win(live, live.ann, live.mod)
     assert "#1 Ann" in await ranking(live, live.bob)
     assert "No ranked games yet" in (await live.run(live.ann, "leaderboard")).text

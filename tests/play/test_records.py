@@ -131,7 +131,13 @@ async def test_stats_follow_from_the_games(live, rig):
     assert ["First Victory" in each.text for each in boards] == [True, False, True, False]
     assert "Triple War" in (await live.press(live.cy, boards[1], "Details")).text
     stats = (await live.run(live.bob, "stats", player=live.ann)).text
-    expected = ["**3** wins · 1 loss", "Ranked: **2** wins", "**1**, best **2**", "Wars won: **2**", "seen: **30**"]
+    expected = [
+        "**3** wins · 1 loss",
+        "Ranked in Classic: **2** wins",
+        "**1**, best **2**",
+        "Wars won: **2**",
+        "seen: **30**",
+    ]
     assert [part for part in [*expected, "Ann **3–1** Bob", "Triple War"] if part not in stats] == []
 
 

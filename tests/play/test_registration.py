@@ -31,7 +31,7 @@ MEDDLING = {
     "an option": lambda commands: named(commands, "challenge")["options"][1].update(max_value=3),
     "a choice": lambda commands: named(commands, "leaderboard")["options"][0]["choices"].pop(),
     "who may use it": lambda commands: named(commands, "flip").update(default_member_permissions="0"),
-    "where it works": lambda commands: named(commands, "flip").update(contexts=[1]),
+    "where it works": lambda commands: named(commands, "flip").update(contexts=[0]),
 }
 
 

@@ -12,6 +12,7 @@ from bot.storage import schema
 from bot.storage.backend import BadStatement, Conflict, StorageError
 from bot.storage.database import open_database
 from tests.conftest import both_databases
+from tests.support.tactics import rated_win
 
 
 @both_databases
@@ -90,6 +91,11 @@ async def test_no_command_reads_all_the_games(live, monkeypatch):
     await live.press(live.ann, await live.win(live.ann, live.bob), "Rematch")
     for command in ("flip", "leaderboard", "stats", "history", "replay", "privacy", "tournament"):
         await live.run(live.bob, command)
+    await rated_win(live, live.ann, live.bob)
+    for mode in ("tactics", "daily"):
+        await live.run(live.bob, "leaderboard", mode=mode)
+    for command in ("daily", "stats", "history", "replay"):
+        await live.run(live.bob, command, live.discord.dm_with_bot(live.bob))
     await live.run(live.mod, "moderate void", game=(await live.export("game"))[0]["id"])
     await live.run(live.mod, "moderate ban", player=live.cy)
     await live.wait(3600)

@@ -23,14 +23,16 @@ class ChampionChecks:
             channel = await self._channels.fetch_channel(channel_id)
             if not isinstance(channel, discord.TextChannel) or channel.guild.id != interaction.guild_id:
                 raise Refusal(Reason.CANNOT_ANNOUNCE_THERE)
-            if channel.id == interaction.channel_id:
-                may_send = interaction.app_permissions.send_messages
-            else:
-                may_send = (await self._guilds.own_permissions_in(channel.guild.id, channel.id)).send_messages
         except SendFailed as failure:
             is_passing = failure.kind is ErrorKind.PASSING
             raise Refusal(Reason.CANNOT_CHECK_CHANNEL if is_passing else Reason.CANNOT_ANNOUNCE_THERE) from None
-        return None if may_send else Obstacle.CANNOT_SEND
+        permissions = interaction.app_permissions
+        if channel.id != interaction.channel_id:
+            try:
+                permissions = await self._guilds.own_permissions_in(channel.guild.id, channel.id)
+            except SendFailed:  # the channel will do, and this was only for a warning
+                return None
+        return None if permissions.send_messages else Obstacle.CANNOT_SEND
 
     async def role(self, interaction: discord.Interaction, role: discord.Role) -> Obstacle | None:
         if not interaction.permissions.administrator:
