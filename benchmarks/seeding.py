@@ -2,6 +2,7 @@
 
 import time
 
+from bot.models.achievements import CATALOGUE
 from bot.models.boards import BoardSet, Subject
 from bot.models.match import Match
 from bot.models.people import Person
@@ -84,7 +85,8 @@ def _sums(now):
     score = "SUM(won), SUM(1 - won), 0"
     yield f"INSERT INTO members SELECT DISTINCT me, guild_id, 'Member' FROM {results}"
     yield f"INSERT INTO rivalries SELECT me, guild_id, rival, {score} FROM {results} GROUP BY me, guild_id, rival"
-    yield f"""INSERT INTO careers SELECT me, guild_id, {score}, 1, 3, 40, 500, 0.1, 0, 'first_win', COUNT(*)
+    yield f"""INSERT INTO careers SELECT me, guild_id, {score}, 1, 3, 40, 500, 0.1, 0, 'first_win', COUNT(*),
+                  '{CATALOGUE}'
               FROM {results} GROUP BY me, guild_id"""
     spans = [(0, 0, now), (Period.WEEK.key(now), now - 7 * 86_400, now)]
     ends = (now - months * YEAR / 12 for months in range(12))

@@ -1,6 +1,7 @@
 """What the General's choices cost, and whether anybody waits for them."""
 
 import asyncio
+import gc
 import time
 from statistics import mean
 
@@ -32,6 +33,7 @@ def cpu_of_choices():
 
 
 async def tactics(stack, new_database, report):
+    gc.freeze()  # as the bot does, or one choice pays for a sweep through all that was imported
     costs = list(cpu_of_choices())
     report("CPU of the General's choice, mean, ms", mean(costs), 10, f"{len(costs):,} positions")
     report("  the worst, ms", max(costs), 10)
