@@ -54,8 +54,6 @@ def board(words: Wording, match: MatchView) -> Post:
         _deck_rows(words, match.cards, match.chance, match.players),
         quote(layout.situation(words, match)),
     )
-    if match.day and not match.last_round:  # there was no challenge to show the commitment
-        table = table._replace(footer=f"🔒 {match.commitment}")
     others = [button._replace(row=layout.last_row) for button in _other_buttons(words, match)]
     buttons = (*layout.moves(words, match), *others)
     return stages.on_stage(words, match, Post(headline, (table._replace(description=description),), buttons))
@@ -107,6 +105,8 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 
 def _terms(words: Wording, match: MatchView) -> str:
+    if match.day:  # there was no challenge to show the commitment
+        return join_lines(offers.short_terms(words, match), f"🔒 `{match.commitment}`")
     if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
         return offers.whether_ranked(words, match)
     return offers.short_terms(words, match)

@@ -3,7 +3,7 @@
 from bot.display.leaderboard import page_footer, place_heading
 from bot.display.offers import secret_field
 from bot.display.post import Button, Colour, Embed, Field, Post, bold, join_lines, join_paragraphs, pager
-from bot.display.review import SIGNS, tally
+from bot.display.review import SYMBOLS, tally
 from bot.display.wording import Wording, moment
 from bot.models.daily import DailyResult, DailyScore, Day
 from bot.models.ranking import DailyBoard, Period
@@ -44,11 +44,12 @@ def score(words: Wording, scored: DailyScore) -> str:
 
 def shared(words: Wording, match: MatchView, reviewed: Review) -> Post:
     assert match.day and match.daily_score
-    signs = [SIGNS[choice.verdict.mark] for choice in reviewed.choices]
+    signs = [SYMBOLS[choice.verdict.mark] for choice in reviewed.choices]
     rows = [" ".join(signs[start : start + _MARKS_A_LINE]) for start in range(0, len(signs), _MARKS_A_LINE)]
     content = join_lines(
         f"{bold(title(words, match.day))} · {words.name(match.challenger)}",
-        f"{bold(score(words, match.daily_score))} · {_streak(words, match.daily_streak)}",
+        bold(score(words, match.daily_score)),
+        _streak(words, match.daily_streak),
         *rows,
         tally(words, reviewed),
         words.say("Try it yourself: `/daily`"),

@@ -6,7 +6,9 @@ from bot.languages import translatable
 from bot.models.review import Judged, Review
 from engine.review import Mark, Why
 
-SIGNS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}
+_SQUARES = {Mark.BEST: "🟩", Mark.FAIR: "🟨", Mark.POOR: "🟥"}
+_SIGNS = {Mark.BEST: "✓", Mark.FAIR: "~", Mark.POOR: "✗"}
+SYMBOLS = {mark: _SQUARES[mark] + _SIGNS[mark] for mark in Mark}
 _MOST_ROUNDS_LISTED = 40  # with their cards; any more get only their marks
 _REASONS = {
     Why.DODGES_WAR: translatable("Keeping {best} steers away from a war that was bad for you."),
@@ -29,7 +31,7 @@ def review(words: Wording, reviewed: Review) -> Post:
         join_lines(
             bold(words.say("Round by round")),
             *(_row(words, each) for each in listed),
-            "".join(SIGNS[each.verdict.mark] for each in rest),
+            "".join(SYMBOLS[each.verdict.mark] for each in rest),
         ),
     )
     footer = words.say("Judged on what you could know at the time, not on how the cards fell.")
@@ -46,7 +48,7 @@ def tally(words: Wording, reviewed: Review) -> str:
         Mark.FAIR: words.say("{number} fair", number=reviewed.marked(Mark.FAIR)),
         Mark.POOR: words.say("{number} poor", number=reviewed.marked(Mark.POOR)),
     }
-    return " · ".join(f"{SIGNS[mark]} {count}" for mark, count in counts.items())
+    return " · ".join(f"{_SIGNS[mark]} {count}" for mark, count in counts.items())
 
 
 def _row(words: Wording, choice: Judged) -> str:
@@ -55,7 +57,7 @@ def _row(words: Wording, choice: Judged) -> str:
         told = words.say("kept {kept}", kept=kept)
     else:
         told = words.say("kept {kept}, better {best}", kept=kept, best=hand([choice.better]))
-    return f"{SIGNS[mark]} **{choice.number}** {told}"
+    return f"{SYMBOLS[mark]} **{choice.number}** {told}"
 
 
 def _costliest(words: Wording, choice: Judged) -> Field:

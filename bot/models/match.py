@@ -11,13 +11,12 @@ from bot.models.links import link
 from bot.models.modes import Mode
 from bot.models.pace import Pace, SlowTurns
 from bot.models.people import NO_SERVER, Action, Person
-from bot.models.play import Choice, Choices, Play, reserves_of
+from bot.models.play import Play, reserves_of
 from bot.models.rating import Change
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
-from engine import Ending, Game, Level, Outcome, Record, TacticsRecord, choose, commitment, deal
+from engine import Ending, Game, Level, Outcome, Record, TacticsRecord, commitment, deal
 from engine.cards import SEATS, Seat, other
-from engine.opponents import stand_in
 from engine.tactics import Reserve
 
 FIRST_ROUND_THAT_RAISES = 3  # in Tactics, a resignation before it gives the other player nothing
@@ -291,23 +290,15 @@ class Match(NamedTuple):
         return match.played_out(at) if nobody_came else match
 
     def settled(self, at: float, just_chosen: Mapping[Seat, Reserve] | None = None) -> "Match":
-        play = self.play.after_round(self._choices(just_chosen or {}) if self.mode.has_choices else None)
+        choices = None
+        if self.mode.has_choices:
+            by_hand = dict(just_chosen or {})
+            if self.flipped is not None:
+                by_hand[self.flipped] = self.reserve
+            choices = self.play.complete(by_hand, self.level, self.secret)
+        play = self.play.after_round(choices)
         status = Status.FINISHED if play.game.outcome else Status.PLAYING
         return self._replace(play_if_dealt=play, status=status, flipped=None, reserve=None).waiting_from(at)
-
-    def _choices(self, just_chosen: Mapping[Seat, Reserve]) -> Choices:
-        by_hand = dict(just_chosen)
-        if self.flipped is not None:
-            by_hand[self.flipped] = self.reserve
-        first, second = (Choice(by_hand[seat]) if seat in by_hand else self._chosen_for(seat) for seat in SEATS)
-        return first, second
-
-    def _chosen_for(self, seat: Seat) -> Choice:
-        """The seed is as secret as the decks, so nobody can work the choice out beforehand."""
-        seed = self.secret or str(self.play.dealt)
-        if self.level and seat == 1:
-            return Choice(choose(self.level, self.game, seat, seed), by_hand=False)
-        return Choice(stand_in(self.game, seat, seed), by_hand=False)
 
     def played_out(self, at: float) -> "Match":
         """Nobody is playing it, so the bot does."""

@@ -1,9 +1,11 @@
 """A dealt game as a match holds it: the deal, the position, and the choices that led from one to the other."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
-from engine import Card, Game, Round, hold
-from engine.cards import Decks
+from engine import Card, Game, Level, Round, choose, hold
+from engine.cards import Decks, Seat
+from engine.opponents import stand_in
 from engine.rules import play_round
 from engine.tactics import Reserve, Reserves
 
@@ -48,6 +50,19 @@ class Play(NamedTuple):
     @property
     def last_kept(self) -> Kept:
         return kept_cards(self.before, reserves_of(self.choices[-1])) if self.before and self.choices else NOTHING_KEPT
+
+    def complete(self, by_hand: Mapping[Seat, Reserve], level: Level | None, secret: str | None) -> Choices:
+        """The next round's choices. The bot makes those that are missing: at `level` for its own seat, else as Auto."""
+        seed = secret or str(self.dealt)  # either is as secret as the decks, so nobody can work a choice out
+
+        def choice_of(seat: Seat) -> Choice:
+            if seat in by_hand:
+                return Choice(by_hand[seat])
+            if level and seat == 1:
+                return Choice(choose(level, self.game, seat, seed), by_hand=False)
+            return Choice(stand_in(self.game, seat, seed), by_hand=False)
+
+        return choice_of(0), choice_of(1)
 
     def after_round(self, choices: Choices | None) -> "Play":
         ready = hold(self.game, reserves_of(choices)) if choices else self.game

@@ -8,6 +8,7 @@ from bot.services.importing import FORMAT, take_line
 from bot.storage import everything, export_format
 from bot.storage.backend import BadStatement, Conflict
 from bot.storage.database import Database
+from bot.storage.export_fields import Fields
 from bot.storage.transaction import Transaction
 from engine import RecordError
 
@@ -59,7 +60,7 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]], now: float)
 def _require_whole(end: export_format.Line, found: int) -> None:
     if "lines" not in end:  # an older export
         return
-    written = export_format.Fields(end).number("lines")
+    written = Fields(end).number("lines")
     if found != written:
         raise RecordError(
             f"the export is not whole: it had {written:,} lines, and has {found:,}."

@@ -10,7 +10,8 @@ from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.tournament import Phase
 from bot.services.results import book_imported_result
-from bot.storage import export_format
+from bot.storage import export_reading
+from bot.storage.export_fields import Fields
 from bot.storage.transaction import Transaction
 from engine import Level, RecordError
 
@@ -20,13 +21,13 @@ FORMAT = 3
 async def take_line(tx: Transaction, line: Any, now: float) -> str:
     if not isinstance(line, Mapping) or "kind" not in line:
         raise RecordError('it has no "kind". Import reads what `casualty-war export` writes')
-    fields = export_format.Fields(line)
+    fields = Fields(line)
     match kind := fields.text("kind"):
         case "export":
             if fields.number("format") > FORMAT:
                 raise RecordError("a newer casualty-war wrote this export. Upgrade, then import it")
         case "settings":
-            tx.people.save_settings(fields.number("guild_id"), export_format.read_settings(fields), version=0)
+            tx.people.save_settings(fields.number("guild_id"), export_reading.read_settings(fields), version=0)
         case "member":
             tx.people.save_name(fields.server(), Person(fields.number("user_id"), fields.text("name")))
         case "block":
@@ -34,24 +35,24 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
         case "ban":
             tx.moderation.ban(fields.number("guild_id"), fields.user_id("user_id"))
         case "era":
-            tx.moderation.begin_era(fields.number("guild_id"), export_format.read_era(fields))
+            tx.moderation.begin_era(fields.number("guild_id"), export_reading.read_era(fields))
         case "daily_deal":
-            tx.daily.add_deal(export_format.read_deal(fields))
+            tx.daily.add_deal(export_reading.read_deal(fields))
         case "daily_ticket":
             tx.daily.use_ticket(fields.day("day"), fields.number("ticket", 0))
         case "daily_visit":
             tx.daily.note_visit(fields.number("guild_id"), fields.day("day"), fields.number("user_id"))
         case "crowning":
-            tx.champions.save(export_format.read_crowning(fields, now))
+            tx.champions.save(export_reading.read_crowning(fields, now))
         case "role_holder":
             holder = Holder(fields.number("role_id"), fields.number("user_id"))
             tx.champions.add_holder(fields.number("guild_id"), holder, given=fields.flag("given"))
         case "tournament":
             _take_tournament(tx, fields, now)
         case "offer":
-            await _take_match(tx, export_format.read_offer(fields, now), fields, now)
+            await _take_match(tx, export_reading.read_offer(fields, now), fields, now)
         case "game":
-            await _take_match(tx, export_format.read_game(fields, now), fields, now)
+            await _take_match(tx, export_reading.read_game(fields, now), fields, now)
         case "end":
             pass
         case _:
@@ -59,22 +60,22 @@ async def take_line(tx: Transaction, line: Any, now: float) -> str:
     return kind
 
 
-def _take_tournament(tx: Transaction, fields: export_format.Fields, now: float) -> None:
-    tournament = export_format.read_tournament(fields, now)
+def _take_tournament(tx: Transaction, fields: Fields, now: float) -> None:
+    tournament = export_reading.read_tournament(fields, now)
     unannounced = tournament.phase is Phase.FINISHED and not tournament.announced
     due_at = now if unannounced or not tournament.is_over else None
     tournament = tx.tournaments.save(tournament, due_at)
     tx.tournaments.save_entrants(tournament)
-    tx.boards.save(export_format.read_boards(fields, tournament)._replace(repaint_at=due_at))
+    tx.boards.save(export_reading.read_boards(fields, tournament)._replace(repaint_at=due_at))
 
 
-async def _take_match(tx: Transaction, match: Match, fields: export_format.Fields, now: float) -> None:
+async def _take_match(tx: Transaction, match: Match, fields: Fields, now: float) -> None:
     if match.day:
         await _require_the_days_deal(tx, match, match.day)
     if match.status is Status.FINISHED:
         match = await book_imported_result(tx, match)
     match = tx.matches.save(match)
-    boards = export_format.read_boards(fields, match)
+    boards = export_reading.read_boards(fields, match)
     never_shown = match.is_open and not boards.live
     tx.boards.save(boards._replace(repaint_at=now if never_shown else None))
 

@@ -106,7 +106,7 @@ async def test_share_gives_the_marks_and_no_card(live):
     assert f"Daily deal #{Day.at(live.clock.now()).number}" in shared.text
     assert "1 day in a row" in shared.text
     marks = re.findall("🟩✓|🟨~|🟥✗", shared.text)
-    assert len(marks) - 3 == (await live.game())["rounds_played"]  # the key has one of each
+    assert len(marks) == (await live.game())["rounds_played"]
     assert not A_CARD.search(shared.text)
     assert not shared.files
 
