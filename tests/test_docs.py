@@ -52,6 +52,7 @@ def test_the_python_example():
 async def test_the_example_command(live):
     module = {}
     exec(example("CONTRIBUTING.md", "python"), module)
+    await live.bot.remove_cog("Luck")  # a reader may have saved it
     await module["setup"](live.bot)
     message = await live.run(live.ann, "luck")
     assert message.text == "Good luck from Ann! Wishes so far: 1"

@@ -17,7 +17,8 @@ def privacy(words: Wording) -> Post:
         words.say("I keep the names that you give to tournaments, and a note of any champion's role that I gave you."),
         words.say("Until a daily deal closes, I keep on which servers you opened it, and a hash that says you did."),
         words.say(
-            "**Download** gives you all of it as a file, except those hashes and the cards that are still secret."
+            "**Download** gives you a file of it. That leaves out those hashes, the cards that are still secret, and"
+            " the short-lived tokens with which I edit my answers."
         ),
     )
     buttons = (
@@ -41,8 +42,9 @@ def own_data(words: Wording, download: Download, part: int, goes_on_after: int |
 
 def confirm_erasure(words: Wording) -> Post:
     text = words.say(
-        "Are you sure? This resigns your games in play, and removes your id, your name and your records on"
-        " every server. Your opponents' records and messages already posted stay. It can't be undone."
+        "Are you sure? This resigns your games in play, and removes your id, your name and your stats on"
+        " every server. Your past games and scores stay without them, and so do messages already posted. It can't be"
+        " undone."
     )
     stays = words.say("Erasing lifts no ban: a server's ban of you, or somebody's block of you, keeps your id.")
     return Post(

@@ -221,4 +221,6 @@ async def test_help_lists_every_command_and_explains_this_servers_clock(live):
     await live.run(live.mod, "settings", turn_seconds=45)
     said = (await live.run(live.ann, "help")).text
     assert [each["name"] for each in live.discord.commands if f"`/{each['name']}`" not in said] == []
+    listed = re.findall(r"^`/(\w+)` [A-Z]", said, re.MULTILINE)
+    assert (listed[:3], set(listed[-3:])) == (["challenge", "flip", "leaderboard"], {"end", "moderate", "settings"})
     assert [each for each in ("45 seconds", "Auto", "Practice", "chance", "Ranked") if each not in said] == []

@@ -1,6 +1,7 @@
 """The commands that explain the game and the bot."""
 
 from functools import partial
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -12,6 +13,8 @@ from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere, works_anywhere
 from bot.display import guides
+
+_ALL_A_NEWCOMER_NEEDS = ("challenge", "flip", "leaderboard")
 
 
 class Guides(Cog):
@@ -32,12 +35,17 @@ class Guides(Cog):
     async def help(self, interaction: discord.Interaction) -> None:
         action = action_of(interaction)
         settings = await self.services.servers.settings(action.guild_id)
-        found = self.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
+        found = sorted(self.bot.tree.get_commands(type=discord.AppCommandType.chat_input), key=_place_in_help)
         commands = {each.name: each.description for each in found if works_anywhere(each) or not action.outside_servers}
         render = partial(
             guides.help_, commands=commands, turn_seconds=settings.turn_seconds, outside_servers=action.outside_servers
         )
         await self.replies.private(interaction, render)
+
+
+def _place_in_help(command: app_commands.Command[Any, ..., Any] | app_commands.Group) -> tuple[bool, bool]:
+    """A newcomer's three come first, and the admins' last."""
+    return command.name not in _ALL_A_NEWCOMER_NEEDS, command.default_permissions is not None
 
 
 async def setup(bot: Bot) -> None:
