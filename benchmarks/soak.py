@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import sys
+from collections import Counter
 from contextlib import AsyncExitStack
 
 from benchmarks.speed import available_databases, new_databases
@@ -23,9 +25,26 @@ async def main(databases, kills, tournament, crowd):
                 print(database, await crowd_through_a_kill(address, url, speed=1, pictures="on"), flush=True)
                 continue
             discord = await stack.enter_async_context(StandIn(remember=False))
-            figures = await kill_under_load(BotProcess(discord, {"DATABASE_URL": url}), address, kills, tables=50)
-            assert discord.violations == []
-            print(database, figures, flush=True)
+            bot = BotProcess(discord, {"DATABASE_URL": url})
+            report = await kill_under_load(bot, address, kills, tables=42, entrants=8, progress=show_progress)
+            show(database, kills, report)
+            assert not report.broken, "\n".join(map(str, report.broken))
+
+
+def show_progress(kills):
+    if kills % 50 == 0:
+        print(f"{kills:,} kills", file=sys.stderr, flush=True)
+
+
+def show(database, kills, report):
+    each = f"{report.seconds_a_kill:.1f} s each ({report.seconds_a_check:.2f} s of it checking)"
+    print(f"{database}: {kills:,} kills, {each}, no answered move lost or doubled")
+    total = sum(report.figures.values(), Counter())
+    for kind, figures in [*sorted(report.figures.items()), ("all", total)]:
+        names = ["games", "moves", *sorted((+figures).keys() - {"games", "moves"})]
+        print(f"  {kind:<20}", ", ".join(f"{figures[name]:,} {name}" for name in names))
+    strays = sum(number for name, number in total.items() if name.startswith("strays"))
+    print(f"  {strays:,} stray messages, {len(report.broken):,} broken promises", flush=True)
 
 
 if __name__ == "__main__":

@@ -46,9 +46,13 @@ async def stored_games(address):
 
 
 @both_databases
-async def test_no_answered_flip_is_lost_to_a_kill(discord, address, env):
-    figures = await kill_under_load(BotProcess(discord, env), address, kills=3, tables=15)
-    assert figures["games"] >= 15
+async def test_no_answered_move_or_live_board_is_lost_to_a_kill(address, env):
+    async with StandIn(speed=40) as discord:
+        report = await kill_under_load(fast_bot(discord, env, speed=10), address, kills=2, tables=6, entrants=2)
+    assert report.broken == []
+    assert len(report.figures) == 8
+    assert all(figures["moves"] for figures in report.figures.values())
+    assert all(figures["in threads"] for kind, figures in report.figures.items() if "thread" in kind)
 
 
 @both_databases

@@ -1,79 +1,93 @@
-"""Kill the bot under load, again and again, and hold the database to what the players were told."""
+"""Kill the bot under load, again and again, and hold the database and the boards to what the players were told."""
 
 import asyncio
 import random
-from collections import Counter
+import time
+from contextlib import asynccontextmanager
+from functools import partial
+from itertools import cycle, islice
+from typing import NamedTuple
 
-from bot.services import backup
-from bot.storage.database import open_database
-from engine import Record
-from tests.support.answers import public_answer
-
-
-class Table:
-    """A channel in which two people play game after game."""
-
-    def __init__(self, guild):
-        self.guild, self.channel = guild, guild.channel()
-        self.players, self.flips, self.last = None, 0, None
-
-    async def play(self, again):
-        while self.players or again:
-            if not self.players:
-                players = self.guild.member("Ann"), self.guild.member("Bob")
-                await players[0].slash(self.channel, "challenge", opponent=players[1])
-                self.players, self.flips = players, 0
-            # The challenged player flips first, which also accepts.
-            self.last = self.players[1 - self.flips % 2].slash(self.channel, "flip")
-            await public_answer(self.last)
-            self.flips, over, self.last = self.flips + 1, "Rematch" in self.last.message.buttons, None
-            if over:
-                self.players = None
-
-    def check_against(self, games):
-        """Only the one flip that was under way may have gone either way. Returns 1 if it counted unanswered."""
-        game = self.players and games.get(str(self.players[0].id))
-        if not game:
-            assert not self.players or (self.flips == 0 and not (self.last and self.last.answered))
-            return 0
-        stored = 2 * game["rounds_played"] + (game["flipped"] is not None)
-        answered = self.flips + bool(self.last and self.last.answered)
-        assert answered <= stored <= self.flips + bool(self.last), (game, answered)
-        self.flips, self.last = stored, None
-        if game["status"] == "finished":
-            self.players = None
-        return stored - answered
+from bot.models.settings import LONGEST_TURN
+from tests.standin import Permission
+from tests.support import crash_games
+from tests.support.crash_audit import Audit, nothing_owed
+from tests.support.crash_outages import STALLED_SECONDS, Outages
+from tests.support.crash_tournament import Tournament
 
 
-async def kill_under_load(bot, address, kills, tables):
-    guild, dice, figures = bot.discord.guild(), random.Random(kills), Counter(kills=kills)
-    tables = [Table(guild) for _ in range(tables)]
-    for _ in range(kills):
-        await bot.start()
-        load = [asyncio.create_task(table.play(again=True)) for table in tables]
-        failed, _ = await asyncio.wait(load, timeout=dice.uniform(0.3, 1.0))
-        await bot.kill()
-        for task in load:
-            task.cancel()
-        await asyncio.gather(*failed)
-        games, _ = await _stored(address)
-        figures["stored but unanswered"] += sum(table.check_against(games) for table in tables)
-
-    await bot.start()
-    await asyncio.gather(*(table.play(again=False) for table in tables))
-    games, wins = await _stored(address)
-    for game in games.values():
-        assert game["status"] == "finished"
-        assert Record.from_json(game).replay().outcome == (game["winner"], game["ending"])
-        figures.update(games=1, flips=2 * game["rounds_played"])
-    assert wins == sum(game["winner"] is not None for game in games.values())
-    return dict(figures)
+class Report(NamedTuple):
+    figures: dict  # by kind of game
+    broken: list  # promises
+    seconds_a_kill: float
+    seconds_a_check: float
 
 
-async def _stored(address):
-    async with open_database(address, read_only=True) as db:
-        if isinstance(address, str):  # the server may still be working on a dead process's last COMMIT
-            await db.caught_up()
-        games = {line["players"][0]: line async for line in backup.export(db) if line["kind"] == "game"}
-        [(wins,)] = await db.backend.fetch("SELECT SUM(wins) FROM standings WHERE period = 0")
-    return games, wins
+async def kill_under_load(bot, address, kills, tables, entrants, progress=lambda kills: None):
+    """`tables` play game after game, and beside them runs a tournament of `entrants` in each mode.
+
+    A move that is lost or doubled raises at once. What only the end can show is in the report.
+    """
+    outages = Outages(bot, address, float(bot.env.get("SPEED", 1)))
+    dice, audit, games, tournaments = random.Random(kills), Audit(), [], []
+    await outages.start()
+    plain, threaded = [await _server(bot.discord, threads) for threads in ("busy", "always")]
+
+    def tournament(mode):
+        tournaments.append(Tournament(outages, f"{mode.title()} tournament", plain, mode, entrants))
+        return tournaments[-1].play()
+
+    kinds = [
+        partial(crash_games.typed, outages, "Classic, typed", plain),
+        partial(crash_games.pressed, outages, "Classic, pressed", plain, "classic"),
+        partial(crash_games.pressed, outages, "Tactics", plain, "tactics"),
+        partial(crash_games.in_a_thread, outages, "Classic in a thread", threaded, "classic"),
+        partial(crash_games.in_a_thread, outages, "Tactics in a thread", threaded, "tactics"),
+        partial(crash_games.daily, outages, "daily deal", plain),
+    ]
+    last_kill = asyncio.Event()
+
+    async def keep_playing(play):
+        games.extend(await play())
+        while not last_kill.is_set():
+            games.extend(await play())
+
+    async with _naming_what_stalls(outages) as limit:
+        async with asyncio.TaskGroup() as load:
+            for play in [partial(tournament, "classic"), partial(tournament, "tactics"), *islice(cycle(kinds), tables)]:
+                load.create_task(keep_playing(play))
+            began = time.monotonic()
+            for number in range(kills):
+                await asyncio.sleep(dice.uniform(0.3, 1.0) / outages.speed**0.5)
+                await outages.kill_and_check()
+                await outages.start()
+                progress(number + 1)
+            seconds = time.monotonic() - began
+            last_kill.set()
+            limit.reschedule(asyncio.get_running_loop().time() + STALLED_SECONDS / outages.speed)
+        async with outages.database() as db:
+            await nothing_owed(db)
+    assert await bot.stop() == 0
+
+    async with outages.database() as db:
+        await audit.take(db, games, tournaments)
+    errors = [line for line in bot.output.splitlines() if " ERROR " in line or "Traceback" in line]
+    broken, each = audit.broken + bot.discord.violations + errors, 1 / max(kills, 1)
+    return Report(dict(audit.figures), broken, seconds * each, outages.seconds_checking * each)
+
+
+@asynccontextmanager
+async def _naming_what_stalls(outages):
+    try:
+        async with asyncio.timeout(None) as limit:
+            yield limit
+    except TimeoutError:
+        raise AssertionError(f"the bot never came to rest. Not seen to end: {outages.watched}") from None
+
+
+async def _server(discord, threads):
+    """Its turns last a day, so that every move is a player's."""
+    guild = discord.guild()
+    admin = guild.member("Admin", Permission.MANAGE_GUILD)
+    await admin.slash(guild.channel(), "settings", threads=threads, turn_seconds=LONGEST_TURN)
+    return guild

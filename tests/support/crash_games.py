@@ -1,0 +1,107 @@
+"""One game of each kind, played to its end through any number of kills. Each returns its ledgers."""
+
+import asyncio
+import random
+
+from tests.standin import until
+from tests.support.crash_ledger import FLIP, Ledger
+from tests.support.crash_outages import STALLED_SECONDS
+from tests.support.tactics import rows
+
+_MOVES = ("flip", "flip_row", "hold")
+
+
+async def typed(outages, kind, guild):
+    game = await _challenge(outages, kind, guild, "classic")
+    while True:
+        await outages.up()
+        if game.is_over:
+            return [game]
+        seat = game.to_move(game.round)[-1]  # the challenged player flips first, which also accepts
+        flip = game.players[seat].slash(game.channel, "flip")
+        await game.move((game.round, seat), FLIP, flip)
+        if flip.answered and "Rematch" in flip.message.buttons:
+            return [game]
+
+
+async def pressed(outages, kind, guild, mode):
+    return [await press_to_the_end(await _challenge(outages, kind, guild, mode))]
+
+
+async def in_a_thread(outages, kind, guild, mode):
+    """An offer that is accepted before the bot has noted its message gets no thread, so these players wait for that."""
+    game = await _challenge(outages, kind, guild, mode)
+    while True:
+        await asyncio.sleep(1 / outages.speed)
+        await outages.up()
+        async with outages.database() as db:
+            if (await db.read().boards.by_id(game.id)).live_id:
+                break
+    return [await press_to_the_end(game)]
+
+
+async def daily(outages, kind, guild):
+    channel, player, game = guild.channel(), guild.member("Dee"), None
+    while not game or not game.boards():  # only its player can bring a private board back
+        await outages.up()
+        asked = player.slash(channel, "daily")
+        if not game or game.is_lost:
+            game = Ledger(outages, kind, asked.id, channel, (player,), began=asked)
+        await game.ask(asked)
+    return [await press_to_the_end(game)]
+
+
+async def press_to_the_end(game):
+    """As people do: press what the newest board shows, and press again if nothing comes of it."""
+    dice = random.Random(game.id)
+    while True:
+        await until(game.boards, STALLED_SECONDS)
+        await game.outages.up()
+        if not (boards := game.boards()):
+            continue
+        board = boards[-1]
+        if "Accept" in board.buttons:
+            accept = game.players[1].click(board, "Accept")
+            await game.ask(accept)
+            game.was_accepted |= accept.answered
+        elif not (shown := round_on(board)):
+            return game
+        elif shown < game.round:
+            await _press_in_vain(game, board, 0, dice.choice(_buttons_of(board, 0)))
+        else:
+            seat = dice.choice(game.to_move(shown))
+            buttons = _buttons_of(board, seat)
+            place = dice.randrange(len(buttons))
+            kept = (place, buttons[place]["label"]) if len(buttons) > 1 else FLIP
+            press = game.players[seat].click(board, custom_id=buttons[place]["custom_id"])
+            if await game.move((shown, seat), kept, press):
+                await _press_in_vain(game, board, seat, buttons[place - 1])
+
+
+def round_on(board):
+    """The round that its buttons would play. None once it shows a result."""
+    ids = [each.split(":") for each in board.buttons.values()]
+    return next((int(parts[3]) for parts in ids if parts[1] in _MOVES), None)
+
+
+async def _challenge(outages, kind, guild, mode):
+    channel, players = guild.channel(), (guild.member("Ann"), guild.member("Bob"))
+    while True:
+        await outages.up()
+        asked = players[0].slash(channel, "challenge", opponent=players[1], mode=mode)
+        game = Ledger(outages, kind, asked.id, channel, players, began=asked)
+        await game.ask(asked, public=True)
+        if not game.is_lost:
+            return game
+
+
+async def _press_in_vain(game, board, seat, button):
+    """For a turn that is taken, so it must change nothing."""
+    await game.outages.up()
+    game.figures["pressed again"] += 1
+    await game.ask(game.players[seat].click(board, custom_id=button["custom_id"]))
+
+
+def _buttons_of(board, seat):
+    first = rows(board)[0][0]
+    return [first] if first["custom_id"].startswith("cw:flip:") else rows(board)[seat]

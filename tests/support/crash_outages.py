@@ -1,0 +1,60 @@
+"""The bot going down and coming back, as the players of a soak live through it."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from bot.storage.database import open_database
+from tests.support.answers import public_answer
+
+STALLED_SECONDS = 300
+
+
+class Outages:
+    """A player sends only straight after `up`, with no wait between, so nothing is sent to a dead bot."""
+
+    def __init__(self, bot, address, speed):
+        self.bot, self.speed, self._address = bot, speed, address
+        self.watched = set()  # games and sign-ups under way: each has `check(tx)`, and leaves once it is over
+        self.seconds_checking = 0.0
+        self._up, self._killed = asyncio.Event(), None
+
+    async def start(self):
+        await self.bot.start()
+        self._killed = asyncio.get_running_loop().create_future()
+        self._up.set()
+
+    async def kill_and_check(self):
+        self._up.clear()
+        self._killed.set_result(None)
+        await self.bot.kill()
+        began = time.monotonic()
+        async with self.database() as db:
+            if isinstance(self._address, str):  # the server may still be working on a dead process's last COMMIT
+                await db.caught_up()
+            await asyncio.gather(*(each.check(db.read()) for each in list(self.watched)))
+        self.seconds_checking += time.monotonic() - began
+
+    @asynccontextmanager
+    async def database(self):
+        """Never kept open, or SQLite would have no crash to recover from."""
+        async with open_database(self._address, read_only=True) as db:
+            yield db
+
+    async def up(self):
+        while not self._up.is_set():
+            await self._up.wait()
+
+    async def answer(self, interaction, *, public=False):
+        """False if a kill came first. By then the bot is back, and all that is watched has been checked."""
+        killed = self._killed
+        waiting = asyncio.ensure_future(public_answer(interaction) if public else interaction.wait())
+        try:
+            await asyncio.wait([waiting, killed], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            waiting.cancel()
+        if killed.done():
+            await self.up()
+            return False
+        waiting.result()
+        return True

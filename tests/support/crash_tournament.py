@@ -1,0 +1,76 @@
+"""A tournament from its sign-up to its champion, with every move pressed, through any number of kills."""
+
+import asyncio
+
+from bot.models.tournament import Phase
+from tests.standin import until
+from tests.support.crash_games import press_to_the_end
+from tests.support.crash_ledger import Ledger, game_ids
+from tests.support.crash_outages import STALLED_SECONDS
+
+
+class Tournament:
+    def __init__(self, outages, kind, guild, mode, size):
+        self.outages, self.kind, self.mode, self.channel = outages, kind, mode, guild.channel()
+        self.players = [guild.member(f"Player {number}") for number in range(size)]
+        self.id, self.games = None, {}
+        self._steps = 0  # that counted: the opening, each other player's Join, and Start
+        self._under_way = None
+
+    def __repr__(self):
+        return f"<{self.kind} {self.id}>"
+
+    def announcements(self):
+        return [each for each in self.channel.messages if "wins the tournament" in each.text]
+
+    def brackets(self):
+        return [each for each in self.channel.messages if each.embeds and "🏆 Tournament" in each.text]
+
+    async def play(self):
+        self.outages.watched.add(self)
+        while self._steps <= len(self.players):
+            await self._take_step()
+        self.outages.watched.discard(self)
+        async with asyncio.TaskGroup() as playing:
+            while True:
+                await until(lambda: self._new_games() or self.announcements(), 4 * STALLED_SECONDS)
+                if not (new := self._new_games()):
+                    break
+                for match_id, thread in new.items():
+                    playing.create_task(press_to_the_end(await self._seat(match_id, thread)))
+        return list(self.games.values())
+
+    async def check(self, tx):
+        """The sign-up. Only the one step that was under way and unanswered may have gone either way."""
+        stored = await tx.tournaments.by_id(self.id) if self.id else None
+        steps = len(stored.entrants) + (stored.phase is not Phase.OPEN) if stored else 0
+        least = self._steps + bool(self._under_way and self._under_way.answered)
+        assert least <= steps <= self._steps + bool(self._under_way), f"{self}: {steps} steps stored, {least} answered"
+        self._steps, self._under_way = steps, None
+
+    async def _take_step(self):
+        if self._steps:
+            await until(self.brackets, STALLED_SECONDS)
+        await self.outages.up()
+        if not self._steps:
+            self._under_way = self.players[0].slash(self.channel, "tournament", mode=self.mode)
+            self.id = self._under_way.id
+        elif self._steps < len(self.players):
+            self._under_way = self.players[self._steps].click(self.brackets()[-1], "Join")
+        else:
+            self._under_way = self.players[0].click(self.brackets()[-1], "Start")
+        if await self.outages.answer(self._under_way, public=True):
+            self._steps, self._under_way = self._steps + 1, None
+
+    def _new_games(self):
+        shown = {int(key): place for place in self.channel.threads for each in place.messages for key in game_ids(each)}
+        return {match_id: thread for match_id, thread in shown.items() if match_id not in self.games}
+
+    async def _seat(self, match_id, thread):
+        async with self.outages.database() as db:
+            match = await db.read().matches.by_id(match_id)
+        assert match, f"{self} shows the game {match_id}, which is not stored"
+        by_id = {each.id: each for each in self.players}
+        players = tuple(by_id[each.id] for each in match.players)
+        self.games[match_id] = Ledger(self.outages, self.kind, match_id, thread, players)
+        return self.games[match_id]
