@@ -67,6 +67,8 @@ async def press_to_the_end(game):
         elif not (shown := round_on(board)):
             return game
         elif shown < game.round:
+            async with game.outages.database() as db:  # if a move is lost, the press would make it again unnoticed
+                await game.check(db.read())
             await _press_in_vain(game, board, 0, dice.choice(_buttons_of(board, 0)))
         else:
             seat = dice.choice(game.to_move(shown))

@@ -66,6 +66,8 @@ class Ledger:
         self._under_way = Move(turn, kept, interaction, time.time())
         if await self.ask(interaction, public=len(self.players) == 2):
             self._count()
+        else:
+            self.figures["met a kill"] += 1
         return turn in self.moves and not interaction.answered
 
     async def check(self, tx):

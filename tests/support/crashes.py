@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from bot.models.settings import LONGEST_TURN
-from tests.standin import Permission
+from tests.standin import Permission, until
 from tests.support import crash_games
 from tests.support.crash_audit import Audit, nothing_owed
 from tests.support.crash_outages import STALLED_SECONDS, Outages
@@ -54,11 +54,15 @@ async def kill_under_load(bot, address, kills, tables, entrants, progress=lambda
 
     async with _naming_what_stalls(outages) as limit:
         async with asyncio.TaskGroup() as load:
-            for play in [partial(tournament, "classic"), partial(tournament, "tactics"), *islice(cycle(kinds), tables)]:
+            # One gets a head start, since under kills a sign-up outlasts a short run.
+            load.create_task(keep_playing(partial(tournament, "tactics")))
+            await until(lambda: tournaments and tournaments[0].games, STALLED_SECONDS)
+            for play in [partial(tournament, "classic"), *islice(cycle(kinds), tables)]:
                 load.create_task(keep_playing(play))
             began = time.monotonic()
             for number in range(kills):
-                await asyncio.sleep(dice.uniform(0.3, 1.0) / outages.speed**0.5)
+                longer = 3 if number % 10 == 9 else 1  # so that kills also land late in the scheduler's longer jobs
+                await asyncio.sleep(longer * dice.uniform(0.3, 1.0) / outages.speed**0.5)
                 await outages.kill_and_check()
                 await outages.start()
                 progress(number + 1)
