@@ -14,9 +14,11 @@ _OWED = """
 """
 
 
-async def nothing_owed(db):
-    while await db.backend.fetch(_OWED):  # noqa: ASYNC110 (another process does the work)
-        await asyncio.sleep(0.1)
+async def nothing_owed(outages):
+    while True:
+        if not await outages.read(lambda db: db.backend.fetch(_OWED)):
+            return
+        await asyncio.sleep(1 / outages.speed)
 
 
 class Audit:

@@ -34,10 +34,8 @@ async def in_a_thread(outages, kind, guild, mode):
     while True:
         await asyncio.sleep(1 / outages.speed)
         await outages.up()
-        async with outages.database() as db:
-            if (await db.read().boards.by_id(game.id)).live_id:
-                break
-    return [await press_to_the_end(game)]
+        if (await outages.read(lambda db: db.read().boards.by_id(game.id))).live_id:
+            return [await press_to_the_end(game)]
 
 
 async def daily(outages, kind, guild):
@@ -67,8 +65,8 @@ async def press_to_the_end(game):
         elif not (shown := round_on(board)):
             return game
         elif shown < game.round:
-            async with game.outages.database() as db:  # if a move is lost, the press would make it again unnoticed
-                await game.check(db.read())
+            # If a move has been lost, the press would make it again, and hide that.
+            await game.outages.read(lambda db: game.check(db.read()))
             await _press_in_vain(game, board, 0, dice.choice(_buttons_of(board, 0)))
         else:
             seat = dice.choice(game.to_move(shown))

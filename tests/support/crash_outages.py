@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import asynccontextmanager
 
 from bot.storage.database import open_database
 from tests.support.answers import public_answer
@@ -29,17 +28,26 @@ class Outages:
         self._killed.set_result(None)
         await self.bot.kill()
         began = time.monotonic()
-        async with self.database() as db:
-            if isinstance(self._address, str):  # the server may still be working on a dead process's last COMMIT
-                await db.caught_up()
-            await asyncio.gather(*(each.check(db.read()) for each in list(self.watched)))
+        await self.read(self._check)
         self.seconds_checking += time.monotonic() - began
 
-    @asynccontextmanager
-    async def database(self):
-        """Never kept open, or SQLite would have no crash to recover from."""
-        async with open_database(self._address, read_only=True) as db:
-            yield db
+    async def read(self, look):
+        """What `look(db)` gives. The database is never kept open, or SQLite would have no crash to recover from."""
+
+        async def opened():
+            async with open_database(self._address, read_only=True) as db:
+                return await look(db)
+
+        reading = asyncio.create_task(opened())
+        try:
+            return await asyncio.shield(reading)
+        finally:  # cancelled halfway, it would leave a thread that keeps a failed soak from exiting
+            await asyncio.wait([reading])
+
+    async def _check(self, db):
+        if isinstance(self._address, str):  # the server may still be working on a dead process's last COMMIT
+            await db.caught_up()
+        await asyncio.gather(*(each.check(db.read()) for each in list(self.watched)))
 
     async def up(self):
         while not self._up.is_set():

@@ -67,8 +67,7 @@ class Tournament:
         return {match_id: thread for match_id, thread in shown.items() if match_id not in self.games}
 
     async def _seat(self, match_id, thread):
-        async with self.outages.database() as db:
-            match = await db.read().matches.by_id(match_id)
+        match = await self.outages.read(lambda db: db.read().matches.by_id(match_id))
         assert match, f"{self} shows the game {match_id}, which is not stored"
         by_id = {each.id: each for each in self.players}
         players = tuple(by_id[each.id] for each in match.players)

@@ -69,12 +69,10 @@ async def kill_under_load(bot, address, kills, tables, entrants, progress=lambda
             seconds = time.monotonic() - began
             last_kill.set()
             limit.reschedule(asyncio.get_running_loop().time() + STALLED_SECONDS / outages.speed)
-        async with outages.database() as db:
-            await nothing_owed(db)
+        await nothing_owed(outages)
     assert await bot.stop() == 0
 
-    async with outages.database() as db:
-        await audit.take(db, games, tournaments)
+    await outages.read(lambda db: audit.take(db, games, tournaments))
     errors = [line for line in bot.output.splitlines() if " ERROR " in line or "Traceback" in line]
     broken, each = audit.broken + bot.discord.violations + errors, 1 / max(kills, 1)
     return Report(dict(audit.figures), broken, seconds * each, outages.seconds_checking * each)
