@@ -54,8 +54,9 @@ class Audit:
         notices = [each for each in game.messages.values() if not (each.deleted or each.embeds or each.buttons)]
         for stray in [each for each in boards if each is not live] + notices:
             excuse = _excuse(game, stray)
-            self._require(excuse, f"{game} left a stray: {stray}")
-            figures[f"strays ({excuse or 'no excuse'})"] += 1
+            origin = "an answer" if stray.interaction_metadata else "own post"
+            self._require(excuse, f"{game} left a stray, {origin}: {stray}")
+            figures[f"strays ({excuse or origin + ' with no excuse'})"] += 1
         threads = [game.channel] if game.channel.parent else game.channel.threads
         figures["in threads"] += match.channel_id in [each.id for each in threads]
         for thread in threads:
