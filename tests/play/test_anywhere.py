@@ -1,8 +1,12 @@
 """Games outside the bot's servers, where it has only tokens. The stand-in fails any test that tries a channel."""
 
+import json
+
 import pytest
 
+from bot.display.refusals import WORDS
 from bot.models.people import NO_SERVER
+from bot.models.refusal import Reason
 from bot.models.shards import Shards
 from bot.services import backup
 from bot.storage import servers
@@ -223,3 +227,27 @@ async def test_a_missed_round_is_told_after_a_press_that_settles_none(live):
     await live.press(live.ann, board, "Flip")
     await live.wait(TOKENS_DIE)
     assert "1 round was played meanwhile" in (await live.press(live.bob, board, "Auto")).text
+
+
+async def test_resign_is_for_the_players_of_a_game_in_play(live):
+    board = await live.deal(channel=PLACES["a group"](live), rounds=1)
+    resign = board.buttons["Resign"]
+    assert (await live.press(live.cy, board, "Resign")).text == WORDS[Reason.NOT_YOUR_BUTTON]
+    for player in (live.ann, live.bob):
+        await live.press(player, board, "Flip")
+    await live.press(live.bob, board, custom_id=resign)
+    assert (await live.game())["ending"] == "round_limit"
+
+
+async def test_a_practice_game_is_hidden_from_the_rest_of_its_chat(live):
+    live.bob.install()
+    dm = PLACES["a DM"](live)
+    board = await live.press(live.ann, await live.run(live.ann, "challenge", dm, opponent=live.discord.bot), "Flip")
+    await live.press(live.ann, board, "Auto")
+    assert (await live.run(live.bob, "replay", dm, game=str(match_id(board)))).text == WORDS[Reason.UNKNOWN_GAME]
+
+
+async def test_a_daily_deal_there_is_noted_for_no_ranking(live):
+    await live.run(live.ann, "daily", PLACES["a DM"](live))
+    [download] = (await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")).files.values()
+    assert json.loads(download)["daily_visits"] == []

@@ -128,3 +128,12 @@ async def test_an_idle_game_holds_it_up_for_one_minute(live, turn_seconds):
     for seconds in (1, 2):
         await live.wait(seconds)
     assert [game["status"] for game in await live.export("game")] == ["finished", "playing"]
+
+
+async def test_withdraw_works_only_on_the_tournaments_own_server(live):
+    bracket, entrants = await start(live, 3)
+    waiting, *_ = await by_seed(live, entrants)
+    abroad = await live.run(waiting, "leaderboard", live.discord.guild().channel())
+    [withdraw] = [custom_id for label, custom_id in bracket.buttons.items() if label.startswith("Withdraw")]
+    refused = await live.press(waiting, abroad, custom_id=withdraw)
+    assert refused.text == WORDS[Reason.NOT_STILL_IN]

@@ -216,3 +216,13 @@ async def test_it_survives_an_export_and_its_openers_erasure(live, tmp_path):
     await go_to(live, FRIDAY - 1)
     await go_to(live, FRIDAY)
     assert (await phases(live), len(posts(live.channel, "See the sign-up"))) == (["running"], 1)
+
+
+async def test_status_finds_the_unseen_end_of_one_that_was_opened_days_earlier(live):
+    await schedule(live, live.ann)
+    await go_to(live, FRIDAY)
+    await live.run(live.ann, "resign", live.channel.threads[0])
+    live.discord.fail("PATCH", f"/channels/{live.channel.id}/messages/", code=50013)
+    await live.wait(5)
+    assert not posts(live.channel, "champion")
+    assert "champion" in (await live.run(live.cy, "status")).text

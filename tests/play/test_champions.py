@@ -220,3 +220,35 @@ async def test_an_export_carries_it_on_and_forget_leaves_nothing(live, news, rol
     await live.restart()
     await live.bot.services.operator.forget(live.guild.id)
     assert [line["kind"] for line in await live.export()] == ["export", "end"]
+
+
+async def test_it_warns_of_a_channel_without_overwrites_where_the_bot_cannot_send(live, news, roles):
+    assert not news.to_json().get("permission_overwrites")
+    assert "⚠️" not in (await live.run(live.mod, "settings", announcements=news)).text
+    roles.own.permissions = news.permissions = BOT_PERMISSIONS & ~Permission.SEND_MESSAGES
+    assert "Give me **Send Messages**" in (await live.run(live.mod, "settings", announcements=news)).text
+
+
+async def test_as_many_wins_with_more_losses_earn_no_role(live, role):
+    await live.win(live.ann, live.bob)
+    await live.win(live.bob, live.cy)
+    await go_to(live, APRIL)
+    await set_role(live, role)
+    assert role.holders == {live.ann.id}
+
+
+async def test_the_leader_of_a_month_that_is_not_over_has_no_role(live, role):
+    await live.win(live.ann, live.bob)
+    await set_role(live, role)
+    assert role.holders == set()
+
+
+async def test_a_month_that_ended_while_announcements_were_off_is_never_announced(live, news):
+    await live.run(live.mod, "settings", announcements=news)
+    await live.run(live.mod, "settings", clear="announcements")
+    await live.win(live.ann, live.bob)
+    await live.wait(1)
+    await go_to(live, APRIL)
+    await live.run(live.mod, "settings", announcements=news)
+    await live.wait(60)
+    assert news.messages == []

@@ -6,8 +6,10 @@ import re
 
 import pytest
 
+from bot.display.refusals import WORDS
 from bot.models.daily import DAY, DailyScore, Day
 from bot.models.people import Action, Person
+from bot.models.refusal import Reason
 from bot.models.review import review
 from bot.services import Services, backup
 from bot.storage import servers
@@ -269,3 +271,64 @@ async def test_an_export_whose_daily_deal_was_edited_is_refused(live, tmp_path, 
     async with open_database(tmp_path / "copy.db") as copy:
         with pytest.raises(backup.BackupError, match=r"secret|daily_deal|private"):
             await backup.restore(copy, enumerate(lines), live.clock.now())
+
+
+async def test_each_day_has_a_secret_and_a_ranking_of_its_own(live):
+    await finish(live, live.ann)
+    await live.wait(DAY)
+    await live.run(live.bob, "daily")
+    assert "Ann" not in await ranking(live)
+    assert len({each["secret"] for each in await live.export("game")}) == 2
+
+
+async def test_the_best_score_is_first_and_equal_scores_share_a_place(live, rig):
+    rig(*[deal("57", "2027-03-10")] * 3)
+    boards = [await finish(live, player, place=place) for player, place in ((live.ann, 0), (live.bob, 3), (live.cy, 0))]
+    anns, bobs, _ = [(await live.db.read().matches.by_id(match_id(each))).daily_score for each in boards]
+    assert anns > bobs
+    assert re.findall(r"#\d (?:Ann|Bob|Cy)", await ranking(live)) == ["#1 Ann", "#1 Cy", "#3 Bob"]
+
+
+async def test_only_its_player_shares_an_attempt_once_it_has_a_score_and_only_without_its_cards(live):
+    board, public = await live.run(live.ann, "daily"), await live.run(live.bob, "leaderboard")
+    share = f"cw:share_daily:{match_id(board)}"
+    refused = [await live.press(live.ann, board, custom_id=share)]
+    await finish(live, live.ann, board)
+    refused.append(await live.press(live.bob, public, custom_id=share))
+    refused.append(await live.press(live.ann, board, custom_id=f"cw:share:{match_id(board)}"))
+    assert [each.text for each in refused] == [WORDS[Reason.NOT_YOUR_BUTTON]] * 3
+
+
+async def test_a_ban_stops_share_and_the_ranking_on_its_own_server_alone(live):
+    board, elsewhere = await finish(live, live.ann), live.discord.guild().channel()
+    await live.run(live.ann, "daily", elsewhere)
+    await live.run(live.mod, "moderate ban", player=live.ann)
+    assert (await live.press(live.ann, board, "Share")).text == WORDS[Reason.BANNED]
+    assert "#1 Ann" in await ranking(live, elsewhere)
+
+
+async def test_a_resign_button_does_not_spend_the_attempt(live):
+    board = await live.run(live.ann, "daily")
+    await live.press(live.ann, board, custom_id=f"cw:resign:{match_id(board)}")
+    assert (await live.game())["status"] == "playing"
+
+
+async def test_a_closed_attempt_is_not_taken_up_though_the_scheduler_is_behind(live):
+    yesterdays = await live.run(live.ann, "daily")
+    live.clock.time += 13 * HOUR
+    assert match_id(await live.run(live.ann, "daily")) != match_id(yesterdays)
+
+
+async def test_the_tickets_of_two_days_cannot_be_matched_to_one_person(live):
+    for _ in range(2):
+        await live.run(live.ann, "daily")
+        await live.wait(14 * HOUR)
+    first, second = await live.export("daily_ticket")
+    assert first["ticket"] != second["ticket"]
+
+
+async def test_an_attempt_is_no_practice_game_to_resign_and_an_erasure_gives_it_no_score(live):
+    board = await live.run(live.ann, "daily")
+    assert "needs no resigning" in (await live.run(live.ann, "resign")).text
+    await live.bot.services.privacy.erase(live.ann.id)
+    assert (await live.db.read().matches.by_id(match_id(board))).daily_score is None

@@ -254,9 +254,9 @@ def once_after(monkeypatch, module, name, meanwhile):
     """Let something else commit between that function's reads and its caller's commit."""
     function = getattr(module, name)
 
-    async def interrupted(*args):
+    async def interrupted(*args, **options):
         monkeypatch.setattr(module, name, function)
-        result = await function(*args)
+        result = await function(*args, **options)
         await meanwhile()
         return result
 
@@ -360,3 +360,10 @@ async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, r
             await reset(live)
     credits = {each.get("credit") for each in await live.export("game")}
     assert credits >= {"full", "plain_win", "loss_only", "unplayed", "voided"}
+
+
+async def test_a_ban_leaves_a_sign_up_on_another_server_alone(live):
+    await live.press(live.bob, await live.run(live.ann, "tournament"), "Join")
+    await ban(live, live.bob, live.discord.guild().channel())
+    [event] = await live.export("tournament")
+    assert str(live.bob.id) in event["entrants"]

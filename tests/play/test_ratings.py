@@ -1,15 +1,22 @@
 """The Tactics rating, and how moderation, erasure and import bear on it."""
 
+import re
+from itertools import combinations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.models.credit import Credit
+from bot.models.deadlines import IDLE_SECONDS
 from bot.models.rating import RatedGame, Rating
-from bot.services import backup
+from bot.services import backup, moderation
 from bot.storage.database import open_database
 from tests.conftest import both_databases
-from tests.support.tactics import match_id, rated_win
+from tests.play.test_moderation import once_after
+from tests.support.records import ranking as standings
+from tests.support.records import reset
+from tests.support.tactics import match_id, play_rounds, rated_win
 
 
 async def ratings(db, live):
@@ -92,3 +99,78 @@ async def test_a_ban_hides_a_rating_and_a_reset_clears_them(live, tmp_path):
     await rated_win(live, live.ann, live.bob)
     assert (await ratings(live.db, live))[live.ann.id].rivals == 1
     assert await imported(live, tmp_path) == await ratings(live.db, live)
+
+
+async def void(live, board):
+    await live.run(live.mod, "moderate void", game=str(match_id(board)))
+
+
+async def win_elsewhere(live, channel, winner, loser):
+    await play_rounds(live, await live.deal(winner, loser, channel, mode="tactics"), (winner, loser), 2)
+    await live.run(loser, "resign", channel)
+
+
+async def test_the_highest_rating_is_first_and_an_erased_player_has_no_place(live):
+    for winner, loser in combinations((live.cy, live.ann, live.bob, live.mod), 2):
+        await rated_win(live, winner, loser)
+    assert re.findall(r"#\d \w+", await ranking(live)) == ["#1 Cy", "#2 Ann", "#3 Bob", "#4 Mod"]
+    await live.bot.services.privacy.erase(live.cy.id)
+    assert re.findall(r"#\d \w+", await ranking(live)) == ["#1 Ann", "#2 Bob", "#3 Mod"]
+
+
+async def test_another_servers_games_bans_and_resets_leave_a_rating_alone(live):
+    elsewhere = live.discord.guild().channel()
+    await win_elsewhere(live, elsewhere, live.ann, live.bob)
+    await rated_win(live, live.ann, live.bob)
+    before = await ratings(live.db, live)
+    assert before[live.ann.id].rivals == 1
+    await void(live, await rated_win(live, live.ann, live.bob))
+    await live.press(live.mod, await live.run(live.mod, "moderate reset", elsewhere), "Reset")
+    await live.run(live.mod, "moderate ban", elsewhere, player=live.ann)
+    assert await ratings(live.db, live) == before
+    assert "Ann" in await ranking(live)
+    assert "Bob" not in (await live.run(live.bob, "leaderboard", elsewhere, mode="tactics")).text
+
+
+async def test_a_void_rates_again_only_the_rated_games_and_each_as_it_was_rated(live):
+    await live.win(live.ann, live.bob)  # Classic
+    await play_rounds(live, await live.deal(mode="tactics", rounds=1), (live.ann, live.bob))
+    for rounds in (0, 2, 2):
+        await rated_win(live, live.ann, live.bob, rounds)
+    before, classic = await ratings(live.db, live), await standings(live)
+    assert before[live.ann.id].rivals == 1
+    for _ in range(2):  # the second must not bring back the first
+        await void(live, await rated_win(live, live.ann, live.bob))
+        assert (await ratings(live.db, live), await standings(live)) == (before, classic)
+
+
+async def test_voiding_a_game_from_before_a_reset_changes_no_rating(live):
+    earlier = await rated_win(live, live.ann, live.bob)
+    await reset(live)
+    await rated_win(live, live.bob, live.ann)
+    before = await ratings(live.db, live)
+    await void(live, earlier)
+    assert await ratings(live.db, live) == before
+
+
+async def test_a_game_that_others_finish_during_a_void_keeps_its_rating(live, monkeypatch, tmp_path):
+    first = await rated_win(live, live.ann, live.bob)
+    await rated_win(live, live.bob, live.cy)
+    await play_rounds(live, await live.deal(live.mod, live.cy, mode="tactics"), (live.mod, live.cy), 2)
+    once_after(monkeypatch, moderation, "rerate_without", lambda: live.cy.slash(live.channel, "resign"))
+    await void(live, first)
+    assert live.ann.id not in await ratings(live.db, live)
+    assert await imported(live, tmp_path) == await ratings(live.db, live)
+
+
+async def test_a_thrown_game_leaves_the_doubt_and_a_rating_has_no_place_too_soon(live):
+    await rated_win(live, live.ann, live.bob, 0)
+    assert (await ratings(live.db, live))[live.bob.id].sigma == Rating().sigma
+    assert "**Bob**" in await ranking(live, live.bob)
+
+
+async def test_a_game_that_nobody_played_is_not_rated(live):
+    await live.deal(mode="tactics")
+    await live.wait(IDLE_SECONDS)
+    assert (await live.game())["status"] == "finished"
+    assert await ratings(live.db, live) == {}

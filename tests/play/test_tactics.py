@@ -5,10 +5,14 @@ import re
 
 import pytest
 
+from bot.display.refusals import WORDS
+from bot.models.refusal import Reason
+from bot.models.views import match_view
 from bot.services import backup
 from bot.storage.database import open_database
 from engine import Card, Level, TacticsRecord, hand
 from engine import choose as bots_choice
+from engine.opponents import stand_in
 from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.tactics import choose, is_in_play, labels, match_id, play_rounds, rows
@@ -232,3 +236,44 @@ async def test_a_game_with_a_choice_waiting_comes_back_from_an_export(live, tmp_
         await backup.restore(copy, enumerate(await live.export()), live.clock.now())
         after = await copy.read().matches.by_id(before.id)
     assert (after.play, after.flipped, after.reserve, after.terms) == (before.play, 0, 2, before.terms)
+
+
+async def test_a_flip_button_does_not_move_in_tactics(live, rig):
+    rig(decks("AS KH QD", "2C 3D 4S 5H 6H 7H 8H 9H"))
+    board = await live.deal(mode="tactics")
+    await live.press(live.ann, board, custom_id=f"cw:flip:{match_id(board)}:1")
+    assert (await live.game())["flipped"] is None
+
+
+async def test_a_view_holds_no_card_beyond_the_open_hands(live):
+    board = await live.deal(mode="tactics")
+    await choose(live, live.ann, board, 0)
+    assert match_view(await live.db.read().matches.by_id(match_id(board))).flipped_cards == ()
+    await live.run(live.mod, "end")
+    assert match_view(await live.db.read().matches.by_id(match_id(board))).hands == ((), ())
+
+
+async def test_autos_choices_follow_from_the_games_secret(live):
+    await live.press(live.ann, await practice(live), "Auto")
+    record = TacticsRecord.from_json(await live.game())
+    for game, (own, _) in zip(record.replay().games, record.reserves, strict=False):
+        assert own == stand_in(game, 0, record.secret)
+
+
+async def test_only_its_player_shares_a_practice_game_and_only_once_it_is_over(live):
+    board, public = await practice(live), await live.run(live.bob, "leaderboard")
+    share = f"cw:share:{match_id(board)}"
+    assert (await live.press(live.ann, board, custom_id=share)).text == WORDS[Reason.NOT_YOUR_BUTTON]
+    await live.press(live.ann, board, "Auto")
+    assert (await live.press(live.bob, public, custom_id=share)).text == WORDS[Reason.NOT_YOUR_BUTTON]
+
+
+async def test_games_lists_a_practice_game_only_on_its_own_server(live):
+    await practice(live)
+    assert "against me" in (await live.run(live.ann, "games")).text
+    assert "against me" not in (await live.run(live.ann, "games", live.discord.guild().channel())).text
+
+
+async def test_there_is_no_review_while_the_game_is_on(live):
+    board = await play_rounds(live, await live.deal(mode="tactics"), (live.ann, live.bob), 1)
+    assert (await live.press(live.ann, board, custom_id=f"cw:review:{match_id(board)}")).text == WORDS[Reason.OUTDATED]

@@ -260,3 +260,9 @@ async def test_calling_it_off_while_threads_are_being_made_leaves_none_open(live
     await live.run(live.mod, "end")
     await sweep
     assert [thread.archived for thread in live.channel.threads] == [True]
+
+
+async def test_it_does_not_start_where_the_bot_can_no_longer_post(live):
+    message, _ = await sign_up(live, 2)
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.SEND_MESSAGES
+    assert (await live.press(live.ann, message, "Start")).text == WORDS[Reason.CANNOT_HOST]
