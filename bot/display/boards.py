@@ -106,7 +106,7 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _terms(words: Wording, match: MatchView) -> str:
     if match.day:  # there was no challenge to show the commitment
-        return join_lines(offers.short_terms(words, match), f"🔒 `{match.commitment}`")
+        return join_lines(offers.short_terms(words, match), f"`{match.commitment}`")
     if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
         return offers.whether_ranked(words, match)
     return offers.short_terms(words, match)

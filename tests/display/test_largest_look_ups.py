@@ -71,7 +71,7 @@ async def test_a_review_of_any_length_fits_and_marks_every_round(locale, rounds)
         choices = [Judged(MAX_ROUNDS - at, tens, tens, Verdict(0, 1, 99.5, Mark.POOR, why)) for at in range(rounds)]
         post = review.review(Wording(locale), Review(tuple(reversed(choices)), MAX_ROUNDS + 1))
         assert size_faults(post, locale) == []
-        assert post.embeds[0].description.count(review.SIGNS[Mark.POOR]) == 1 + rounds  # the key has one
+        assert post.embeds[0].description.count(review.SYMBOLS[Mark.POOR]) == rounds
 
 
 @pytest.mark.parametrize("size_limit", [5_000, 300_000, 500 * 2**20])

@@ -147,3 +147,10 @@ async def test_a_board_posted_before_a_crash_is_looked_for_again(live, board, mo
         await rest(live)
     await rest(live)
     assert len(with_buttons(live.channel)) == 1
+
+
+async def test_an_offer_that_a_crash_left_unnoted_still_gets_its_thread(live, monkeypatch):
+    await live.run(live.mod, "settings", threads="always")
+    await crash_after_the_answer(live, monkeypatch, live.run(live.ann, "challenge", opponent=live.bob))
+    await live.press(live.bob, live.channel.messages[-1], "Accept")
+    assert live.channel.threads

@@ -105,4 +105,6 @@ def _excuse(game, stray):
         return "deferred" if stray.interaction_metadata["id"] in game.deferred else None
     own_posts = [each for each in game.messages.values() if each.id > stray.id and not each.interaction_metadata]
     again = min((each.posted_at for each in own_posts), default=stray.posted_at)
-    return "nonce forgotten" if again - stray.posted_at > NONCE_LIFE else None
+    if again - stray.posted_at > NONCE_LIFE:
+        return "nonce forgotten"
+    return "overtaken" if any(each.id > stray.id for each in game.messages.values()) else None

@@ -39,12 +39,10 @@ class ChampionChecks:
             raise Refusal(Reason.NEEDS_ADMINISTRATOR)
         if role.is_default() or role.managed:
             raise Refusal(Reason.CANNOT_GIVE_ROLE)
-        if not interaction.app_permissions.manage_roles:
-            return Obstacle.NO_MANAGE_ROLES
         try:
             own = await self._guilds.own_member(await self._guilds.fetch_guild(role.guild.id))
         except SendFailed:
-            return Obstacle.ROLE_UNCHECKED
+            return Obstacle.ROLE_UNCHECKED if interaction.app_permissions.manage_roles else Obstacle.NO_MANAGE_ROLES
         if not own.guild_permissions.manage_roles:  # a channel can grant its namesake, which gives no roles
             return Obstacle.NO_MANAGE_ROLES
         return None if role < own.top_role else Obstacle.ROLE_TOO_HIGH

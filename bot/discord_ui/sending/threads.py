@@ -31,10 +31,15 @@ class ThreadMaker:
             return await accept(Room(can_make_threads(interaction)))
         except NeedsThread as needed:
             offer = needed.offer
-        return await accept(Room(offer_id=offer.id, thread_id=await self._thread_for(offer)))
+        return await accept(Room(offer_id=offer.id, thread_id=await self._thread_for(offer, interaction)))
 
-    async def _thread_for(self, offer: Match) -> int | None:
+    async def _thread_for(self, offer: Match, interaction: discord.Interaction) -> int | None:
         message_id = (await self._services.boards.of(Subject.of(offer))).live_id
+        clicked = interaction.message
+        if (
+            not message_id and clicked and clicked.id > offer.id
+        ):  # a crash has kept the offer's message from being noted
+            message_id = clicked.id
         if not message_id:
             return None
         name = partial(offers.thread_name, match=match_view(offer))
