@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from discord import app_commands
 
+MOST_CHOICES = 25  # that Discord takes, as suggestions too
+
 Value = TypeVar("Value", bound=str)
 
 

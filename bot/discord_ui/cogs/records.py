@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.discord_ui.actions import action_of, person_of
-from bot.discord_ui.choices import choices_of
+from bot.discord_ui.choices import MOST_CHOICES, choices_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
@@ -24,7 +24,6 @@ from bot.models.ranking import Period
 from bot.models.refusal import Reason, Refusal
 from bot.storage.backend import StorageError
 
-_MOST_CHOICES = 25
 _DAILY = "daily"
 _RANKINGS = [*choices_of(MODES), app_commands.Choice(name=_("Daily deal"), value=_DAILY)]
 
@@ -138,7 +137,7 @@ async def game_suggestions(
         bot.gate.limit_costly_work(interaction)
         async with asyncio.timeout(DEFER_AFTER_SECONDS):
             found = await bot.services.records.suggest_games(
-                action_of(interaction), typed, _MOST_CHOICES, counting_only=counting_only
+                action_of(interaction), typed, MOST_CHOICES, counting_only=counting_only
             )
     except (Refusal, StorageError, TimeoutError):
         await bot.replies.wait_turn(interaction)

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.discord_ui.actions import action_of
+from bot.discord_ui.choices import MOST_CHOICES, choices_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.audit import log_settings
@@ -16,10 +17,7 @@ from bot.models.refusal import Reason, Refusal
 from bot.models.settings import LANGUAGES, LONGEST_TURN, OPTIONS, SHORTEST_TURN, THREADS, Settings
 from bot.models.timezones import find_zone, suggest_zones, zone_label
 
-_LANGUAGES = [app_commands.Choice(name=_(name), value=code) for code, name in LANGUAGES.items()]
-_THREADS = [app_commands.Choice(name=_(name), value=value) for value, name in THREADS.items()]
 _NAMES = [app_commands.Choice(name=name, value=name) for name in OPTIONS]
-_MOST_SUGGESTIONS = 25
 
 
 class _TextChannel(app_commands.Transformer):
@@ -49,7 +47,7 @@ class ServerSettings(Cog):
         champion_role=OPTIONS["champion_role"].description,
         clear=_("Put one setting back to its default"),
     )
-    @app_commands.choices(language=_LANGUAGES, threads=_THREADS, clear=_NAMES)
+    @app_commands.choices(language=choices_of(LANGUAGES), threads=choices_of(THREADS), clear=_NAMES)
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.checks.has_permissions(manage_guild=True)  # an admin can override the default, but not this
     async def settings(
@@ -90,7 +88,7 @@ class ServerSettings(Cog):
 
     @settings.autocomplete("timezone")
     async def suggest_timezones(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        zones = suggest_zones(typed, _MOST_SUGGESTIONS)
+        zones = suggest_zones(typed, MOST_CHOICES)
         return [app_commands.Choice(name=zone_label(zone), value=zone) for zone in zones]
 
     async def _check(
