@@ -6,6 +6,7 @@ import pty
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -50,6 +51,7 @@ def test_a_terminal_is_asked_and_can_leave(leave):
             if leave == "Enter":
                 os.write(ours, b"\n")
             else:
+                time.sleep(1)  # Python misses a signal that lands between the prompt and the start of its read
                 demo.send_signal(signal.SIGINT)
             _, errors = demo.communicate(timeout=60)
         finally:
