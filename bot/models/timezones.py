@@ -7,7 +7,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 UTC = "UTC"
-_NOT_ZONES = {"localtime", "Factory", "posixrules"}  # files of the host's own
+_NOT_ZONES = {"localtime", "Factory", "posixrules"}  # files of the host's own, in whatever folder
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::?00)?")
 _FIXED = "Etc/GMT"
 _OTHER_SIGN = str.maketrans("+-", "-+")  # the database counts these zones westwards
@@ -78,7 +78,8 @@ def zone_label(name: str) -> str:
 @cache
 def _zones() -> dict[str, str]:
     """Each name, with the form in which it is searched."""
-    return {name: _plain(name) for name in sorted(available_timezones() - _NOT_ZONES)}
+    names = (name for name in sorted(available_timezones()) if name.rpartition("/")[2] not in _NOT_ZONES)
+    return {name: _plain(name) for name in names}
 
 
 def _plain(text: str) -> str:
