@@ -73,11 +73,7 @@ class Matches(Service):
 
     async def toggle_auto(self, action: Action, match_id: int) -> Match:
         async def work(tx: Transaction, now: float) -> Match:
-            match = await steps.clicked(tx, action, match_id)
-            seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
-            if match.status is not Status.PLAYING or match.day:
-                raise TooLate(match)
-            match = steps.seated(tx, match, action.person, seat)
+            match, seat = await _seated_in_play(tx, action, match_id)
             return await steps.save(tx, match.with_auto(seat, not match.auto[seat], now), now)
 
         return await self._act(action, work, queue=action.channel_id)
@@ -95,11 +91,8 @@ class Matches(Service):
 
     async def resign_by_button(self, action: Action, match_id: int) -> Match:
         async def work(tx: Transaction, now: float) -> Match:
-            match = await steps.clicked(tx, action, match_id)
-            seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
-            if match.status is not Status.PLAYING or match.day:
-                raise TooLate(match)
-            return await steps.save(tx, steps.seated(tx, match, action.person, seat).left_by(seat, now), now)
+            match, seat = await _seated_in_play(tx, action, match_id)
+            return await steps.save(tx, match.left_by(seat, now), now)
 
         return await self._act(action, work, queue=action.channel_id)
 
@@ -168,6 +161,15 @@ def _flipped(tx: Transaction, action: Action, match: Match, now: float) -> Match
     seat = match.seat_of(action.person)
     match = steps.seated(tx, match, action.person, seat)
     return match if match.must_choose(seat) else match.flipped_by(seat, now)
+
+
+async def _seated_in_play(tx: Transaction, action: Action, match_id: int) -> tuple[Match, Seat]:
+    """For Auto and Resign, which belong to no one round. The daily deal has neither."""
+    match = await steps.clicked(tx, action, match_id)
+    seat = match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
+    if match.status is not Status.PLAYING or match.day:
+        raise TooLate(match)
+    return steps.seated(tx, match, action.person, seat), seat
 
 
 def _require_turn(match: Match, seen: Turn) -> None:

@@ -48,8 +48,8 @@ class Records(Service):
 
     async def stats(self, action: Action, player: Person) -> Stats:
         tx, guild_id = self._db.read(), action.guild_id
-        ranked = await tx.records.standing(guild_id, Period.ALL.key(self._clock.now()), player.id)
         now = self._clock.now()
+        ranked = await tx.records.standing(guild_id, Period.ALL.key(now), player.id)
         attempt = await tx.matches.open_attempt(player.id, now)  # yesterday's may still carry the streak on
         day = attempt.day if attempt and attempt.day else Day.at(now)
         return Stats(
