@@ -90,6 +90,7 @@ class Database:
         await self._commits.add(receipts.TRIAL, time.monotonic())
 
     async def close(self) -> None:
+        await self._lookups.stop()
         await self._commits.stop()
         await self.backend.close()
 

@@ -19,6 +19,10 @@ class Lookups:
             self._batches[sql] = Batches(partial(self._find_all, sql))
         return await self._batches[sql].add(key)
 
+    async def stop(self) -> None:
+        for batches in list(self._batches.values()):
+            await batches.stop()
+
     async def _find_all(self, sql: str, keys: list[int]) -> list[Row | None]:
         found: dict[int, Row] = {}
         for start in range(0, len(keys), _KEYS_AT_ONCE):

@@ -1,5 +1,6 @@
 """Connections to PostgreSQL, directly or through a pooler. Those that fail are replaced."""
 
+import asyncio
 import logging
 import re
 import ssl
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 POOL_SIZE = 5  # small plans allow about 20 connections, and a deploy runs two processes at once
 # How long a connection gets to cancel or roll back, before it is cut.
 TIDY_SECONDS = 1.0
+_FINISH_CONNECTING_SECONDS = 0.25
 _CACHED_STATEMENTS = 200
 _REFUSED_SETTING = (asyncpg.UndefinedObjectError, asyncpg.CantChangeRuntimeParamError, asyncpg.ProtocolViolationError)
 
@@ -46,6 +48,7 @@ class Pool:
             log.warning(warning)
         pool = await asyncpg.create_pool(
             **options.arguments(),
+            connect=_connect,
             min_size=0,
             max_size=POOL_SIZE,
             reset=_nothing_to_reset,
@@ -78,11 +81,23 @@ class Pool:
         self._pool.terminate()
 
 
+async def _connect(*args: Any, **kwargs: Any) -> Any:
+    """asyncpg logs an error if it is cancelled just as its socket opens, so the attempt gets a moment to finish."""
+    attempt = asyncio.create_task(asyncpg.connect(*args, **kwargs))
+    try:
+        return await asyncio.shield(attempt)
+    except asyncio.CancelledError:
+        with suppress(*FAILURES):
+            connection = await asyncio.wait_for(attempt, _FINISH_CONNECTING_SECONDS)
+            connection.terminate()
+        raise
+
+
 async def _first_connection(options: Options) -> Any:
     """Only the server knows which settings it takes, so each one that it refuses is dropped in turn."""
     while True:
         try:
-            return await asyncpg.connect(**options.arguments(), statement_cache_size=0)
+            return await _connect(**options.arguments(), statement_cache_size=0)
         except FAILURES as error:
             refused = _refused_setting(error, options)
             if not refused:
