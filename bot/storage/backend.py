@@ -1,8 +1,11 @@
 """The little that the queries need from a database. SQL is written with `?` placeholders."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, Protocol
+
+log = logging.getLogger(__name__)
 
 # How long an action waits for a locked or silent database before the player is told.
 PATIENCE_SECONDS = 5.0
@@ -104,6 +107,17 @@ class Queries:
 
     async def _number(self, sql: str, *args: object) -> int:
         return int((await self._fetch(sql, *args))[0][0])
+
+
+async def despite_races(attempt: Callable[[], Awaitable[None]]) -> None:
+    """For a long transaction of its own, which a running bot may get in the way of."""
+    for _ in range(ATTEMPTS):
+        try:
+            return await attempt()
+        except Conflict as conflict:
+            log.info("Lost a race to another process, and will try again: %s", conflict)
+            lost = conflict
+    raise TooManyRaces(lost)
 
 
 def placeholders(count: int) -> str:

@@ -4,9 +4,10 @@ import logging
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from bot.storage.backend import ATTEMPTS, Backend, Conflict, Reader, StorageError, TooManyRaces
+from bot.storage.backend import Backend, Reader, StorageError, despite_races
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +41,7 @@ async def pending(reader: Reader) -> list[tuple[int, Path]]:
 
 async def migrate(backend: Backend) -> None:
     """All or nothing. Processes that start together take turns, and the later ones find nothing to do."""
-    for _ in range(ATTEMPTS):
-        try:
-            return await _apply_pending(backend)
-        except Conflict as conflict:
-            log.info("The migration lost a race to another process: %s", conflict)
-            lost = conflict
-    raise TooManyRaces(lost)
+    await despite_races(partial(_apply_pending, backend))
 
 
 async def try_creating_a_table(backend: Backend) -> None:
@@ -63,10 +58,16 @@ async def _apply_pending(backend: Backend) -> None:
         if migrations:
             # An older process may still be playing. What it wrote to a table already copied would be lost.
             await writer.lock_tables(table_names())
+            _say_if_upgrading([number for number, _ in migrations])
         for number, path in migrations:
             for statement in _statements(path.read_text(encoding="utf-8")):
                 await writer.fetch(statement)
             await writer.write(f"INSERT INTO {LEDGER} VALUES (?)", [(number,)])
+
+
+def _say_if_upgrading(numbers: list[int]) -> None:
+    if stored := numbers[0] - 1:
+        log.info("Upgrading the database from format %s to %s. Older releases will not open it", stored, numbers[-1])
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -2,13 +2,20 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from bot.models.people import NO_SERVER
 from bot.models.servers import Activity, StoredServer
 from bot.models.shards import Shards
 from bot.storage import schema, sqlite_files
-from bot.storage.backend import ATTEMPTS, PATIENCE_SECONDS, Backend, Conflict, Snapshot, StorageError, TooManyRaces
+from bot.storage.backend import (
+    PATIENCE_SECONDS,
+    Backend,
+    Snapshot,
+    StorageError,
+    despite_races,
+)
 
 _TABLES_WITH_A_SERVER = (
     "bans",
@@ -75,12 +82,7 @@ async def activity(snapshot: Snapshot, shards: Shards, start: float, end: float)
 
 async def forget(backend: Backend, guild_id: int) -> None:
     """All or nothing. What a running bot had loaded cannot come back, since saving what is gone loses its race."""
-    for _ in range(ATTEMPTS):
-        try:
-            return await _delete_rows(backend, guild_id)
-        except Conflict as conflict:
-            lost = conflict
-    raise TooManyRaces(lost)
+    await despite_races(partial(_delete_rows, backend, guild_id))
 
 
 async def _delete_rows(backend: Backend, guild_id: int) -> None:

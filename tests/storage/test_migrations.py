@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import shutil
+from pathlib import Path
 
 import asyncpg
 import pytest
@@ -76,3 +77,13 @@ async def test_a_migration_that_loses_a_deadlock_tries_again(rebuild, older, cap
     await older.execute("INSERT INTO guilds (guild_id, settings) VALUES (2, '{}'); COMMIT")
     assert await migration == [1, 2]
     assert "deadlock detected" in caplog.text
+
+
+async def test_an_upgrade_is_logged_and_a_first_or_an_ordinary_start_is_not(tmp_path, caplog):
+    caplog.set_level(logging.INFO, "bot.storage")
+    old = shutil.copy(Path(__file__).parents[1] / "fixtures/formats/0001/casualty-war.db", tmp_path)
+    for path in (tmp_path / "new.db", Path(old), Path(old)):
+        async with open_database(path):
+            pass
+    [line] = caplog.messages
+    assert "from format 1 to" in line
