@@ -1,7 +1,9 @@
 """Cards, and the two seats that hold them."""
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
+
+T = TypeVar("T")
 
 SUITS = "CDHS"
 RANKS = range(2, 15)
@@ -40,6 +42,11 @@ def rank_name(rank: int) -> str:
 
 def other(seat: Seat) -> Seat:
     return 1 - seat
+
+
+def with_seat(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
+    """The pair, with that seat's half replaced."""
+    return (value, pair[1]) if seat == 0 else (pair[0], value)
 
 
 def higher(scores: Iterable[int]) -> Seat | None:

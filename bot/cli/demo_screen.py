@@ -10,15 +10,10 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from bot.cli.simulation import Simulation, SkippingClock
+from bot.cli.simulation import Simulation, SkippingClock, button_rows
 from bot.display.wording import AS_TEXT
 
 _PANEL_WIDTH = 78
-
-
-def button_rows(message: discord.Message) -> list[list[discord.Button]]:
-    rows = (row.children for row in message.components if isinstance(row, discord.ActionRow))
-    return [[each for each in row if isinstance(each, discord.Button)] for row in rows]
 
 
 class Screen:

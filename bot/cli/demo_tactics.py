@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import discord
 
-from bot.cli.demo_screen import Screen, button_rows
-from bot.cli.simulation import Simulation, button_labels
+from bot.cli.demo_screen import Screen
+from bot.cli.simulation import Simulation, button_labels, button_rows
 from engine import Level
 
 _BOTH_SEATS, _RESIGN = "both", "resign"

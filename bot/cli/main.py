@@ -12,9 +12,9 @@ from typing import NoReturn
 from bot import __version__
 from bot.cli.mistakes import Mistake, complain
 from bot.config import ConfigError
+from bot.models.people import LARGEST_ID
 from engine import Level
 
-_LARGEST_ID = 2**63 - 1
 _CHANNEL_MENTION = re.compile(r"<#(\d+)>")
 _CHANNEL_LINK = re.compile(r"<?https://(?:\w+\.)?discord(?:app)?\.com/channels/(?:\d+|@me)/(\d+)(?:/\d+)?/?>?")
 
@@ -44,7 +44,7 @@ def _two_levels(text: str) -> tuple[Level, Level]:
 
 
 def _is_id(text: str) -> bool:
-    return bool(re.fullmatch(r"[0-9]{1,19}", text)) and 0 < int(text) <= _LARGEST_ID
+    return bool(re.fullmatch(r"[0-9]{1,19}", text)) and 0 < int(text) <= LARGEST_ID
 
 
 def _server_id(text: str) -> int:

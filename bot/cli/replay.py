@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from bot.cli import json_files
 from bot.cli.mistakes import Mistake, complain, printable
 from bot.display.wording import AS_TEXT, faces
-from engine import Game, Record, RecordError, Result, Round, TacticsRecord, chance, hand, tactics_chance
+from bot.models.modes import Mode
+from engine import Game, Record, RecordError, Result, Round, TacticsRecord, hand
 from engine.cards import rank_name
 from engine.record import Replay
 from engine.round import Hand
@@ -40,10 +41,6 @@ def main(file: str, json: bool) -> int:
     return int(failed)
 
 
-def _chance(record: AnyRecord, game: Game) -> float:
-    return tactics_chance(game) if isinstance(record, TacticsRecord) else chance(game)
-
-
 def _as_json(record: AnyRecord, replayed: Replay) -> dict[str, Any]:
     winner, ending = replayed.outcome or (None, None)
     return {
@@ -56,7 +53,7 @@ def _as_json(record: AnyRecord, replayed: Replay) -> dict[str, Any]:
                 "winner": played.winner,
                 "casualties": [str(laid.card) for laid in played.casualties],
                 "cards": played.cards,
-                "chance": _chance(record, game),
+                "chance": Mode.of(record).chance(game),
             }
             for played, game in zip(replayed.rounds, replayed.games[1:], strict=True)
         ],
@@ -68,7 +65,7 @@ def _as_text(number: int, labels: dict[str, str], record: AnyRecord, replayed: R
     lines = [" ".join([f"{title} on line {number}", *(f"({printable(each[:80])})" for each in labels.values())])]
     for index, played in enumerate(replayed.rounds):
         before, after = replayed.games[index : index + 2]
-        lines.append(_summary(played, _chance(record, after)))
+        lines.append(_summary(played, Mode.of(record).chance(after)))
         if isinstance(record, TacticsRecord):
             lines.append(_kept_back(before, record.reserves[index]))
         lines += _wars(played)

@@ -58,9 +58,13 @@ class Simulation(NamedTuple):
         return len(pressed) > before
 
 
-def button_labels(message: discord.Message) -> list[str]:
+def button_rows(message: discord.Message) -> list[list[discord.Button]]:
     rows = (row.children for row in message.components if isinstance(row, discord.ActionRow))
-    return [each.label or "" for row in rows for each in row if isinstance(each, discord.Button)]
+    return [[each for each in row if isinstance(each, discord.Button)] for row in rows]
+
+
+def button_labels(message: discord.Message) -> list[str]:
+    return [each.label or "" for row in button_rows(message) for each in row]
 
 
 def seeded_secrets(seed: str) -> Callable[[], str]:

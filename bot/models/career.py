@@ -22,6 +22,11 @@ class Score(NamedTuple):
     def games(self) -> int:
         return self.wins + self.losses + self.draws
 
+    @property
+    def for_ranking(self) -> tuple[int, int]:
+        """Players who are level in these share a place."""
+        return self.wins, self.losses
+
     def plus(self, more: "Score") -> "Score":
         return Score(self.wins + more.wins, self.losses + more.losses, self.draws + more.draws)
 

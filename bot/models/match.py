@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.models.career import Score
 from bot.models.credit import Credit
-from bot.models.daily import DailyScore, Day
+from bot.models.daily import DAILY_ROUNDS, DailyScore, Day
 from bot.models.links import link
 from bot.models.modes import Mode
 from bot.models.pace import Pace, SlowTurns
@@ -16,7 +16,7 @@ from bot.models.rating import Change
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
 from engine import Ending, Game, Level, Outcome, Record, TacticsRecord, commitment, deal
-from engine.cards import SEATS, Seat, other
+from engine.cards import SEATS, Seat, other, with_seat
 from engine.tactics import Reserve
 
 FIRST_ROUND_THAT_RAISES = 3  # in Tactics, a resignation before it gives the other player nothing
@@ -66,6 +66,9 @@ class Terms(NamedTuple):
     mode: Mode = Mode.CLASSIC
     level: Level | None = None  # the bot's, in Tactics
     pace: Pace = Pace.LIVE
+
+
+DAILY_TERMS = Terms(DAILY_ROUNDS, Mode.TACTICS, Level.CAPTAIN)
 
 
 class Match(NamedTuple):
@@ -266,8 +269,7 @@ class Match(NamedTuple):
         return self._replace(took_part=True, slow=self.slow.acted(seat, at) if self.slow else None)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
-        match = self.acted_by(seat, at)
-        match = match._replace(auto=_with(self.auto, seat, on), timed_out=_with(self.timed_out, seat, False))
+        match = self.acted_by(seat, at)._on_auto(seat, on, by_the_clock=False)
         if on and self.private:
             return match.settled_to_the_end(at)
         if on and self.flipped == other(seat):
@@ -277,12 +279,16 @@ class Match(NamedTuple):
         # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
         return match._replace(not_before=at + self.turn_seconds if match.on_turn_clock else None)
 
+    def _on_auto(self, seat: Seat, on: bool, *, by_the_clock: bool) -> "Match":
+        auto, timed_out = with_seat(self.auto, seat, on), with_seat(self.timed_out, seat, by_the_clock)
+        return self._replace(auto=auto, timed_out=timed_out)
+
     def timed_out_for(self, seats: tuple[Seat, ...], at: float) -> "Match":
         """The clock moves for these seats, and puts them on Auto: in a slow game, only the second time running."""
         match = self
         for seat in seats:
             if not match.slow or match.slow.seats[seat].missed:
-                match = match._replace(auto=_with(match.auto, seat, True), timed_out=_with(match.timed_out, seat, True))
+                match = match._on_auto(seat, True, by_the_clock=True)
             if match.slow:
                 match = match._replace(slow=match.slow.missed(seat))
         match = match.settled(at)
@@ -341,10 +347,6 @@ class Match(NamedTuple):
         """For the two endings that need no flip."""
         was_played = self.took_part or self.fixture is not None
         return self._replace(credit=credit if was_played else Credit.UNPLAYED)
-
-
-def _with(flags: tuple[bool, bool], seat: Seat, value: bool) -> tuple[bool, bool]:
-    return (value, flags[1]) if seat == 0 else (flags[0], value)
 
 
 class Offer(NamedTuple):

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from engine import Game, chance, hand, tactics_chance
+from engine import Game, Record, TacticsRecord, chance, hand, tactics_chance
 from engine.cards import Decks, Seat
 from engine.record import FORMAT
 from engine.tactics import TACTICS_ROUNDS, has_choice
@@ -12,6 +12,10 @@ from engine.tactics_record import FORMAT as TACTICS_FORMAT
 class Mode(StrEnum):
     CLASSIC = "classic"
     TACTICS = "tactics"
+
+    @classmethod
+    def of(cls, record: Record | TacticsRecord) -> "Mode":
+        return cls.TACTICS if isinstance(record, TacticsRecord) else cls.CLASSIC
 
     @property
     def has_choices(self) -> bool:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.cards import Seat
+from engine.cards import Seat, with_seat
 
 SLOW_TURN_SECONDS = 24 * 60 * 60
 SLOW_OFFER_SECONDS = 3 * SLOW_TURN_SECONDS
@@ -35,4 +35,4 @@ class SlowTurns(NamedTuple):
         return self._with(seat, self.seats[seat]._replace(pinged_in=round_number))
 
     def _with(self, seat: Seat, changed: SlowSeat) -> "SlowTurns":
-        return self._replace(seats=(changed, self.seats[1]) if seat == 0 else (self.seats[0], changed))
+        return self._replace(seats=with_seat(self.seats, seat, changed))

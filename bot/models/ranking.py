@@ -1,5 +1,6 @@
 """Which games are ranked, and the leaderboards that they make."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
@@ -50,6 +51,20 @@ def page_within(wanted: int, rows: int) -> tuple[int, int]:
     """The nearest page that exists, and the last one."""
     last = max(rows - 1, 0) // PAGE_SIZE
     return min(max(wanted, 0), last), last
+
+
+def shared_places(scores: Sequence[object], *, skipped: int = 0, first_place: int = 1) -> list[int]:
+    """For scores in order, best first. Equal ones share a place, as in 1, 2, 2, 4.
+
+    A later page says how many lines come before it, and the place of its first, which may be shared with those.
+    """
+    places: list[int] = []
+    for index, score in enumerate(scores):
+        if not places:
+            places.append(first_place)
+        else:
+            places.append(places[-1] if score == scores[index - 1] else skipped + index + 1)
+    return places
 
 
 class Standing(NamedTuple):

@@ -97,14 +97,16 @@ class Tournament(NamedTuple):
     def entrant(self, user_id: int) -> Person:
         return next(each for each in self.entrants if each.id == user_id)
 
+    def without(self, user_id: int) -> "Tournament":
+        return self._replace(entrants=tuple(each for each in self.entrants if each.id != user_id))
+
     def toggled(self, person: Person) -> "Tournament":
         """Join lets a person in, or out again."""
-        others = tuple(each for each in self.entrants if each.id != person.id)
-        if len(others) < len(self.entrants):
-            return self._replace(entrants=others)
-        if len(others) >= self.capacity:
+        if any(each.id == person.id for each in self.entrants):
+            return self.without(person.id)
+        if len(self.entrants) >= self.capacity:
             raise Refusal(Reason.TOURNAMENT_FULL if self.threads else Reason.NEEDS_THREADS, most=self.capacity)
-        return self._replace(entrants=(*others, person))
+        return self._replace(entrants=(*self.entrants, person))
 
     def started(self, salt: int) -> "Tournament":
         if self.has_too_few:

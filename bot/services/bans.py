@@ -4,7 +4,6 @@ from bot.models.credit import Credit
 from bot.models.match import Match, Status
 from bot.models.people import Action, Person
 from bot.models.refusal import Reason, Refusal
-from bot.models.tournament import Phase
 from bot.services import steps
 from bot.storage.transaction import Transaction
 
@@ -27,13 +26,8 @@ async def take_out_of_play(tx: Transaction, guild_id: int, player: Person, now: 
         if match and match.is_open and match.find_seat(player.id) is not None and not match.day:
             await steps.save(tx, _without(match, player, now), now, repaint_in=0)
     for tournament in await tx.tournaments.entered_by(player.id):
-        if tournament.guild_id != guild_id:
-            continue
-        if tournament.phase is Phase.OPEN:
-            others = tuple(each for each in tournament.entrants if each.id != player.id)
-            tx.tournaments.save_entrants(steps.save_tournament(tx, tournament._replace(entrants=others), now))
-        elif tournament.phase is Phase.RUNNING:
-            tx.tournaments.wake(tournament.id, now)
+        if tournament.guild_id == guild_id:
+            steps.drop_entrant(tx, tournament, player.id, now)
 
 
 def _without(match: Match, player: Person, now: float) -> Match:

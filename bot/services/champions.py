@@ -100,7 +100,7 @@ async def _latest_champions(tx: Transaction, guild_id: int, before: int) -> Cham
     number = 0
     while True:
         page = await tx.records.ladder(guild_id, month, number)
-        level = [each.player for each in page.rows if (each.score.wins, each.score.losses) == (best.wins, best.losses)]
+        level = [each.player for each in page.rows if each.score.for_ranking == best.for_ranking]
         people += level
         if len(level) < len(page.rows) or number >= page.last:
             return Champions(month, best.wins, tuple(people))

@@ -2,9 +2,8 @@
 
 import asyncio
 
-from bot.models.daily import DAILY_ROUNDS, Day, Deal
-from bot.models.match import Match, Unranked
-from bot.models.modes import Mode
+from bot.models.daily import Day, Deal
+from bot.models.match import DAILY_TERMS, Match
 from bot.models.people import Action, Person
 from bot.models.ranking import PAGE_SIZE, DailyBoard, Page, page_within
 from bot.models.refusal import Reason, Refusal
@@ -14,7 +13,6 @@ from bot.services import bans, steps
 from bot.services.base import Service
 from bot.storage.daily import ticket_of
 from bot.storage.transaction import Transaction
-from engine import Level
 
 
 class Daily(Service):
@@ -63,23 +61,6 @@ class Daily(Service):
             raise Refusal(Reason.DAILY_USED, next=int(today.ends_at))
         tx.daily.use_ticket(today, ticket)
         tx.people.save_name(action.guild_id, bot)
-        settings = await tx.people.settings(action.guild_id)
-        offer = Match(
-            id=action.id,
-            guild_id=action.guild_id,
-            channel_id=action.channel_id,
-            challenger=action.person,
-            opponent=bot,
-            round_limit=DAILY_ROUNDS,
-            unranked=Unranked.PRACTICE,
-            secret=deal.secret,
-            guild_locale=action.own_locale,
-            settings=settings,
-            turn_seconds=settings.turn_seconds,
-            since=now,
-            mode=Mode.TACTICS,
-            level=Level.CAPTAIN,
-            day=today,
-            private=True,
-        )
-        return offer.dealt(today.salt, now)
+        offer = await steps.new_offer(tx, action, bot, DAILY_TERMS, deal.secret, now, practice=True)
+        # It goes from server to server, so it belongs to no host.
+        return offer._replace(day=today, host_id=None).dealt(today.salt, now)

@@ -46,15 +46,16 @@ class Deadlines(Service):
         oldest = await upkeep.due(shards, now, 1, busy, newest_first=False)
         return oldest[:1] + newest
 
-    async def next_tick(self, due: Due, hearing_since: float) -> Tick | None:
-        """What `tick` would do, without doing it."""
-        return await self._owed(self._db.read(), due, hearing_since)
+    async def look_at(self, due: Due, hearing_since: float) -> tuple[Match | None, Tick | None]:
+        """The match as it is stored, and what `tick` would do to it."""
+        match = await self._db.read().matches.by_id(due.id)
+        return match, self._owed(match, hearing_since)
 
     async def tick(self, due: Due, hearing_since: float) -> Tick | None:
         """Make the clock's move, if it is still owed."""
 
         async def work(tx: Transaction) -> Tick | None:
-            if not (tick := await self._owed(tx, due, hearing_since)):
+            if not (tick := self._owed(await tx.matches.by_id(due.id), hearing_since)):
                 return None
             if tick.before.slow and tick.before.to_move:
                 await _try_posting_again(tx, tick.match)
@@ -115,8 +116,8 @@ class Deadlines(Service):
     async def games_in_play(self, shards: Shards) -> int:
         return await self._db.read().upkeep.games_in_play(shards)
 
-    async def _owed(self, tx: Transaction, due: Due, hearing_since: float) -> Tick | None:
-        now, match = self._clock.now(), await tx.matches.by_id(due.id)
+    def _owed(self, match: Match | None, hearing_since: float) -> Tick | None:
+        now = self._clock.now()
         if not match or not is_due(match, now):
             return None
         return Tick(match, after_deadline(match, now, hearing_since))

@@ -18,6 +18,17 @@ async def game_meant(tx: Transaction, action: Action, now: float, *, or_challeng
     return await tx.matches.private_game(action.guild_id, action.person.id)
 
 
+async def game_to_show(tx: Transaction, action: Action, now: float) -> Match | None:
+    """With no game to flip in: a result that the caller has not seen, or their daily deal, which takes only buttons."""
+    return await unseen_result(tx, action) or await tx.matches.open_attempt(action.person.id, now)
+
+
+async def unseen_result(tx: Transaction, action: Action) -> Match | None:
+    """The caller's game that ended here while the bot could not say so."""
+    unseen = await tx.matches.unseen_result_in(action.channel_id)
+    return unseen if unseen and unseen.find_seat(action.person.id) is not None else None
+
+
 async def link_elsewhere(tx: Transaction, action: Action) -> str | None:
     """To the caller's game with a person in another channel: on this server if they have one there."""
     games = [
@@ -26,9 +37,7 @@ async def link_elsewhere(tx: Transaction, action: Action) -> str | None:
         if match.status is Status.PLAYING and not match.private and match.channel_id != action.channel_id
     ]
     on_this_server = [match for match in games if match.guild_id == action.guild_id]
-    for match in on_this_server or games:
-        return await steps.link_to_board(tx, match)
-    return None
+    return await steps.link_to_board(tx, (on_this_server or games)[0]) if games else None
 
 
 async def no_game(tx: Transaction, action: Action, now: float, *, flipping: bool = False) -> Refusal:

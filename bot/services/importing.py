@@ -5,15 +5,14 @@ from typing import Any
 
 from bot.models.champions import Holder
 from bot.models.daily import DAILY_ROUNDS, Day
-from bot.models.match import Match, Status, Terms
-from bot.models.modes import Mode
+from bot.models.match import DAILY_TERMS, Match, Status
 from bot.models.people import Person
 from bot.models.tournament import Phase
 from bot.services.results import book_imported_result
 from bot.storage import export_reading
 from bot.storage.export_fields import Fields
 from bot.storage.transaction import Transaction
-from engine import Level, RecordError
+from engine import RecordError
 
 FORMAT = 3
 
@@ -84,5 +83,5 @@ async def _require_the_days_deal(tx: Transaction, attempt: Match, day: Day) -> N
     deal = await tx.daily.deal(day)
     if not deal or (attempt.secret, attempt.play.salt) != (deal.secret, day.salt):
         raise RecordError(f'no earlier "daily_deal" line for {day.salt} gives the deal of this game')
-    if not attempt.private or attempt.terms != Terms(DAILY_ROUNDS, Mode.TACTICS, Level.CAPTAIN):
+    if not attempt.private or attempt.terms != DAILY_TERMS:
         raise RecordError(f'a game with a "day" is "private", and {DAILY_ROUNDS} rounds of Tactics against the Captain')

@@ -10,7 +10,7 @@ from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
 from bot.models.tournament import Progress
 from bot.models.views import MatchView, match_view
-from bot.services import bans, finding, offers, steps
+from bot.services import bans, beginning, finding, steps
 from bot.services.base import Service
 from bot.storage.backend import StorageError
 from bot.storage.transaction import Transaction
@@ -26,7 +26,7 @@ class Matches(Service):
             match = await steps.clicked(tx, action, seen.match_id)
             match.seat_of(action.person, Reason.NOT_YOUR_BUTTON)
             if not match.is_dealt:  # a practice game
-                match = await offers.begin(tx, action, offers.require_open(match, now), Room(), now)
+                match = await beginning.begin(tx, action, beginning.require_open(match, now), Room(), now)
             else:
                 _require_turn(match, seen)
                 if match.mode.has_choices:
@@ -59,10 +59,10 @@ class Matches(Service):
         async def work(tx: Transaction, now: float) -> Match:
             match = await finding.game_meant(tx, action, now, or_challenge=True)
             if not match:
-                to_show = await _unseen_result(tx, action) or await tx.matches.open_attempt(action.person.id, now)
+                to_show = await finding.game_to_show(tx, action, now)
                 raise TooLate(to_show) if to_show else await finding.no_game(tx, action, now, flipping=True)
             if not match.is_dealt:
-                match = await offers.begin(tx, action, match, room, now)
+                match = await beginning.begin(tx, action, match, room, now)
             elif match.must_choose(match.seat_of(action.person)):
                 raise MustChoose
             match = _flipped(tx, action, match, now)
@@ -113,7 +113,7 @@ class Matches(Service):
     async def status(self, action: Action) -> Match | Progress:
         """The caller's own game, or else what is on in the channel, or what ended there unseen."""
         tx, now = self._db.read(), self._clock.now()
-        own = await finding.game_meant(tx, action, now) or await _unseen_result(tx, action)
+        own = await finding.game_meant(tx, action, now) or await finding.unseen_result(tx, action)
         if own and not own.private:
             with suppress(StorageError):  # a player may look at their game while nothing can be written
                 async with self._db.writing() as note:
@@ -175,9 +175,3 @@ async def _seated_in_play(tx: Transaction, action: Action, match_id: int) -> tup
 def _require_turn(match: Match, seen: Turn) -> None:
     if match.status is not Status.PLAYING or seen.round != match.next_round:
         raise TooLate(match)
-
-
-async def _unseen_result(tx: Transaction, action: Action) -> Match | None:
-    """The caller's game that ended here while the bot could not say so."""
-    unseen = await tx.matches.unseen_result_in(action.channel_id)
-    return unseen if unseen and unseen.find_seat(action.person.id) is not None else None

@@ -1,14 +1,13 @@
 """Making, accepting and declining offers."""
 
-from bot.models.deadlines import is_due, wait_ends
-from bot.models.match import Match, Offer, Status, Terms, TooLate, Unranked
-from bot.models.pace import SLOW_TURN_SECONDS, Pace, SlowTurns
+from bot.models.deadlines import is_due
+from bot.models.match import Match, Offer, Status, Terms, TooLate
 from bot.models.people import Action, Person
 from bot.models.ranking import why_unranked
 from bot.models.refusal import Reason, Refusal
-from bot.models.rooms import NeedsThread, Room, wants_thread
+from bot.models.rooms import Room
 from bot.models.settings import Threads
-from bot.services import bans, manners, steps
+from bot.services import bans, beginning, manners, steps
 from bot.services.base import Service
 from bot.storage.transaction import Transaction
 from engine import Level
@@ -28,7 +27,8 @@ class Offers(Service):
         async def work(tx: Transaction, now: float) -> Offer:
             if opponent and opponent.id == action.person.id:
                 raise Refusal(Reason.SELF_CHALLENGE)
-            offer = await self._new_offer(tx, action, opponent, _completed(asked, practice), practice, now)
+            terms = _completed(asked, practice)
+            offer = await steps.new_offer(tx, action, opponent, terms, self._new_secret(), now, practice=practice)
             if offer.slow and not room.can_make_thread:
                 raise Refusal(Reason.SLOW_NEEDS_THREAD)
             if offer.slow and offer.settings.threads == Threads.NEVER:
@@ -52,10 +52,12 @@ class Offers(Service):
             for theirs in between:
                 same_terms = (theirs.channel_id, theirs.terms) == (action.channel_id, last.terms)
                 if theirs.challenger.id == rival.id and same_terms and not is_due(theirs, now):
-                    match = await begin(tx, action, theirs, room, now)
+                    match = await beginning.begin(tx, action, theirs, room, now)
                     steps.expect_answer(tx, action, match, now)
                     return Offer(await steps.save(tx, match, now), score=None)
-            offer = await self._new_offer(tx, action, rival, last.terms, last.practice, now)
+            offer = await steps.new_offer(
+                tx, action, rival, last.terms, self._new_secret(), now, practice=last.practice
+            )
             offer = await _make(tx, action, offer._replace(parent_id=last.parent_id), between, now)
             return Offer(offer, await tx.records.rivalry(action.guild_id, action.person.id, rival.id))
 
@@ -70,7 +72,7 @@ class Offers(Service):
                 offer.seat_of(action.person, Reason.NOT_YOUR_OFFER)
             elif await manners.blocks_by_name(tx, offer.challenger.id, action.person.id):
                 raise Refusal(Reason.NOT_TAKING_CHALLENGES)
-            return await steps.save(tx, await begin(tx, action, offer, room, now), now)
+            return await steps.save(tx, await beginning.begin(tx, action, offer, room, now), now)
 
         return await self._act(action, work, queue=action.channel_id)
 
@@ -110,59 +112,6 @@ class Offers(Service):
             return len(offers)
 
         return await self._db.transact(work, queue=action.channel_id)
-
-    async def _new_offer(
-        self,
-        tx: Transaction,
-        action: Action,
-        opponent: Person | None,
-        terms: Terms,
-        practice: bool,
-        now: float,
-    ) -> Match:
-        settings = await tx.people.settings(action.guild_id)
-        is_slow = terms.pace is Pace.SLOW and not practice  # a game against the bot has no clock anyway
-        return Match(
-            id=action.id,
-            guild_id=action.guild_id,
-            channel_id=action.channel_id,
-            challenger=action.person,
-            opponent=opponent,
-            round_limit=terms.round_limit,
-            mode=terms.mode,
-            level=terms.level,
-            unranked=Unranked.PRACTICE if practice else None,
-            secret=self._new_secret(),
-            guild_locale=action.own_locale if practice else action.guild_locale,
-            settings=settings,
-            turn_seconds=SLOW_TURN_SECONDS if is_slow else settings.turn_seconds,
-            slow=SlowTurns() if is_slow else None,
-            host_id=action.host_id,
-            since=now,
-            private=practice,
-        )
-
-
-async def begin(tx: Transaction, action: Action, offer: Match, room: Room, now: float) -> Match:
-    """Seat whoever takes up an offer, find the game a place and deal it. The caller saves it."""
-    await bans.require_allowed(tx, action, None if offer.practice else offer.challenger)
-    if not offer.practice:
-        offer = steps.seated(tx, offer, action.person, 1)
-        tx.manners.forget_ping(offer.challenger.id, action.person.id)
-    if not offer.private:
-        offer = await _placed(tx, offer, room)
-    if offer.slow:
-        offer = offer._replace(slow=offer.slow.acted(1, now))
-    return await steps.deal(tx, offer, action.id, now)
-
-
-def require_open(offer: Match, now: float) -> Match:
-    # The scheduler may be a moment behind the clock.
-    if offer.status is Status.LAPSED or is_due(offer, now):
-        raise Refusal(Reason.OFFER_LAPSED)
-    if offer.status is not Status.OFFERED:
-        raise Refusal(Reason.OFFER_CLOSED)
-    return offer
 
 
 def _completed(asked: Terms, practice: bool) -> Terms:
@@ -214,27 +163,9 @@ async def _require_no_other(tx: Transaction, between: list[Match], now: float) -
         await steps.save(tx, earlier.closed(Status.LAPSED, now), now, repaint_in=0)
 
 
-async def _placed(tx: Transaction, offer: Match, room: Room) -> Match:
-    if room.thread_id and room.offer_id == offer.id:
-        offer = offer._replace(channel_id=room.thread_id, parent_id=offer.channel_id)
-        if offer.slow:  # the thread's first board pings the challenger
-            offer = offer._replace(slow=offer.slow.pinged(0, round_number=1))
-    is_busy = await tx.matches.playing_in(offer.channel_id) is not None
-    if room.can_make_thread and wants_thread(offer, channel_is_busy=is_busy):
-        raise NeedsThread(offer)
-    # Only a rematch is offered in a thread, and a tournament there would put it on the one-minute clock.
-    if offer.slow and (not offer.parent_id or await tx.tournaments.active_in(offer.channel_id)):
-        raise Refusal(Reason.SLOW_NEEDS_THREAD)
-    if is_busy:
-        raise Refusal(
-            Reason.ONE_GAME_HERE if offer.outside_servers else Reason.NO_ROOM, lapses=int(wait_ends(offer) or 0)
-        )
-    return offer
-
-
 async def _still_open(tx: Transaction, action: Action, match_id: int, now: float) -> Match:
     match = await steps.clicked(tx, action, match_id)
     if match.is_dealt:
         match.seat_of(action.person, Reason.OFFER_TAKEN)
         raise TooLate(match)
-    return require_open(match, now)
+    return beginning.require_open(match, now)

@@ -10,7 +10,6 @@ from bot.models.daily import Day
 from bot.models.match import Match
 from bot.models.people import Person, server_in_json
 from bot.models.refusal import Reason, Refusal
-from bot.models.tournament import Phase
 from bot.models.views import match_view
 from bot.services import steps
 from bot.services.base import Service
@@ -100,11 +99,7 @@ class Privacy(Service):
                 left.append(await steps.save(tx, match.left_by(match.seat_of(Person(user_id, "")), now), now))
                 return True
             for tournament in await tx.tournaments.opened_or_entered_by(user_id):
-                if tournament.phase is Phase.OPEN:
-                    others = tuple(each for each in tournament.entrants if each.id != user_id)
-                    tx.tournaments.save_entrants(steps.save_tournament(tx, tournament._replace(entrants=others), now))
-                elif tournament.phase is Phase.RUNNING:
-                    tx.tournaments.wake(tournament.id, now)
+                steps.drop_entrant(tx, tournament, user_id, now)
             tx.champions.wake_servers_of(user_id, now)  # to take back any role, which is the last use of their id
             tx.people.erase(user_id, alias)
             for match in left:  # only now, so that their boards are drawn without the name

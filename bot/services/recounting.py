@@ -7,7 +7,7 @@ from bot.models.career import Career
 from bot.models.match import Match
 from bot.models.performances import performance
 from bot.storage.transaction import Transaction
-from engine.cards import Seat
+from engine.cards import Seat, with_seat
 
 _GAMES_AT_ONCE = 16  # nobody else is served while these are replayed
 
@@ -51,7 +51,6 @@ async def save_recounts(tx: Transaction, guild_id: int, recounts: list[Recount])
         tx.records.save_career(guild_id, each.user_id, each.career, version)
         for (match_id, seat), keys in each.earned.items():
             if match := changed.get(match_id) or await tx.matches.by_id(match_id):
-                first, second = match.earned
-                changed[match_id] = match._replace(earned=(keys, second) if seat == 0 else (first, keys))
+                changed[match_id] = match._replace(earned=with_seat(match.earned, seat, keys))
     for match in changed.values():
         tx.matches.save(match)

@@ -8,7 +8,7 @@ from bot.models.performances import performance
 from bot.models.ranking import Period
 from bot.services.ratings import book_ratings
 from bot.storage.transaction import Transaction
-from engine.cards import SEATS, other
+from engine.cards import SEATS, other, with_seat
 
 
 async def book_result(tx: Transaction, match: Match) -> Match:
@@ -69,13 +69,13 @@ async def _book_careers(tx: Transaction, match: Match) -> Match:
     careers = [await tx.records.career_and_version(match.guild_id, each.id) for each in match.players]
     # A game is booked strictly after its players' last ones, so that an import counts streaks in this same order.
     booked_at = max(match.since, *(nextafter(career.last_game_at, inf) for career, _ in careers))
-    earned: list[tuple[str, ...]] = [(), ()]
+    earned: tuple[tuple[str, ...], tuple[str, ...]] = (), ()
     for seat, (player, (before, version)) in enumerate(zip(match.players, careers, strict=True)):
         if me := performances[seat]:
             after = before.after(me, match.credit, booked_at)
-            earned[seat] = after.earned_since(before)
+            earned = with_seat(earned, seat, after.earned_since(before))
             tx.records.save_career(match.guild_id, player.id, after, version)
-    return match._replace(earned=(earned[0], earned[1]), booked_at=booked_at)
+    return match._replace(earned=earned, booked_at=booked_at)
 
 
 async def _book_streak(tx: Transaction, match: Match) -> Match:

@@ -2,7 +2,8 @@
 
 from bot.models.boards import Board, ExpectedAnswer, Shown, Subject, is_private
 from bot.models.daily import DAY
-from bot.models.match import Match, Status
+from bot.models.match import Match, Status, Terms, Unranked
+from bot.models.pace import SLOW_TURN_SECONDS, Pace, SlowTurns
 from bot.models.people import Action, Person, Token
 from bot.models.ranking import RANKED_GAMES_A_DAY, why_unranked
 from bot.models.refusal import Reason, Refusal
@@ -18,6 +19,33 @@ async def clicked(tx: Transaction, action: Action, match_id: int) -> Match:
     if not match or not match.is_found_by(action):
         raise Refusal(Reason.OFFER_CLOSED)
     return match
+
+
+async def new_offer(
+    tx: Transaction, action: Action, opponent: Person | None, terms: Terms, secret: str, now: float, *, practice: bool
+) -> Match:
+    """Not yet checked or saved."""
+    settings = await tx.people.settings(action.guild_id)
+    is_slow = terms.pace is Pace.SLOW and not practice  # a game against the bot has no clock anyway
+    return Match(
+        id=action.id,
+        guild_id=action.guild_id,
+        channel_id=action.channel_id,
+        challenger=action.person,
+        opponent=opponent,
+        round_limit=terms.round_limit,
+        mode=terms.mode,
+        level=terms.level,
+        unranked=Unranked.PRACTICE if practice else None,
+        secret=secret,
+        guild_locale=action.own_locale if practice else action.guild_locale,
+        settings=settings,
+        turn_seconds=SLOW_TURN_SECONDS if is_slow else settings.turn_seconds,
+        slow=SlowTurns() if is_slow else None,
+        host_id=action.host_id,
+        since=now,
+        private=practice,
+    )
 
 
 async def deal(tx: Transaction, offer: Match, salt: int, now: float) -> Match:
@@ -62,6 +90,14 @@ def save_tournament(tx: Transaction, tournament: Tournament, now: float, *, repa
     tournament = tx.tournaments.save(tournament, due_at)
     tx.boards.changed(Subject.of(tournament), tournament.version, now + repaint_in)
     return tournament
+
+
+def drop_entrant(tx: Transaction, tournament: Tournament, user_id: int, now: float) -> None:
+    """For somebody who is banned or erased. Once it runs they keep their seed, and their opponent gets a walkover."""
+    if tournament.phase is Phase.OPEN:
+        tx.tournaments.save_entrants(save_tournament(tx, tournament.without(user_id), now))
+    elif tournament.phase is Phase.RUNNING:
+        tx.tournaments.wake(tournament.id, now)
 
 
 def seated(tx: Transaction, match: Match, person: Person, seat: int) -> Match:

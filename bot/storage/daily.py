@@ -2,6 +2,7 @@
 
 from bot.models.daily import DailyResult, DailyScore, Day, Deal, Streaks
 from bot.models.people import Person
+from bot.models.ranking import shared_places
 from bot.storage.backend import Queries
 from engine.dealing import digest
 
@@ -55,12 +56,12 @@ class DailyQueries(Queries):
 
     async def results(self, guild_id: int, day: Day) -> list[DailyResult]:
         """Best first."""
-        results: list[DailyResult] = []
-        for position, (user_id, name, points) in enumerate(await self._fetch(_RESULTS, guild_id, day.since_epoch), 1):
-            is_level = bool(results) and results[-1].score.points == points
-            place = results[-1].place if is_level else position
-            results.append(DailyResult(place, Person(user_id, name or ""), DailyScore(points)))
-        return results
+        found = await self._fetch(_RESULTS, guild_id, day.since_epoch)
+        places = shared_places([points for _, _, points in found])
+        return [
+            DailyResult(place, Person(user_id, name or ""), DailyScore(points))
+            for place, (user_id, name, points) in zip(places, found, strict=True)
+        ]
 
     def forget_closed(self, now: float) -> None:
         """The deals stay, so that anybody can check them."""

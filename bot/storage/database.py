@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from bot.storage import receipts, schema, sqlite_files
+from bot.storage import schema, sqlite_files
 from bot.storage.backend import ATTEMPTS, Backend, CommitInDoubt, Conflict, StorageError, TooManyRaces
 from bot.storage.commits import Commits
 from bot.storage.lookups import Lookups
@@ -81,13 +81,14 @@ class Database:
                 while True:
                     with suppress(StorageError):
                         await self.caught_up()  # until then, a COMMIT that is still on its way could land
-                        return await receipts.taken_at(self.backend, interaction_id)
+                        return await self.read().upkeep.receipt_taken_at(interaction_id)
                     await asyncio.sleep(_ASK_AGAIN_SECONDS)
         raise CommitInDoubt("a commit got no answer, and the database cannot be asked whether it landed")
 
     async def try_a_write(self) -> None:
         """Raises StorageError if a move could not be saved just now."""
-        await self._commits.add(receipts.TRIAL, time.monotonic())
+        async with self.writing() as tx:
+            tx.upkeep.write_on_trial()
 
     async def close(self) -> None:
         await self._lookups.stop()

@@ -84,7 +84,7 @@ def read_game(fields: Fields, now: float) -> Match:
     match, record = read_offer(fields, now), record_from_json(fields.line)
     if not match.opponent:
         raise RecordError('"players" must hold two user ids')
-    if match.mode.has_choices != isinstance(record, TacticsRecord):
+    if match.mode is not Mode.of(record):
         raise RecordError(f'a game of {match.mode} has "format": {match.mode.record_format}')
     games, _, outcome = record.replay()
     before = games[-2].decks if len(games) > 1 else None

@@ -6,7 +6,7 @@ from bot.models.career import Score
 from bot.models.credit import Credit
 from bot.models.modes import Mode
 from bot.models.people import Person
-from bot.models.ranking import PAGE_SIZE, Page, page_within
+from bot.models.ranking import PAGE_SIZE, Page, page_within, shared_places
 from bot.models.rating import RIVALS_FOR_A_PLACE, Rated, RatedGame, Rating
 from bot.storage.backend import Queries, Row
 
@@ -87,28 +87,22 @@ class RatingQueries(Queries):
         placed = await self._number(f"SELECT COUNT(*) FROM ratings r WHERE {_PLACED}", guild_id)
         page, last = page_within(page, placed)
         sql = f"{_LINES} WHERE {_PLACED} ORDER BY r.points DESC, r.user_id LIMIT ? OFFSET ?"
-        found = await self._fetch(sql, guild_id, PAGE_SIZE, page * PAGE_SIZE)
-        lines: list[Rated] = []
-        for position, row in enumerate(found, page * PAGE_SIZE + 1):
-            line = _line(row)
-            if not lines:
-                lines.append(await self._placed(guild_id, line))
-            elif line.rating.points == lines[-1].rating.points:
-                lines.append(line._replace(place=lines[-1].place))
-            else:
-                lines.append(line._replace(place=position))
-        return Page(lines, page, last)
+        skipped = page * PAGE_SIZE
+        lines = [_line(row) for row in await self._fetch(sql, guild_id, PAGE_SIZE, skipped)]
+        first_place = await self._place_of(guild_id, lines[0]) if skipped and lines else 1
+        places = shared_places([line.rating.points for line in lines], skipped=skipped, first_place=first_place)
+        return Page([line._replace(place=place) for line, place in zip(lines, places, strict=True)], page, last)
 
     async def line_of(self, guild_id: int, user_id: int) -> Rated | None:
         for row in await self._fetch(f"{_LINES} WHERE {_NAMED} AND r.user_id = ?", guild_id, user_id):
             line = _line(row)
             if line.rating.score.games:
-                return await self._placed(guild_id, line) if line.rating.has_place else line
+                return line._replace(place=await self._place_of(guild_id, line)) if line.rating.has_place else line
         return None
 
-    async def _placed(self, guild_id: int, line: Rated) -> Rated:
+    async def _place_of(self, guild_id: int, line: Rated) -> int:
         sql = f"SELECT COUNT(*) FROM ratings r WHERE {_PLACED} AND r.points > ?"
-        return line._replace(place=1 + await self._number(sql, guild_id, line.rating.points))
+        return 1 + await self._number(sql, guild_id, line.rating.points)
 
 
 def _rating(columns: Row) -> Rating:

@@ -2,7 +2,7 @@
 
 from bot.models.career import Career, Score
 from bot.models.people import Person
-from bot.models.ranking import PAGE_SIZE, Page, Season, Standing, page_within
+from bot.models.ranking import PAGE_SIZE, Page, Season, Standing, page_within, shared_places
 from bot.storage.backend import Queries, Row, placeholders
 
 _CAREER = (*Score._fields, *Career._fields[1:])
@@ -110,19 +110,17 @@ class RecordQueries(Queries):
         page, last = page_within(page, await self._number(_RANKED, guild_id, period))
         skipped = page * PAGE_SIZE
         sql = f"{_STANDINGS} AND s.user_id > 0 {_BEST_FIRST}"
-        standings: list[Standing] = []
-        for position, row in enumerate(await self._fetch(sql, guild_id, period, PAGE_SIZE, skipped), skipped + 1):
-            standing = _standing(position, row)
-            if standings and _level(standing, standings[-1]):
-                standing = standing._replace(place=standings[-1].place)
-            elif skipped and not standings:
-                standing = await self._placed(guild_id, period, standing)
-            standings.append(standing)
-        return Page(standings, page, last)
+        lines = [_standing(row) for row in await self._fetch(sql, guild_id, period, PAGE_SIZE, skipped)]
+        first_place = await self._place_of(guild_id, period, lines[0]) if skipped and lines else 1
+        places = shared_places([line.score.for_ranking for line in lines], skipped=skipped, first_place=first_place)
+        return Page([line._replace(place=place) for line, place in zip(lines, places, strict=True)], page, last)
 
     async def standing(self, guild_id: int, period: int, user_id: int) -> Standing | None:
         found = await self._fetch(f"{_STANDINGS} AND s.user_id = ?", guild_id, period, user_id)
-        return await self._placed(guild_id, period, _standing(0, found[0])) if found else None
+        if not found:
+            return None
+        line = _standing(found[0])
+        return line._replace(place=await self._place_of(guild_id, period, line))
 
     async def seasons_before(self, guild_id: int, month: int, limit: int) -> list[Season]:
         seasons: list[Season] = []
@@ -138,30 +136,26 @@ class RecordQueries(Queries):
     async def _season(self, guild_id: int, month: int) -> Season | None:
         """None if nobody who may be named won a game."""
         found = await self._fetch(f"{_STANDINGS} {_BEST_FIRST}", guild_id, month, _CHAMPIONS_NAMED, 0)
-        best = [_standing(1, row) for row in found]
+        best = [_standing(row) for row in found]
         if not best or not best[0].score.wins:
             return None
-        named = [each for each in best if _level(each, best[0])]
+        named = [each for each in best if each.score.for_ranking == best[0].score.for_ranking]
         if len(named) < _CHAMPIONS_NAMED:
             return Season(month, named)
-        wins, losses, _ = best[0].score
-        champions = await self._number(_LEVEL_WITH, guild_id, month, wins, losses)
+        champions = await self._number(_LEVEL_WITH, guild_id, month, *best[0].score.for_ranking)
         return Season(month, named, more_champions=champions - len(named))
 
-    async def _placed(self, guild_id: int, period: int, standing: Standing) -> Standing:
-        wins, losses, _ = standing.score
+    async def _place_of(self, guild_id: int, period: int, standing: Standing) -> int:
+        wins, losses = standing.score.for_ranking
         ahead = await self._number(
             f"SELECT ({_RANKED} AND s.wins > ?) + ({_RANKED} AND s.wins = ? AND s.losses < ?)",
             *(guild_id, period, wins),
             *(guild_id, period, wins, losses),
         )
-        return standing._replace(place=ahead + 1)
+        return ahead + 1
 
 
-def _standing(place: int, row: Row) -> Standing:
+def _standing(row: Row) -> Standing:
+    """In first place, until the caller knows better."""
     user_id, name, wins, losses, draws, beaten = row
-    return Standing(place, Person(user_id, name or ""), Score(wins, losses, draws), beaten)
-
-
-def _level(first: Standing, second: Standing) -> bool:
-    return (first.score.wins, first.score.losses) == (second.score.wins, second.score.losses)
+    return Standing(1, Person(user_id, name or ""), Score(wins, losses, draws), beaten)

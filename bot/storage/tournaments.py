@@ -1,55 +1,24 @@
 """Finding and saving tournaments."""
 
-import json
-from datetime import datetime
-from typing import NamedTuple
-
 from bot.models.match import Unranked
-from bot.models.modes import Mode
 from bot.models.people import Person
-from bot.models.schedule import Schedule
-from bot.models.settings import Settings
-from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Forfeit, Phase, Progress, Tournament
+from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Forfeit, Progress, Tournament
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
 from bot.storage.packing import unpack_settings
+from bot.storage.tournament_rows import TournamentRow, to_row, to_tournament
 from engine import Ending
 
-
-class _Row(NamedTuple):
-    """The columns of `tournaments`, without the version."""
-
-    id: int
-    guild_id: int
-    channel_id: int
-    secret: str
-    guild_locale: str
-    opened_at: float
-    opener_id: int
-    threads: bool
-    phase: str
-    salt: str | None
-    champion_id: int | None
-    announced: bool
-    starters: str
-    archived: str
-    not_before: float | None
-    due_at: float | None
-    name: str
-    mode: str
-    schedule: str | None
-    reminded: bool
-    withdrawn: str
-
-
-_INSERT = f"INSERT INTO tournaments ({', '.join(_Row._fields)}) VALUES ({placeholders(len(_Row._fields))})"
-_UPDATE = f"UPDATE tournaments SET {assignments(_Row._fields[1:])}, {NEXT_VERSION} WHERE id = ?"
+_INSERT = (
+    f"INSERT INTO tournaments ({', '.join(TournamentRow._fields)}) VALUES ({placeholders(len(TournamentRow._fields))})"
+)
+_UPDATE = f"UPDATE tournaments SET {assignments(TournamentRow._fields[1:])}, {NEXT_VERSION} WHERE id = ?"
 # For one whose server was forgotten meanwhile: a NULL version is refused, so the save loses its race.
 _LOSE_IF_GONE = """
     INSERT INTO guilds (guild_id, settings, version)
     SELECT 0, '', NULL WHERE NOT EXISTS (SELECT 1 FROM tournaments WHERE id = ?)
 """
 _SELECT = f"""
-    SELECT {", ".join(f"t.{column}" for column in _Row._fields)}, t.version, g.settings
+    SELECT {", ".join(f"t.{column}" for column in TournamentRow._fields)}, t.version, g.settings
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
 """
 # What Discord refused gets one more try each time: the posts, and for a field too large for one channel, threads.
@@ -127,7 +96,7 @@ class TournamentQueries(Queries):
 
     def save(self, tournament: Tournament, due_at: float | None) -> Tournament:
         tournament = tournament._replace(due_at=due_at)
-        tournament_id, *columns = _to_row(tournament)
+        tournament_id, *columns = to_row(tournament)
         if tournament.version:
             self._write(_LOSE_IF_GONE, tournament_id)
             self._write(_UPDATE, *columns, tournament.version, tournament_id)
@@ -148,10 +117,10 @@ class TournamentQueries(Queries):
     async def _all(self, where: str, *args: object) -> list[Tournament]:
         tournaments = []
         for *columns, version, settings in await self._fetch(f"{_SELECT} WHERE {where}", *args):
-            row = _Row._make(columns)
+            row = TournamentRow._make(columns)
             found = await self._fetch(_ENTRANTS, row.guild_id, row.id)
             entrants = tuple(Person(user_id, name or "") for user_id, name in found)
-            tournaments.append(_to_tournament(row, entrants, unpack_settings(settings), version))
+            tournaments.append(to_tournament(row, entrants, unpack_settings(settings), version))
         return tournaments
 
 
@@ -159,63 +128,3 @@ def _forfeit(ending: str | None, unranked: str | None) -> Forfeit | None:
     if unranked == Unranked.WALKOVER:
         return Forfeit.WALKOVER
     return Forfeit.RESIGNED if ending == Ending.RESIGNED else None
-
-
-def _unpack_schedule(text: str) -> Schedule:
-    fields = json.loads(text)
-    return Schedule(**fields | {"local": datetime.fromisoformat(fields["local"])})
-
-
-def _to_row(tournament: Tournament) -> _Row:
-    return _Row(
-        id=tournament.id,
-        guild_id=tournament.guild_id,
-        channel_id=tournament.channel_id,
-        secret=tournament.secret,
-        guild_locale=tournament.guild_locale,
-        opened_at=tournament.opened_at,
-        opener_id=tournament.opener_id,
-        threads=tournament.threads,
-        phase=tournament.phase,
-        salt=tournament.salt,
-        champion_id=tournament.champion_id,
-        announced=tournament.announced,
-        starters=json.dumps(tournament.starters),
-        archived=json.dumps(sorted(tournament.archived)),
-        not_before=tournament.not_before,
-        due_at=tournament.due_at,
-        name=tournament.name,
-        mode=tournament.mode,
-        schedule=json.dumps(tournament.schedule.to_json()) if tournament.schedule else None,
-        reminded=tournament.reminded,
-        withdrawn=json.dumps(sorted(tournament.withdrawn)),
-    )
-
-
-def _to_tournament(row: _Row, entrants: tuple[Person, ...], settings: Settings, version: int) -> Tournament:
-    return Tournament(
-        id=row.id,
-        guild_id=row.guild_id,
-        channel_id=row.channel_id,
-        opener_id=row.opener_id,
-        secret=row.secret,
-        guild_locale=row.guild_locale,
-        settings=settings,
-        opened_at=row.opened_at,
-        entrants=entrants,
-        threads=bool(row.threads),
-        phase=Phase(row.phase),
-        salt=row.salt,
-        champion_id=row.champion_id,
-        announced=bool(row.announced),
-        starters=tuple((pairing, message_id) for pairing, message_id in json.loads(row.starters)),
-        archived=frozenset(json.loads(row.archived)),
-        not_before=row.not_before,
-        due_at=row.due_at,
-        name=row.name,
-        mode=Mode(row.mode),
-        schedule=_unpack_schedule(row.schedule) if row.schedule else None,
-        reminded=bool(row.reminded),
-        withdrawn=frozenset(json.loads(row.withdrawn)),
-        version=version,
-    )

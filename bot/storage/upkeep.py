@@ -80,8 +80,18 @@ class UpkeepQueries(Queries):
     def take_receipt(self, interaction_id: int, at: float) -> None:
         self._write("INSERT INTO receipts VALUES (?, ?)", interaction_id, at)
 
+    async def receipt_taken_at(self, interaction_id: int) -> float | None:
+        found = await self._fetch("SELECT taken_at FROM receipts WHERE interaction_id = ?", interaction_id)
+        return found[0][0] if found else None
+
     async def has_receipt(self, interaction_id: int) -> bool:
-        return bool(await self._fetch("SELECT 1 FROM receipts WHERE interaction_id = ?", interaction_id))
+        return await self.receipt_taken_at(interaction_id) is not None
+
+    def write_on_trial(self) -> None:
+        """A real write that leaves nothing behind."""
+        no_interaction = 0
+        self.take_receipt(no_interaction, at=0)
+        self._write("DELETE FROM receipts WHERE interaction_id = ?", no_interaction)
 
     def forget_before(self, at: float) -> None:
         self._write("DELETE FROM receipts WHERE taken_at < ?", at)

@@ -3,14 +3,13 @@
 What Discord refuses is not asked again until something else brings the server due.
 """
 
-from collections.abc import Awaitable
 from functools import partial
 
 import discord
 
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import public_wording
-from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.guilds import GuildSender
 from bot.display.champions import announcement
 from bot.models.champions import Ceremony, Holder
@@ -40,7 +39,7 @@ class ChampionsJob:
         if champions and settings.announcements:
             render, words = partial(announcement, champions=champions), public_wording(settings, crowning.guild_locale)
             once = f"{crowning.guild_id}:champions:{champions.month}"
-            await _refusal_of(self._channels.send(settings.announcements, render, words, once=once))
+            await refusal_of(self._channels.send(settings.announcements, render, words, once=once))
 
     async def _move_role(self, ceremony: Ceremony) -> None:
         guild_id = ceremony.crowning.guild_id
@@ -70,7 +69,7 @@ class _RoleMover:
         """Returns why Discord refused, if it did."""
         if holder.role_id in self._refused_roles:
             return ErrorKind.REFUSED
-        refusal = await _refusal_of(self._ask(holder, give=give))
+        refusal = await refusal_of(self._ask(holder, give=give))
         if refusal not in (None, ErrorKind.MEMBER_OR_ROLE_GONE):
             self._refused_roles.add(holder.role_id)
         return refusal
@@ -83,14 +82,3 @@ class _RoleMover:
             await self._guilds.give_role(self._guild, holder)
         else:
             await self._guilds.take_role(self._guild, holder)
-
-
-async def _refusal_of(request: Awaitable[object]) -> ErrorKind | None:
-    """None if it worked. A fault that is worth another try is raised."""
-    try:
-        await request
-    except SendFailed as failure:
-        if failure.kind is ErrorKind.PASSING:
-            raise
-        return failure.kind
-    return None

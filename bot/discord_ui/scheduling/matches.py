@@ -19,7 +19,7 @@ class MatchJob:
         self._channels = channels
 
     async def run(self, due: Due, hearing_since: float) -> None:
-        coming = await self._deadlines.next_tick(due, hearing_since)
+        stored, coming = await self._deadlines.look_at(due, hearing_since)
         if coming and await self._would_end_unseen(coming.match):
             await self._repainter.channel_lost(Subject.of(coming.match))
             return
@@ -29,7 +29,7 @@ class MatchJob:
             await self._repainter.remind(tick.match)
         if tick and tick.put_on_auto:
             await self._repainter.tell_of_auto(tick.match, tick.put_on_auto)
-        if owed := await self._deadlines.to_ping(due):
+        if stored and stored.slow and (owed := await self._deadlines.to_ping(due)):
             await self._ping(due, *owed)
 
     async def _ping(self, due: Due, match: Match, seats: tuple[Seat, ...]) -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from bot.discord_ui.sending.boards.repainting import Repainter
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import wording_for
-from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.display import tournament_notices
@@ -145,10 +145,6 @@ class _Visit:
         return sent.message_id
 
     async def _archive(self, thread_id: int) -> None:
-        try:
-            if await self._services.boards.channel_is_idle(thread_id):  # or else Discord will, once it is
-                await self._channels.archive(thread_id)
-        except SendFailed as failure:
-            if failure.kind is ErrorKind.PASSING:
-                raise
+        if await self._services.boards.channel_is_idle(thread_id):  # or else Discord will, once it is
+            await refusal_of(self._channels.archive(thread_id))
         self._tournament = self._tournament._replace(archived=self._tournament.archived | {thread_id})

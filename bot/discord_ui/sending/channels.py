@@ -33,8 +33,8 @@ class ChannelSender:
         channel, route = self._client.get_partial_messageable(channel_id), Route("send", channel_id)
 
         async def request(message: Message) -> int:
-            async with self._limiter.turn(route):
-                return (await channel.send(**message.for_send(), nonce=digest(once)[:_NONCE_LENGTH])).id
+            send = partial(channel.send, **message.for_send(), nonce=digest(once)[:_NONCE_LENGTH])
+            return (await self._limiter.in_turn(route, send)).id
 
         sent = await self._delivery.message(request, render, words, _in_words(route), channel_id=channel_id)
         is_an_earlier_try = discord.utils.snowflake_time(sent.message_id) < discord.utils.utcnow() - _JUST_POSTED
@@ -47,8 +47,7 @@ class ChannelSender:
         posted = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
         async def request(message: Message) -> int:
-            async with self._limiter.turn(route):
-                return (await posted.edit(**message.for_edit())).id
+            return (await self._limiter.in_turn(route, partial(posted.edit, **message.for_edit()))).id
 
         try:
             return await self._delivery.message(
@@ -98,11 +97,7 @@ class ChannelSender:
         return await self._request(Route("fetch", channel_id), partial(self._client.fetch_channel, channel_id))
 
     async def _request(self, route: Route, request: Callable[[], Awaitable[T]]) -> T:
-        async def in_turn() -> T:
-            async with self._limiter.turn(route):
-                return await request()
-
-        return await self._delivery.request(in_turn(), _in_words(route))
+        return await self._delivery.request(self._limiter.in_turn(route, request), _in_words(route))
 
 
 def _in_words(route: Route) -> str:

@@ -1,5 +1,6 @@
 """What Discord's errors mean for us. docs/reliability.md has the table."""
 
+from collections.abc import Awaitable
 from enum import Enum, auto
 
 import aiohttp
@@ -42,6 +43,17 @@ class SendFailed(Exception):
     def __init__(self, kind: ErrorKind) -> None:
         super().__init__(kind.name)
         self.kind = kind
+
+
+async def refusal_of(request: Awaitable[object]) -> ErrorKind | None:
+    """Why Discord refused it, or None if it worked. A fault that is worth another try is raised."""
+    try:
+        await request
+    except SendFailed as failure:
+        if failure.kind is ErrorKind.PASSING:
+            raise
+        return failure.kind
+    return None
 
 
 def kind_of(error: Exception) -> ErrorKind:

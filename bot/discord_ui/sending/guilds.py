@@ -45,8 +45,6 @@ class GuildSender:
         return await self._request("member", guild.id, partial(guild.fetch_member, user_id))
 
     async def _request(self, kind: str, guild_id: int, request: Callable[[], Awaitable[T]]) -> T:
-        async def in_turn() -> T:
-            async with self._limiter.turn(Route(kind, guild_id)):  # these routes are limited by server
-                return await request()
-
-        return await self._delivery.request(in_turn(), f"a request ({kind}) on server {guild_id}")
+        route = Route(kind, guild_id)  # these routes are limited by server
+        what = f"a request ({kind}) on server {guild_id}"
+        return await self._delivery.request(self._limiter.in_turn(route, request), what)

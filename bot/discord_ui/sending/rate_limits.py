@@ -1,14 +1,15 @@
 """Spreads the bot's own requests within Discord's rate limits, so that a backlog draws no 429."""
 
 from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, TypeVar
 
 import discord
 
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, kind_of
 from bot.services.clock import Clock
+
+T = TypeVar("T")
 
 # Discord allows a bot 50 requests a second. Its limit for one channel is unpublished: about 5 in 5 seconds.
 PER_SECOND = 35
@@ -34,14 +35,13 @@ class RequestLimiter:
         self._closed_until: dict[Route, float] = {}
         self._all_closed_until = 0.0
 
-    @asynccontextmanager
-    async def turn(self, route: Route) -> AsyncIterator[None]:
+    async def in_turn(self, route: Route, request: Callable[[], Awaitable[T]]) -> T:
         """Wait until the request may be made, and remember a 429 that discord.py will not wait out."""
         if self.is_closed(route) or self._clock.monotonic() < self._all_closed_until:
             raise SendFailed(ErrorKind.PASSING)
         await self._wait(route)
         try:
-            yield
+            return await request()
         except discord.RateLimited as error:
             self._closed_until[route] = self._clock.monotonic() + error.retry_after
             raise

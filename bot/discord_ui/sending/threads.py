@@ -36,10 +36,8 @@ class ThreadMaker:
     async def _thread_for(self, offer: Match, interaction: discord.Interaction) -> int | None:
         message_id = (await self._services.boards.of(Subject.of(offer))).live_id
         clicked = interaction.message
-        if (
-            not message_id and clicked and clicked.id > offer.id
-        ):  # a crash has kept the offer's message from being noted
-            message_id = clicked.id
+        if not message_id and clicked and clicked.id > offer.id:
+            message_id = clicked.id  # a crash has kept the offer's message from being noted
         if not message_id:
             return None
         name = partial(offers.thread_name, match=match_view(offer))

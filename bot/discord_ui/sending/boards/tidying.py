@@ -1,12 +1,10 @@
 """Retiring the messages that are no longer live: an earlier round is cut down to its log, and the rest go."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import wording_for
-from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.messages import Render
 from bot.discord_ui.sending.tokens import TokenSender
 from bot.display import boards, notices, offers
@@ -32,11 +30,9 @@ class Tidier:
         try:
             for board in claim.boards.spent(claim.shown):
                 # If it is gone, or Discord will not let it be changed, its buttons still lead to the live board.
-                with _unless_passing():
-                    await self._retire(claim, board)
+                await refusal_of(self._retire(claim, board))
                 retired.append(board)
-            with _unless_passing():
-                await self._archive_if_done(claim)
+            await refusal_of(self._archive_if_done(claim))
         except SendFailed:
             retry_in = _RETRY_SECONDS
         await self._services.boards.tidied(claim, retired, retry_in)
@@ -71,16 +67,6 @@ class Tidier:
         shows_the_end = is_done_with_thread(claim.shown) and claim.boards.is_current
         if shows_the_end and await self._services.boards.channel_is_idle(thread_id):
             await self._channels.archive(thread_id)
-
-
-@contextmanager
-def _unless_passing() -> Iterator[None]:
-    """Give up on a request that failed, unless it is worth another try."""
-    try:
-        yield
-    except SendFailed as failure:
-        if failure.kind is ErrorKind.PASSING:
-            raise
 
 
 def _remains(claim: Claim, board: Board) -> Render | None:
