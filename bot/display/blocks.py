@@ -9,7 +9,7 @@ def block_list(words: Wording, *, everybody: bool, people: list[int]) -> Post:
     if everybody:
         summary = words.say("You refuse challenges from everybody, on every server. `/block` again allows them.")
     elif not people:
-        summary = words.say("You block nobody.")
+        summary = words.say("You haven't blocked anyone.")
     else:
         summary = None
     named = None

@@ -49,9 +49,10 @@ def board(words: Wording, match: MatchView) -> Post:
         headline = daily.title(words, match.day) if match.day else words.say("The cards are dealt")
         table = layout.deal(words, match, headline, _terms(words, match))
     join = join_lines if words.pictures else join_paragraphs  # a picture leaves no room for blank lines
+    shows_commitment = match.day and not match.last_round  # in the place of two decks that are still equal
     description = join(
         table.description,
-        _deck_rows(words, match.cards, match.chance, match.players),
+        None if shows_commitment else _deck_rows(words, match.cards, match.chance, match.players),
         quote(layout.situation(words, match)),
     )
     others = [button._replace(row=layout.last_row) for button in _other_buttons(words, match)]
@@ -106,7 +107,8 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _terms(words: Wording, match: MatchView) -> str:
     if match.day:  # there was no challenge to show the commitment
-        return join_lines(offers.short_terms(words, match), f"`{match.commitment}`")
+        code = [join_lines(field.name, field.value) for field in offers.commitment_field(words, match.commitment)]
+        return join_lines(offers.short_terms(words, match), *code)
     if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
         return offers.whether_ranked(words, match)
     return offers.short_terms(words, match)

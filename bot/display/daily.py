@@ -36,7 +36,7 @@ def score(words: Wording, scored: DailyScore) -> str:
             return "🥊 " + words.say("Knockout in round {number}", number=number)
         return "💥 " + words.say("Knocked out in round {number}", number=number)
     if scored.points == 0:
-        return "🤝 " + words.say("Level on cards")
+        return "🤝 " + words.say("Even on cards")
     if scored.points > 0:
         return "📈 " + words.plural("{n} card ahead", "{n} cards ahead", scored.points)
     return "📉 " + words.plural("{n} card behind", "{n} cards behind", -scored.points)
@@ -60,7 +60,7 @@ def shared(words: Wording, match: MatchView, reviewed: Review) -> Post:
 def ranking(words: Wording, board: DailyBoard, period: Period) -> Post:
     rows, number, last = board.page
     description = join_paragraphs(
-        words.say("The daily deal is ranked for today alone.") if period is not Period.ALL else None,
+        words.say("The daily deal's leaderboard is only for today.") if period is not Period.ALL else None,
         join_lines(*(_row(words, each) for each in rows))
         or words.say("Nobody here has finished today's deal. Be the first, with `/daily`."),
         words.say("The next deal: {when}.", when=moment(board.day.ends_at)),

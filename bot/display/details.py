@@ -40,13 +40,13 @@ def _latest_round(words: Wording, match: MatchView) -> Embed:
 def _key(words: Wording, match: MatchView) -> str:
     entries = (
         words.say("**Circle and diamond:** the two players, left and right."),
-        words.say("**Crown, pile and number:** that side takes so many cards. Two piles are a split or a stalemate."),
+        words.say("**Crown, pile and number:** how many cards that side takes. Two piles are a split or a stalemate."),
         words.say("**Skulls:** this round's casualties, counted at the top and marked on each card."),
         words.say("**Cards on gold:** the matches. A gold tag with swords and a rank names each war."),
         words.say("**A gold card in a war:** one that was kept back.") if match.mode.has_choices else None,
-        words.say("**Lit side:** the higher total, which wins that battle."),
-        words.say("**Small shaded cards:** the face-down ones, turned over. From three battles on they are left out."),
-        words.say("`= ×2` counts tied battles that are not shown."),
+        words.say("**Lit side:** the higher total, which wins."),
+        words.say("**Small shaded cards:** the face-down ones, turned over. A crowded picture leaves them out."),
+        words.say("`= ×2` stands for two ties that aren't shown."),
         words.say("**Gold banner with stars:** a knockout. `4/6` is four cards held of the six needed."),
     )
     return join_lines(*(f"- {entry}" for entry in entries if entry))
@@ -64,7 +64,7 @@ def _achievements(words: Wording, match: MatchView) -> list[Field]:
 def _deal(words: Wording, match: MatchView) -> Embed:
     """The terms and the promise, and once the game is over the proof."""
     if match.record is None:
-        later = words.say("When the game is over, **Details** shows the secret that this commitment stands for.")
+        later = words.say("When the game is over, **Details** shows the secret behind this code.")
         if match.day:
             later = words.say(
                 "This deal closes {when}, and then **Details** shows its secret.", when=moment(match.day.closes_at)
@@ -76,9 +76,9 @@ def _deal(words: Wording, match: MatchView) -> Embed:
             "", words.say("This game was imported without its secret, so I can't prove its deal."), Colour.GREY
         )
     how = words.say(
-        "The secret's SHA-256 is the commitment. Number two fresh packs 0 to 103: clubs, diamonds, hearts, spades, each"
-        " from 2 to A, and the same again. Sort the numbers by the SHA-256 of `secret:salt:number`. The first 52 are"
-        " the left player's deck, top card first."
+        "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
+        " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
+        " `secret:salt:number`. The first 52 are the left player's deck, top card first."
     )
     fields = (*offers.secret_field(words, match.record.secret, match.salt), Field(words.say("How to check"), how))
     return Embed("", "", Colour.FELT, fields)

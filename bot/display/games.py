@@ -30,14 +30,14 @@ def _row(words: Wording, match: MatchView, link: str) -> str:
     if match.day:
         return f"{mark} " + words.say("Your daily deal. `/daily` brings it back.")
     if match.private:
-        return f"{mark} " + words.say("Your game against me. `/status` brings it back.")
+        return f"{mark} " + words.say("Your practice game. `/status` brings it back.")
     return f"{mark} {_what(words, match)} " + words.say("[Go to it]({link})", link=link)
 
 
 def _what(words: Wording, match: MatchView) -> str:
     assert match.own_seat is not None
     if not match.opponent:
-        return words.say("Your open challenge.")
+        return words.say("Your challenge to anyone.")
     rival = words.name(match.players[other(match.own_seat)])
     if not match.is_dealt and match.own_seat == 0:
         return words.say("Your challenge to {player}.", player=rival)

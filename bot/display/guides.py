@@ -38,7 +38,7 @@ def rules(words: Wording, page: int = 0) -> Post:
 
 def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outside_servers: bool = False) -> Post:
     description = join_paragraphs(
-        words.say("`/challenge` someone, then both `/flip` until one of you runs out. The deal decides it all."),
+        words.say("`/challenge` someone, then both `/flip` until one of you runs out of cards. It's all luck."),
         join_lines(*(f"`/{name}` {words.say(text)}" for name, text in commands.items())),
     )
     buttons = words.say(
@@ -61,8 +61,8 @@ def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outsid
         games=RANKED_GAMES_A_DAY,
     )
     thrown = words.say(
-        "Resigning is a loss. Your opponent gets the win only if the cards would have won it, or in Tactics from"
-        " round 3 on. Outside a tournament, a game in which nobody moves counts for nobody."
+        "Resigning is a loss. Your opponent gets the win only if they would have won anyway, or in Tactics from round"
+        " 3 on. Outside a tournament, a game in which nobody moves counts for nobody."
     )
     elsewhere = words.say(
         "Outside my servers no game is ranked, and I can change a board for only a quarter of an hour after its last"
@@ -127,7 +127,7 @@ def _the_end(words: Wording) -> Embed:
 def _rulings_on_rounds(words: Wording) -> Embed:
     return _rulings(
         words,
-        words.say("Our rulings: rounds"),
+        words.say("My rulings: rounds"),
         words.say("Equal totals with no match are a stalemate: each takes back their three."),
         words.say(
             "Cards pair off one to one, the first flipped first. 7 7 2 is one war against 7 9 K, two against 7 7 K."
@@ -144,9 +144,9 @@ def _rulings_on_rounds(words: Wording) -> Embed:
 def _rulings_on_the_end(words: Wording) -> Embed:
     return _rulings(
         words,
-        words.say("Our rulings: the end"),
+        words.say("My rulings: the end"),
         words.say("With one or two cards left, you lose at once."),
-        words.say("Wars are laid until one can't be. That round counts, but no card falls or changes hands."),
+        words.say("Wars go on until the cards run short. That round counts, but no card falls or changes hands."),
         words.say("If both are short, or at the round limit, more cards wins and equal is a draw."),
         words.say("Whoever runs out in the last round loses by that, and not by the round limit."),
         words.say("With no agreed number, the limit is {number} rounds.", number=MAX_ROUNDS),
@@ -156,16 +156,14 @@ def _rulings_on_the_end(words: Wording) -> Embed:
 def tactics_in_short(words: Wording) -> str:
     return words.say(
         "Your top four cards are your hand, and both hands are open. Each player secretly keeps one card back, and"
-        " flips the other three. If there is a war, the kept card fights face up in its first battle. If there is"
-        " none, it returns in the next hand."
+        " flips the other three. If there is a war, the kept card is your first face-up card. If there is none, it"
+        " returns in the next hand."
     )
 
 
 def _tactics(words: Wording) -> Embed:
     text = join_paragraphs(
-        words.say(
-            "An optional mode that is wholly ours, and no part of the published rules: `/challenge mode:tactics`."
-        ),
+        words.say("An optional mode of my own, not part of the published rules: `/challenge mode:tactics`."),
         tactics_in_short(words),
         words.say(
             "A choice is final, and is shown once both have chosen. With only three cards you keep none. Unless you"
@@ -180,7 +178,7 @@ def _tactics(words: Wording) -> Embed:
 def _a_worked_choice(words: Wording) -> Embed:
     north, south = (tuple(map(Card.parse, cards.split())) for cards in ("AS 9H 6D 2C", "KC QD 9S 5H"))
     outcomes = (
-        (0, 3, words.say("The nines meet. In the war North has the ace face up, and South only a five.")),
+        (0, 3, words.say("The nines match. In the war North has the ace face up, and South only a five.")),
         (0, 2, words.say("No war. South wins 30–17, but takes only a 9, a 6 and a 2, and the ace returns.")),
         (3, 2, words.say("No war. South wins 30–29, and takes the ace.")),
     )
@@ -196,7 +194,7 @@ def _a_worked_choice(words: Wording) -> Embed:
         )
         for left, right, outcome in outcomes
     ]
-    return Embed("🧭 " + words.say("Tactics: a worked choice"), join_paragraphs(hands, *cases), Colour.FELT)
+    return Embed("🧭 " + words.say("Tactics: an example"), join_paragraphs(hands, *cases), Colour.FELT)
 
 
 RULES_PAGES = (
@@ -220,5 +218,5 @@ def _with_example(words: Wording, title: str, text: str, played: Round) -> Embed
 
 
 def _rulings(words: Wording, title: str, *rulings: str) -> Embed:
-    intro = words.say("The published rules leave these points open, so we chose.")
+    intro = words.say("The published rules leave these points open, so I decided.")
     return Embed("⚖️ " + title, join_lines(intro, *(f"- {each}" for each in rulings)), Colour.GREY)

@@ -15,5 +15,5 @@ LEVELS = {
 HABITS = {
     Level.RECRUIT: translatable("The Recruit chooses at random."),
     Level.CAPTAIN: translatable("The Captain always keeps its highest card."),
-    Level.GENERAL: translatable("The General weighs every pair of choices, and varies its own."),
+    Level.GENERAL: translatable("The General weighs both hands, and is hard to predict."),
 }

@@ -72,7 +72,7 @@ def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
     )
     warning = None
     if any(match.missed[seat] for seat in seats):
-        warning = words.say("I played a missed turn. A second one in a row means Auto.")
+        warning = words.say("I played a missed turn. Whoever misses two in a row goes on Auto.")
     return Post(join_lines("🔔 " + content, warning), pings=tuple(player.id for player in players))
 
 
@@ -84,13 +84,13 @@ def game_over(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
 
 def too_late(words: Wording, match: MatchView, live_id: int | None) -> Post:
     if match.status is Status.PLAYING:
-        return Post(words.say("The game has moved on. [Go to the live board]({link})", link=match.link_to(live_id)))
+        return Post(words.say("The game has moved on. [Go to the current board]({link})", link=match.link_to(live_id)))
     return Post(words.say("That game is over. [See how it ended]({link})", link=match.link_to(live_id)))
 
 
 def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Post:
     copy = board(words, match)
-    pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=match.link_to(live_id))
+    pointer = words.say("Only you can see this copy. [Go to the current board]({link})", link=match.link_to(live_id))
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
 
 
@@ -124,10 +124,12 @@ def shared_result(words: Wording, match: MatchView) -> Post:
     shared = words.say("{player} played me.", player=words.name(match.challenger))
     if match.level:
         shared = words.say(
-            "{player} played my {level}.", player=words.name(match.challenger), level=words.say(LEVELS[match.level])
+            "{player} played me at {level} level.",
+            player=words.name(match.challenger),
+            level=words.say(LEVELS[match.level]),
         )
     return result._replace(content=f"{shared} {result.content}", buttons=())
 
 
 def cleared(words: Wording, count: int) -> Post:
-    return Post("🛑 " + words.plural("{n} open challenge is cleared.", "{n} open challenges are cleared.", count))
+    return Post("🛑 " + words.plural("I closed {n} challenge.", "I closed {n} challenges.", count))

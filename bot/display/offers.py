@@ -22,7 +22,7 @@ def offer(words: Wording, match: MatchView, score: Score | None = None) -> Post:
     accept = Button(words.say("Accept"), "accept", (match.id,), Style.GO)
     if not match.opponent:
         text = join_sentences(words.say("{player} will play anyone.", player=challenger), _how_to_accept(words, match))
-        embed = _invitation(words, match, words.say("An open challenge"), text)
+        embed = _invitation(words, match, words.say("A challenge"), text)
         return Post(embeds=(embed,), buttons=(accept, _withdraw_button(words, match)))
     text = join_sentences(
         words.say("{player} challenges {opponent}.", player=challenger, opponent=words.seat(match.players, 1)),
@@ -92,7 +92,8 @@ def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
 
 
 def commitment_field(words: Wording, promised: str | None) -> tuple[Field, ...]:
-    return (Field("🔒 " + words.say("The deal's commitment"), f"`{promised}`"),) if promised else ()
+    """To players a commitment is a "code"."""
+    return (Field("🔒 " + words.say("Code to check the deal later"), f"`{promised}`"),) if promised else ()
 
 
 def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[Field, ...]:
@@ -101,7 +102,7 @@ def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[
     revealed = join_lines(
         words.say("Secret: `{secret}`", secret=secret),
         salt and words.say("Salt: `{salt}`", salt=salt),
-        words.say("Commitment: `{commitment}`", commitment=commitment(secret)),
+        words.say("Code: `{commitment}`", commitment=commitment(secret)),
     )
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
 
@@ -158,7 +159,7 @@ def _why_no_game(words: Wording, match: MatchView) -> str:
             " **Use External Apps** or can't send messages. Ask an admin, or challenge your friend in a DM."
         )
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s challenge was cleared by a moderator.", player=player)
+        return words.say("A moderator closed {player}'s challenge.", player=player)
     return words.say("{player} withdrew the challenge.", player=player)
 
 
@@ -167,7 +168,7 @@ def _why_no_practice(words: Wording, match: MatchView) -> str:
     if match.status is Status.LAPSED:
         return words.say("{player}'s practice game has lapsed.", player=player)
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s practice game was set aside.", player=player)
+        return words.say("{player}'s practice game was closed before it began.", player=player)
     return words.say("{player} withdrew from the practice game.", player=player)
 
 

@@ -42,11 +42,11 @@ def own_data(words: Wording, download: Download, part: int, goes_on_after: int |
 
 def confirm_erasure(words: Wording) -> Post:
     text = words.say(
-        "Are you sure? This resigns your games in play, and removes your id, your name and your stats on"
-        " every server. Your past games and scores stay without them, and so do messages already posted. It can't be"
-        " undone."
+        "Are you sure? This resigns your games in play, and removes your id, your name and your stats on every"
+        " server. Your past games and scores stay, without your name. Messages already posted stay as they are. It"
+        " can't be undone."
     )
-    stays = words.say("Erasing lifts no ban: a server's ban of you, or somebody's block of you, keeps your id.")
+    stays = words.say("Erasing lifts no ban or block: if there is one against you, I keep your id for it.")
     return Post(
         join_paragraphs(text, stays),
         buttons=(

@@ -11,7 +11,8 @@ from bot.models.rating import RIVALS_FOR_A_PLACE, Rated
 def rating_board(words: Wording, board: RatingBoard, period: Period) -> Post:
     rows, number, last = board.page
     how = words.say(
-        "A rating is a cautious estimate of skill. A place needs rated games against {number} different people.",
+        "A rating is a cautious estimate of skill. To get a place, play ranked games against {number} different"
+        " people.",
         number=RIVALS_FOR_A_PLACE,
     )
     description = join_paragraphs(

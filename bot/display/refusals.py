@@ -14,9 +14,7 @@ WORDS = {
     ),
     Reason.BOT_CHALLENGE: translatable("Other bots can't play. Pick a person, or pick me for a practice game."),
     Reason.LEVEL_NEEDS_BOT: translatable("`level` says how well I play. Leave it out, or pick me as the opponent."),
-    Reason.LEVEL_NEEDS_TACTICS: translatable(
-        "Nobody chooses anything in Classic, so I have no `level` there. Leave it out, or pick Tactics."
-    ),
+    Reason.LEVEL_NEEDS_TACTICS: translatable("`level` is only for Tactics. Leave it out, or pick Tactics."),
     Reason.NOBODY_ELSE_HERE: translatable(
         "Only you and I are in this chat. Leave the opponent out to play me, or challenge them where you both are."
     ),
@@ -33,16 +31,18 @@ WORDS = {
     ),
     Reason.NO_ROOM: translatable(
         "A game is on in this channel, and I can't give yours a thread. Accept again once that game is over: the"
-        " challenge stays open, and lapses <t:{lapses}:R>. Or close it, and `/challenge` in another channel."
+        " challenge lapses <t:{lapses}:R>. Or close it, and `/challenge` in another channel."
     ),
-    Reason.ALREADY_CHALLENGED: translatable("You two already have a challenge open. [Go to it]({link})"),
+    Reason.ALREADY_CHALLENGED: translatable("You two already have a challenge waiting. [Go to it]({link})"),
     Reason.NOT_TAKING_CHALLENGES: translatable("That player isn't taking challenges. Pick someone else, or pick me."),
     Reason.TOO_MANY_BLOCKS: translatable(
         "You block {most} people, which is the limit. Allow one again, or use `/block` with nobody named."
     ),
-    Reason.CANNOT_BLOCK: translatable("Neither you nor a bot can challenge you. Pick another person, or nobody."),
+    Reason.CANNOT_BLOCK: translatable(
+        "You can't block yourself or a bot. Pick someone else, or leave `player` out to block everybody."
+    ),
     Reason.TOO_MANY_OFFERS: translatable(
-        "You have {most} challenges open, which is the limit. Press **Withdraw** on one, or let one lapse."
+        "You have {most} challenges waiting, which is the limit. Press **Withdraw** on one, or let one lapse."
     ),
     Reason.OWN_OFFER: translatable(
         "Your challenge is still waiting for your opponent to accept. **Withdraw** takes it back."
@@ -52,13 +52,13 @@ WORDS = {
         "Only whoever made a challenge can withdraw it. If it's to you, press **Decline**."
     ),
     Reason.OFFER_LAPSED: translatable("That challenge has lapsed. Make a new one with `/challenge`."),
-    Reason.OFFER_CLOSED: translatable("That challenge is no longer open. Make a new one with `/challenge`."),
+    Reason.OFFER_CLOSED: translatable("That challenge is closed. Make a new one with `/challenge`."),
     Reason.OFFER_TAKEN: translatable("Someone else has accepted that challenge. Make your own with `/challenge`."),
     Reason.OPPONENT_ERASED: translatable("That player has erased their data. Find an opponent with `/challenge`."),
     Reason.NO_GAME: translatable("There's no game in this channel. Start one with `/challenge`."),
     Reason.GAME_ELSEWHERE: translatable("Your game is in another channel. [Go to it]({link})"),
     Reason.NOT_BEGUN: translatable(
-        "No game has begun here: a challenge is still waiting for its answer, and lapses without one."
+        "No game has begun here: a challenge is still waiting for an answer. Use its buttons, or let it lapse."
     ),
     Reason.NOT_A_PLAYER: translatable(
         "You aren't playing in this game. Watch it with `/status`, or start your own with `/challenge`."
@@ -78,20 +78,23 @@ WORDS = {
     Reason.NOT_YOUR_REVIEW: translatable("A review is for the game's own players. `/replay` shows you the game."),
     Reason.DAILY_USED: translatable("You've had your attempt at today's deal. The next deal comes <t:{next}:R>."),
     Reason.DAILY_GOES_ON: translatable(
-        "You have no game here. Your daily deal needs no resigning: finish it with `/daily`, or let it close."
+        "You have no game here, and you can't resign a daily deal. Finish it with `/daily`, or just leave it."
     ),
     Reason.DAILY_CLOSED: translatable("That deal has closed. `/daily` gives you today's."),
     Reason.DAILY_STILL_SECRET: translatable(
         "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed."
     ),
     Reason.CANNOT_VOID_DAILY: translatable(
-        "The daily deal counts everywhere, so no server can void it. `/moderate ban` takes a player off your ranking."
+        "The daily deal counts everywhere, so no server can void it. `/moderate ban` takes a player off your"
+        " leaderboards."
     ),
     Reason.NO_FINISHED_GAME: translatable("No game has finished here yet. Start one with `/challenge`."),
     Reason.UNKNOWN_GAME: translatable(
-        "I know no finished game like that here. Pick one from the list, or open it from `/history`."
+        "I can't find that finished game here. Pick one from the list, or open it from `/history`."
     ),
-    Reason.BOT_RECORD: translatable("Bots keep no record. Pick a person, or leave the player out to see your own."),
+    Reason.BOT_RECORD: translatable(
+        "Bots have no stats or history. Pick a person, or leave `player` out to see your own."
+    ),
     Reason.FILE_UNDER_WAY: translatable("I'm still making your file. It will appear here as soon as it's ready."),
     Reason.TOURNAMENT_HERE: translatable(
         "A tournament is already on here: `/status` shows it. Open yours in another channel."
@@ -123,7 +126,7 @@ WORDS = {
         "Only whoever opened this tournament, or a moderator, can cancel it. To leave it, press **Join or leave**."
     ),
     Reason.NOT_STILL_IN: translatable(
-        "You have no game to come in this tournament, so there's nothing to withdraw from. `/status` shows it."
+        "You have no games left in this tournament, so there's nothing to withdraw from. `/status` shows it."
     ),
     Reason.GAME_IS_DEALT: translatable("Your game is already dealt. To leave, [go to it]({link}) and use `/resign`."),
     Reason.CANNOT_SCHEDULE: translatable(
@@ -134,7 +137,9 @@ WORDS = {
         "This channel already has a scheduled tournament: `/status` shows it. Call that off with `/end`, or use"
         " another channel."
     ),
-    Reason.STARTS_BY_ITSELF: translatable("That tournament starts by itself. To play now, use `/tournament`."),
+    Reason.STARTS_BY_ITSELF: translatable(
+        "That tournament is scheduled, so it can't start early. To play now, open another with `/tournament`."
+    ),
     Reason.NEEDS_TIME: translatable("To schedule it I need a time too, as in `/tournament day:friday time:20:00`."),
     Reason.UNREADABLE_TIME: translatable(
         "I can't read that time. Type it like `20:00`, `8pm` or `20h30`, with no date or time zone: `day` picks the"
@@ -159,19 +164,20 @@ WORDS = {
         "Discord didn't answer when I asked about that channel, so nothing is saved. Try again in a moment."
     ),
     Reason.NEEDS_ADMINISTRATOR: translatable(
-        "A role can open doors, so only an Administrator may set `champion_role`. Nothing is saved: ask one of them."
+        "A role can carry permissions, so only an Administrator may set `champion_role`. Nothing is saved: ask one of"
+        " them."
     ),
     Reason.CANNOT_GIVE_ROLE: translatable(
         "Nobody can hand out that role: it's everybody's, or Discord manages it for a bot, an integration or boosters."
         " Make a role for the champions, and pick that."
     ),
-    Reason.BANNED: translatable("This server's admins have barred you from playing here. Ask one of them."),
+    Reason.BANNED: translatable("This server's admins have banned you from playing here. Ask one of them."),
     Reason.OPPONENT_BANNED: translatable("That player can't play on this server. Pick someone else, or pick me."),
-    Reason.CANNOT_BAN: translatable("Bots are in no ranking, so there's nothing to ban. Pick a person."),
+    Reason.CANNOT_BAN: translatable("You can't ban a bot. Pick a person."),
     Reason.NOT_BANNED: translatable("That person isn't banned here. Pick one who is, or paste their user id."),
     Reason.NOTHING_TO_VOID: translatable("That game already counts for nobody. Pick another from the list."),
     Reason.ALREADY_RESET: translatable(
-        "The rankings have been reset since I asked. To reset them again, use `/moderate reset`."
+        "The leaderboards have been reset since I asked. To reset them again, use `/moderate reset`."
     ),
     Reason.SERVERS_ONLY: translatable(
         "That works only on a server that I've been added to. `/help` says what works here."
@@ -195,7 +201,7 @@ WORDS = {
         "I lost touch with my database and can't tell if that counted. Check with `/status` in a moment."
     ),
     Reason.HALF_ERASED: translatable(
-        "I lost my database halfway: you have left some of your games, but your data is still there. Press"
+        "I lost touch with my database halfway: you have left some of your games, but your data is still there. Press"
         " **Erase everything** again in a moment."
     ),
     Reason.BROKEN: translatable(

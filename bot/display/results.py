@@ -36,7 +36,7 @@ def last_board(words: Wording, match: MatchView) -> Post:
     if match.day:
         headline, why = daily.ending(words, match)
     elif match.status is Status.VOID:
-        headline, why = "🛑 " + words.say("The game was called off"), words.say("It goes on nobody's record.")
+        headline, why = "🛑 " + words.say("The game was called off"), words.say("It counts for nobody.")
     else:
         headline, why = _verdict(words, match), _why(words, match)
     last = _round_that_ended_it(match)

@@ -19,8 +19,8 @@ def rating_line(words: Wording, rating: Rating) -> str:
     if rating.has_place:
         return words.say("Rating **{points}**", points=rating.points)
     return words.plural(
-        "Rating **{points}**, and a place after {n} more opponent",
-        "Rating **{points}**, and a place after {n} more opponents",
+        "Rating **{points}**, needs {n} more opponent for a place",
+        "Rating **{points}**, needs {n} more opponents for a place",
         RIVALS_FOR_A_PLACE - rating.rivals,
         points=rating.points,
     )

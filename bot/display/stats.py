@@ -43,7 +43,7 @@ def _figures(words: Wording, stats: Stats) -> list[str]:
             "🔥 " + words.say("Streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
             "⚔️ " + words.say("Wars won: **{number}**", number=career.wars_won),
             "💀 " + words.say("Casualties seen: **{number}**", number=career.casualties),
-            "🧗 " + words.say("Best comeback: **{chance}**", chance=comeback),
+            "🧗 " + words.say("Best comeback: from **{chance}**", chance=comeback),
         ]
         if stats.titles is not None:
             figures.append("🏆 " + words.say("Tournament titles: **{number}**", number=stats.titles))

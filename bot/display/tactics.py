@@ -3,6 +3,7 @@
 from functools import partial
 
 from bot.display import pictures, rounds
+from bot.display.modes import LEVELS
 from bot.display.post import Button, Colour, Embed, Picture, Style, bold, join_lines
 from bot.display.wording import MARKS, Wording, faces, hand, label, moment
 from bot.models.views import MatchView
@@ -50,8 +51,8 @@ def buttons(words: Wording, match: MatchView) -> list[Button]:
 
 
 def _state(words: Wording, match: MatchView, seat: Seat) -> str:
-    if match.practice and seat == 1:
-        return "🤖 " + words.say("the bot's")
+    if match.level and seat == 1:
+        return "🤖 " + words.say(LEVELS[match.level])
     if match.day:
         return words.say("round {number} of {last}", number=match.next_round, last=match.round_limit)
     if match.flipped == seat:

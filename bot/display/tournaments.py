@@ -54,7 +54,7 @@ def why_it_lapsed(words: Wording, event: TournamentView) -> str:
     if not event.schedule:
         return words.say("It has lapsed: nobody started it. `/tournament` opens another.")
     if len(event.entrants) < 2:
-        return words.say("Too few came: it needs two players.")
+        return words.say("Fewer than two players joined.")
     return words.say("I couldn't start it on time. Sorry!")
 
 
@@ -84,12 +84,15 @@ def _invitation(words: Wording, event: TournamentView) -> str:
         return join_lines(
             words.say("Starts **{date}**, {when}.", date=moment(event.closes_at, "F"), when=moment(event.closes_at)),
             words.say(
-                "A knockout for 2 to {most} players. Join, and I'll ping you when it's time.", most=event.capacity
+                "For 2 to {most} players: lose a game and you're out. Join, and I'll ping you when it's time.",
+                most=event.capacity,
             ),
         )
     return join_lines(
         words.say(
-            "A knockout for 2 to {most} players. Whoever opened it, or a moderator, starts it.", most=event.capacity
+            "For 2 to {most} players: lose a game and you're out. Whoever opened the tournament, or a moderator,"
+            " starts it.",
+            most=event.capacity,
         ),
         words.say("It lapses {when} unless it is started.", when=moment(event.closes_at)),
     )
@@ -102,9 +105,11 @@ def _state(words: Wording, event: TournamentView) -> str:
             None if event.threads else words.say("I can't make threads here, so the games take turns in this channel."),
         )
     if event.phase is Phase.RUNNING:
-        return words.say("Under way. I'll ping you when your game is dealt, and put you on Auto after an idle minute.")
+        return words.say(
+            "Under way. I'll ping you when your game is dealt. If you don't move for a minute, you go on Auto."
+        )
     if event.champion:
-        return "👑 " + words.say("**{player}** is the champion!", player=words.name(event.champion))
+        return "👑 " + words.say("{player} is the champion!", player=bold(words.name(event.champion)))
     if event.phase is Phase.LAPSED:
         return why_it_lapsed(words, event)
     return words.say("It was called off.")

@@ -27,7 +27,7 @@ from engine.game import MAX_ROUNDS
 
 
 class Challenges(Cog):
-    @app_commands.command(description=_("Offer a game in this channel"))
+    @app_commands.command(description=_("Challenge someone to a game"))
     @app_commands.describe(
         opponent=_("Leave it out to play anyone, or pick me to practise"),
         rounds=_("Stop after this many rounds. Under 40, the game is unranked"),

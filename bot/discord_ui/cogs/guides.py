@@ -18,7 +18,7 @@ _ALL_A_NEWCOMER_NEEDS = ("challenge", "flip", "leaderboard")
 
 
 class Guides(Cog):
-    @app_commands.command(description=_("The rules, with a worked round"))
+    @app_commands.command(description=_("The rules, with examples"))
     @anywhere
     async def rules(self, interaction: discord.Interaction) -> None:
         await self.rules_page(interaction, 0)

@@ -22,11 +22,11 @@ _admins_only = app_commands.checks.has_permissions(manage_guild=True)
 class Moderation(Cog):
     moderate = app_commands.Group(
         name="moderate",
-        description=_("Ban or unban a player, void a game, or reset the rankings (admins)"),
+        description=_("Ban or unban a player, void a game, or reset the leaderboards (admins)"),
         default_permissions=discord.Permissions(manage_guild=True),
     )
 
-    @moderate.command(description=_("Bar a member from playing here, and leave them out of the rankings"))
+    @moderate.command(description=_("Ban a member from playing here, and take them off the leaderboards"))
     @app_commands.describe(player=_("A member, or the user id of somebody who has left"))
     @_admins_only
     async def ban(self, interaction: discord.Interaction, player: discord.User) -> None:
@@ -38,7 +38,7 @@ class Moderation(Cog):
             log_action(interaction, "ban", player=player.id)
         await self.replies.private(interaction, partial(moderation.banned, player=person, is_new=is_new))
 
-    @moderate.command(description=_("Let a banned member play again, with their place in the rankings"))
+    @moderate.command(description=_("Let a banned member play again, with their place on the leaderboards"))
     @app_commands.describe(player=_("A member, or the user id of somebody who has left"))
     @_admins_only
     async def unban(self, interaction: discord.Interaction, player: discord.User) -> None:
@@ -61,7 +61,7 @@ class Moderation(Cog):
     async def suggest_games(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return await game_suggestions(self.bot, interaction, typed, counting_only=True)
 
-    @moderate.command(description=_("Start this server's rankings afresh"))
+    @moderate.command(description=_("Reset this server's leaderboards"))
     @_admins_only
     async def reset(self, interaction: discord.Interaction) -> None:
         era = await self.services.moderation.era(action_of(interaction))

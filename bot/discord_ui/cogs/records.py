@@ -29,9 +29,9 @@ _RANKINGS = [*choices_of(MODES), app_commands.Choice(name=_("Daily deal"), value
 
 
 class Records(Cog):
-    @app_commands.command(description=_("This server's ranking"))
+    @app_commands.command(description=_("This server's leaderboard"))
     @app_commands.describe(
-        period=_("All time, unless you pick a month or a week"), mode=_("Classic, unless you pick another ranking")
+        period=_("All time, unless you pick a month or a week"), mode=_("Classic, unless you pick another leaderboard")
     )
     @app_commands.choices(period=choices_of(leaderboard.PERIODS), mode=_RANKINGS)
     async def leaderboard(
@@ -62,7 +62,7 @@ class Records(Cog):
         board = await self.services.records.leaderboard(action_of(interaction), period, number)
         await self.replies.look_up(interaction, partial(leaderboard.leaderboard, board=board))
 
-    @app_commands.command(description=_("A player's record and achievements"))
+    @app_commands.command(description=_("A player's stats and achievements"))
     @app_commands.describe(player=_("Leave it out to see your own"))
     @anywhere
     async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:

@@ -35,7 +35,7 @@ _DAYS = {
 
 
 class Tournaments(Cog):
-    @app_commands.command(description=_("Open a knockout in this channel"))
+    @app_commands.command(description=_("Open a tournament in this channel"))
     @app_commands.describe(
         name=_("What to call it, in up to 50 characters"),
         mode=_("Classic, unless you pick Tactics, where you choose a card each round"),
