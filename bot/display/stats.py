@@ -1,7 +1,7 @@
 """A player's career."""
 
 from bot.display.offers import running_score
-from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines
+from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, join_sentences
 from bot.display.scores import rating_line, score_line
 from bot.display.wording import Wording
 from bot.models.achievements import ACHIEVEMENTS, Achievement
@@ -9,25 +9,24 @@ from bot.models.stats import Stats
 
 
 def stats(words: Wording, stats: Stats) -> Post:
-    player, career = words.name(stats.player), stats.career
-    if career.score.games or stats.titles:
-        ranked = words.say("Ranked in Classic: {score}", score=score_line(words, stats.ranked))
-        shows_ranked = stats.ranked.games and stats.ranked != career.score
-        description = join_lines(f"**{player}**", score_line(words, career.score), ranked if shows_ranked else None)
+    player, fields = words.name(stats.player), []
+    if stats.career.score.games or stats.titles:
+        career = join_lines(f"**{player}**", *_career_lines(words, stats))
     else:
-        description = words.say(
+        career = words.say(
             "{player} hasn't finished a game against a person here yet. Try `/challenge`.", player=player
         )
-    fields = fields_of(words.say("Record"), _figures(words, stats))
-    if stats.player.id != stats.caller.id and career.score.games:
+    description = join_lines(career, _rating(words, stats), _daily_streak(words, stats))
+    if stats.player.id != stats.caller.id and stats.career.score.games:
         score = running_score(words, player, words.name(stats.caller), stats.against_caller)
         fields.append(Field(words.say("Head to head"), score))
     earned = [achievement_line(words, each) for each in ACHIEVEMENTS if stats.has_earned(each)]
     heading = words.say("Achievements: {earned} of {all}", earned=len(earned), all=len(ACHIEVEMENTS))
-    fields += fields_of(heading, earned or [words.say("None yet.")])
-    locked = [_locked_line(words, each, stats) for each in ACHIEVEMENTS if not stats.has_earned(each)]
-    fields += fields_of(words.say("Still to earn"), locked)
-    return Post(embeds=(Embed("📊 " + words.say("Stats"), description, Colour.BLUE, tuple(fields)),))
+    locked = [each for each in ACHIEVEMENTS if not stats.has_earned(each)]
+    streaks = [_progress_line(words, each, stats) for each in locked if each.streak]
+    fields += fields_of(heading, earned + streaks)
+    footer = _small_print(words, [each for each in locked if not each.streak])
+    return Post(embeds=(Embed("📊 " + words.say("Stats"), description, Colour.BLUE, tuple(fields), footer),))
 
 
 def achievement_line(words: Wording, achievement: Achievement) -> str:
@@ -35,32 +34,47 @@ def achievement_line(words: Wording, achievement: Achievement) -> str:
     return f"{achievement.emoji} **{name}** ({_rarity(words, achievement.share)}) {description}"
 
 
-def _figures(words: Wording, stats: Stats) -> list[str]:
-    career, figures = stats.career, []
-    if career.score.games or stats.titles:
-        comeback = words.percent(career.comeback) if career.comeback else "–"
-        figures += [
-            "🔥 " + words.say("Streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
-            "⚔️ " + words.say("Wars won: **{number}**", number=career.wars_won),
-            "💀 " + words.say("Casualties seen: **{number}**", number=career.casualties),
-            "🧗 " + words.say("Best comeback: from **{chance}**", chance=comeback),
-        ]
-        if stats.titles is not None:
-            figures.append("🏆 " + words.say("Tournament titles: **{number}**", number=stats.titles))
-    if stats.rated:
-        place = f" · #{stats.rated.place}" if stats.rated.place else ""
-        figures.append(f"🧭 {rating_line(words, stats.rated.rating)}{place}")
-    current, best = stats.daily
-    return [*figures, "📅 " + words.say("Daily streak: **{now}**, best **{best}**", now=current, best=best)]
+def _career_lines(words: Wording, stats: Stats) -> list[str]:
+    career = stats.career
+    lines = [score_line(words, career.score)]
+    if stats.ranked.games and stats.ranked != career.score:
+        lines.append(words.say("Ranked in Classic: {score}", score=score_line(words, stats.ranked)))
+    lines += [
+        "🔥 " + words.say("Streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
+        "⚔️ " + words.say("Wars won: **{number}**", number=career.wars_won),
+        "💀 " + words.say("Casualties seen: **{number}**", number=career.casualties),
+    ]
+    if career.comeback:
+        lines.append("🧗 " + words.say("Best comeback: from **{chance}**", chance=words.percent(career.comeback)))
+    if stats.titles:
+        lines.append("🏆 " + words.say("Tournament titles: **{number}**", number=stats.titles))
+    return lines
 
 
-def _locked_line(words: Wording, achievement: Achievement, stats: Stats) -> str:
-    line = (
-        f"🔒 {words.say(achievement.name)} ({_rarity(words, achievement.share)}) {words.say(achievement.description)}"
-    )
-    if achievement.streak:
-        return f"{line} **{stats.progress_to(achievement)}/{achievement.streak}**"
-    return line
+def _rating(words: Wording, stats: Stats) -> str | None:
+    if not stats.rated:
+        return None
+    place = f" · #{stats.rated.place}" if stats.rated.place else ""
+    return f"🧭 {rating_line(words, stats.rated.rating)}{place}"
+
+
+def _daily_streak(words: Wording, stats: Stats) -> str:
+    return "📅 " + words.say("Daily streak: **{now}**, best **{best}**", now=stats.daily.current, best=stats.daily.best)
+
+
+def _progress_line(words: Wording, achievement: Achievement, stats: Stats) -> str:
+    name, description = words.say(achievement.name), words.say(achievement.description)
+    progress = f"{stats.progress_to(achievement)}/{achievement.streak}"
+    return f"🔒 {name} ({_rarity(words, achievement.share)}) {description} **{progress}**"
+
+
+def _small_print(words: Wording, locked: list[Achievement]) -> str:
+    """For the footer, whose type is smaller. Those of one rarity run on, the commonest first."""
+    by_rarity: dict[str, list[str]] = {}
+    for each in sorted(locked, key=lambda each: each.share, reverse=True):
+        entry = f"🔒 {words.say(each.name)} – {words.say(each.description)}"
+        by_rarity.setdefault(_rarity(words, each.share), []).append(entry)
+    return join_lines(*(join_sentences(rarity.upper(), *entries) for rarity, entries in by_rarity.items()))
 
 
 def _rarity(words: Wording, share: float) -> str:
