@@ -6,12 +6,11 @@ from bot.display.wording import Wording
 
 def block_list(words: Wording, *, everybody: bool, people: list[int]) -> Post:
     """People are named by mention, since the bot keeps no name for them. In an embed that pings nobody."""
+    summary = None
     if everybody:
         summary = words.say("You refuse challenges from everybody, on every server. `/block` again allows them.")
     elif not people:
         summary = words.say("You haven't blocked anyone.")
-    else:
-        summary = None
     named = None
     if people:
         named = words.say(

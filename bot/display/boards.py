@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.display import classic, daily, offers, results, rounds, stages, tactics
 from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
-from bot.display.wording import Wording, mention
+from bot.display.wording import Wording, mentions
 from bot.models.match import Status, Unranked
 from bot.models.modes import Mode
 from bot.models.play import Kept
@@ -63,9 +63,10 @@ def board(words: Wording, match: MatchView) -> Post:
 def first_board(words: Wording, match: MatchView) -> Post:
     """For a game in a place where its players are not yet looking."""
     present = [player for player in match.players if not player.erased]
-    content = words.say("{players}, your game is dealt.", players=" ".join(map(mention, present)))
     if match.stage:
-        content = join_lines(stages.heading(words, match.stage), " ".join(map(mention, present)))
+        content = join_lines(stages.heading(words, match.stage), mentions(present))
+    else:
+        content = words.say("{players}, your game is dealt.", players=mentions(present))
     return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
 
 

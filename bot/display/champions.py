@@ -1,7 +1,8 @@
 """The post that names a month's champions."""
 
 from bot.display.post import Post, bold, join_lines
-from bot.display.wording import Wording, mention
+from bot.display.scores import count_wins
+from bot.display.wording import Wording, mentions
 from bot.languages import translatable
 from bot.models.champions import Champions
 
@@ -27,10 +28,8 @@ def announcement(words: Wording, champions: Champions) -> Post:
     year, number = divmod(champions.month, 100)
     month = words.say("{month} {year}", month=words.say(_MONTHS[number - 1]), year=year)
     named = champions.people[:_MOST_NAMED]
-    names = ", ".join(bold(words.name(each)) for each in named)
-    if unnamed := len(champions.people) - len(named):
-        names = words.plural("{names} and {n} other", "{names} and {n} others", unnamed, names=names)
-    wins = words.plural("**{n}** win", "**{n}** wins", champions.wins)
+    names = words.listing([bold(words.name(each)) for each in named], unnamed=len(champions.people) - len(named))
+    wins = count_wins(words, champions.wins)
     if len(champions.people) == 1:
         text = words.say("{player} is the champion of {month}, with {wins}!", player=names, month=month, wins=wins)
     else:
@@ -40,6 +39,6 @@ def announcement(words: Wording, champions: Champions) -> Post:
     content = join_lines(
         "👑 " + text,
         words.say("A new month has begun: `/challenge` someone, and see `/leaderboard`."),
-        " ".join(map(mention, named)),
+        mentions(named),
     )
     return Post(content, pings=tuple(each.id for each in named))

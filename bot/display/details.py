@@ -71,14 +71,4 @@ def _deal(words: Wording, match: MatchView) -> Embed:
             )
         description = join_lines(offers.terms(words, match), later if match.commitment else None)
         return Embed("", description, Colour.FELT, offers.commitment_field(words, match.commitment))
-    if not match.record.secret:
-        return Embed(
-            "", words.say("This game was imported without its secret, so I can't prove its deal."), Colour.GREY
-        )
-    how = words.say(
-        "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
-        " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
-        " `secret:salt:number`. The first 52 are the left player's deck, top card first."
-    )
-    fields = (*offers.secret_field(words, match.record.secret, match.salt), Field(words.say("How to check"), how))
-    return Embed("", "", Colour.FELT, fields)
+    return Embed("", "", Colour.FELT, offers.proof_fields(words, match))

@@ -1,7 +1,7 @@
 """A server's ranking."""
 
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, pager
-from bot.display.scores import score_line
+from bot.display.scores import count_wins, score_line
 from bot.display.wording import Wording
 from bot.languages import translatable
 from bot.models.people import Person
@@ -58,8 +58,6 @@ def _row(words: Wording, standing: Standing) -> str:
 
 def _season(words: Wording, season: Season) -> str:
     year, month = divmod(season.month, 100)
-    names = ", ".join(words.name(each.player, _CHAMPION_NAME) for each in season.champions)
-    if season.more_champions:
-        names = words.plural("{names} and {n} other", "{names} and {n} others", season.more_champions, names=names)
-    wins = words.plural("**{n}** win", "**{n}** wins", season.champions[0].score.wins)
+    names = words.listing([words.name(each.player, _CHAMPION_NAME) for each in season.champions], season.more_champions)
+    wins = count_wins(words, season.champions[0].score.wins)
     return f"👑 `{year}-{month:02}` {names} · {wins}"

@@ -10,7 +10,7 @@ from bot.display.modes import LEVELS
 from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
 from bot.display.results import what_it_counts_for
-from bot.display.wording import Wording, hand, mention, moment
+from bot.display.wording import Wording, hand, mention, mentions, moment
 from bot.languages import translatable
 from bot.models.match import Status
 from bot.models.modes import Mode
@@ -53,11 +53,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
-    content = words.say(
-        _ON_AUTO[match.mode],
-        player=" ".join(map(mention, players)),
-        link=match.link_to(),
-    )
+    content = words.say(_ON_AUTO[match.mode], player=mentions(players), link=match.link_to())
     return Post("🤖 " + content, pings=tuple(player.id for player in players))
 
 
@@ -66,7 +62,7 @@ def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
     players = [match.players[seat] for seat in seats]
     content = words.say(
         "{player}, it's your move in round {number}. [Go to the board]({link})",
-        player=" ".join(map(mention, players)),
+        player=mentions(players),
         number=match.next_round,
         link=match.link_to(),
     )
@@ -78,7 +74,7 @@ def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
 
 def game_over(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
-    content = words.say("{player}, your game is over.", player=" ".join(map(mention, players)))
+    content = words.say("{player}, your game is over.", player=mentions(players))
     return Post("🏁 " + content, pings=tuple(player.id for player in players))
 
 

@@ -107,6 +107,21 @@ def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
 
 
+def proof_fields(words: Wording, match: MatchView) -> tuple[Field, ...]:
+    """The secret and how to check it, or only the commitment while the secret is hidden."""
+    if not match.record:
+        return commitment_field(words, match.commitment)
+    heading = words.say("How to check")
+    if not match.record.secret:
+        return (Field(heading, words.say("This game was imported without its secret, so I can't prove its deal.")),)
+    how = words.say(
+        "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
+        " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
+        " `secret:salt:number`. The first 52 are the left player's deck, top card first."
+    )
+    return *secret_field(words, match.record.secret, match.salt), Field(heading, how)
+
+
 def _how_to_accept(words: Wording, match: MatchView) -> str:
     """A typed flip takes up no open challenge on unusual terms, and outside servers a friend may have no commands."""
     is_unusual = match.mode.has_choices or match.pace is Pace.SLOW

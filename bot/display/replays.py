@@ -7,9 +7,9 @@ from bot.display import daily
 from bot.display.boards import decks
 from bot.display.leaderboard import page_footer
 from bot.display.modes import LEVELS, MODES
-from bot.display.offers import commitment_field, secret_field
-from bot.display.post import Button, Colour, Download, Embed, Field, Post, Style, join_lines, join_paragraphs, pager
-from bot.display.results import story_embed
+from bot.display.offers import proof_fields
+from bot.display.post import Button, Colour, Download, Embed, Post, Style, join_lines, join_paragraphs, pager
+from bot.display.results import review_button, story_embed
 from bot.display.rounds import round_embed
 from bot.display.wording import Wording, moment
 from bot.models.credit import Credit
@@ -60,17 +60,17 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
             description=join_paragraphs(
                 f"{words.versus(match.players)} · {moment(match.since, 'd')}", embed.description
             ),
-            fields=(*embed.fields, *_proof(words, match)),
+            fields=(*embed.fields, *proof_fields(words, match)),
         )
     download = Button(words.say("Download"), "download_game", (match.id,))
     buttons = [*_step_buttons(words, match, step, len(rounds)), download]
     if match.mode.has_choices and rounds:
-        buttons.append(Button(words.say("Review"), "review", (match.id,)))
+        buttons.append(review_button(words, match))
     return Post(embeds=(embed,), buttons=tuple(buttons))
 
 
 def record_file(words: Wording, match: MatchView) -> Post:
-    download = Download(_file_name(match), json.dumps(match.to_json()).encode() + b"\n")
+    download = Download(f"game-{match.id}.json", json.dumps(match.to_json()).encode() + b"\n")
     text = words.say("This is the game's record. `casualty-war replay {file}` checks it.", file=download.name)
     return Post(text, download=download)
 
@@ -126,19 +126,3 @@ def _step_buttons(words: Wording, match: MatchView, step: int, last: int) -> lis
         # Its place is in the id too, because two buttons may lead to the same step.
         buttons.append(Button(label, "replay", (match.id, target, place), style, disabled=leads_nowhere))
     return buttons
-
-
-def _file_name(match: MatchView) -> str:
-    return f"game-{match.id}.json"
-
-
-def _proof(words: Wording, match: MatchView) -> tuple[Field, ...]:
-    if not match.record:
-        return commitment_field(words, match.commitment)
-    text = words.say(
-        "The secret's SHA-256 is the commitment that you saw before the game. Number a fresh double pack"
-        " 0 to 103 (`♣♦♥♠`, each 2 to A, twice) and sort by the SHA-256 of `secret:salt:number`: that is the deal."
-        " `casualty-war replay {file}` checks it all.",
-        file=_file_name(match),
-    )
-    return *secret_field(words, match.record.secret, match.salt), Field(words.say("How to check"), text)

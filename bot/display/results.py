@@ -75,13 +75,17 @@ def details_button(words: Wording, match: MatchView) -> Button:
     return Button(words.say("Details"), "details", (match.id,))
 
 
+def review_button(words: Wording, match: MatchView) -> Button:
+    return Button(words.say("Review"), "review", (match.id,))
+
+
 def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
     """Details takes Flip's place, so that one press too many starts no rematch."""
     buttons = [details_button(words, match)]
     if match.status is Status.VOID:
         return tuple(buttons)
     if match.mode.has_choices and match.rounds_played:
-        buttons.append(Button(words.say("Review"), "review", (match.id,)))
+        buttons.append(review_button(words, match))
     if match.daily_score:
         buttons.append(Button(words.say("Share"), "share_daily", (match.id,), Style.GO))
     if not match.fixture and not match.day and not any(player.erased for player in match.players):

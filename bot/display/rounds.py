@@ -26,7 +26,7 @@ def short_name(words: Wording, players: Players, seat: Seat) -> str:
 
 def round_embed(words: Wording, played: Round, players: Players, kept: Kept, *, with_headline: bool = True) -> Embed:
     """The cards are in the picture, or else in the text."""
-    told = (telling if with_headline else account)(words, played, players, kept)
+    told = telling(words, played, players, kept) if with_headline else account(words, played, players, kept)
     if not words.pictures:
         return Embed(title(words, played), join_paragraphs(told, card_by_card(words, played)), colour(played))
     return Embed(title(words, played), told, colour(played), picture=table_picture(words, played, kept))
@@ -118,7 +118,8 @@ def _kind(words: Wording, played: Round) -> str | None:
     if played.result is Result.SPLIT:
         return "↔️ " + words.say("Split")
     if played.result is Result.UNFINISHED:
-        return "🥊 " + words.say("Knockout") if played.cards[0] != played.cards[1] else None
+        is_drawn = played.cards[0] == played.cards[1]
+        return None if is_drawn else "🥊 " + words.say("Knockout")
     match len(played.wars):
         case 1:
             return "⚔️ " + words.say("War")

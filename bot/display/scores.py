@@ -8,11 +8,15 @@ from bot.models.rating import RIVALS_FOR_A_PLACE, Rating
 def score_line(words: Wording, score: Score) -> str:
     return " · ".join(
         (
-            words.plural("**{n}** win", "**{n}** wins", score.wins),
+            count_wins(words, score.wins),
             words.plural("{n} loss", "{n} losses", score.losses),
             words.plural("{n} draw", "{n} draws", score.draws),
         )
     )
+
+
+def count_wins(words: Wording, wins: int) -> str:
+    return words.plural("**{n}** win", "**{n}** wins", wins)
 
 
 def rating_line(words: Wording, rating: Rating) -> str:

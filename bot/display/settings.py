@@ -1,6 +1,7 @@
 """A server's settings, as its admins see them."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from bot.display.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
 from bot.display.wording import Wording
@@ -37,13 +38,25 @@ def settings_post(words: Wording, values: Settings, *, changed: bool, obstacles:
 
 
 def _field(words: Wording, name: str, option: Option, values: Settings) -> Field:
-    value, mention = getattr(values, name), None
+    value = getattr(values, name)
+    heading = f"{name}: {_shown(words, option, value)}"
+    return Field(heading, join_lines(_mention(option, value), words.say(option.description)))
+
+
+def _shown(words: Wording, option: Option, value: Any) -> str:
     if option.allowed is Pick.TIMEZONE:
-        value = zone_label(value)
-    elif option.allowed is None or isinstance(option.allowed, Pick):
-        if value and option.allowed:  # a field's name would show a mention as a bare id
-            mention = f"<#{value}>" if option.allowed is Pick.CHANNEL else f"<@&{value}>"
-        value = words.say("On") if value else words.say("Off")
-    elif not isinstance(option.allowed, range):
-        value = words.say(option.allowed[value])
-    return Field(f"{name}: {value}", join_lines(mention, words.say(option.description)))
+        return zone_label(value)
+    if isinstance(option.allowed, range):
+        return str(value)
+    if option.allowed is None or isinstance(option.allowed, Pick):
+        return words.say("On") if value else words.say("Off")
+    return words.say(option.allowed[value])
+
+
+def _mention(option: Option, value: object) -> str | None:
+    """It goes beneath the field's name, which would show it as a bare id."""
+    if value and option.allowed is Pick.CHANNEL:
+        return f"<#{value}>"
+    if value and option.allowed is Pick.ROLE:
+        return f"<@&{value}>"
+    return None

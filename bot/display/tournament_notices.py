@@ -3,7 +3,7 @@
 from bot.display.post import Post, join_lines, join_sentences
 from bot.display.stages import stage_name
 from bot.display.tournaments import own_name, why_it_lapsed
-from bot.display.wording import Wording, mention, moment
+from bot.display.wording import Wording, mention, mentions, moment
 from bot.models.links import link
 from bot.models.people import Person
 from bot.models.schedule import MOST_EMPTY_WEEKS, Schedule
@@ -89,4 +89,4 @@ def _named(words: Wording, event: TournamentView, text: str) -> str:
 
 
 def _pinging(entrants: tuple[Person, ...], text: str) -> Post:
-    return Post(join_lines(text, " ".join(map(mention, entrants))), pings=tuple(each.id for each in entrants))
+    return Post(join_lines(text, mentions(entrants)), pings=tuple(each.id for each in entrants))

@@ -46,6 +46,12 @@ class Wording(NamedTuple):
     def versus(self, players: tuple[Person, Person]) -> str:
         return self.say("{first} against {second}", first=self.seat(players, 0), second=self.seat(players, 1))
 
+    def listing(self, names: Iterable[str], unnamed: int) -> str:
+        listed = ", ".join(names)
+        if not unnamed:
+            return listed
+        return self.plural("{names} and {n} other", "{names} and {n} others", unnamed, names=listed)
+
     def percent(self, share: float) -> str:
         """Only a certainty reads as 0 or 100."""
         whole = round(share * 100)
@@ -114,3 +120,7 @@ def moment(at: float, style: str = "R") -> str:
 
 def mention(person: Person) -> str:
     return f"<@{person.id}>"
+
+
+def mentions(people: Iterable[Person]) -> str:
+    return " ".join(map(mention, people))
