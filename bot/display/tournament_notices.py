@@ -47,7 +47,7 @@ def champion(words: Wording, event: TournamentView, bracket_id: int | None) -> P
     assert event.champion
     winner = event.champion
     text = words.say(
-        "{player} wins the {number}-player tournament! [See the bracket]({link})",
+        "{player} wins the tournament of {number} players! [See the bracket]({link})",
         player=f"**{words.name(winner)}**",
         number=len(event.entrants),
         link=link(event.guild_id, event.channel_id, bracket_id),

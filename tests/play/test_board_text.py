@@ -210,9 +210,9 @@ async def test_the_rules_turn_their_pages_in_place(live):
         assert await live.press(live.ann, rules, "▶ Next") is rules
         pages.append((rules.text, bool(rules.files)))
     topics = "higher total wins", "3 fall as three of a kind", "Split", "knockout", "stalemate", "500 rounds"
-    topics += "wholly ours", "South wins 30–29"
+    topics += "mode of my own", "South wins 30–29"
     assert [topic for topic, (said, _) in zip(topics, pages, strict=True) if topic not in said] == []
-    assert [("Our rulings" in said, pictured) for said, pictured in pages] == [(False, True)] * 4 + [
+    assert [("My rulings" in said, pictured) for said, pictured in pages] == [(False, True)] * 4 + [
         (True, False)
     ] * 2 + [(False, False)] * 2
 

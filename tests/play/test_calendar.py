@@ -59,7 +59,7 @@ async def test_a_weekly_one_keeps_its_local_time_until_three_empty_weeks(live, w
         assert f"**Cup**\nStarts **<t:{start}:F>**" in open_sign_up(live).text
         await go_to(live, start, way)
         await go_to(live, start + 5, way)
-        assert len([each for each in posts(live.channel, "Too few came") if not each.embeds]) == number
+        assert len([each for each in posts(live.channel, "Fewer than two players joined") if not each.embeds]) == number
     assert "3 empty weeks" in live.channel.messages[-1].text
     await go_to(live, starts[-1] + 2 * WEEK, way)
     assert (await phases(live), len(live.channel.messages)) == (["lapsed"] * 3, 6)

@@ -79,7 +79,7 @@ async def test_an_attempt_goes_with_its_player_and_is_ranked_wherever_they_opene
     assert "Ann" not in await ranking(live, never)
     await live.run(live.mod, "moderate ban", player=live.ann)
     assert "Ann" not in await ranking(live)
-    assert "barred" in (await live.run(live.ann, "daily")).text
+    assert "banned you" in (await live.run(live.ann, "daily")).text
 
 
 def test_a_knockout_ranks_above_any_lead_the_sooner_the_better_and_being_knocked_out_below():
@@ -226,7 +226,7 @@ async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(li
 
 async def test_no_resignation_spends_the_attempt_and_it_hides_no_game_in_the_channel(live):
     await live.run(live.ann, "daily", live.discord.guild().channel())
-    assert "needs no resigning" in (await live.run(live.ann, "resign")).text
+    assert "can't resign a daily deal" in (await live.run(live.ann, "resign")).text
     await live.deal(live.bob, live.cy)
     assert "Bob" in (await live.run(live.ann, "status")).text
     await live.deal(channel=live.guild.channel())
@@ -329,6 +329,6 @@ async def test_the_tickets_of_two_days_cannot_be_matched_to_one_person(live):
 
 async def test_an_attempt_is_no_practice_game_to_resign_and_an_erasure_gives_it_no_score(live):
     board = await live.run(live.ann, "daily")
-    assert "needs no resigning" in (await live.run(live.ann, "resign")).text
+    assert "can't resign a daily deal" in (await live.run(live.ann, "resign")).text
     await live.bot.services.privacy.erase(live.ann.id)
     assert (await live.db.read().matches.by_id(match_id(board))).daily_score is None

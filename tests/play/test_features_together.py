@@ -164,7 +164,7 @@ async def test_a_ban_closes_challenges_as_a_moderators_doing_and_stops_share(liv
     offers = [await live.run(live.cy, "challenge", opponent=live.ann), await live.run(live.ann, "challenge")]
     await live.run(live.mod, "moderate ban", player=live.ann)
     await rest(live)
-    assert ["by a moderator" in offer.text for offer in offers] == [True, True]
+    assert ["A moderator closed" in offer.text for offer in offers] == [True, True]
     assert (await live.press(live.ann, board, "Share")).text == WORDS[Reason.BANNED]
 
 

@@ -111,4 +111,4 @@ async def test_no_button_gives_away_a_game_in_play(live):
     board, game = await live.deal(), await live.game()
     for action in ("open_replay", "download_game"):
         answer = await live.press(live.ann, board, custom_id=f"cw:{action}:{game['id']}")
-        assert ("no finished game" in answer.text, answer.files) == (True, {})
+        assert ("can't find that finished game" in answer.text, answer.files) == (True, {})

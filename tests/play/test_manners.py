@@ -106,7 +106,7 @@ async def test_end_clears_the_open_challenges(live):
     offers = [await live.run(live.cy, "challenge"), await live.run(live.cy, "challenge", opponent=live.ann)]
     assert "called off" in (await live.run(live.mod, "end")).text
     offers.append(await live.run(live.ann, "challenge"))
-    assert "1 open challenge is cleared" in (await live.run(live.mod, "end")).text
+    assert "I closed 1 challenge." in (await live.run(live.mod, "end")).text
     await live.wait(1)
     assert not any(each.buttons for each in (board, *offers))
     assert (await live.run(live.mod, "end")).text == WORDS[Reason.NO_GAME]

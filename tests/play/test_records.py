@@ -153,7 +153,7 @@ async def test_details_tell_the_story(live, rig):
     assert f"Ann came back from {lowest:.0%}" in board.text
     assert f"Bloodiest: round {bloodiest.number}, with {len(bloodiest.casualties)}" in board.text
     assert "Turning point: round" in board.text
-    assert f"Best comeback: **{lowest:.0%}**" in (await live.run(live.ann, "stats")).text
+    assert f"Best comeback: from **{lowest:.0%}**" in (await live.run(live.ann, "stats")).text
 
 
 @both_databases

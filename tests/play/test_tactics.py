@@ -270,8 +270,8 @@ async def test_only_its_player_shares_a_practice_game_and_only_once_it_is_over(l
 
 async def test_games_lists_a_practice_game_only_on_its_own_server(live):
     await practice(live)
-    assert "against me" in (await live.run(live.ann, "games")).text
-    assert "against me" not in (await live.run(live.ann, "games", live.discord.guild().channel())).text
+    assert "Your practice game" in (await live.run(live.ann, "games")).text
+    assert "Your practice game" not in (await live.run(live.ann, "games", live.discord.guild().channel())).text
 
 
 async def test_there_is_no_review_while_the_game_is_on(live):
