@@ -44,7 +44,7 @@ def confirm_reset(words: Wording, era: int) -> Post:
 
 
 def was_reset(words: Wording) -> Post:
-    return Post(words.say("The leaderboards are reset. Every ranked game that ends from now on counts."))
+    return Post(words.say("The leaderboards start afresh. Every ranked game that ends from now on counts."))
 
 
 def not_reset(words: Wording) -> Post:

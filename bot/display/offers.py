@@ -107,7 +107,7 @@ def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
 
 
-def proof_fields(words: Wording, match: MatchView) -> tuple[Field, ...]:
+def proof_fields(words: Wording, match: MatchView, file_name: str | None = None) -> tuple[Field, ...]:
     """The secret and how to check it, or only the commitment while the secret is hidden."""
     if not match.record:
         return commitment_field(words, match.commitment)
@@ -119,6 +119,8 @@ def proof_fields(words: Wording, match: MatchView) -> tuple[Field, ...]:
         " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
         " `secret:salt:number`. The first 52 are the left player's deck, top card first."
     )
+    if file_name:
+        how = join_sentences(how, words.say("`casualty-war replay {file}` checks it all.", file=file_name))
     return *secret_field(words, match.record.secret, match.salt), Field(heading, how)
 
 

@@ -60,7 +60,7 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
             description=join_paragraphs(
                 f"{words.versus(match.players)} · {moment(match.since, 'd')}", embed.description
             ),
-            fields=(*embed.fields, *proof_fields(words, match)),
+            fields=(*embed.fields, *proof_fields(words, match, _file_name(match))),
         )
     download = Button(words.say("Download"), "download_game", (match.id,))
     buttons = [*_step_buttons(words, match, step, len(rounds)), download]
@@ -70,7 +70,7 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
 
 
 def record_file(words: Wording, match: MatchView) -> Post:
-    download = Download(f"game-{match.id}.json", json.dumps(match.to_json()).encode() + b"\n")
+    download = Download(_file_name(match), json.dumps(match.to_json()).encode() + b"\n")
     text = words.say("This is the game's record. `casualty-war replay {file}` checks it.", file=download.name)
     return Post(text, download=download)
 
@@ -126,3 +126,7 @@ def _step_buttons(words: Wording, match: MatchView, step: int, last: int) -> lis
         # Its place is in the id too, because two buttons may lead to the same step.
         buttons.append(Button(label, "replay", (match.id, target, place), style, disabled=leads_nowhere))
     return buttons
+
+
+def _file_name(match: MatchView) -> str:
+    return f"game-{match.id}.json"

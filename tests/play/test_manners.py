@@ -62,7 +62,7 @@ async def test_a_block_holds_on_every_server_until_it_is_lifted(live):
     rematch = await live.press(live.ann, result, "Rematch")
     assert [(each.text, each.private) for each in (abroad, rematch)] == [(NOT_TAKING, True)] * 2
     assert not (await live.run(live.cy, "challenge", opponent=live.bob)).private
-    assert "nobody" in (await live.run(live.bob, "block", player=live.ann)).text
+    assert "haven't blocked anyone" in (await live.run(live.bob, "block", player=live.ann)).text
     assert not (await live.run(live.ann, "challenge", opponent=live.bob)).private
 
 
