@@ -52,7 +52,7 @@ def buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _state(words: Wording, match: MatchView, seat: Seat) -> str:
     if match.level and seat == 1:
-        return "🤖 " + words.say(LEVELS[match.level])
+        return words.say(LEVELS[match.level])  # with an emoji, the longest would not fit beside the widest hand
     if match.day:
         return words.say("round {number} of {last}", number=match.next_round, last=match.round_limit)
     if match.flipped == seat:

@@ -138,7 +138,8 @@ async def test_end_counts_for_nobody_and_the_bot_checks_permissions(live):
     assert (await live.run(live.ann, "settings", turn_seconds=5)).text == WORDS[Reason.NEEDS_MANAGE_SERVER]
     assert (await live.run(live.mod, "settings", turn_seconds=4)).text == WORDS[Reason.BAD_OPTION]
     ended = (await live.run(live.mod, "end")).text
-    assert ("called off" in ended, "counts" in ended, "Ranked" in ended) == (True, False, False)
+    assert ("called off" in ended, "It counts for nobody." in ended, "Ranked" in ended) == (True, True, False)
+    assert ended.count("counts") == 1
     assert (await live.game())["status"] == "void"
     assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text
 
