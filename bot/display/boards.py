@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.display import classic, daily, offers, results, rounds, stages, tactics
 from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
-from bot.display.wording import Wording, mention
+from bot.display.wording import Wording, mentions
 from bot.models.match import Status, Unranked
 from bot.models.modes import Mode
 from bot.models.play import Kept
@@ -49,9 +49,10 @@ def board(words: Wording, match: MatchView) -> Post:
         headline = daily.title(words, match.day) if match.day else words.say("The cards are dealt")
         table = layout.deal(words, match, headline, _terms(words, match))
     join = join_lines if words.pictures else join_paragraphs  # a picture leaves no room for blank lines
+    shows_commitment = match.day and not match.last_round  # in the place of two decks that are still equal
     description = join(
         table.description,
-        _deck_rows(words, match.cards, match.chance, match.players),
+        None if shows_commitment else _deck_rows(words, match.cards, match.chance, match.players),
         quote(layout.situation(words, match)),
     )
     others = [button._replace(row=layout.last_row) for button in _other_buttons(words, match)]
@@ -62,9 +63,10 @@ def board(words: Wording, match: MatchView) -> Post:
 def first_board(words: Wording, match: MatchView) -> Post:
     """For a game in a place where its players are not yet looking."""
     present = [player for player in match.players if not player.erased]
-    content = words.say("{players}, your game is dealt.", players=" ".join(map(mention, present)))
     if match.stage:
-        content = join_lines(stages.heading(words, match.stage), " ".join(map(mention, present)))
+        content = join_lines(stages.heading(words, match.stage), mentions(present))
+    else:
+        content = words.say("{players}, your game is dealt.", players=mentions(present))
     return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
 
 
@@ -106,7 +108,8 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _terms(words: Wording, match: MatchView) -> str:
     if match.day:  # there was no challenge to show the commitment
-        return join_lines(offers.short_terms(words, match), f"`{match.commitment}`")
+        code = [join_lines(field.name, field.value) for field in offers.commitment_field(words, match.commitment)]
+        return join_lines(offers.short_terms(words, match), *code)
     if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
         return offers.whether_ranked(words, match)
     return offers.short_terms(words, match)

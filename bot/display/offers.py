@@ -22,7 +22,7 @@ def offer(words: Wording, match: MatchView, score: Score | None = None) -> Post:
     accept = Button(words.say("Accept"), "accept", (match.id,), Style.GO)
     if not match.opponent:
         text = join_sentences(words.say("{player} will play anyone.", player=challenger), _how_to_accept(words, match))
-        embed = _invitation(words, match, words.say("An open challenge"), text)
+        embed = _invitation(words, match, words.say("A challenge"), text)
         return Post(embeds=(embed,), buttons=(accept, _withdraw_button(words, match)))
     text = join_sentences(
         words.say("{player} challenges {opponent}.", player=challenger, opponent=words.seat(match.players, 1)),
@@ -92,7 +92,8 @@ def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
 
 
 def commitment_field(words: Wording, promised: str | None) -> tuple[Field, ...]:
-    return (Field("🔒 " + words.say("The deal's commitment"), f"`{promised}`"),) if promised else ()
+    """To players a commitment is a "code"."""
+    return (Field("🔒 " + words.say("Code to check the deal later"), f"`{promised}`"),) if promised else ()
 
 
 def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[Field, ...]:
@@ -101,9 +102,26 @@ def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[
     revealed = join_lines(
         words.say("Secret: `{secret}`", secret=secret),
         salt and words.say("Salt: `{salt}`", salt=salt),
-        words.say("Commitment: `{commitment}`", commitment=commitment(secret)),
+        words.say("Code: `{commitment}`", commitment=commitment(secret)),
     )
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
+
+
+def proof_fields(words: Wording, match: MatchView, file_name: str | None = None) -> tuple[Field, ...]:
+    """The secret and how to check it, or only the commitment while the secret is hidden."""
+    if not match.record:
+        return commitment_field(words, match.commitment)
+    heading = words.say("How to check")
+    if not match.record.secret:
+        return (Field(heading, words.say("This game was imported without its secret, so I can't prove its deal.")),)
+    how = words.say(
+        "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
+        " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
+        " `secret:salt:number`. The first 52 are the left player's deck, top card first."
+    )
+    if file_name:
+        how = join_sentences(how, words.say("`casualty-war replay {file}` checks it all.", file=file_name))
+    return *secret_field(words, match.record.secret, match.salt), Field(heading, how)
 
 
 def _how_to_accept(words: Wording, match: MatchView) -> str:
@@ -158,7 +176,7 @@ def _why_no_game(words: Wording, match: MatchView) -> str:
             " **Use External Apps** or can't send messages. Ask an admin, or challenge your friend in a DM."
         )
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s challenge was cleared by a moderator.", player=player)
+        return words.say("A moderator closed {player}'s challenge.", player=player)
     return words.say("{player} withdrew the challenge.", player=player)
 
 
@@ -167,7 +185,7 @@ def _why_no_practice(words: Wording, match: MatchView) -> str:
     if match.status is Status.LAPSED:
         return words.say("{player}'s practice game has lapsed.", player=player)
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s practice game was set aside.", player=player)
+        return words.say("{player}'s practice game was closed before it began.", player=player)
     return words.say("{player} withdrew from the practice game.", player=player)
 
 

@@ -8,19 +8,23 @@ from bot.models.rating import RIVALS_FOR_A_PLACE, Rating
 def score_line(words: Wording, score: Score) -> str:
     return " · ".join(
         (
-            words.plural("**{n}** win", "**{n}** wins", score.wins),
+            count_wins(words, score.wins),
             words.plural("{n} loss", "{n} losses", score.losses),
             words.plural("{n} draw", "{n} draws", score.draws),
         )
     )
 
 
+def count_wins(words: Wording, wins: int) -> str:
+    return words.plural("**{n}** win", "**{n}** wins", wins)
+
+
 def rating_line(words: Wording, rating: Rating) -> str:
     if rating.has_place:
         return words.say("Rating **{points}**", points=rating.points)
     return words.plural(
-        "Rating **{points}**, and a place after {n} more opponent",
-        "Rating **{points}**, and a place after {n} more opponents",
+        "Rating **{points}**, needs {n} more opponent for a place",
+        "Rating **{points}**, needs {n} more opponents for a place",
         RIVALS_FOR_A_PLACE - rating.rivals,
         points=rating.points,
     )

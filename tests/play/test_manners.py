@@ -62,7 +62,7 @@ async def test_a_block_holds_on_every_server_until_it_is_lifted(live):
     rematch = await live.press(live.ann, result, "Rematch")
     assert [(each.text, each.private) for each in (abroad, rematch)] == [(NOT_TAKING, True)] * 2
     assert not (await live.run(live.cy, "challenge", opponent=live.bob)).private
-    assert "nobody" in (await live.run(live.bob, "block", player=live.ann)).text
+    assert "haven't blocked anyone" in (await live.run(live.bob, "block", player=live.ann)).text
     assert not (await live.run(live.ann, "challenge", opponent=live.bob)).private
 
 
@@ -106,7 +106,7 @@ async def test_end_clears_the_open_challenges(live):
     offers = [await live.run(live.cy, "challenge"), await live.run(live.cy, "challenge", opponent=live.ann)]
     assert "called off" in (await live.run(live.mod, "end")).text
     offers.append(await live.run(live.ann, "challenge"))
-    assert "1 open challenge is cleared" in (await live.run(live.mod, "end")).text
+    assert "I closed 1 challenge." in (await live.run(live.mod, "end")).text
     await live.wait(1)
     assert not any(each.buttons for each in (board, *offers))
     assert (await live.run(live.mod, "end")).text == WORDS[Reason.NO_GAME]
