@@ -56,6 +56,9 @@ WORDS = {
     Reason.OFFER_TAKEN: translatable("Someone else has accepted that challenge. Make your own with `/challenge`."),
     Reason.OPPONENT_ERASED: translatable("That player has erased their data. Find an opponent with `/challenge`."),
     Reason.NO_GAME: translatable("There's no game in this channel. Start one with `/challenge`."),
+    Reason.NOTHING_TO_END: translatable(
+        "There's nothing to call off here. For a game in a thread, type `/end` in that thread."
+    ),
     Reason.GAME_ELSEWHERE: translatable("Your game is in another channel. [Go to it]({link})"),
     Reason.NOT_BEGUN: translatable(
         "No game has begun here: a challenge is still waiting for an answer. Use its buttons, or let it lapse."

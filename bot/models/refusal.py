@@ -30,6 +30,7 @@ class Reason(Enum):
     OPPONENT_ERASED = auto()
     # Games
     NO_GAME = auto()
+    NOTHING_TO_END = auto()
     GAME_ELSEWHERE = auto()
     NOT_BEGUN = auto()
     NOT_A_PLAYER = auto()

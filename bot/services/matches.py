@@ -103,7 +103,7 @@ class Matches(Service):
 
         async def work(tx: Transaction, now: float) -> Match:
             if not (match := await tx.matches.playing_in(action.channel_id)):
-                raise Refusal(Reason.NO_GAME)
+                raise Refusal(Reason.NOTHING_TO_END)
             match = match.closed(Status.VOID, now)
             steps.expect_answer(tx, action, match, now)
             return await steps.save(tx, match, now)

@@ -109,4 +109,4 @@ async def test_end_clears_the_open_challenges(live):
     assert "I closed 1 challenge." in (await live.run(live.mod, "end")).text
     await live.wait(1)
     assert not any(each.buttons for each in (board, *offers))
-    assert (await live.run(live.mod, "end")).text == WORDS[Reason.NO_GAME]
+    assert (await live.run(live.mod, "end")).text == WORDS[Reason.NOTHING_TO_END]

@@ -65,7 +65,7 @@ class Games(Cog):
         tournament = await self.services.tournaments.call_off(action, spare_calendar=cleared > 0)
         match = None if tournament else await self.services.matches.end(action)
         if not (cleared or tournament or match):
-            raise Refusal(Reason.NO_GAME)
+            raise Refusal(Reason.NOTHING_TO_END)
         log_action(interaction, "end")
         if tournament:
             event = tournament_view(Progress(tournament, latest={}))
