@@ -7,13 +7,14 @@ tests/display/test_heights.py measures both.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from bot.display import classic, daily, offers, results, rounds, stages, tactics
+from bot.display import classic, daily, offers, proofs, results, rounds, stages, tactics
 from bot.display.post import Button, Embed, Field, Post, join_lines, join_paragraphs, quote
 from bot.display.rounds import Players, short_name
 from bot.display.wording import Wording, mentions
-from bot.models.match import Status, Unranked
+from bot.models.match import Status
 from bot.models.modes import Mode
 from bot.models.play import Kept
+from bot.models.terms import Unranked
 from bot.models.views import MatchView
 from engine import Round
 from engine.cards import SEATS
@@ -108,7 +109,7 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 def _terms(words: Wording, match: MatchView) -> str:
     if match.day:  # there was no challenge to show the commitment
-        code = [join_lines(field.name, field.value) for field in offers.commitment_field(words, match.commitment)]
+        code = [join_lines(field.name, field.value) for field in proofs.commitment_field(words, match.commitment)]
         return join_lines(offers.short_terms(words, match), *code)
     if match.unranked is Unranked.DAILY_LIMIT and not match.fixture:  # which the offer may not have said
         return offers.whether_ranked(words, match)

@@ -4,7 +4,7 @@ from bot.display import rounds
 from bot.display.post import Button, Colour, Embed, Style, bold, join_lines
 from bot.display.rounds import short_name
 from bot.display.wording import MARKS, Wording, hand, moment
-from bot.models.match import Unranked
+from bot.models.terms import Unranked
 from bot.models.views import MatchView
 from engine.cards import SEATS, Seat
 

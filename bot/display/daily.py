@@ -1,8 +1,8 @@
 """What is the daily deal's own: its score, the post that shares it, and its ranking. None of these shows a card."""
 
 from bot.display.leaderboard import page_footer, place_heading
-from bot.display.offers import secret_field
 from bot.display.post import Button, Colour, Embed, Field, Post, bold, join_lines, join_paragraphs, pager
+from bot.display.proofs import secret_field
 from bot.display.review import SYMBOLS, tally
 from bot.display.wording import Wording, moment
 from bot.models.daily import DailyResult, DailyScore, Day

@@ -1,6 +1,6 @@
 """All that a board leaves out, for whoever asks."""
 
-from bot.display import guides, offers, results, rounds
+from bot.display import guides, highlights, offers, proofs, rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, join_paragraphs
 from bot.display.stats import achievement_line
@@ -18,7 +18,7 @@ def details(words: Wording, match: MatchView) -> Post:
     if words.pictures:
         embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words, match), Colour.GREY))
     if match.outcome:
-        story = results.story_embed(words, match)
+        story = highlights.story_embed(words, match)
         embeds.append(story._replace(fields=(*story.fields, *_achievements(words, match))))
     embeds.append(_deal(words, match))
     return Post(embeds=tuple(embeds))
@@ -70,5 +70,5 @@ def _deal(words: Wording, match: MatchView) -> Embed:
                 "This deal closes {when}, and then **Details** shows its secret.", when=moment(match.day.closes_at)
             )
         description = join_lines(offers.terms(words, match), later if match.commitment else None)
-        return Embed("", description, Colour.FELT, offers.commitment_field(words, match.commitment))
-    return Embed("", "", Colour.FELT, offers.proof_fields(words, match))
+        return Embed("", description, Colour.FELT, proofs.commitment_field(words, match.commitment))
+    return Embed("", "", Colour.FELT, proofs.proof_fields(words, match))

@@ -6,10 +6,10 @@ Those link to the channel and not to the live board, which may move while they a
 from collections.abc import Callable
 
 from bot.display.boards import board
+from bot.display.endings import what_it_counts_for
 from bot.display.modes import LEVELS
-from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
-from bot.display.results import what_it_counts_for
+from bot.display.proofs import commitment_field
 from bot.display.wording import Wording, hand, mention, mentions, moment
 from bot.languages import translatable
 from bot.models.match import Status

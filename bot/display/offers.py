@@ -1,14 +1,15 @@
 """An offer, open or closed."""
 
 from bot.display.modes import HABITS
-from bot.display.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, join_sentences
+from bot.display.post import Button, Colour, Embed, Post, Style, join_lines, join_paragraphs, join_sentences
+from bot.display.proofs import commitment_field
 from bot.display.wording import MARKS, Wording, mention, moment
 from bot.models.career import Score
-from bot.models.match import Status, Unranked
+from bot.models.match import Status
 from bot.models.pace import Pace
 from bot.models.ranking import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
+from bot.models.terms import Unranked
 from bot.models.views import MatchView
-from engine import commitment
 
 _THREAD_NAME = 20  # a thread's name holds 100 characters
 
@@ -89,39 +90,6 @@ def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
     if score.draws:
         tally += " · " + words.plural("{n} draw", "{n} draws", score.draws)
     return words.say("So far: {score}", score=tally)
-
-
-def commitment_field(words: Wording, promised: str | None) -> tuple[Field, ...]:
-    """To players a commitment is a "code"."""
-    return (Field("🔒 " + words.say("Code to check the deal later"), f"`{promised}`"),) if promised else ()
-
-
-def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[Field, ...]:
-    if not secret:
-        return ()
-    revealed = join_lines(
-        words.say("Secret: `{secret}`", secret=secret),
-        salt and words.say("Salt: `{salt}`", salt=salt),
-        words.say("Code: `{commitment}`", commitment=commitment(secret)),
-    )
-    return (Field("🔓 " + words.say("Check the deal"), revealed),)
-
-
-def proof_fields(words: Wording, match: MatchView, file_name: str | None = None) -> tuple[Field, ...]:
-    """The secret and how to check it, or only the commitment while the secret is hidden."""
-    if not match.record:
-        return commitment_field(words, match.commitment)
-    heading = words.say("How to check")
-    if not match.record.secret:
-        return (Field(heading, words.say("This game was imported without its secret, so I can't prove its deal.")),)
-    how = words.say(
-        "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
-        " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"
-        " `secret:salt:number`. The first 52 are the left player's deck, top card first."
-    )
-    if file_name:
-        how = join_sentences(how, words.say("`casualty-war replay {file}` checks it all.", file=file_name))
-    return *secret_field(words, match.record.secret, match.salt), Field(heading, how)
 
 
 def _how_to_accept(words: Wording, match: MatchView) -> str:

@@ -1,4 +1,4 @@
-"""Tactics ratings: a server's ranking, and what one game did to them."""
+"""A server's leaderboard in Tactics."""
 
 from bot.display.leaderboard import page_footer, place_heading
 from bot.display.post import Colour, Embed, Field, Post, join_lines, join_paragraphs, pager

@@ -5,17 +5,18 @@ from datetime import UTC, datetime
 
 from bot.display import daily
 from bot.display.boards import decks
+from bot.display.highlights import story_embed
 from bot.display.leaderboard import page_footer
 from bot.display.modes import LEVELS, MODES
-from bot.display.offers import proof_fields
 from bot.display.post import Button, Colour, Download, Embed, Post, Style, join_lines, join_paragraphs, pager
-from bot.display.results import review_button, story_embed
+from bot.display.proofs import proof_fields
+from bot.display.results import review_button
 from bot.display.rounds import round_embed
 from bot.display.wording import Wording, moment
 from bot.models.credit import Credit
-from bot.models.match import Unranked
 from bot.models.people import Person
 from bot.models.ranking import Page
+from bot.models.terms import Unranked
 from bot.models.views import MatchView
 from engine import Ending
 from engine.cards import other

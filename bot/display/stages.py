@@ -3,7 +3,7 @@
 from bot.display.post import Post, join_lines
 from bot.display.rounds import short_name
 from bot.display.wording import Wording
-from bot.models.tournament import Stage
+from bot.models.progress import Stage
 from bot.models.views import MatchView
 
 _FINAL = 2

@@ -6,8 +6,8 @@ from bot.display.tournaments import own_name, why_it_lapsed
 from bot.display.wording import Wording, mention, mentions, moment
 from bot.models.links import link
 from bot.models.people import Person
+from bot.models.progress import Waiting
 from bot.models.schedule import MOST_EMPTY_WEEKS, Schedule
-from bot.models.tournament import Waiting
 from bot.models.views import TournamentView
 
 _THREAD_NAME = 16  # a thread's name holds 100 characters

@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from bot.display.offers import commitment_field, secret_field
 from bot.display.post import (
     EMBED_LIMIT,
     Button,
@@ -17,11 +16,13 @@ from bot.display.post import (
     join_sentences,
     length,
 )
+from bot.display.proofs import commitment_field, secret_field
 from bot.display.stages import stage_name
 from bot.display.wording import LONGEST_NAME, Wording, as_text, moment
 from bot.models.links import link
+from bot.models.progress import Forfeit
 from bot.models.timezones import zone_label
-from bot.models.tournament import Forfeit, Phase
+from bot.models.tournament import Phase
 from bot.models.views import TournamentView
 from engine.bracket import Pairing
 

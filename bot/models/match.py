@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.models.career import Score
 from bot.models.credit import Credit
-from bot.models.daily import DAILY_ROUNDS, DailyScore, Day
+from bot.models.daily import DailyScore, Day
 from bot.models.links import link
 from bot.models.modes import Mode
 from bot.models.pace import Pace, SlowTurns
@@ -15,6 +15,7 @@ from bot.models.play import Play, reserves_of
 from bot.models.rating import Change
 from bot.models.refusal import Reason, Refusal
 from bot.models.settings import Settings
+from bot.models.terms import Terms, Unranked
 from engine import Ending, Game, Level, Outcome, Record, TacticsRecord, commitment, deal
 from engine.cards import SEATS, Seat, other, with_seat
 from engine.tactics import Reserve
@@ -34,16 +35,6 @@ class Status(StrEnum):
     VOID = "void"
 
 
-class Unranked(StrEnum):
-    """Why a game does not count for the leaderboard."""
-
-    PRACTICE = "practice"
-    SHORT = "short"
-    DAILY_LIMIT = "daily_limit"
-    WALKOVER = "walkover"
-    NO_SERVER = "no_server"
-
-
 class Fixture(NamedTuple):
     """A game's place in a tournament."""
 
@@ -57,18 +48,6 @@ class Turn(NamedTuple):
 
     match_id: int
     round: int
-
-
-class Terms(NamedTuple):
-    """What a challenger asks for."""
-
-    round_limit: int | None = None
-    mode: Mode = Mode.CLASSIC
-    level: Level | None = None  # the bot's, in Tactics
-    pace: Pace = Pace.LIVE
-
-
-DAILY_TERMS = Terms(DAILY_ROUNDS, Mode.TACTICS, Level.CAPTAIN)
 
 
 class Match(NamedTuple):

@@ -7,9 +7,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 from bot.models.career import Score
 from bot.models.daily import DailyResult, Day, Deal
-from bot.models.match import Match, Unranked
+from bot.models.match import Match
 from bot.models.people import Person
 from bot.models.rating import Rated
+from bot.models.terms import Unranked
 
 RANKED_FROM_ROUNDS = 40
 RANKED_GAMES_A_DAY = 10  # for each pair of players

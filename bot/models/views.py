@@ -10,15 +10,17 @@ from bot.models.credit import Credit
 from bot.models.daily import DailyScore, Day
 from bot.models.deadlines import wait_ends
 from bot.models.links import link
-from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.match import Fixture, Match, Status
 from bot.models.modes import Mode
 from bot.models.pace import Pace
 from bot.models.people import NO_SERVER, Person, server_in_json
 from bot.models.play import NOTHING_KEPT, Kept
+from bot.models.progress import Attempt, Progress, Stage
 from bot.models.rating import Change
 from bot.models.schedule import Schedule
 from bot.models.story import Story, story_of
-from bot.models.tournament import Attempt, Phase, Progress, Stage
+from bot.models.terms import Unranked
+from bot.models.tournament import Phase
 from engine import Level, Outcome, Record, Round, TacticsRecord, commitment
 from engine.bracket import Pairing
 from engine.cards import Deck, Decks, Seat

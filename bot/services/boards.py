@@ -14,7 +14,7 @@ from bot.models.boards import (
     is_private,
 )
 from bot.models.match import Match
-from bot.models.tournament import Progress, Stage
+from bot.models.progress import Progress, Stage
 from bot.services.base import Service
 from bot.services.clock import LEASE_SECONDS
 from bot.services.tournaments import stage_of

@@ -3,11 +3,12 @@
 import asyncio
 
 from bot.models.daily import Day, Deal
-from bot.models.match import DAILY_TERMS, Match
+from bot.models.match import Match
 from bot.models.people import Action, Person
 from bot.models.ranking import PAGE_SIZE, DailyBoard, Page, page_within
 from bot.models.refusal import Reason, Refusal
 from bot.models.review import Review, review
+from bot.models.terms import DAILY_TERMS
 from bot.models.views import MatchView, match_view
 from bot.services import bans, steps
 from bot.services.base import Service

@@ -5,8 +5,9 @@ from typing import Any
 
 from bot.models.champions import Holder
 from bot.models.daily import DAILY_ROUNDS, Day
-from bot.models.match import DAILY_TERMS, Match, Status
+from bot.models.match import Match, Status
 from bot.models.people import Person
+from bot.models.terms import DAILY_TERMS
 from bot.models.tournament import Phase
 from bot.services.results import book_imported_result
 from bot.storage import export_reading

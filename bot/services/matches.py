@@ -6,9 +6,9 @@ from bot.models.boards import Subject
 from bot.models.daily import DAY
 from bot.models.match import Match, MustChoose, Status, TooLate, Turn
 from bot.models.people import Action
+from bot.models.progress import Progress
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
-from bot.models.tournament import Progress
 from bot.models.views import MatchView, match_view
 from bot.services import bans, beginning, finding, steps
 from bot.services.base import Service

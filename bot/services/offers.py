@@ -1,12 +1,13 @@
 """Making, accepting and declining offers."""
 
 from bot.models.deadlines import is_due
-from bot.models.match import Match, Offer, Status, Terms, TooLate
+from bot.models.match import Match, Offer, Status, TooLate
 from bot.models.people import Action, Person
 from bot.models.ranking import why_unranked
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
 from bot.models.settings import Threads
+from bot.models.terms import Terms
 from bot.services import bans, beginning, manners, steps
 from bot.services.base import Service
 from bot.storage.transaction import Transaction

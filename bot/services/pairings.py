@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from bot.models.boards import Subject
 from bot.models.deadlines import IDLE_SECONDS, wait_ends
-from bot.models.match import Fixture, Match, Unranked
-from bot.models.tournament import TURN_SECONDS, Phase, Progress, Tournament, Waiting
+from bot.models.match import Fixture, Match
+from bot.models.progress import Progress, Waiting
+from bot.models.terms import Unranked
+from bot.models.tournament import TURN_SECONDS, Phase, Tournament
 from bot.services import steps
 from bot.services.base import Service
 from bot.services.clock import LEASE_SECONDS

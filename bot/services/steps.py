@@ -2,11 +2,12 @@
 
 from bot.models.boards import Board, ExpectedAnswer, Shown, Subject, is_private
 from bot.models.daily import DAY
-from bot.models.match import Match, Status, Terms, Unranked
+from bot.models.match import Match, Status
 from bot.models.pace import SLOW_TURN_SECONDS, Pace, SlowTurns
 from bot.models.people import Action, Person, Token
 from bot.models.ranking import RANKED_GAMES_A_DAY, why_unranked
 from bot.models.refusal import Reason, Refusal
+from bot.models.terms import Terms, Unranked
 from bot.models.tournament import Phase, Tournament
 from bot.services.clock import LEASE_SECONDS
 from bot.services.results import book_result

@@ -4,9 +4,10 @@ from bot.models.boards import Subject
 from bot.models.match import Match, Status
 from bot.models.modes import Mode
 from bot.models.people import Action
+from bot.models.progress import Progress, Stage
 from bot.models.refusal import Reason, Refusal
 from bot.models.schedule import When
-from bot.models.tournament import REMINDER_SECONDS, Phase, Progress, Stage, Tournament
+from bot.models.tournament import REMINDER_SECONDS, Phase, Tournament
 from bot.services import bans, steps
 from bot.services.base import Service
 from bot.services.clock import LEASE_SECONDS

@@ -7,13 +7,14 @@ from bot.models.boards import Board, BoardSet, Role, Subject
 from bot.models.champions import Crowning
 from bot.models.credit import Credit
 from bot.models.daily import Deal
-from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.match import Fixture, Match, Status
 from bot.models.modes import Mode
 from bot.models.pace import Pace, SlowSeat, SlowTurns
 from bot.models.people import Person
 from bot.models.play import Choice, Choices, Play
 from bot.models.schedule import MOST_EMPTY_WEEKS, Schedule
 from bot.models.settings import ID_OPTIONS, OPTIONS, Settings
+from bot.models.terms import Unranked
 from bot.models.timezones import is_zone
 from bot.models.tournament import LONGEST_TOURNAMENT_NAME, MOST_ENTRANTS, Phase, Tournament
 from bot.storage.export_fields import Fields

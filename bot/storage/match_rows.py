@@ -6,10 +6,11 @@ from typing import NamedTuple
 from bot.models.credit import Credit
 from bot.models.daily import Day
 from bot.models.deadlines import next_attention
-from bot.models.match import Fixture, Match, Status, Unranked
+from bot.models.match import Fixture, Match, Status
 from bot.models.modes import Mode
 from bot.models.people import Person
 from bot.models.play import Play
+from bot.models.terms import Unranked
 from bot.storage.backend import Row
 from bot.storage.packing import (
     pack,

@@ -1,8 +1,9 @@
 """Finding and saving tournaments."""
 
-from bot.models.match import Unranked
 from bot.models.people import Person
-from bot.models.tournament import MOST_WITHOUT_THREADS, Attempt, Forfeit, Progress, Tournament
+from bot.models.progress import Attempt, Forfeit, Progress
+from bot.models.terms import Unranked
+from bot.models.tournament import MOST_WITHOUT_THREADS, Tournament
 from bot.storage.backend import NEXT_VERSION, Queries, assignments, placeholders
 from bot.storage.packing import unpack_settings
 from bot.storage.tournament_rows import TournamentRow, to_row, to_tournament

@@ -9,7 +9,7 @@ from bot.models.daily import Day
 from bot.models.match import Fixture, Status
 from bot.models.modes import Mode
 from bot.models.people import NO_SERVER, Person
-from bot.models.tournament import Stage
+from bot.models.progress import Stage
 from bot.models.views import match_view
 from engine import Level
 from tests.support import positions

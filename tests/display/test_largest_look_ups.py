@@ -12,12 +12,13 @@ from bot.display.post import Download, length
 from bot.display.wording import Wording
 from bot.languages import catalogues
 from bot.models.career import Score
-from bot.models.match import Match, Unranked
+from bot.models.match import Match
 from bot.models.people import Person
 from bot.models.ranking import Leaderboard, Page, Period, RatingBoard, Season, Standing
 from bot.models.rating import Rated, Rating
 from bot.models.review import Judged, Review
 from bot.models.settings import Settings
+from bot.models.terms import Unranked
 from bot.models.views import match_view
 from engine import Card
 from engine.game import MAX_ROUNDS

@@ -30,15 +30,17 @@ from bot.languages import catalogues
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.career import Career, Score
 from bot.models.champions import Champions, Obstacle
-from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.match import Fixture, Match, Play, Status
 from bot.models.modes import Mode
 from bot.models.people import Person
+from bot.models.progress import Attempt, Forfeit, Progress
 from bot.models.ranking import Leaderboard, Page, Period, Season, Standing
 from bot.models.refusal import Reason, Refusal
 from bot.models.schedule import Schedule
 from bot.models.settings import Settings
 from bot.models.stats import Stats
-from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Attempt, Forfeit, Phase, Progress, Tournament
+from bot.models.terms import Unranked
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Phase, Tournament
 from bot.models.views import match_view, tournament_view
 from bot.services.manners import MOST_BLOCKS
 from engine import Card, Game, Level

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.display import boards, guides, offers, results
+from bot.display import boards, guides, highlights, offers
 from bot.display.details import details
 from bot.display.refusals import WORDS
 from bot.display.wording import AS_TEXT, Wording, faces, moment
@@ -122,7 +122,7 @@ def test_only_a_real_comeback_is_told():
         view = match_view(positions.dealt(PLAYERS, deal("comebacks", str(number))).played_out(positions.NOW))
         story = story_of(view.record)
         was_far_behind = min(story.chances_of(story.victor)) < 0.25
-        assert ("came back" in results.story_embed(WORDING, view).fields[0].value) == was_far_behind
+        assert ("came back" in highlights.story_embed(WORDING, view).fields[0].value) == was_far_behind
         told.add(was_far_behind)
     assert told == {True, False}
 

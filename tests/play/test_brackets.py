@@ -3,8 +3,8 @@
 import pytest
 
 from bot.display.refusals import WORDS
+from bot.models.progress import Stage
 from bot.models.refusal import Reason
-from bot.models.tournament import Stage
 from engine.bracket import Bracket
 from tests.conftest import both_databases
 from tests.play.test_tournaments import sign_up, start

@@ -2,10 +2,11 @@
 
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.credit import Credit
-from bot.models.match import Fixture, Match, Play, Status, Unranked
+from bot.models.match import Fixture, Match, Play, Status
 from bot.models.modes import Mode
 from bot.models.rating import Change
 from bot.models.settings import Settings
+from bot.models.terms import Unranked
 from engine import Card, Game, Level
 from engine.cards import PACK
 from tests.support.decks import decks_of

@@ -16,11 +16,11 @@ from bot.discord_ui.permissions import can_make_threads
 from bot.display import offers
 from bot.display.modes import LEVELS, MODES, PACES
 from bot.models.boards import Subject
-from bot.models.match import Terms
 from bot.models.modes import Mode
 from bot.models.pace import Pace
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
+from bot.models.terms import Terms
 from bot.models.views import match_view
 from engine import Level
 from engine.game import MAX_ROUNDS

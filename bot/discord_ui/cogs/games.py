@@ -14,8 +14,8 @@ from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere
 from bot.display import games, notices, tournament_notices
 from bot.models.match import MustChoose, Turn
+from bot.models.progress import Progress
 from bot.models.refusal import Reason, Refusal
-from bot.models.tournament import Progress
 from bot.models.views import tournament_view
 
 

@@ -12,7 +12,7 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere, works_anywhere
-from bot.display import guides
+from bot.display import command_help, guides
 
 _ALL_A_NEWCOMER_NEEDS = ("challenge", "flip", "leaderboard")
 
@@ -38,7 +38,10 @@ class Guides(Cog):
         found = sorted(self.bot.tree.get_commands(type=discord.AppCommandType.chat_input), key=_place_in_help)
         commands = {each.name: each.description for each in found if works_anywhere(each) or not action.outside_servers}
         render = partial(
-            guides.help_, commands=commands, turn_seconds=settings.turn_seconds, outside_servers=action.outside_servers
+            command_help.help_,
+            commands=commands,
+            turn_seconds=settings.turn_seconds,
+            outside_servers=action.outside_servers,
         )
         await self.replies.private(interaction, render)
 

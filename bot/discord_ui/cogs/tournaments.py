@@ -16,9 +16,10 @@ from bot.languages import translatable
 from bot.models.boards import Subject
 from bot.models.modes import Mode
 from bot.models.people import storable
+from bot.models.progress import Progress
 from bot.models.refusal import Reason, Refusal
 from bot.models.schedule import NamedDay, When
-from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Progress, Tournament
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Tournament
 
 _LONGEST_TIME = 40
 _DAYS = {

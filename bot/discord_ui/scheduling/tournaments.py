@@ -14,7 +14,8 @@ from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.display import tournament_notices
 from bot.models.boards import Subject
 from bot.models.jobs import Due
-from bot.models.tournament import Phase, Progress, Waiting
+from bot.models.progress import Progress, Waiting
+from bot.models.tournament import Phase
 from bot.models.views import tournament_view
 from bot.services import Services
 

@@ -17,7 +17,7 @@ from bot.display.wording import Wording
 from bot.models.boards import ALL_NEW, Board, BoardSet, Role, Shown, Subject, has_only_tokens, is_private
 from bot.models.match import Match, Offer
 from bot.models.people import Token
-from bot.models.tournament import Progress
+from bot.models.progress import Progress
 from bot.models.views import MatchView, match_view, tournament_view
 from bot.services import Services
 from bot.storage.backend import StorageError

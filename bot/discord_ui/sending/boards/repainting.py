@@ -10,7 +10,7 @@ from bot.discord_ui.sending.tokens import TokenSender
 from bot.display import boards, notices, tournaments
 from bot.models.boards import ALL_NEW, Board, BoardSet, ExpectedAnswer, Role, Subject, has_only_tokens, is_private
 from bot.models.match import Match, Status
-from bot.models.tournament import Progress
+from bot.models.progress import Progress
 from bot.models.views import match_view, tournament_view
 from bot.services import Services
 from bot.services.boards import Claim
