@@ -1,7 +1,7 @@
 """A player's career."""
 
 from bot.display.offers import running_score
-from bot.display.post import Colour, Embed, Field, Post, fields_of, join_lines, join_sentences
+from bot.display.post import Button, Colour, Embed, Field, Post, fields_of, join_lines
 from bot.display.scores import rating_line, score_line
 from bot.display.wording import Wording
 from bot.models.achievements import ACHIEVEMENTS, Achievement
@@ -22,11 +22,18 @@ def stats(words: Wording, stats: Stats) -> Post:
         fields.append(Field(words.say("Head to head"), score))
     earned = [achievement_line(words, each) for each in ACHIEVEMENTS if stats.has_earned(each)]
     heading = words.say("Achievements: {earned} of {all}", earned=len(earned), all=len(ACHIEVEMENTS))
-    locked = [each for each in ACHIEVEMENTS if not stats.has_earned(each)]
-    streaks = [_progress_line(words, each, stats) for each in locked if each.streak]
-    fields += fields_of(heading, earned + streaks)
-    footer = _small_print(words, [each for each in locked if not each.streak])
-    return Post(embeds=(Embed("📊 " + words.say("Stats"), description, Colour.BLUE, tuple(fields), footer),))
+    fields += fields_of(heading, earned or ["–"])
+    if locked := [_locked(words, each, stats) for each in ACHIEVEMENTS if not stats.has_earned(each)]:
+        fields.append(Field("🔒 " + words.say("Still to earn"), " · ".join(locked)))
+    embed = Embed("📊 " + words.say("Stats"), description, Colour.BLUE, tuple(fields))
+    return Post(embeds=(embed,), buttons=(Button(words.say("All achievements"), "achievements"),))
+
+
+def achievements(words: Wording) -> Post:
+    """What each one takes, the commonest first."""
+    ordered = sorted(ACHIEVEMENTS, key=lambda each: each.share, reverse=True)
+    listed = join_lines(*(achievement_line(words, each) for each in ordered))
+    return Post(embeds=(Embed("🎖️ " + words.say("All achievements"), listed, Colour.BLUE),))
 
 
 def achievement_line(words: Wording, achievement: Achievement) -> str:
@@ -62,19 +69,9 @@ def _daily_streak(words: Wording, stats: Stats) -> str:
     return "📅 " + words.say("Daily streak: **{now}**, best **{best}**", now=stats.daily.current, best=stats.daily.best)
 
 
-def _progress_line(words: Wording, achievement: Achievement, stats: Stats) -> str:
-    name, description = words.say(achievement.name), words.say(achievement.description)
-    progress = f"{stats.progress_to(achievement)}/{achievement.streak}"
-    return f"🔒 {name} ({_rarity(words, achievement.share)}) {description} **{progress}**"
-
-
-def _small_print(words: Wording, locked: list[Achievement]) -> str:
-    """For the footer, whose type is smaller. Those of one rarity run on, the commonest first."""
-    by_rarity: dict[str, list[str]] = {}
-    for each in sorted(locked, key=lambda each: each.share, reverse=True):
-        entry = f"🔒 {words.say(each.name)} – {words.say(each.description)}"
-        by_rarity.setdefault(_rarity(words, each.share), []).append(entry)
-    return join_lines(*(join_sentences(rarity.upper(), *entries) for rarity, entries in by_rarity.items()))
+def _locked(words: Wording, achievement: Achievement, stats: Stats) -> str:
+    name = words.say(achievement.name)
+    return f"{name} **{stats.progress_to(achievement)}/{achievement.streak}**" if achievement.streak else name
 
 
 def _rarity(words: Wording, share: float) -> str:

@@ -73,6 +73,7 @@ class Match(NamedTuple):
     private: bool = False  # a game against the bot: its player's alone, and in no channel's way
     parent_id: int | None = None  # if it is in a thread that the bot made for it, that thread's channel
     pings: bool = True  # whether its offer may ping the opponent
+    # Once it is dealt:
     play_if_dealt: Play | None = None
     took_part: bool = False  # a player has flipped or pressed Auto
     flipped: Seat | None = None  # who waits for the other in this round
@@ -81,6 +82,7 @@ class Match(NamedTuple):
     timed_out: tuple[bool, bool] = (False, False)  # on Auto by the clock, not by choice
     reminded: bool = False
     not_before: float | None = None  # the present wait lasts at least until then
+    # Once it is over:
     abandoned: bool = False  # the bot played it out
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts a result after its players' earlier ones, whatever the clock did
@@ -88,6 +90,7 @@ class Match(NamedTuple):
     rating_changes: tuple[Change, Change] | None = None
     credit: Credit = Credit.FULL  # settled when it finishes
     era: int = 0  # of a ranked game: how often its server's rankings had been reset when it finished
+    # For storage:
     version: int = 0
 
     @property

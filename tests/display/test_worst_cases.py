@@ -130,6 +130,7 @@ def every_post(words, name):
     yield leaderboard.leaderboard(words, Leaderboard(Period.MONTH, page, players[0], standing, seasons))
     career = Career(score, 999, 999, 10**7, 10**8, 0.001, 4e9, EVERYTHING)
     yield stats.stats(words, Stats(players[0], career, Score(1), 999, players[1], score))
+    yield stats.achievements(words)
     for progress in brackets(name):
         yield tournaments.tournament(words, tournament_view(progress))
         for pairing in progress.waiting()[:1]:

@@ -12,10 +12,18 @@ from tests.support.tactics import choose, match_id
 WALKOVER = tuple(tuple(map(Card.parse, deck.split())) for deck in ("AS KH QD JD", "2C 3D 4S 5H"))
 
 
-async def test_a_newcomers_stats_show_all_that_is_locked(live):
-    stats = (await live.run(live.ann, "stats")).text
-    assert all(f"🔒 {each.name}" in stats for each in ACHIEVEMENTS)
-    assert "Win five games in a row. **0/5**" in stats
+def still_to_earn(stats):
+    return stats.text.partition("Still to earn")[2]
+
+
+async def test_a_newcomers_stats_show_all_that_is_locked_and_anybody_can_ask_what_each_takes(live):
+    stats = await live.run(live.ann, "stats")
+    assert all(each.name in still_to_earn(stats) for each in ACHIEVEMENTS)
+    assert "On a Roll **0/5**" in stats.text
+    listed = await live.press(live.bob, stats, "All achievements")
+    assert listed.private
+    assert all(each.description in listed.text for each in ACHIEVEMENTS)
+    assert "Still to earn" in stats.text
 
 
 @pytest.mark.parametrize(
@@ -33,9 +41,10 @@ async def test_beating_a_level_takes_a_full_game_by_hand_and_adds_nothing_else(l
     assert name in last.text
     stats = (await live.run(live.ann, "stats")).text
     assert "Achievements: 1 of" in stats
+    assert name not in stats.partition("Still to earn")[2]
     assert "hasn't finished a game against a person" in stats
     await live.run(live.mod, "moderate void", game=str(match_id(last)))
-    assert f"🔒 {name}" in (await live.run(live.ann, "stats")).text
+    assert name in still_to_earn(await live.run(live.ann, "stats"))
 
 
 async def test_a_win_at_tactics_shows_with_its_rating(live, rig):

@@ -171,7 +171,7 @@ async def test_a_streak_needs_consecutive_finished_days_and_earns_an_achievement
     assert "1 day in a row" in (await finish(live, live.ann)).text
     stats = (await live.run(live.ann, "stats", live.discord.guild().channel())).text
     assert "**On Duty**" in stats
-    assert "14 days in a row. **1/14**" in stats
+    assert "Campaigner **1/14**" in stats
 
 
 @pytest.mark.parametrize("how", ["erase", "forget"])

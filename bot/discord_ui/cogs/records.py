@@ -32,6 +32,10 @@ class Records(Cog):
         found = await self.services.records.stats(action_of(interaction), person)
         await self.replies.public(interaction, partial(stats.stats, stats=found))
 
+    @button("achievements")
+    async def achievements(self, interaction: discord.Interaction) -> None:
+        await self.replies.private(interaction, stats.achievements)
+
     @app_commands.command(description=_("A player's past games"))
     @app_commands.describe(player=_("Leave it out to see your own"))
     @anywhere
