@@ -72,8 +72,7 @@ def ranking(words: Wording, board: DailyBoard, period: Period) -> Post:
         day, secret = board.revealed
         [proof] = secret_field(words, secret, day.salt)
         fields.append(proof._replace(name="🔓 " + words.say("Check deal #{number}", number=day.number)))
-    footer = page_footer(words, number, last) if last else ""
-    embed = Embed(title(words, board.day), description, Colour.GOLD, tuple(fields), footer)
+    embed = Embed(title(words, board.day), description, Colour.GOLD, tuple(fields), page_footer(words, number, last))
     return Post(embeds=(embed,), buttons=pager("daily_ranking", Period.ALL, number, last))
 
 

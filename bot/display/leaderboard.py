@@ -31,7 +31,7 @@ def leaderboard(words: Wording, board: Leaderboard) -> Post:
 
 
 def page_footer(words: Wording, number: int, last: int) -> str:
-    return words.say("Page {number} of {last}", number=number + 1, last=last + 1)
+    return words.say("Page {number} of {last}", number=number + 1, last=last + 1) if last else ""
 
 
 def place_heading(words: Wording, place: int, player: Person, *, with_medal: bool = True) -> str:

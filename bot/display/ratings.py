@@ -24,7 +24,7 @@ def rating_board(words: Wording, board: RatingBoard, period: Period) -> Post:
     if board.own and board.own not in rows:
         fields = (Field(words.say("Your place"), _row(words, board.own._replace(player=board.caller))),)
     title = f"🏆 {words.say('Leaderboard')} · {words.say('Tactics')}"
-    footer = join_lines(how, page_footer(words, number, last) if last else None)
+    footer = join_lines(how, page_footer(words, number, last))
     embed = Embed(title, description, Colour.GOLD, fields, footer)
     return Post(embeds=(embed,), buttons=pager("ratings", Period.ALL, number, last))
 

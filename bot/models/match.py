@@ -251,7 +251,7 @@ class Match(NamedTuple):
         return self._replace(took_part=True, slow=self.slow.acted(seat, at) if self.slow else None)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
-        match = self.acted_by(seat, at)._on_auto(seat, on, by_the_clock=False)
+        match = self.acted_by(seat, at).auto_set(seat, on, by_the_clock=False)
         if on and self.private:
             return match.settled_to_the_end(at)
         if on and self.flipped == other(seat):
@@ -261,7 +261,7 @@ class Match(NamedTuple):
         # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
         return match._replace(not_before=at + self.turn_seconds if match.on_turn_clock else None)
 
-    def _on_auto(self, seat: Seat, on: bool, *, by_the_clock: bool) -> "Match":
+    def auto_set(self, seat: Seat, on: bool, *, by_the_clock: bool) -> "Match":
         auto, timed_out = with_seat(self.auto, seat, on), with_seat(self.timed_out, seat, by_the_clock)
         return self._replace(auto=auto, timed_out=timed_out)
 
@@ -270,7 +270,7 @@ class Match(NamedTuple):
         match = self
         for seat in seats:
             if not match.slow or match.slow.seats[seat].missed:
-                match = match._on_auto(seat, True, by_the_clock=True)
+                match = match.auto_set(seat, True, by_the_clock=True)
             if match.slow:
                 match = match._replace(slow=match.slow.missed(seat))
         match = match.settled(at)

@@ -160,7 +160,10 @@ async def test_help_fits_in_every_language(live):
     """It lists the bot's real commands, so it is asked of the bot. The stand-in refuses what is too large."""
     for locale in catalogues():
         live.ann.locale = locale
-        assert "`/challenge`" in (await live.run(live.ann, "help")).text
+        first = await live.run(live.ann, "help")
+        [more] = first.buttons
+        assert "`/challenge`" in first.text
+        assert "`/challenge`" in (await live.press(live.ann, first, more)).text
 
 
 def test_the_largest_table_is_the_largest():

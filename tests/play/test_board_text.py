@@ -219,8 +219,11 @@ async def test_the_rules_turn_their_pages_in_place(live):
 
 async def test_help_lists_every_command_and_explains_this_servers_clock(live):
     await live.run(live.mod, "settings", turn_seconds=45)
-    said = (await live.run(live.ann, "help")).text
+    first = await live.run(live.ann, "help")
+    said, more = first.text, await live.press(live.ann, first, "More")
+    assert more.private
     assert [each["name"] for each in live.discord.commands if f"`/{each['name']}`" not in said] == []
-    listed = re.findall(r"^`/(\w+)` [A-Z]", said, re.MULTILINE)
+    listed = re.findall(r"^`/(\w+)` [A-Z]", more.text, re.MULTILINE)
+    assert len(listed) == len(live.discord.commands)
     assert (listed[:3], set(listed[-3:])) == (["challenge", "flip", "leaderboard"], {"end", "moderate", "settings"})
     assert [each for each in ("45 seconds", "Auto", "Practice", "chance", "Ranked") if each not in said] == []

@@ -48,7 +48,7 @@ async def test_it_is_for_manage_server_alone(live):
     live.mod.permissions = 0
     assert (await live.press(live.mod, question, "Reset")).text == WORDS[Reason.NEEDS_MANAGE_SERVER]
     assert list(await ranking(live)) == ["Ann", "Bob"]
-    assert "`/moderate` Ban or unban" in (await live.run(live.bob, "help")).text
+    assert "`/moderate` Ban or unban" in (await live.press(live.bob, await live.run(live.bob, "help"), "More")).text
 
 
 @both_databases

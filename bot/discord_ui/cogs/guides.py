@@ -13,6 +13,7 @@ from bot.discord_ui.cog import Cog
 from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere, works_anywhere
 from bot.display import command_help, guides
+from bot.models.people import Action
 
 _ALL_A_NEWCOMER_NEEDS = ("challenge", "flip", "leaderboard")
 
@@ -35,15 +36,25 @@ class Guides(Cog):
     async def help(self, interaction: discord.Interaction) -> None:
         action = action_of(interaction)
         settings = await self.services.servers.settings(action.guild_id)
-        found = sorted(self.bot.tree.get_commands(type=discord.AppCommandType.chat_input), key=_place_in_help)
-        commands = {each.name: each.description for each in found if works_anywhere(each) or not action.outside_servers}
         render = partial(
             command_help.help_,
-            commands=commands,
+            commands=self._commands_for(action),
             turn_seconds=settings.turn_seconds,
             outside_servers=action.outside_servers,
         )
         await self.replies.private(interaction, render)
+
+    @button("more_help")
+    async def more_help(self, interaction: discord.Interaction) -> None:
+        action = action_of(interaction)
+        commands = self._commands_for(action)
+        render = partial(command_help.more_help, commands=commands, outside_servers=action.outside_servers)
+        await self.replies.private(interaction, render)
+
+    def _commands_for(self, action: Action) -> dict[str, str]:
+        """Those that work where it was asked, with their descriptions."""
+        found = sorted(self.bot.tree.get_commands(type=discord.AppCommandType.chat_input), key=_place_in_help)
+        return {each.name: each.description for each in found if works_anywhere(each) or not action.outside_servers}
 
 
 def _place_in_help(command: app_commands.Command[Any, ..., Any] | app_commands.Group) -> tuple[bool, bool]:
