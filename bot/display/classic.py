@@ -14,7 +14,7 @@ def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> E
     # A tournament's pings name both players, and the daily limit takes two lines.
     has_room = not match.fixture and match.unranked is not Unranked.DAILY_LIMIT
     versus = bold(words.say("{first} against {second}", first=first, second=second)) if has_room else None
-    description = join_lines(versus, words.say("Both flip three cards a round."), terms)
+    description = join_lines(versus, words.say("Don't run out of cards! See `/rules`."), terms)
     left, right = (match.flipped_cards if match.flipped == seat else () for seat in SEATS)
     return Embed("🃏 " + headline, description, Colour.FELT, picture=rounds.deal_picture(words, (left, right)))
 

@@ -33,8 +33,8 @@ def ending(words: Wording, match: MatchView) -> tuple[str, str]:
 def score(words: Wording, scored: DailyScore) -> str:
     if number := scored.knockout_round:
         if scored.points > 0:
-            return "🥊 " + words.say("Knockout in round {number}", number=number)
-        return "💥 " + words.say("Knocked out in round {number}", number=number)
+            return "🥊 " + words.say("Won by knockout in round {number}", number=number)
+        return "💥 " + words.say("Lost by knockout in round {number}", number=number)
     if scored.points == 0:
         return "🤝 " + words.say("Even on cards")
     if scored.points > 0:

@@ -34,7 +34,7 @@ def explanation(words: Wording, match: MatchView) -> str:
     replayed = match.fixture is not None and match.outcome.winner is None
     return join_lines(
         _ending(words, match),
-        words.say("Nobody moved, so I played it out.") if match.abandoned else None,
+        _why_played_out(words, match) if match.abandoned else None,
         what_it_counts_for(words, match),
         words.say("I'll deal again for a winner.") if replayed else None,
     )
@@ -58,6 +58,12 @@ def what_it_counts_for(words: Wording, match: MatchView) -> str | None:
     if match.abandoned:  # the line above has said why
         return words.say("It counts for nobody.")
     return words.say("Nobody moved, so it counts for nobody.")
+
+
+def _why_played_out(words: Wording, match: MatchView) -> str:
+    if match.took_part:
+        return words.say("Play stopped, so I played it out.")
+    return words.say("Nobody moved, so I played it out.")
 
 
 def _ending(words: Wording, match: MatchView) -> str:

@@ -59,7 +59,7 @@ WORDS = {
     Reason.NOTHING_TO_END: translatable(
         "There's nothing to call off here. For a game in a thread, type `/end` in that thread."
     ),
-    Reason.GAME_ELSEWHERE: translatable("Your game is in another channel. [Go to it]({link})"),
+    Reason.GAME_ELSEWHERE: translatable("Your game is in another channel or a thread. [Go to it]({link})"),
     Reason.NOT_BEGUN: translatable(
         "No game has begun here: a challenge is still waiting for an answer. Use its buttons, or let it lapse."
     ),
@@ -132,6 +132,7 @@ WORDS = {
         "You have no games left in this tournament, so there's nothing to withdraw from. `/status` shows it."
     ),
     Reason.GAME_IS_DEALT: translatable("Your game is already dealt. To leave, [go to it]({link}) and use `/resign`."),
+    Reason.NOT_YET_DEALT: translatable("Your tournament game isn't dealt yet. I'll ping you when it is."),
     Reason.CANNOT_SCHEDULE: translatable(
         "Scheduling a tournament needs the Manage Messages permission. Ask a moderator, or leave out `day`, `time`"
         " and `weekly` to open one now."
@@ -142,6 +143,10 @@ WORDS = {
     ),
     Reason.STARTS_BY_ITSELF: translatable(
         "That tournament is scheduled, so it can't start early. To play now, open another with `/tournament`."
+    ),
+    Reason.WHICH_TO_END: translatable(
+        "I called nothing off. For a game in a thread, type `/end` in that thread. For the scheduled tournament, press"
+        " **Cancel** on its sign-up, which `/status` shows."
     ),
     Reason.NEEDS_TIME: translatable("To schedule it I need a time too, as in `/tournament day:friday time:20:00`."),
     Reason.UNREADABLE_TIME: translatable(

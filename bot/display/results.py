@@ -32,7 +32,8 @@ def last_board(words: Wording, match: MatchView) -> Post:
     if match.day:
         headline, why = daily.ending(words, match)
     elif match.status is Status.VOID:
-        headline, why = "🛑 " + words.say("The game was called off"), words.say("It counts for nobody.")
+        headline = "🛑 " + words.say("The game was called off")
+        why = join_lines(words.versus(match.players), words.say("It counts for nobody."))
     else:
         headline, why = verdict(words, match), explanation(words, match)
     last = _round_that_ended_it(match)

@@ -16,7 +16,7 @@ _ROW_STYLES = (Style.MAIN, Style.GO)  # Discord has no orange
 def deal_embed(words: Wording, match: MatchView, headline: str, terms: str) -> Embed:
     """It has no title: the headline stands above it, and the room goes to how to play."""
     how_to_play = words.say(
-        "Secretly keep one card, and flip three. If ranks match, it fights in the war. If not, it returns to your hand."
+        "Secretly keep one card, and flip three. In a war, the kept card fights. With no war, it returns to your hand."
     )
     first, second = map(faces, match.hands)
     alt = words.say("The two hands: {first} against {second}.", first=first, second=second)

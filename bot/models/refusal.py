@@ -63,10 +63,12 @@ class Reason(Enum):
     CANNOT_CANCEL = auto()
     NOT_STILL_IN = auto()
     GAME_IS_DEALT = auto()
+    NOT_YET_DEALT = auto()
     # The calendar
     CANNOT_SCHEDULE = auto()
     ALREADY_SCHEDULED = auto()
     STARTS_BY_ITSELF = auto()
+    WHICH_TO_END = auto()
     NEEDS_TIME = auto()
     UNREADABLE_TIME = auto()
     AMBIGUOUS_TIME = auto()

@@ -95,12 +95,15 @@ class Tournament(NamedTuple):
     def entrant(self, user_id: int) -> Person:
         return next(each for each in self.entrants if each.id == user_id)
 
+    def has_entrant(self, user_id: int) -> bool:
+        return any(each.id == user_id for each in self.entrants)
+
     def without(self, user_id: int) -> "Tournament":
         return self._replace(entrants=tuple(each for each in self.entrants if each.id != user_id))
 
     def toggled(self, person: Person) -> "Tournament":
         """Join lets a person in, or out again."""
-        if any(each.id == person.id for each in self.entrants):
+        if self.has_entrant(person.id):
             return self.without(person.id)
         if len(self.entrants) >= self.capacity:
             raise Refusal(Reason.TOURNAMENT_FULL if self.threads else Reason.NEEDS_THREADS, most=self.capacity)

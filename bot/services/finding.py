@@ -4,6 +4,7 @@ from bot.models.deadlines import is_due
 from bot.models.match import Match, Status
 from bot.models.people import Action
 from bot.models.refusal import Reason, Refusal
+from bot.models.tournament import Phase
 from bot.services import manners, steps
 from bot.storage.transaction import Transaction
 
@@ -46,11 +47,22 @@ async def no_game(tx: Transaction, action: Action, now: float, *, flipping: bool
     offers = await _open_offers(tx, action, now)
     if flipping and any(offer.challenger.id == action.person.id for offer in offers):
         return Refusal(Reason.OWN_OFFER)
+    if flipping and await _waits_in_tournament(tx, action):
+        return Refusal(Reason.NOT_YET_DEALT)
     if await tx.matches.playing_in(action.channel_id):
         return Refusal(Reason.NOT_A_PLAYER)
     if not offers and await tx.matches.open_attempt(action.person.id, now):
         return Refusal(Reason.DAILY_GOES_ON)
     return Refusal(Reason.NOT_BEGUN if offers and not flipping else Reason.NO_GAME)
+
+
+async def _waits_in_tournament(tx: Transaction, action: Action) -> bool:
+    me = action.person.id
+    for tournament in await tx.tournaments.all_active_in(action.channel_id):
+        has_signed_up = tournament.phase is Phase.OPEN and tournament.has_entrant(me)
+        if has_signed_up or (await tx.tournaments.progress(tournament)).next_pairing_of(me):
+            return True
+    return False
 
 
 async def _open_offers(tx: Transaction, action: Action, now: float) -> list[Match]:

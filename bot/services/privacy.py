@@ -56,7 +56,7 @@ class Privacy(Service):
                 "phase": each.phase,
                 "name": each.name,
                 "opened": each.opener_id == user_id,
-                "entered": any(entrant.id == user_id for entrant in each.entrants),
+                "entered": each.has_entrant(user_id),
                 "withdrew": user_id in each.withdrawn_ids,
                 "won": each.champion_id == user_id,
             }

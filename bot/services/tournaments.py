@@ -122,8 +122,11 @@ class Tournaments(Service):
         game = await seen.matches.playing_in(action.channel_id)
         if not active or (game and not game.fixture):
             return None
-        if spare_calendar and active.schedule and active.phase is Phase.OPEN:
-            return None
+        if active.schedule and active.phase is Phase.OPEN:
+            if spare_calendar:
+                return None
+            if await seen.matches.any_playing_under(action.channel_id):  # which may be what was meant
+                raise Refusal(Reason.WHICH_TO_END)
 
         async def work(tx: Transaction, now: float) -> Tournament:
             # A weekly one may have ended just now, and then it is the next week's that has to go.

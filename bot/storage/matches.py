@@ -51,6 +51,11 @@ class MatchQueries(Queries):
         row = await self._lookups.find(_PLAYING_IN, channel_id)
         return rows.to_match(row[1:]) if row else None
 
+    async def any_playing_under(self, channel_id: int) -> bool:
+        """In a thread that the bot made for it. No index has the parent, so this goes through all games in play."""
+        sql = "SELECT 1 FROM matches WHERE status = 'playing' AND NOT private AND parent_id = ? LIMIT 1"
+        return bool(await self._fetch(sql, channel_id))
+
     async def private_game(self, guild_id: int, user_id: int) -> Match | None:
         """A person's game against the bot, begun or not."""
         where = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL AND m.day IS NULL"

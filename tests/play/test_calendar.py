@@ -226,3 +226,25 @@ async def test_status_finds_the_unseen_end_of_one_that_was_opened_days_earlier(l
     await live.wait(5)
     assert not posts(live.channel, "champion")
     assert "champion" in (await live.run(live.cy, "status")).text
+
+
+async def test_end_spares_the_calendar_while_it_may_have_meant_a_game_in_a_thread(live):
+    await live.run(live.mod, "settings", threads="always")
+    await schedule(live, weekly=True)
+    await live.deal()
+    assert (await live.run(live.mod, "end")).text == WORDS[Reason.WHICH_TO_END]
+    assert await phases(live) == ["open"]
+    [thread] = live.channel.threads
+    called_off = await live.run(live.mod, "end", thread)
+    assert "🔵 Ann against 🔶 Bob" in called_off.text
+    await live.run(live.mod, "end")
+    assert await phases(live) == ["void"]
+
+
+async def test_an_entrant_who_flips_too_soon_is_not_sent_off_to_challenge(live):
+    sign_up = await live.run(live.ann, "tournament")
+    assert (await live.run(live.ann, "flip")).text == WORDS[Reason.NOT_YET_DEALT]
+    assert (await live.run(live.bob, "flip")).text == WORDS[Reason.NO_GAME]
+    await live.press(live.bob, sign_up, "Join")
+    await live.press(live.ann, sign_up, "Start")
+    assert (await live.run(live.bob, "flip")).text == WORDS[Reason.NOT_YET_DEALT]
