@@ -1,13 +1,21 @@
+import asyncio
+import gc
+import json
 import logging
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, repeat
 
 import pytest
 import yarl
+from discord.app_commands import Command
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from hypothesis import settings
 
+from bot.cli.run import collect_garbage_less_often
 from bot.models import match, people
+from bot.storage.database import open_database
 from engine import deal
 from tests.standin import StandIn
 from tests.support import postgres
@@ -18,6 +26,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 both_databases = pytest.mark.parametrize("address", ["sqlite", "postgres"], indirect=True)
+
+
+def pytest_collection_finish():
+    collect_garbage_less_often()  # as the bot does, now that everything is imported
+
+
+def pytest_runtest_setup():
+    gc.collect(1)  # what the last test left, or it would pile up for one long pause in the middle of a test
 
 
 @pytest.fixture(autouse=True)
@@ -34,11 +50,37 @@ def postgres_server():
         yield server
 
 
+def migrated(address):
+    async def migrate():
+        async with open_database(address):
+            return address
+
+    with ThreadPoolExecutor() as thread:  # `asyncio.run` would take this thread's event loop away
+        return thread.submit(asyncio.run, migrate()).result()
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    return migrated(tmp_path_factory.mktemp("template") / "war.db")
+
+
+@pytest.fixture(scope="session")
+def postgres_template(postgres_server):
+    return migrated(postgres_server.new_database())
+
+
 @pytest.fixture
 def address(request, tmp_path):
-    """A new database: SQLite, unless the test asks for `both_databases`."""
+    """A new database: SQLite, unless the test asks for `both_databases`.
+
+    For `live` it is a copy of a migrated one, since the migrations cost more than most tests.
+    """
+    is_for_live = "live" in request.fixturenames
     if getattr(request, "param", "sqlite") == "postgres":
-        return request.getfixturevalue("postgres_server").new_database()
+        template = request.getfixturevalue("postgres_template") if is_for_live else None
+        return request.getfixturevalue("postgres_server").new_database(copy_of=template)
+    if is_for_live:
+        shutil.copy(request.getfixturevalue("sqlite_template"), tmp_path / "war.db")
     return tmp_path / "war.db"
 
 
@@ -54,8 +96,23 @@ async def discord():
     assert stand_in.violations == []
 
 
+@pytest.fixture(scope="session")
+def translate_once():
+    """discord.py asks for every text of a command in each of some thirty languages, twice at every start."""
+    translate, known = Command.get_translated_payload, {}
+
+    async def get_translated_payload(command, tree, translator):
+        key = type(translator).translate, json.dumps(command.to_dict(tree))
+        if key not in known:
+            known[key] = json.dumps(await translate(command, tree, translator))
+        return json.loads(known[key])
+
+    return get_translated_payload
+
+
 @pytest.fixture
-async def live(address, monkeypatch):
+async def live(address, monkeypatch, translate_once):
+    monkeypatch.setattr(Command, "get_translated_payload", translate_once)
     # The test's clock skips every wait, so the rate limits are as good as off.
     async with StandIn(speed=10_000) as stand_in:
         monkeypatch.setattr(Route, "BASE", stand_in.api_url)

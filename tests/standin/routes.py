@@ -1,7 +1,9 @@
 """The API's endpoints. None of them awaits, so each takes effect whole, in order of arrival."""
 
+import json
 import re
 import time
+from functools import cache
 
 from . import installs, limits
 from .channels import PRIVATE_THREAD, PUBLIC_THREAD, Channel
@@ -184,7 +186,7 @@ def get_commands(discord, request):
 @route("PUT", r"/applications/\d+/commands")
 def put_commands(discord, request):
     enabled = installs.enabled_types(discord)
-    refuse(limits.command_faults(request.json) + limits.place_faults(request.json, enabled))
+    refuse(_command_faults(json.dumps(request.json)) + limits.place_faults(request.json, enabled))
     ids = {command["name"]: command["id"] for command in discord.commands}
     common = {"application_id": str(discord.bot.id), "version": str(discord.snowflake()), "type": 1}
     discord.commands = [common | command for command in request.json]
@@ -192,6 +194,12 @@ def put_commands(discord, request):
         command["id"] = ids.get(command["name"]) or str(discord.snowflake())
         command["integration_types"] = command.get("integration_types") or enabled
     return discord.commands
+
+
+@cache
+def _command_faults(as_json):
+    """Nearly every test registers the same commands."""
+    return limits.command_faults(json.loads(as_json))
 
 
 def _without_localizations(value):

@@ -1,10 +1,13 @@
 """The real bot, in this process, on the socket stand-in, with a clock that the test moves."""
 
 import asyncio
+import pkgutil
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
+from importlib import import_module
 
 from bot.cli.simulation import SkippingClock, seeded_secrets
+from bot.discord_ui import cogs
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
 from bot.models.match import Match
@@ -13,10 +16,19 @@ from bot.models.settings import Settings
 from bot.models.shards import Shards
 from bot.services import Services, backup, steps
 from bot.storage.database import open_database
+from bot.storage.sqlite import SQLite
 from engine.dealing import digest
 from tests.standin import Permission, until
 
 A_WEDNESDAY_NOON = datetime(2027, 3, 10, 12, tzinfo=UTC).timestamp()
+COGS = {each.name: import_module(each.name) for each in pkgutil.iter_modules(cogs.__path__, f"{cogs.__name__}.")}
+
+
+class BotWithImportedCogs(Bot):
+    """discord.py runs a cog's module again at every load, which is a third of the cost of a start."""
+
+    async def load_extension(self, name):
+        await (COGS[name].setup(self) if name in COGS else super().load_extension(name))
 
 
 class WrongableClock(SkippingClock):
@@ -38,11 +50,15 @@ class Live:
         self.channel = self.guild.channel()
         self.ann, self.bob, self.cy = map(self.guild.member, ("Ann", "Bob", "Cy"))
         self.mod = self.guild.member("Mod", Permission.MANAGE_MESSAGES | Permission.MANAGE_GUILD)
+        self.bot = None
 
     async def start(self, pictures=True):
         self._stack = stack = AsyncExitStack()
         self.db = await stack.enter_async_context(open_database(self.address))
-        self.bot = Bot(Services(self.db, self.clock, self._secrets), Shards(1), Monitor(), pictures=pictures)
+        if isinstance(self.db.backend, SQLite):
+            await self.db.backend._writing.fetch("PRAGMA synchronous = OFF")  # it guards only against a power cut
+        kind = Bot if self.bot else BotWithImportedCogs  # a restart loads the cogs afresh, as a new process would
+        self.bot = kind(Services(self.db, self.clock, self._secrets), Shards(1), Monitor(), pictures=pictures)
         await self.bot.login(self.discord.token)
         connection = asyncio.create_task(self.bot.connect())
         stack.push_async_callback(asyncio.wait, [connection])

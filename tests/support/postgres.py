@@ -36,7 +36,9 @@ def free_port():
 class PostgresServer:
     def __init__(self, durable=False):
         self.port = free_port()
-        self._options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={'on' if durable else 'off'}"
+        self._options = f"-p {self.port} -h 127.0.0.1 -k ''"
+        if not durable:
+            self._options += " -c fsync=off -c full_page_writes=off -c autovacuum=off"
 
     def __enter__(self):
         self.folder = ordinary_users_folder()
@@ -55,9 +57,15 @@ class PostgresServer:
     def stop(self):
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
-    def new_database(self):
+    def new_database(self, copy_of=None):
+        """An empty one, or a copy of the one at that address."""
         name = f"war_{secrets.token_hex(6)}"
-        self._run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "war", name)
+        options = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "war"]
+        if copy_of:
+            options.append(f"--template={copy_of.rpartition('/')[2]}")
+        if int((self.folder / "data/PG_VERSION").read_text()) >= 15:
+            options.append("--strategy=file_copy")  # the quicker way, and the only one before 15
+        self._run("createdb", *options, name)
         return f"postgresql://war@127.0.0.1:{self.port}/{name}"
 
     def _run(self, program, *args):
