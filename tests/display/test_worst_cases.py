@@ -1,6 +1,7 @@
 """Every kind of message, at its largest, in every language, against Discord's limits."""
 
 from datetime import datetime
+from functools import cache
 
 import pytest
 from markdown_it import MarkdownIt
@@ -96,9 +97,15 @@ def brackets(name):
     yield progress._replace(tournament=progress.tournament._replace(phase=Phase.FINISHED, champion_id=BIG))
 
 
+@cache
+def match_views(players):
+    """They are the same in every language."""
+    return [match_view(each, BIG) for each in (*matches(players), *tactics_matches(players))]
+
+
 def every_post(words, name):
     players, link = (Person(BIG, name), Person(BIG + 1, name)), invite_link(BIG)
-    for match in (match_view(each, BIG) for each in (*matches(players), *tactics_matches(players))):
+    for match in match_views(players):
         post = boards.board(words, match)
         yield post._replace(content=post.content + refusals.cannot_post(words, refusals.PERMISSIONS))
         if match.is_dealt:

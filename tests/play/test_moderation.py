@@ -324,7 +324,7 @@ async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, r
             await erase(live, second)
         elif ending == "banned":
             await ban_or_unban(second)
-        while any(each["status"] == "playing" for each in await live.export("game")):
+        while await live.db.backend.fetch("SELECT 1 FROM matches WHERE status = 'playing'"):
             await live.wait(600)
 
     async def ban_or_unban(member):

@@ -29,8 +29,9 @@ async def start(live, players):
 
 async def run_to_the_end(live, each_step=None):
     for _ in range(600):
-        [event] = await live.export("tournament")
-        if event["announced"]:
+        [tournament] = await live.db.read().tournaments.after(0, limit=2)
+        if tournament.announced:
+            [event] = await live.export("tournament")
             await live.wait(5)
             return event
         if each_step:
