@@ -3,8 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Without cached byte code, each process that a test starts compiles the bot again.
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --quiet --dist worksteal
 
-.PHONY: run demo test check bench soak texts screenshot
+.PHONY: run demo test test-slow test-all check bench soak texts screenshot
 
 run: $(VENV)/host
 	@$(BIN)/python -c "from bot.cli.run import wants_demo; raise SystemExit(wants_demo())" \
@@ -15,7 +17,13 @@ demo: $(VENV)/demo
 	@exec $(BIN)/casualty-war demo
 
 test: $(VENV)/dev
-	$(BIN)/python -m pytest --quiet -n 3 --dist worksteal
+	$(PYTEST) -n 3 -m "not slow"
+
+# Fewer at once, because most of these start processes of their own.
+test-slow: $(VENV)/dev
+	$(PYTEST) -n 2 -m slow
+
+test-all: test test-slow
 
 check: $(VENV)/dev
 	$(BIN)/ruff check .

@@ -28,6 +28,13 @@ settings.load_profile("seeded")
 both_databases = pytest.mark.parametrize("address", ["sqlite", "postgres"], indirect=True)
 
 
+def pytest_itemcollected(item):
+    """A test of play costs three times as much on PostgreSQL, so `make test` runs it on SQLite alone."""
+    params = item.callspec.params if hasattr(item, "callspec") else {}
+    if item.path.parent.name == "play" and params.get("address") == "postgres":
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     collect_garbage_less_often()  # as the bot does, now that everything is imported
 

@@ -30,6 +30,7 @@ def test_the_text_demo_leaves_the_real_database_alone(tmp_path, argv, expected):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_visitor_plays_both_seats_and_the_bot_in_chromium():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo(width=1100, height=900) as page:
@@ -48,6 +49,7 @@ def test_a_visitor_plays_both_seats_and_the_bot_in_chromium():
         assert "Share" in browser.press(page, "Auto", until="Game over")
 
 
+@pytest.mark.slow
 def test_a_visitor_plays_tactics_as_both_seats_and_at_each_level_in_chromium():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo(width=1100, height=900) as page:
@@ -68,6 +70,7 @@ def test_a_visitor_plays_tactics_as_both_seats_and_at_each_level_in_chromium():
             assert "Review" in browser.press(page, "Auto", until="Game over")
 
 
+@pytest.mark.slow
 def test_a_refusal_is_no_error_in_the_demo():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo(width=1100, height=900) as page:
@@ -77,6 +80,7 @@ def test_a_refusal_is_no_error_in_the_demo():
         assert not re.search("error|fail", page.inner_text("body"), re.IGNORECASE)
 
 
+@pytest.mark.slow
 def test_countdowns_run_by_the_real_clock():
     need(shutil.which("chromium"), "Chromium")
     opened_at = datetime.now(UTC)
@@ -90,6 +94,7 @@ def test_countdowns_run_by_the_real_clock():
             expect(countdown).to_have_text(text)
 
 
+@pytest.mark.slow
 def test_a_command_is_answered_though_a_tournament_moves_on_meanwhile():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo("--tournament", width=1100, height=900) as page:
@@ -107,6 +112,7 @@ def test_a_command_is_answered_though_a_tournament_moves_on_meanwhile():
         page.get_by_text("North used /help").wait_for()
 
 
+@pytest.mark.slow
 def test_flip_stays_on_the_screen_unless_the_visitor_scrolls_away():
     need(shutil.which("chromium"), "Chromium")
     with browser.demo(width=1100, height=560) as page:

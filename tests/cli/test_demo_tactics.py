@@ -36,6 +36,7 @@ async def test_both_seats_can_be_played_to_the_end(monkeypatch, capsys):
     assert [each for each in ("Rating:", "North presses Review", "South presses Review") if each not in shown] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", ["Enter", "Ctrl-C"])
 def test_a_terminal_is_asked_and_can_leave(leave):
     ours, theirs = pty.openpty()

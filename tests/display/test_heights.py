@@ -15,6 +15,8 @@ from engine import Level
 from tests.support import positions
 from tests.support.phone import phone
 
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]  # on a busy machine they pass three minutes
+
 TALLEST_BOARD, MOST_APART, ONE_SCREEN = 560, 60, 600
 TALLEST_IN_TACTICS = 640
 LONG_NAMES = Person(1, "Maximiliane von Hohenzollern III"), Person(2, "Bartholomew Montgomery-Wodehouse")

@@ -152,7 +152,14 @@ def every_post(words, name):
     yield privacy.privacy(words)
 
 
-@pytest.mark.parametrize("name", ["*" * 32, "😀" * 32, "א" + "_" * 31], ids=["markup", "emoji", "right to left"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("*" * 32, id="markup", marks=pytest.mark.slow),
+        pytest.param("😀" * 32, id="emoji"),
+        pytest.param("א" + "_" * 31, id="right to left", marks=pytest.mark.slow),
+    ],
+)
 @pytest.mark.parametrize("locale", catalogues())
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):

@@ -305,6 +305,7 @@ async def test_two_admins_void_one_game_once(live):
     assert await ranking(live) == {"Ann": (1, 0, 1), "Bob": (0, 1, 0)}
 
 
+@pytest.mark.slow
 @both_databases
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, request, tmp_path, address, seed):

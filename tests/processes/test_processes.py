@@ -45,6 +45,7 @@ async def stored_games(address):
         return [line async for line in backup.export(db) if line["kind"] == "game"]
 
 
+@pytest.mark.slow
 @both_databases
 async def test_no_answered_move_or_live_board_is_lost_to_a_kill(address, env):
     async with StandIn(speed=40) as discord:
@@ -55,11 +56,13 @@ async def test_no_answered_move_or_live_board_is_lost_to_a_kill(address, env):
     assert all(figures["in threads"] for kind, figures in report.figures.items() if "thread" in kind)
 
 
+@pytest.mark.slow
 @both_databases
 async def test_sixty_four_players_reach_a_champion_through_a_kill(address, database_url):
     assert (await knockout_through_a_kill(address, database_url, speed=60, pictures="off"))["games"] >= 63
 
 
+@pytest.mark.slow
 @both_databases
 async def test_forty_pairs_play_from_one_channel_through_a_kill(address, database_url):
     assert (await crowd_through_a_kill(address, database_url, speed=10, pictures="off"))["threads"] >= 20
@@ -104,6 +107,7 @@ async def test_deadlines_missed_while_down_are_spread_within_the_rate_limits(env
     assert discord.violations == []
 
 
+@pytest.mark.slow
 @both_databases
 async def test_two_processes_on_one_shard_never_double_a_move(discord, address, env):
     bots = BotProcess(discord, env), BotProcess(discord, env)
@@ -121,6 +125,7 @@ async def test_two_processes_on_one_shard_never_double_a_move(discord, address, 
     assert [session.shard for session in discord.gateway.connected] == [0, 0]  # so both heard every flip
 
 
+@pytest.mark.slow
 @both_databases
 async def test_each_process_runs_only_its_own_servers_deadlines(env):
     def shard(number, since):

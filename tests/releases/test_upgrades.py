@@ -13,6 +13,8 @@ from tests.conftest import both_databases
 from tests.standin import BotProcess, Permission, until
 from tests.standin.process import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def command_line(source, database_url, *argv, given=None):
     env = {"PYTHONPATH": str(source), "DATABASE_URL": database_url}
