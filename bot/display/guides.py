@@ -1,15 +1,11 @@
-"""The texts that explain: the rules, a screen at a time, and the commands."""
-
-from collections.abc import Mapping
+"""The rules, a screen at a time."""
 
 from bot.display import rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.modes import HABITS
-from bot.display.post import Button, Colour, Embed, Field, Post, Style, bold, join_lines, join_paragraphs, quote
+from bot.display.post import Button, Colour, Embed, Post, Style, bold, join_lines, join_paragraphs, quote
 from bot.display.wording import MARKS, Wording, hand
-from bot.models.deadlines import IDLE_SECONDS
 from bot.models.people import Person
-from bot.models.ranking import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
 from engine import Card, Game, Round
 from engine.game import MAX_ROUNDS
 from engine.tactics import TACTICS_ROUNDS
@@ -34,61 +30,6 @@ def rules(words: Wording, page: int = 0) -> Post:
     back = Button("◀", "rules", (page - 1,), disabled=page == 0)
     forward = Button("▶ " + words.say("Next"), "rules", (page + 1,), Style.MAIN, disabled=page == last)
     return Post(embeds=(embed,), buttons=(back, forward))
-
-
-def help_(words: Wording, commands: Mapping[str, str], turn_seconds: int, outside_servers: bool = False) -> Post:
-    description = join_paragraphs(
-        words.say("`/challenge` someone, then both `/flip` until one of you runs out. The deal decides it all."),
-        join_lines(*(f"`/{name}` {words.say(text)}" for name, text in commands.items())),
-    )
-    buttons = words.say(
-        "**Flip** does what `/flip` does. **Auto** has me flip for you, until you press it again or flip yourself."
-        " **Details** shows you every card of the round, and the key to the picture."
-    )
-    clock = words.say(
-        "When your opponent is waiting, you have {seconds} seconds. Then I flip for you and put you on Auto, which"
-        " costs you nothing in Classic. If nobody moves for {minutes} minutes, I play the game out.",
-        seconds=turn_seconds,
-        minutes=max(IDLE_SECONDS, turn_seconds) // 60,
-    )
-    chance = words.say(
-        "The percentage beside a deck is its chance to win, judged only from the deck sizes and the cards seen so far."
-    )
-    ranked = words.say(
-        "A game between two people counts for `/leaderboard`, unless it is limited to under {rounds} rounds or that"
-        " pair has had {games} games that UTC day.",
-        rounds=RANKED_FROM_ROUNDS,
-        games=RANKED_GAMES_A_DAY,
-    )
-    thrown = words.say(
-        "Resigning is a loss. Your opponent gets the win only if the cards would have won it, or in Tactics from"
-        " round 3 on. Outside a tournament, a game in which nobody moves counts for nobody."
-    )
-    elsewhere = words.say(
-        "Outside my servers no game is ranked, and I can change a board for only a quarter of an hour after its last"
-        " press. The game goes on by its clock, and the next press catches up."
-    )
-    slow = words.say("With `pace:slow` a game gets a thread, and a day for each move.")
-    fields = (
-        Field(words.say("The buttons"), buttons),
-        Field(words.say("The clock"), join_lines(clock, None if outside_servers else slow)),
-        Field(words.say("The chance"), chance),
-        Field(words.say("Ranked games"), elsewhere if outside_servers else join_lines(ranked, thrown)),
-        Field(
-            words.say("Tactics"),
-            words.say(
-                "For a choice each round, add `mode:tactics` to `/challenge`. It has its own rating, and I play it at"
-                " three levels. The last pages of `/rules` explain it."
-            ),
-        ),
-        Field(
-            words.say("Practice"),
-            words.say(
-                "Pick me as the opponent in `/challenge`. Practice is private, has no clock and is never ranked."
-            ),
-        ),
-    )
-    return Post(embeds=(Embed("🃏 Casualty War", description, Colour.FELT, fields),))
 
 
 def _a_round(words: Wording) -> Embed:
@@ -127,7 +68,7 @@ def _the_end(words: Wording) -> Embed:
 def _rulings_on_rounds(words: Wording) -> Embed:
     return _rulings(
         words,
-        words.say("Our rulings: rounds"),
+        words.say("My rulings: rounds"),
         words.say("Equal totals with no match are a stalemate: each takes back their three."),
         words.say(
             "Cards pair off one to one, the first flipped first. 7 7 2 is one war against 7 9 K, two against 7 7 K."
@@ -144,9 +85,9 @@ def _rulings_on_rounds(words: Wording) -> Embed:
 def _rulings_on_the_end(words: Wording) -> Embed:
     return _rulings(
         words,
-        words.say("Our rulings: the end"),
+        words.say("My rulings: the end"),
         words.say("With one or two cards left, you lose at once."),
-        words.say("Wars are laid until one can't be. That round counts, but no card falls or changes hands."),
+        words.say("Wars go on until the cards run short. That round counts, but no card falls or changes hands."),
         words.say("If both are short, or at the round limit, more cards wins and equal is a draw."),
         words.say("Whoever runs out in the last round loses by that, and not by the round limit."),
         words.say("With no agreed number, the limit is {number} rounds.", number=MAX_ROUNDS),
@@ -156,16 +97,14 @@ def _rulings_on_the_end(words: Wording) -> Embed:
 def tactics_in_short(words: Wording) -> str:
     return words.say(
         "Your top four cards are your hand, and both hands are open. Each player secretly keeps one card back, and"
-        " flips the other three. If there is a war, the kept card fights face up in its first battle. If there is"
-        " none, it returns in the next hand."
+        " flips the other three. If there is a war, the kept card is your first face-up card. If there is none, it"
+        " returns in the next hand."
     )
 
 
 def _tactics(words: Wording) -> Embed:
     text = join_paragraphs(
-        words.say(
-            "An optional mode that is wholly ours, and no part of the published rules: `/challenge mode:tactics`."
-        ),
+        words.say("An optional mode of my own, not part of the published rules: `/challenge mode:tactics`."),
         tactics_in_short(words),
         words.say(
             "A choice is final, and is shown once both have chosen. With only three cards you keep none. Unless you"
@@ -180,7 +119,7 @@ def _tactics(words: Wording) -> Embed:
 def _a_worked_choice(words: Wording) -> Embed:
     north, south = (tuple(map(Card.parse, cards.split())) for cards in ("AS 9H 6D 2C", "KC QD 9S 5H"))
     outcomes = (
-        (0, 3, words.say("The nines meet. In the war North has the ace face up, and South only a five.")),
+        (0, 3, words.say("The nines match. In the war North has the ace face up, and South only a five.")),
         (0, 2, words.say("No war. South wins 30–17, but takes only a 9, a 6 and a 2, and the ace returns.")),
         (3, 2, words.say("No war. South wins 30–29, and takes the ace.")),
     )
@@ -196,7 +135,7 @@ def _a_worked_choice(words: Wording) -> Embed:
         )
         for left, right, outcome in outcomes
     ]
-    return Embed("🧭 " + words.say("Tactics: a worked choice"), join_paragraphs(hands, *cases), Colour.FELT)
+    return Embed("🧭 " + words.say("Tactics: an example"), join_paragraphs(hands, *cases), Colour.FELT)
 
 
 RULES_PAGES = (
@@ -220,5 +159,5 @@ def _with_example(words: Wording, title: str, text: str, played: Round) -> Embed
 
 
 def _rulings(words: Wording, title: str, *rulings: str) -> Embed:
-    intro = words.say("The published rules leave these points open, so we chose.")
+    intro = words.say("The published rules leave these points open, so I decided.")
     return Embed("⚖️ " + title, join_lines(intro, *(f"- {each}" for each in rulings)), Colour.GREY)

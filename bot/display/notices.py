@@ -6,11 +6,11 @@ Those link to the channel and not to the live board, which may move while they a
 from collections.abc import Callable
 
 from bot.display.boards import board
+from bot.display.endings import what_it_counts_for
 from bot.display.modes import LEVELS
-from bot.display.offers import commitment_field
 from bot.display.post import Colour, Embed, Post, bold, join_lines
-from bot.display.results import what_it_counts_for
-from bot.display.wording import Wording, hand, mention, moment
+from bot.display.proofs import commitment_field
+from bot.display.wording import Wording, hand, mention, mentions, moment
 from bot.languages import translatable
 from bot.models.match import Status
 from bot.models.modes import Mode
@@ -53,11 +53,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
-    content = words.say(
-        _ON_AUTO[match.mode],
-        player=" ".join(map(mention, players)),
-        link=match.link_to(),
-    )
+    content = words.say(_ON_AUTO[match.mode], player=mentions(players), link=match.link_to())
     return Post("🤖 " + content, pings=tuple(player.id for player in players))
 
 
@@ -66,31 +62,31 @@ def your_move(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post
     players = [match.players[seat] for seat in seats]
     content = words.say(
         "{player}, it's your move in round {number}. [Go to the board]({link})",
-        player=" ".join(map(mention, players)),
+        player=mentions(players),
         number=match.next_round,
         link=match.link_to(),
     )
     warning = None
     if any(match.missed[seat] for seat in seats):
-        warning = words.say("I played a missed turn. A second one in a row means Auto.")
+        warning = words.say("I played a missed turn. Whoever misses two in a row goes on Auto.")
     return Post(join_lines("🔔 " + content, warning), pings=tuple(player.id for player in players))
 
 
 def game_over(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
-    content = words.say("{player}, your game is over.", player=" ".join(map(mention, players)))
+    content = words.say("{player}, your game is over.", player=mentions(players))
     return Post("🏁 " + content, pings=tuple(player.id for player in players))
 
 
 def too_late(words: Wording, match: MatchView, live_id: int | None) -> Post:
     if match.status is Status.PLAYING:
-        return Post(words.say("The game has moved on. [Go to the live board]({link})", link=match.link_to(live_id)))
+        return Post(words.say("The game has moved on. [Go to the current board]({link})", link=match.link_to(live_id)))
     return Post(words.say("That game is over. [See how it ended]({link})", link=match.link_to(live_id)))
 
 
 def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Post:
     copy = board(words, match)
-    pointer = words.say("This copy is yours alone. [Go to the live board]({link})", link=match.link_to(live_id))
+    pointer = words.say("Only you can see this copy. [Go to the current board]({link})", link=match.link_to(live_id))
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
 
 
@@ -124,10 +120,12 @@ def shared_result(words: Wording, match: MatchView) -> Post:
     shared = words.say("{player} played me.", player=words.name(match.challenger))
     if match.level:
         shared = words.say(
-            "{player} played my {level}.", player=words.name(match.challenger), level=words.say(LEVELS[match.level])
+            "{player} played me at {level} level.",
+            player=words.name(match.challenger),
+            level=words.say(LEVELS[match.level]),
         )
     return result._replace(content=f"{shared} {result.content}", buttons=())
 
 
 def cleared(words: Wording, count: int) -> Post:
-    return Post("🛑 " + words.plural("{n} open challenge is cleared.", "{n} open challenges are cleared.", count))
+    return Post("🛑 " + words.plural("I closed {n} challenge.", "I closed {n} challenges.", count))

@@ -1,14 +1,15 @@
 """An offer, open or closed."""
 
 from bot.display.modes import HABITS
-from bot.display.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, join_sentences
+from bot.display.post import Button, Colour, Embed, Post, Style, join_lines, join_paragraphs, join_sentences
+from bot.display.proofs import commitment_field
 from bot.display.wording import MARKS, Wording, mention, moment
 from bot.models.career import Score
-from bot.models.match import Status, Unranked
+from bot.models.match import Status
 from bot.models.pace import Pace
 from bot.models.ranking import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
+from bot.models.terms import Unranked
 from bot.models.views import MatchView
-from engine import commitment
 
 _THREAD_NAME = 20  # a thread's name holds 100 characters
 
@@ -22,7 +23,7 @@ def offer(words: Wording, match: MatchView, score: Score | None = None) -> Post:
     accept = Button(words.say("Accept"), "accept", (match.id,), Style.GO)
     if not match.opponent:
         text = join_sentences(words.say("{player} will play anyone.", player=challenger), _how_to_accept(words, match))
-        embed = _invitation(words, match, words.say("An open challenge"), text)
+        embed = _invitation(words, match, words.say("A challenge"), text)
         return Post(embeds=(embed,), buttons=(accept, _withdraw_button(words, match)))
     text = join_sentences(
         words.say("{player} challenges {opponent}.", player=challenger, opponent=words.seat(match.players, 1)),
@@ -91,21 +92,6 @@ def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
     return words.say("So far: {score}", score=tally)
 
 
-def commitment_field(words: Wording, promised: str | None) -> tuple[Field, ...]:
-    return (Field("🔒 " + words.say("The deal's commitment"), f"`{promised}`"),) if promised else ()
-
-
-def secret_field(words: Wording, secret: str | None, salt: str | None) -> tuple[Field, ...]:
-    if not secret:
-        return ()
-    revealed = join_lines(
-        words.say("Secret: `{secret}`", secret=secret),
-        salt and words.say("Salt: `{salt}`", salt=salt),
-        words.say("Commitment: `{commitment}`", commitment=commitment(secret)),
-    )
-    return (Field("🔓 " + words.say("Check the deal"), revealed),)
-
-
 def _how_to_accept(words: Wording, match: MatchView) -> str:
     """A typed flip takes up no open challenge on unusual terms, and outside servers a friend may have no commands."""
     is_unusual = match.mode.has_choices or match.pace is Pace.SLOW
@@ -158,7 +144,7 @@ def _why_no_game(words: Wording, match: MatchView) -> str:
             " **Use External Apps** or can't send messages. Ask an admin, or challenge your friend in a DM."
         )
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s challenge was cleared by a moderator.", player=player)
+        return words.say("A moderator closed {player}'s challenge.", player=player)
     return words.say("{player} withdrew the challenge.", player=player)
 
 
@@ -167,7 +153,7 @@ def _why_no_practice(words: Wording, match: MatchView) -> str:
     if match.status is Status.LAPSED:
         return words.say("{player}'s practice game has lapsed.", player=player)
     if match.status is Status.SUPERSEDED:
-        return words.say("{player}'s practice game was set aside.", player=player)
+        return words.say("{player}'s practice game was closed before it began.", player=player)
     return words.say("{player} withdrew from the practice game.", player=player)
 
 

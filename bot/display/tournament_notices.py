@@ -3,11 +3,11 @@
 from bot.display.post import Post, join_lines, join_sentences
 from bot.display.stages import stage_name
 from bot.display.tournaments import own_name, why_it_lapsed
-from bot.display.wording import Wording, mention, moment
+from bot.display.wording import Wording, mention, mentions, moment
 from bot.models.links import link
 from bot.models.people import Person
+from bot.models.progress import Waiting
 from bot.models.schedule import MOST_EMPTY_WEEKS, Schedule
-from bot.models.tournament import Waiting
 from bot.models.views import TournamentView
 
 _THREAD_NAME = 16  # a thread's name holds 100 characters
@@ -47,7 +47,7 @@ def champion(words: Wording, event: TournamentView, bracket_id: int | None) -> P
     assert event.champion
     winner = event.champion
     text = words.say(
-        "{player} wins the tournament, from a field of {number}! [See the bracket]({link})",
+        "{player} wins the tournament of {number} players! [See the bracket]({link})",
         player=f"**{words.name(winner)}**",
         number=len(event.entrants),
         link=link(event.guild_id, event.channel_id, bracket_id),
@@ -89,4 +89,4 @@ def _named(words: Wording, event: TournamentView, text: str) -> str:
 
 
 def _pinging(entrants: tuple[Person, ...], text: str) -> Post:
-    return Post(join_lines(text, " ".join(map(mention, entrants))), pings=tuple(each.id for each in entrants))
+    return Post(join_lines(text, mentions(entrants)), pings=tuple(each.id for each in entrants))

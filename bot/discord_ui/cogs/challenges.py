@@ -16,18 +16,18 @@ from bot.discord_ui.permissions import can_make_threads
 from bot.display import offers
 from bot.display.modes import LEVELS, MODES, PACES
 from bot.models.boards import Subject
-from bot.models.match import Terms
 from bot.models.modes import Mode
 from bot.models.pace import Pace
 from bot.models.refusal import Reason, Refusal
 from bot.models.rooms import Room
+from bot.models.terms import Terms
 from bot.models.views import match_view
 from engine import Level
 from engine.game import MAX_ROUNDS
 
 
 class Challenges(Cog):
-    @app_commands.command(description=_("Offer a game in this channel"))
+    @app_commands.command(description=_("Challenge someone to a game"))
     @app_commands.describe(
         opponent=_("Leave it out to play anyone, or pick me to practise"),
         rounds=_("Stop after this many rounds. Under 40, the game is unranked"),

@@ -14,8 +14,8 @@ from bot.discord_ui.interactions.buttons import button
 from bot.discord_ui.interactions.places import anywhere
 from bot.display import games, notices, tournament_notices
 from bot.models.match import MustChoose, Turn
+from bot.models.progress import Progress
 from bot.models.refusal import Reason, Refusal
-from bot.models.tournament import Progress
 from bot.models.views import tournament_view
 
 
@@ -65,7 +65,7 @@ class Games(Cog):
         tournament = await self.services.tournaments.call_off(action, spare_calendar=cleared > 0)
         match = None if tournament else await self.services.matches.end(action)
         if not (cleared or tournament or match):
-            raise Refusal(Reason.NO_GAME)
+            raise Refusal(Reason.NOTHING_TO_END)
         log_action(interaction, "end")
         if tournament:
             event = tournament_view(Progress(tournament, latest={}))

@@ -16,9 +16,10 @@ from bot.languages import translatable
 from bot.models.boards import Subject
 from bot.models.modes import Mode
 from bot.models.people import storable
+from bot.models.progress import Progress
 from bot.models.refusal import Reason, Refusal
 from bot.models.schedule import NamedDay, When
-from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Progress, Tournament
+from bot.models.tournament import LONGEST_TOURNAMENT_NAME, Tournament
 
 _LONGEST_TIME = 40
 _DAYS = {
@@ -35,7 +36,7 @@ _DAYS = {
 
 
 class Tournaments(Cog):
-    @app_commands.command(description=_("Open a knockout in this channel"))
+    @app_commands.command(description=_("Open a tournament in this channel"))
     @app_commands.describe(
         name=_("What to call it, in up to 50 characters"),
         mode=_("Classic, unless you pick Tactics, where you choose a card each round"),
