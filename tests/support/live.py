@@ -93,6 +93,9 @@ class Live:
     async def answer(self, interaction):
         await interaction
         await self.settle()
+        if interaction.deferred and interaction.message.text == "✅" and interaction.messages:
+            # On a busy machine any command may be deferred. Its public answer then follows this placeholder.
+            return interaction.messages[-1]
         return interaction.message
 
     async def deal(self, first=None, second=None, channel=None, **options):
