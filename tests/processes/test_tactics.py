@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from bot.services import backup
 from bot.storage.database import open_database
 from engine import Level, TacticsRecord, choose
@@ -39,6 +41,7 @@ async def against_the_general(guild):
     return Table((await cy.click(offer.message, "Flip")).message, (cy,))
 
 
+@pytest.mark.slow
 @both_databases
 async def test_whole_games_across_a_kill_between_two_choices(discord, address, database_url):
     async with BotProcess(discord, {"DATABASE_URL": database_url, "PICTURES": "off"}) as bot:
