@@ -73,6 +73,7 @@ class Match(NamedTuple):
     private: bool = False  # a game against the bot: its player's alone, and in no channel's way
     parent_id: int | None = None  # if it is in a thread that the bot made for it, that thread's channel
     pings: bool = True  # whether its offer may ping the opponent
+    # Once it is dealt:
     play_if_dealt: Play | None = None
     took_part: bool = False  # a player has flipped or pressed Auto
     flipped: Seat | None = None  # who waits for the other in this round
@@ -81,6 +82,7 @@ class Match(NamedTuple):
     timed_out: tuple[bool, bool] = (False, False)  # on Auto by the clock, not by choice
     reminded: bool = False
     not_before: float | None = None  # the present wait lasts at least until then
+    # Once it is over:
     abandoned: bool = False  # the bot played it out
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts a result after its players' earlier ones, whatever the clock did
@@ -88,6 +90,7 @@ class Match(NamedTuple):
     rating_changes: tuple[Change, Change] | None = None
     credit: Credit = Credit.FULL  # settled when it finishes
     era: int = 0  # of a ranked game: how often its server's rankings had been reset when it finished
+    # For storage:
     version: int = 0
 
     @property
@@ -248,7 +251,7 @@ class Match(NamedTuple):
         return self._replace(took_part=True, slow=self.slow.acted(seat, at) if self.slow else None)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
-        match = self.acted_by(seat, at)._on_auto(seat, on, by_the_clock=False)
+        match = self.acted_by(seat, at).auto_set(seat, on, by_the_clock=False)
         if on and self.private:
             return match.settled_to_the_end(at)
         if on and self.flipped == other(seat):
@@ -258,7 +261,7 @@ class Match(NamedTuple):
         # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
         return match._replace(not_before=at + self.turn_seconds if match.on_turn_clock else None)
 
-    def _on_auto(self, seat: Seat, on: bool, *, by_the_clock: bool) -> "Match":
+    def auto_set(self, seat: Seat, on: bool, *, by_the_clock: bool) -> "Match":
         auto, timed_out = with_seat(self.auto, seat, on), with_seat(self.timed_out, seat, by_the_clock)
         return self._replace(auto=auto, timed_out=timed_out)
 
@@ -267,7 +270,7 @@ class Match(NamedTuple):
         match = self
         for seat in seats:
             if not match.slow or match.slow.seats[seat].missed:
-                match = match._on_auto(seat, True, by_the_clock=True)
+                match = match.auto_set(seat, True, by_the_clock=True)
             if match.slow:
                 match = match._replace(slow=match.slow.missed(seat))
         match = match.settled(at)

@@ -137,6 +137,7 @@ def every_post(words, name):
     yield leaderboard.leaderboard(words, Leaderboard(Period.MONTH, page, players[0], standing, seasons))
     career = Career(score, 999, 999, 10**7, 10**8, 0.001, 4e9, EVERYTHING)
     yield stats.stats(words, Stats(players[0], career, Score(1), 999, players[1], score))
+    yield stats.achievements(words)
     for progress in brackets(name):
         yield tournaments.tournament(words, tournament_view(progress))
         for pairing in progress.waiting()[:1]:
@@ -173,7 +174,10 @@ async def test_help_fits_in_every_language(live):
     """It lists the bot's real commands, so it is asked of the bot. The stand-in refuses what is too large."""
     for locale in catalogues():
         live.ann.locale = locale
-        assert "`/challenge`" in (await live.run(live.ann, "help")).text
+        first = await live.run(live.ann, "help")
+        [more] = first.buttons
+        assert "`/challenge`" in first.text
+        assert "`/challenge`" in (await live.press(live.ann, first, more)).text
 
 
 def test_the_largest_table_is_the_largest():
