@@ -9,6 +9,8 @@ from tests.hosting.conftest import through
 
 @through("postgres")
 async def test_a_read_that_is_cancelled_while_it_connects_logs_nothing(address, caplog):
+    gc.collect()
+    caplog.clear()  # of whatever earlier tests left
     pool = await Pool.open(address)
 
     async def read():

@@ -7,7 +7,7 @@ import pytest
 from bot.display.refusals import WORDS
 from bot.models.daily import DAY
 from bot.models.refusal import Reason
-from bot.services.offers import Offers
+from bot.services import steps
 from tests.play.test_tournaments import run_to_the_end, sign_up, start
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest, with_buttons
@@ -23,13 +23,13 @@ async def practice(live, member, *labels, channel=None):
 
 async def public_practice(live, monkeypatch):
     """As the release began them."""
-    new_offer = Offers._new_offer
+    new_offer = steps.new_offer
 
-    async def as_released(*args):
-        return (await new_offer(*args))._replace(private=False)
+    async def as_released(*args, **kwargs):
+        return (await new_offer(*args, **kwargs))._replace(private=False)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Offers, "_new_offer", as_released)
+        patch.setattr(steps, "new_offer", as_released)
         return await practice(live, live.ann, "Flip")
 
 
