@@ -33,6 +33,7 @@ and `installs` says who may use the app where. `http` takes each request through
 all on a socket, and `process` runs the bot against it.
 """
 
+from . import roles
 from .channels import Channel
 from .http import Request
 from .interactions import Interaction
@@ -57,5 +58,6 @@ __all__ = [
     "StandIn",
     "command_faults",
     "message_faults",
+    "roles",
     "until",
 ]
