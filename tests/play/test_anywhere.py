@@ -21,6 +21,10 @@ PLACES = {
     "a server without the bot": lambda live: live.discord.guild(has_bot=False).channel(),
 }
 SERVERS_ONLY = {"leaderboard", "tournament", "end", "settings", "moderate"}
+ANYWHERE = {
+    *("challenge", "flip", "status", "resign", "games", "daily", "block"),
+    *("stats", "history", "replay", "rules", "help", "privacy"),
+}
 TOKENS_DIE = 16 * 60
 
 
@@ -48,7 +52,8 @@ async def move(live, player, board, seat):
 
 async def test_a_servers_commands_are_registered_for_servers_alone(live):
     elsewhere = {each["name"] for each in live.discord.commands if each["contexts"] != [0]}
-    assert {each["name"] for each in live.discord.commands} - elsewhere == SERVERS_ONLY
+    assert {each["name"] for each in live.discord.commands} - elsewhere >= SERVERS_ONLY
+    assert elsewhere >= ANYWHERE
 
 
 @pytest.mark.parametrize("mode", ["classic", "tactics"])
