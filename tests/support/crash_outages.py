@@ -17,6 +17,7 @@ class Outages:
         self.watched = set()  # games and sign-ups under way: each has `check(tx)`, and leaves once it is over
         self.seconds_checking = 0.0
         self._up, self._killed = asyncio.Event(), None
+        self._one_reader = asyncio.Lock()
 
     async def start(self):
         await self.bot.start()
@@ -32,10 +33,14 @@ class Outages:
         self.seconds_checking += time.monotonic() - began
 
     async def read(self, look):
-        """What `look(db)` gives. The database is never kept open, or SQLite would have no crash to recover from."""
+        """What `look(db)` gives.
+
+        SQLite recovers from a crash only when nobody else has the file open. Until then a reader misses a commit
+        that was cut off while it synced, and which the next start will find. So readers take turns, and none stays.
+        """
 
         async def opened():
-            async with open_database(self._address, read_only=True) as db:
+            async with self._one_reader, open_database(self._address, read_only=True) as db:
                 return await look(db)
 
         reading = asyncio.create_task(opened())
