@@ -4,14 +4,7 @@ from functools import partial
 
 from bot.display import pictures
 from bot.display.endings import explanation, verdict
-from bot.display.post import (
-    Colour,
-    Embed,
-    Field,
-    Picture,
-    bold,
-    join_lines,
-)
+from bot.display.post import Colour, Embed, Field, Picture, bold, join_lines
 from bot.display.wording import Wording
 from bot.models.story import Story
 from bot.models.views import MatchView

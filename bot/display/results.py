@@ -3,21 +3,8 @@
 from bot.display import daily, rounds
 from bot.display.card_by_card import card_by_card
 from bot.display.endings import explanation, verdict
-from bot.display.highlights import (
-    chart,
-)
-from bot.display.post import (
-    Button,
-    Colour,
-    Embed,
-    Picture,
-    Post,
-    Style,
-    bold,
-    join_lines,
-    join_paragraphs,
-    quote,
-)
+from bot.display.highlights import chart
+from bot.display.post import Button, Colour, Embed, Picture, Post, Style, bold, join_lines, join_paragraphs, quote
 from bot.display.wording import MARKS, Wording
 from bot.models.achievements import ACHIEVEMENTS
 from bot.models.match import Status

@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 from bot.models.deadlines import LONGEST_RESTART_SECONDS
 from bot.models.people import Person
-from bot.models.tournament import (
-    LATEST_START_SECONDS,
-    SIGN_UP_SECONDS,
-    Phase,
-    Tournament,
-)
+from bot.models.tournament import LATEST_START_SECONDS, SIGN_UP_SECONDS, Phase, Tournament
 from engine.bracket import Bracket, Pairing
 from engine.cards import Seat
 

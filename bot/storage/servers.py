@@ -9,13 +9,7 @@ from bot.models.people import NO_SERVER
 from bot.models.servers import Activity, StoredServer
 from bot.models.shards import Shards
 from bot.storage import schema, sqlite_files
-from bot.storage.backend import (
-    PATIENCE_SECONDS,
-    Backend,
-    Snapshot,
-    StorageError,
-    despite_races,
-)
+from bot.storage.backend import PATIENCE_SECONDS, Backend, Snapshot, StorageError, despite_races
 
 _TABLES_WITH_A_SERVER = (
     "bans",
