@@ -1,9 +1,7 @@
 """Who won a game and why, and what that counts for."""
 
 from bot.display import rounds
-from bot.display.post import (
-    join_lines,
-)
+from bot.display.post import join_lines
 from bot.display.rounds import short_name
 from bot.display.wording import Wording
 from bot.models.credit import Credit
@@ -19,6 +17,9 @@ def verdict(words: Wording, match: MatchView) -> str:
     assert match.outcome
     if match.outcome.winner is None:
         return "🤝 " + words.say("It's a draw")
+    if match.has_hollow_win:
+        loser = short_name(words, match.players, other(match.outcome.winner))
+        return "🏳️ " + words.say("{player} resigned", player=loser)
     winner = short_name(words, match.players, match.outcome.winner)
     if _ended_in_mid_war(match):
         return "🏆 " + words.say("{player} wins by knockout", player=winner)
@@ -33,7 +34,7 @@ def explanation(words: Wording, match: MatchView) -> str:
     assert match.outcome
     replayed = match.fixture is not None and match.outcome.winner is None
     return join_lines(
-        _ending(words, match),
+        None if match.has_hollow_win else _ending(words, match),
         _why_played_out(words, match) if match.abandoned else None,
         what_it_counts_for(words, match),
         words.say("I'll deal again for a winner.") if replayed else None,

@@ -34,6 +34,7 @@ WORDS = {
         " challenge lapses <t:{lapses}:R>. Or close it, and `/challenge` in another channel."
     ),
     Reason.ALREADY_CHALLENGED: translatable("You two already have a challenge waiting. [Go to it]({link})"),
+    Reason.CHALLENGED_FIRST: translatable("They have already challenged you. [Go to it]({link}) and press Accept."),
     Reason.NOT_TAKING_CHALLENGES: translatable("That player isn't taking challenges. Pick someone else, or pick me."),
     Reason.TOO_MANY_BLOCKS: translatable(
         "You block {most} people, which is the limit. Allow one again, or use `/block` with nobody named."
@@ -229,7 +230,8 @@ PERMISSIONS = {
 def refusal(words: Wording, refused: Refusal) -> Post:
     blanks = {name: hand([value]) if isinstance(value, Card) else value for name, value in refused.details.items()}
     text = words.say(WORDS[refused.reason], **blanks)
-    if refused.reason is Reason.ALREADY_CHALLENGED:  # whose message, with its buttons, may have been deleted
+    if refused.reason in (Reason.ALREADY_CHALLENGED, Reason.CHALLENGED_FIRST):
+        # The challenge's own message, with its buttons, may have been deleted.
         return Post(text, buttons=(Button(words.say("Close that challenge"), "close_offer", (str(blanks["offer"]),)),))
     return Post(text)
 

@@ -80,7 +80,7 @@ def choice(words: Wording, match: MatchView) -> str:
     """For autocomplete, which reads no markup."""
     assert match.outcome
     names = [words.plain_name(player, _CHOICE_NAME) for player in match.players]
-    if match.outcome.winner is not None:
+    if match.outcome.winner is not None and not match.has_hollow_win:
         names[match.outcome.winner] = "🏆" + names[match.outcome.winner]
     first, second = names
     return f"{first} – {second} · {datetime.fromtimestamp(match.since, UTC):%Y-%m-%d %H:%M} UTC"
@@ -92,6 +92,8 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
     rival = words.name(match.players[other(seat)])
     if winner is None:
         result = "🤝 " + words.say("Drew with {opponent}", opponent=rival)
+    elif winner == seat and match.has_hollow_win:
+        result = "➖ " + words.say("{player} resigned", player=rival)
     elif winner == seat:
         result = "✅ " + words.say("Beat {opponent}", opponent=rival)
     else:
@@ -103,7 +105,7 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
         details.append(words.say(LEVELS[match.level] if match.level else MODES[match.mode]))
     if match.outcome.ending is Ending.RESIGNED:
         details.append("🏳️ " + words.say("By resignation"))
-    if match.credit is Credit.LOSS_ONLY and match.unranked not in (Unranked.PRACTICE, Unranked.WALKOVER):
+    if match.only_the_loss_counts:
         details.append(words.say("Only the loss counts"))
     if match.credit is Credit.VOIDED:
         details.append(words.say("Voided"))

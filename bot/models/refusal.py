@@ -17,6 +17,7 @@ class Reason(Enum):
     NO_ROOM = auto()
     ONE_GAME_HERE = auto()
     ALREADY_CHALLENGED = auto()
+    CHALLENGED_FIRST = auto()
     NOT_TAKING_CHALLENGES = auto()
     TOO_MANY_BLOCKS = auto()
     CANNOT_BLOCK = auto()

@@ -96,6 +96,15 @@ class MatchView(NamedTuple):
         return self.unranked is Unranked.PRACTICE
 
     @property
+    def only_the_loss_counts(self) -> bool:
+        return self.credit is Credit.LOSS_ONLY and self.unranked not in (Unranked.PRACTICE, Unranked.WALKOVER)
+
+    @property
+    def has_hollow_win(self) -> bool:
+        """A win in name only, by a resignation. In a tournament it does take its winner through."""
+        return self.only_the_loss_counts and not self.fixture
+
+    @property
     def outside_servers(self) -> bool:
         return self.guild_id == NO_SERVER
 

@@ -137,7 +137,7 @@ async def _make(tx: Transaction, action: Action, offer: Match, between: list[Mat
     elif offer.opponent:
         if await manners.refuses(tx, offer.opponent.id, action.person.id):
             raise Refusal(Reason.NOT_TAKING_CHALLENGES)
-        await _require_no_other(tx, between, now)
+        await _require_no_other(tx, action, between, now)
         offer = offer._replace(pings=await manners.claim_ping(tx, action.person.id, offer.opponent.id, now))
     tx.people.save_name(action.guild_id, action.person)
     steps.expect_answer(tx, action, offer, now)
@@ -157,10 +157,12 @@ async def _make_way_for_practice(tx: Transaction, action: Action, now: float) ->
         await steps.save(tx, earlier.closed(Status.SUPERSEDED, now), now, repaint_in=0)
 
 
-async def _require_no_other(tx: Transaction, between: list[Match], now: float) -> None:
+async def _require_no_other(tx: Transaction, action: Action, between: list[Match], now: float) -> None:
     for earlier in between:
         if not is_due(earlier, now):
-            raise Refusal(Reason.ALREADY_CHALLENGED, link=await steps.link_to_board(tx, earlier), offer=earlier.id)
+            is_own = earlier.challenger.id == action.person.id
+            reason = Reason.ALREADY_CHALLENGED if is_own else Reason.CHALLENGED_FIRST
+            raise Refusal(reason, link=await steps.link_to_board(tx, earlier), offer=earlier.id)
         await steps.save(tx, earlier.closed(Status.LAPSED, now), now, repaint_in=0)
 
 

@@ -22,6 +22,14 @@ async def test_a_pair_has_one_open_challenge_on_a_server(live):
     assert not (await live.run(live.ann, "challenge", live.discord.guild().channel(), opponent=live.bob)).private
 
 
+async def test_whoever_challenges_back_is_told_to_accept(live):
+    await live.run(live.ann, "challenge", opponent=live.bob)
+    again = await live.run(live.ann, "challenge", opponent=live.bob)
+    back = await live.run(live.bob, "challenge", opponent=live.ann)
+    assert ("press Accept" in again.text, "press Accept" in back.text) == (False, True)
+    assert list(again.buttons) == list(back.buttons) == ["Close that challenge"]
+
+
 @both_databases
 async def test_however_it_is_tried_one_person_is_pinged_once_in_ten_minutes(live):
     async def pings(channel=None, answer=None):

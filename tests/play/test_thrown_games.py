@@ -35,6 +35,16 @@ async def test_a_resignation_is_a_win_only_if_the_cards_would_have_won(live, rig
     assert (await career(live, live.bob)).score == Score(losses=1)
 
 
+@pytest.mark.parametrize(("decks", "is_a_win"), [(CHALLENGER_WINS, True), (OPPONENT_WINS, False)])
+async def test_nobody_is_called_the_winner_of_a_game_that_counts_only_as_a_loss(live, rig, decks, is_a_win):
+    rig(decks)
+    board = (await bob_resigns(live)).text
+    history = (await live.run(live.ann, "history")).text
+    assert "Bob resigned" in board
+    assert ("Ann wins" in board, "🏆" in board, "Beat Bob" in history) == (is_a_win,) * 3
+    assert "Lost to Ann" in (await live.run(live.bob, "history")).text
+
+
 async def test_a_resignation_neither_lengthens_nor_breaks_the_other_players_streak(live, rig):
     rig(*[CHALLENGER_WINS] * 5, OPPONENT_WINS)
     for _ in range(4):
