@@ -16,7 +16,6 @@ from bot.display.wording import Wording, moment
 from bot.models.credit import Credit
 from bot.models.people import Person
 from bot.models.ranking import Page
-from bot.models.terms import Unranked
 from bot.models.views import MatchView
 from engine import Ending
 from engine.cards import other
