@@ -65,9 +65,10 @@ async def press_to_the_end(game):
         elif not (shown := round_on(board)):
             return game
         elif shown < game.round:
+            stale = dice.choice(_buttons_of(board, 0))  # before any wait, in which the bot may repaint the board
             # If a move has been lost, the press would make it again, and hide that.
             await game.outages.read(lambda db: game.check(db.read()))
-            await _press_in_vain(game, board, 0, dice.choice(_buttons_of(board, 0)))
+            await _press_in_vain(game, board, 0, stale)
         else:
             seat = dice.choice(game.to_move(shown))
             buttons = _buttons_of(board, seat)
