@@ -24,7 +24,7 @@ class Daily(Service):
             await bans.require_allowed(tx, action)
             me, today = action.person.id, Day.at(now)
             match = await tx.matches.open_attempt(me, now) or await tx.matches.attempt(me, today)
-            match = match or await steps.save(tx, await self._begin(tx, action, bot, now), now)
+            match = match or await self._begin(tx, action, bot, now)
             assert match.day
             tx.people.save_name(action.guild_id, action.person)
             if not action.outside_servers:
@@ -59,9 +59,12 @@ class Daily(Service):
             tx.daily.add_deal(deal)
         ticket = ticket_of(deal, action.person.id)
         if await tx.daily.is_used(today, ticket):
+            # Another process may have begun it just now. Otherwise its player has erased it.
+            if begun := await tx.matches.attempt(action.person.id, today):
+                return begun
             raise Refusal(Reason.DAILY_USED, next=int(today.ends_at))
         tx.daily.use_ticket(today, ticket)
         tx.people.save_name(action.guild_id, bot)
         offer = await steps.new_offer(tx, action, bot, DAILY_TERMS, deal.secret, now, practice=True)
         # It goes from server to server, so it belongs to no host.
-        return offer._replace(day=today, host_id=None).dealt(today.salt, now)
+        return await steps.save(tx, offer._replace(day=today, host_id=None).dealt(today.salt, now), now)

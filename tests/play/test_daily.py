@@ -13,6 +13,7 @@ from bot.models.refusal import Reason
 from bot.models.review import review
 from bot.services import Services, backup
 from bot.storage import servers
+from bot.storage.daily import DailyQueries
 from bot.storage.database import open_database
 from engine import Ending, Game, Level, Outcome, TacticsRecord, commitment, deal
 from engine.review import judge
@@ -61,6 +62,23 @@ async def test_two_processes_make_one_deal(live):
         )
     assert len({each.secret for each in attempts}) == 1
     assert len({each.id for each in attempts}) == 4
+
+
+@both_databases
+async def test_an_attempt_that_another_process_begins_meanwhile_is_taken_up(live, monkeypatch):
+    bot, ann = Person(live.discord.bot.id, "Bot"), Person(live.ann.id, "Ann")
+    read_deal, begun = DailyQueries.deal, []
+
+    async def overtaken(queries, day):
+        monkeypatch.setattr(DailyQueries, "deal", read_deal)
+        begun.append(await second_process.daily.take_up(Action(1, 1, 1, ann, "en-US"), bot))
+        return await read_deal(queries, day)
+
+    async with open_database(live.address) as second:
+        second_process = Services(second, live.clock)
+        monkeypatch.setattr(DailyQueries, "deal", overtaken)
+        board = await live.run(live.ann, "daily")
+    assert match_id(board) == begun[0].id
 
 
 @both_databases
