@@ -1,13 +1,14 @@
 """The demo in Chromium, driven as a visitor would."""
 
+import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
@@ -15,7 +16,11 @@ from playwright.sync_api import Locator, Page, sync_playwright
 @contextmanager
 def demo(*options: str, width: int, height: int) -> Iterator[Page]:
     command = [sys.executable, "-m", "bot", "demo", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process, sync_playwright() as playwright:
+    with (
+        TemporaryDirectory() as scratch,  # for the demo's database, which it leaves behind when it is terminated
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"TMPDIR": scratch}) as process,
+        sync_playwright() as playwright,
+    ):
         try:
             assert process.stdout
             url = next(line for line in process.stdout if line.startswith("http")).strip()
@@ -25,7 +30,7 @@ def demo(*options: str, width: int, height: int) -> Iterator[Page]:
             yield page
             browser.close()
         finally:
-            process.send_signal(signal.SIGINT)
+            process.terminate()  # not Ctrl-C, which a shell's background jobs ignore
 
 
 def type_command(page: Page, name: str, **options: str) -> None:
