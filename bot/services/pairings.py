@@ -41,7 +41,7 @@ class Pairings(Service):
         return await self._db.transact(work)
 
     async def put_back(self, attended: Progress, *, cut_short: bool) -> None:
-        """Keep what the scheduler did on Discord, and say when it must look again."""
+        """Keep which threads the scheduler archived, and say when it must look again."""
         done = attended.tournament
 
         async def work(tx: Transaction) -> None:
@@ -55,12 +55,7 @@ class Pairings(Service):
                 due_at = now + _LOOK_AGAIN_SECONDS
             else:
                 due_at = done.next_step_at if done.phase is Phase.OPEN else None
-            current = current._replace(
-                announced=current.announced or done.announced,
-                reminded=current.reminded or done.reminded,
-                archived=current.archived | done.archived,
-            )
-            tx.tournaments.save(current, due_at)
+            tx.tournaments.save(current._replace(archived=current.archived | done.archived), due_at)
 
         await self._db.transact(work)
 
@@ -105,6 +100,13 @@ class Pairings(Service):
         """Stored before the thread is asked for, so that however long a restart takes, it makes no second one."""
         starter = pairing.number, message_id
         await self._note(tournament, lambda current: current._replace(starters=(*current.starters, starter)))
+
+    async def reminder_posted(self, tournament: Tournament) -> None:
+        await self._note(tournament, lambda current: current._replace(reminded=True))
+
+    async def end_announced(self, tournament: Tournament) -> None:
+        """Stored before the threads are archived: a crash during that must not ping the champion again."""
+        await self._note(tournament, lambda current: current._replace(announced=True))
 
     async def thread_refused(self, tournament: Tournament) -> None:
         await self._note(tournament, lambda current: current._replace(threads=False))

@@ -6,9 +6,11 @@ import pytest
 
 from bot.display.refusals import WORDS
 from bot.models.refusal import Reason
+from bot.services.pairings import Pairings
 from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
+from tests.support.decks import CHALLENGER_WINS
 
 FRIDAY, WEEK = at("2027-03-12T20:00"), 7 * 86_400
 
@@ -167,6 +169,19 @@ async def test_the_reminder_links_to_a_sign_up_that_works(live, trouble):
     [reminder] = posts(live.channel, "The tournament starts")
     assert f"/{open_sign_up(live).id})" in reminder.text
     assert "3 players" in (await live.press(live.bob, open_sign_up(live), "Join")).text
+
+
+async def test_a_notice_is_not_repeated_when_no_visit_gets_to_its_end(live, rig, monkeypatch):
+    async def killed_first(*_, **__):
+        pass
+
+    rig(CHALLENGER_WINS)
+    await schedule(live, live.ann)
+    monkeypatch.setattr(Pairings, "put_back", killed_first)
+    for seconds in range(-600, 3600, 120):
+        await go_to(live, FRIDAY + seconds)
+    notices = ["The tournament starts <t:", "starts now", "wins the tournament"]
+    assert [len(posts(live.channel, text)) for text in notices] == [1, 1, 1]
 
 
 async def test_a_start_whose_answer_is_lost_is_posted_once(live):

@@ -85,7 +85,7 @@ class _Visit:
         if tournament.entrants:
             link = (await self._services.boards.of(Subject.of(tournament))).link
             await self._post(partial(tournament_notices.reminder, event=self._view, link=link), "reminder")
-        self._tournament = tournament._replace(reminded=True)
+        await self._services.pairings.reminder_posted(tournament)
 
     async def _start(self) -> None:
         """Discord numbers the message, and that is the salt: like a click's id, nobody knows it beforehand."""
@@ -107,7 +107,7 @@ class _Visit:
                 partial(tournament_notices.lapsed, event=self._view, following=following), "lapsed"
             )
         if message_id:
-            self._tournament = tournament._replace(announced=True)
+            await self._services.pairings.end_announced(tournament)
         else:
             await self._services.boards.give_up(boards, forbidden=True)
 
