@@ -180,7 +180,7 @@ def beta_rows(sample: Sample, trials: int) -> Iterator[list[object]]:
     for beta in BETAS:
         with patch.object(rating_model, "_MODEL", PlackettLuce(beta=beta, limit_sigma=True)):
             shares = [shares_in_order(sample, Random(trial)) for trial in range(trials)]
-            month = on_the_days(lifted(3, Credit.PLAIN_WIN, fresh=False))[-1]
+            month = on_the_days(lifted(3, Credit.FULL, fresh=False))[-1]
         yield [f"{beta:.3g}", *(f"{mean(each):.1%}" for each in zip(*shares, strict=True)), month.points]
 
 
@@ -190,7 +190,7 @@ def lift_rows(sample: Sample, trials: int) -> Iterator[list[object]]:
 
     for fresh, accounts in product((False, True), (1, 3, 10)):
         name = f"{accounts} {'fresh each day' if fresh else 'reused'}, resigning at round 3"
-        yield [name, *shown(on_the_days(lifted(accounts, Credit.PLAIN_WIN, fresh=fresh)))]
+        yield [name, *shown(on_the_days(lifted(accounts, Credit.FULL, fresh=fresh)))]
     yield ["10 fresh each day, resigning before round 3", *shown(on_the_days(lifted(10, Credit.LOSS_ONLY, fresh=True)))]
     runs = [[each.points for each in on_the_days(honest(sample, Random(trial)))] for trial in range(trials)]
     days = list(zip(*runs, strict=True))

@@ -47,10 +47,14 @@ class Feature:
     own_data: Callable[[Reader, int], Awaitable[Mapping[str, object] | None]] = _nothing  # keys of a person's download
     forget_old: Callable[[Transaction, float], Awaitable[None]] = _nothing  # what was last needed before that time
 
+    # Whether two people's games on a server are unranked just now. They are not told why.
+    keeps_unranked: Callable[[Reader, int, tuple[int, int]], Awaitable[bool | None]] = _nothing
+
     # What happens elsewhere.
     on_challenge_to_anyone: Callable[[Transaction, Challenge], Awaitable[None]] = _nothing  # that has to wait
     on_game_finished: Callable[[Transaction, Match], Awaitable[Match | None]] = _nothing  # or called off, or imported
     on_game_imported: Callable[[Transaction, Match], Awaitable[None]] = _nothing  # it may raise RecordError
+    on_game_voided: Callable[[Transaction, Match], Awaitable[None]] = _nothing
     on_ban: Callable[[Transaction, int, int], Awaitable[bool | None]] = _nothing  # True if it cost them a game
     on_rankings_changed: Callable[[Transaction, int], Awaitable[None]] = _nothing  # other than by a game's result
     on_settings_changed: Callable[[Transaction, Action, Settings, Collection[str]], Awaitable[None]] = _nothing

@@ -8,7 +8,7 @@ from bot.core.places import Place
 from bot.core.refusals import Closed, Refusal
 from bot.core.settings import Threads
 from bot.games import events, lifecycle, refusals
-from bot.games.challenge import Challenge
+from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.match import Match
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
@@ -47,6 +47,8 @@ async def begin(tx: Transaction, action: Action, challenge: Challenge, room: Roo
     """Seat whoever takes it up, find the game a place and deal it. The caller saves it."""
     require_open(challenge, tx.now)
     is_practice = challenge.origin.is_against_bot
+    if not is_practice and challenge.challenger.id == action.person.id:
+        raise Refusal(refusals.OWN_CHALLENGE)
     await barriers.require_allowed(tx, action, None if is_practice else challenge.challenger)
     if not is_practice:
         challenge = replace(challenge, opponent=action.person)
@@ -58,7 +60,21 @@ async def begin(tx: Transaction, action: Action, challenge: Challenge, room: Roo
         match = match.with_player(0, pinged_in=1)
     elif tx.now - challenge.clock.since > _STILL_LOOKING_SECONDS:
         await call_to_the_table(tx, match, seat=0)
+    if not is_practice:
+        await close_searches(tx, match)
     return match.acted(1, tx.now)
+
+
+async def close_searches(tx: Transaction, match: Match) -> None:
+    """Close its players' challenges to anyone, which would bring them a second game.
+
+    A slow game leaves them time for others, so it closes only those that asked for this very game.
+    """
+    channel_id = match.place.parent_id or match.place.channel_id
+    for search in await matches.challenges_to_anyone_by(tx, match.players):
+        asked_for_this = search.terms == match.terms and search.place.channel_id == channel_id
+        if search.id != match.id and (asked_for_this or not match.terms.is_slow):
+            await lifecycle.save(tx, search.closed(ChallengeStatus.PAIRED, tx.now), repaint_in=0)
 
 
 async def call_to_the_table(tx: Transaction, match: Match, seat: Seat) -> None:

@@ -14,6 +14,8 @@ from engine.opponents import Level
 from engine.round import Result
 
 _ACE = 14
+_WELL_BEHIND = 0.45
+_SHORT_OF_CARDS = (Ending.TOO_FEW_CARDS, Ending.OUT_OF_CARDS)
 
 
 class Theatre(Enum):
@@ -33,11 +35,21 @@ class Performance(NamedTuple):
     theatre: Theatre = Theatre.PEOPLE
     mode: str = "classic"  # its key
     level: Level | None = None  # the bot's
-    moved: bool = True  # or else only the clock moved for them
+    moved: bool = True  # or else only the clock moved for them, as it can in a stored game
+    rounds_on_auto: frozenset[int] = frozenset()  # in which the bot chose for them
+    resignation_is_a_win: bool = True
 
     @property
     def won(self) -> bool:
+        if self.story.outcome and self.resignation_is_a_win:
+            return self.story.outcome.winner == self.seat
         return self.story.victor == self.seat
+
+    @property
+    def comeback(self) -> float | None:
+        """The lowest chance from which they won, if they won after being well behind."""
+        lowest = min(self.story.chances_of(self.seat))
+        return lowest if self.won and lowest < _WELL_BEHIND else None
 
     @property
     def ending(self) -> Ending | None:
@@ -75,7 +87,8 @@ class Achievement(NamedTuple):
 def _won_war_with_kept_ace(me: Performance) -> bool:
     for played, kept in zip(me.story.rounds, me.story.kept, strict=True):
         card = kept[me.seat]
-        if card and card.rank == _ACE and played.wars and played.wars[0].winner == me.seat:
+        chose_ace = card is not None and card.rank == _ACE and played.number not in me.rounds_on_auto
+        if chose_ace and played.wars and played.wars[0].winner == me.seat:
             return True
     return False
 
@@ -85,7 +98,7 @@ ACHIEVEMENTS = (
         "first_win",
         "🎖️",
         translatable("First Victory"),
-        translatable("Win a game that is played to its end."),
+        translatable("Win a game against a person."),
         0.499,
         lambda me: me.won,
     ),
@@ -119,7 +132,7 @@ ACHIEVEMENTS = (
         translatable("Blitz"),
         translatable("Leave your opponent short of cards within 7 rounds."),
         0.014,
-        lambda me: me.won and me.ending is not Ending.ROUND_LIMIT and len(me.story.rounds) <= 7,
+        lambda me: me.won and me.ending in _SHORT_OF_CARDS and len(me.story.rounds) <= 7,
     ),
     Achievement(
         "siege",
@@ -190,7 +203,7 @@ ACHIEVEMENTS = (
         "ambush",
         "🏹",
         translatable("Ambush"),
-        translatable("Keep an ace back, and win the war that it fights."),
+        translatable("Keep an ace back yourself, and win the war that it fights."),
         0.791,
         _won_war_with_kept_ace,
         mode="tactics",

@@ -22,7 +22,7 @@ class ChallengeStatus(StrEnum):
     WITHDRAWN = "withdrawn"
     SUPERSEDED = "superseded"  # by a moderator's /end or ban, its player's next practice game, or its deletion
     LAPSED = "lapsed"
-    PAIRED = "paired"  # its challenger took up an older one
+    PAIRED = "paired"  # its challenger has begun another game
     HIDDEN = "hidden"  # Discord showed it to nobody but its challenger
 
 
@@ -66,6 +66,7 @@ class Challenge:
         return self.closed(ChallengeStatus.WITHDRAWN if seat == 0 else ChallengeStatus.DECLINED, at)
 
     def after_deadline(self, now: float, connected_since: float) -> "Challenge":
-        if self.lapses_at <= connected_since:  # nobody could have accepted it
+        # Nobody could have accepted it meanwhile. But whoever asked for anybody has probably stopped waiting.
+        if self.opponent and self.lapses_at <= connected_since:
             return replace(self, clock=self.clock._replace(not_before=now + LONGEST_RESTART_SECONDS))
         return self.closed(ChallengeStatus.LAPSED, now)

@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
-from bot.core.refusals import Refusal
+from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.actions import action_of, choices_of, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
@@ -16,7 +17,7 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.permissions import can_make_threads
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
-from bot.games import challenging, moves, pairing, showing
+from bot.games import challenging, lookup, moves, pairing, showing
 from bot.games.accepting import Room
 from bot.games.boards import challenges
 from bot.games.boards.own_games import ask_before_new_practice
@@ -70,6 +71,18 @@ class Challenges(Cog):
     @button("find_game")
     async def find_game(self, interaction: discord.Interaction) -> None:
         await self._challenge(interaction, None)
+
+    @button("find_game_in_parent")
+    async def find_game_in_parent(self, interaction: discord.Interaction) -> None:
+        if not isinstance(interaction.channel, discord.Thread):
+            raise Refusal(OUTDATED)
+        # Its answer stays in the thread, so its token will not lead to the challenge's message.
+        action = replace(action_of(interaction), channel_id=interaction.channel.parent_id, token=None)
+        terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))
+        game = await challenging.challenge(self.db, action, None, terms, Friendly(), Room(can_make_thread=True))
+        link = await lookup.link_to(self.db.read(), game)
+        await self.replies.private(interaction, partial(challenges.looking_in_parent, link=link))
+        await self.bot.live.repaint_soon(game.id)
 
     @button("play_bot")
     async def play_bot(self, interaction: discord.Interaction) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core.people import Action, Person
 from bot.core.post import Button, Post
-from bot.core.refusals import BAD_OPTION, Refusal
+from bot.core.refusals import BAD_OPTION, OUTDATED, Refusal
 from bot.core.settings import Threads
 from bot.core.wording import Wording
 from bot.games import accepting, lifecycle, lookup, pairing, refusals
@@ -101,18 +101,13 @@ async def replace_practice(db: Database, action: Action, match_id: int, asked: T
 async def accept(db: Database, action: Action, challenge_id: int, room: Room) -> Match:
     async with db.once(action) as tx:
         found = await _still_open(tx, action, challenge_id)
-        if found.challenger.id == action.person.id:
-            raise Refusal(refusals.OWN_CHALLENGE)
+        if found.origin.is_against_bot:  # it has no Accept
+            raise Refusal(OUTDATED)
         if found.opponent:
             seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE)
         elif await barriers.blocks_by_name(tx, found.challenger.id, action.person.id):
             raise Refusal(refusals.NOT_TAKING_CHALLENGES)
-        match = await accepting.begin(tx, action, found, room)
-        if own := await pairing.own_on_these_terms(tx, replace(found, challenger=action.person)):
-            await lifecycle.save(
-                tx, own.closed(ChallengeStatus.PAIRED, tx.now), repaint_in=0
-            )  # or it would bring a second
-        return await lifecycle.save(tx, match)
+        return await lifecycle.save(tx, await accepting.begin(tx, action, found, room))
 
 
 async def decline(db: Database, action: Action, challenge_id: int, *, own_only: bool = False) -> Challenge:

@@ -69,16 +69,17 @@ def after_deadline(match: Match, now: float, connected_since: float) -> Match:
     """The clock's move. A wait that ran out before the bot could hear its players starts again."""
     if match.origin.day:  # the deal's secret is out by now, so it gets no more time
         return match.called_off(None, now)
-    length, ends = _wait_length(match), wait_ends(match)
+    length = _wait_length(match)
+    ends = wait_ends(match)
     if length is None or ends is None:
-        return match.settled(now)
-    if match.absent and _reminder_lead(match):
-        return match.with_clock(reminded=True, not_before=max(ends, now + LAST_CALL_SECONDS))
+        return match.handed_to_the_clock().settled(now)
+    if match.waits_for_somebody_to_come and _reminder_lead(match):
+        return _with_last_call(match, ends, now)
     if now < ends:
         return match.with_clock(reminded=True)
     if ends <= connected_since and match.terms.is_slow:
         return after_outage(match, now)
-    if ends <= connected_since and match.absent:
+    if ends <= connected_since and match.waits_for_somebody_to_come:
         return with_new_clock(match, now)
     if ends <= connected_since:
         return match.with_clock(not_before=now + min(length, LONGEST_RESTART_SECONDS))
@@ -86,9 +87,13 @@ def after_deadline(match: Match, now: float, connected_since: float) -> Match:
         return match.forfeited_by(match.absent[0], Cause.NO_SHOW, Credit.UNPLAYED, now)
     if match.absent:
         return match.called_off(Cause.NO_SHOW, now)
-    if match.on_turn_clock:
-        return match.timed_out_for(SEATS if match.awaited is None else (match.awaited,), now)
-    return match.played_out(now)
+    if match.is_deserted:
+        return match.called_off(Cause.DESERTED, now)
+    if not match.on_turn_clock:
+        return match.played_out(now)
+    moved = match.handed_to_the_clock().timed_out_for(SEATS if match.awaited is None else (match.awaited,), now)
+    # A turn may have been as long as the wait for either player, whose last call is then due at once.
+    return after_deadline(moved, now, connected_since) if is_due(moved, now) else moved
 
 
 def after_outage(match: Match, now: float) -> Match:
@@ -113,22 +118,41 @@ def with_new_clock(match: Match, now: float) -> Match:
 
 def began_after(clock: GameClock, time: float) -> bool:
     """Its wait began after that time, or was drawn out further past it than any wait can be."""
-    longest = clock.turn_seconds + IDLE_SECONDS + LAST_CALL_SECONDS
+    longest = 2 * _idle_seconds(clock) + LAST_CALL_SECONDS
     return clock.since > time or (clock.not_before or 0) > time + longest
 
 
+def _with_last_call(match: Match, ends: float, now: float) -> Match:
+    """Return the match once its players are to be pinged. However late that is, they get their whole time after it."""
+    time_to_answer = _idle_seconds(match.clock) if match.is_deserted else LAST_CALL_SECONDS
+    called = match.with_clock(reminded=True, not_before=max(ends, now + time_to_answer))
+    for seat in SEATS if match.terms.is_slow else ():  # it stands in for the round's own ping
+        called = called.with_player(seat, pinged_in=match.next_round)
+    return called
+
+
+def _idle_seconds(clock: GameClock) -> int:
+    return max(IDLE_SECONDS, clock.turn_seconds)
+
+
 def _wait_length(match: Match) -> int | None:
+    if match.is_deserted:  # as long after the ping as before it
+        return 2 * _idle_seconds(match.clock)
     if match.place.is_private and match.is_open:
         return PRIVATE_SECONDS
     if not match.is_open or all(player.auto for player in match.seats):
         return None
-    length = match.clock.turn_seconds if match.on_turn_clock else max(IDLE_SECONDS, match.clock.turn_seconds)
+    length = match.clock.turn_seconds if match.on_turn_clock else _idle_seconds(match.clock)
     return length + LAST_CALL_SECONDS if match.absent and not match.terms.is_slow else length
 
 
 def _reminder_lead(match: Match) -> float:
     """How long before the wait ends its one reminder is due. A slow game has pings of its own."""
-    if match.clock.reminded or match.terms.is_slow:
+    if match.clock.reminded:
+        return 0
+    if match.is_deserted:
+        return _idle_seconds(match.clock)
+    if match.terms.is_slow:
         return 0
     if match.on_turn_clock and match.awaited is not None and match.clock.turn_seconds >= REMIND_FROM_SECONDS:
         return match.clock.turn_seconds / 2

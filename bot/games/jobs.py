@@ -13,6 +13,7 @@ from bot.games import lifecycle
 from bot.games.accepting import CALLS
 from bot.games.boards import notices
 from bot.games.challenge import Challenge
+from bot.games.counting import absence_can_cost
 from bot.games.deadlines import (
     SLOW_RESTART_SECONDS,
     after_deadline,
@@ -99,10 +100,9 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
         await lifecycle.save_quietly(tx, waiting := with_new_clock(game, tx.now + _STAND_STILL_SECONDS))
         return waiting
     moved = after_deadline(game, tx.now, connected_since)
-    if moved.status is Status.VOID and len(game.absent) == 1 and not game.place.has_only_tokens:
-        # Where the hands are open, staying away from a bad one must not be free twice in a week, after a ping.
+    if moved.status is Status.VOID and len(game.absent) == 1 and absence_can_cost(game.terms, game.place):
         [seat] = game.absent
-        if await matches.has_kept_waiting(tx, game.place.guild_id, game.players[seat].id, tx.now - _NO_SHOW_SECONDS):
+        if await matches.has_kept_waiting(tx, game, seat, since=tx.now - _NO_SHOW_SECONDS):
             moved = game.forfeited_by(seat, Cause.NO_SHOW, Credit.LOSS_ONLY, tx.now)
     return await lifecycle.save(tx, moved, repaint_in=0)
 
@@ -112,7 +112,8 @@ async def _tell_of(bot: Bot, before: Match, subject: MatchSubject) -> None:
     match, view = subject.match, subject.view
     if match.clock.reminded and not before.clock.reminded:
         reminder = partial(notices.reminder, match=view)
-        if not await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder) and match.absent:
+        was_taken = await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder)
+        if not was_taken and match.waits_for_somebody_to_come:
             async with bot.db.transaction() as tx:
                 await notes.failed(tx, match.id)  # so the wait begins again, and with it the ping
     seats = tuple(seat for seat in SEATS if match.seats[seat].timed_out and not before.seats[seat].timed_out)

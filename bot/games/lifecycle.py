@@ -11,7 +11,7 @@ from bot.discord_ui.posted import PostedMessage, Role
 from bot.games.challenge import Challenge
 from bot.games.deadlines import next_attention
 from bot.games.match import AnyGame, Match
-from bot.games.origin import Fixture, Friendly, Origin, why_unranked
+from bot.games.origin import RANKED_GAMES_A_DAY, Fixture, Friendly, Origin, Unranked, why_unranked
 from bot.games.store import matches
 from bot.games.terms import SLOW_TURN_SECONDS, GameClock, Pace, Terms
 from bot.storage import members, timers
@@ -87,12 +87,23 @@ async def new_challenge(
 
 async def with_ranking(db: Reader, challenge: Challenge) -> Challenge:
     """Ranked or not, as it would be if it were dealt now."""
-    place, origin, games_today = challenge.place, challenge.origin, 0
+    place = challenge.place
+    origin = challenge.origin
     if not isinstance(origin, Friendly | Fixture):
         return challenge
-    if challenge.opponent:
-        games_today = await matches.dealt_today(db, place.guild_id, challenge.challenger.id, challenge.opponent.id)
-    return replace(challenge, origin=replace(origin, unranked=why_unranked(place, challenge.terms, games_today)))
+    unranked = why_unranked(place, challenge.terms)
+    if not unranked and challenge.opponent:
+        unranked = await _why_pair_is_unranked(db, place.guild_id, (challenge.challenger.id, challenge.opponent.id))
+    return replace(challenge, origin=replace(origin, unranked=unranked))
+
+
+async def _why_pair_is_unranked(db: Reader, guild_id: int, pair: tuple[int, int]) -> Unranked | None:
+    if await matches.dealt_today(db, guild_id, *pair) >= RANKED_GAMES_A_DAY:
+        return Unranked.DAILY_LIMIT
+    for feature in db.features:
+        if await feature.keeps_unranked(db, guild_id, pair):
+            return Unranked.UNSTATED
+    return None
 
 
 async def seated(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:

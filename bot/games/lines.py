@@ -200,6 +200,7 @@ class GameLine(_Common, tag="game", kw_only=True):
     reminded: bool = False
     credit: Credit | UnsetType = UNSET
     cause: Cause | UnsetType = UNSET
+    edition: Count | UnsetType = UNSET
     abandoned: bool = False
     shared: bool | None = None
     era: Count | UnsetType = UNSET
@@ -245,6 +246,7 @@ class GameLine(_Common, tag="game", kw_only=True):
             reminded=match.clock.reminded,
             credit=result.credit if match.outcome else UNSET,
             cause=result.cause or UNSET,
+            edition=result.edition if match.outcome and result.edition > 1 else UNSET,
             abandoned=result.abandoned,
             shared=result.shared,
             era=result.era or UNSET,
@@ -328,6 +330,7 @@ class GameLine(_Common, tag="game", kw_only=True):
         return GameResult(
             credit=self.credit or Credit.FULL,
             cause=self.cause or None,
+            edition=self.edition or 1,
             abandoned=self.abandoned,
             shared=was_on_a_table if self.shared is None else self.shared,
             era=self.era or 0,

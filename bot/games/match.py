@@ -10,8 +10,9 @@ from bot.core.refusals import Refusal
 from bot.core.wording import hand
 from bot.games import refusals
 from bot.games.challenge import Challenge
+from bot.games.counting import ROUNDS_FOR_A_WIN, CountsFor, counts_for
 from bot.games.mode import GameRecord
-from bot.games.origin import Origin, Unranked
+from bot.games.origin import Fixture, Origin, Unranked
 from bot.games.play import Move, Play
 from bot.games.result import Cause, Credit, GameResult, Score
 from bot.games.terms import GameClock, Terms
@@ -118,14 +119,33 @@ class Match:
     @property
     def absent(self) -> tuple[Seat, ...]:
         """Whose first move it still needs."""
-        needs_first_move = self.origin.is_in_tournament or self.terms.mode.needs_first_move
-        if self.next_round > 1 or self.origin.is_against_bot or not needs_first_move:
+        if self.next_round > 1 or self.origin.is_against_bot:
             return ()
         return tuple(seat for seat in SEATS if not self.seats[seat].moved)
 
     @property
+    def is_deserted(self) -> bool:
+        """Whether it waits for either player to come back, since the clock may not play it and others do not wait."""
+        return self._needs_a_player and not self.origin.is_in_tournament
+
+    @property
+    def waits_for_somebody_to_come(self) -> bool:
+        """Whether it ends unplayed if nobody answers its last ping."""
+        return bool(self.absent) or self.is_deserted
+
+    @property
+    def _needs_a_player(self) -> bool:
+        """Whether it is ranked, and the clock would have to make the choices of both seats."""
+        if self.origin.unranked or not self.terms.mode.has_choices or not self.is_open or self.absent:
+            return False
+        pressed_auto = any(player.auto and not player.timed_out for player in self.seats)
+        return self.flipped is None and not pressed_auto
+
+    @property
     def on_turn_clock(self) -> bool:
         """Somebody is kept waiting. If nobody is, the game has the longer clock of an idle one."""
+        if self.is_deserted:
+            return False
         if self.origin.is_in_tournament or self.terms.is_slow:
             return True
         return self.awaited is not None and not self.origin.is_against_bot
@@ -148,16 +168,14 @@ class Match:
     # What it comes to.
 
     @property
-    def counts(self) -> bool:
-        """Whether it is on anybody's record."""
-        if not self.result or not self.game.outcome or self.origin.unranked is Unranked.WALKOVER:
-            return False
-        return self.result.credit.counts
+    def counts_for(self) -> CountsFor:
+        credit = self.result.credit if self.result else Credit.UNPLAYED
+        return counts_for(self.game.outcome, credit, self.origin.unranked)
 
     def score_for(self, seat: Seat) -> Score:
         """What this finished game adds to that player's record, which may be nothing."""
-        assert self.result and self.game.outcome
-        return Score.credited(self.game.outcome.winner, seat, self.result.credit) if self.counts else Score()
+        assert self.game.outcome
+        return self.counts_for.score(self.game.outcome.winner, seat)
 
     @property
     def daily_score(self) -> DailyScore | None:
@@ -201,14 +219,21 @@ class Match:
             return match._settled_to_the_end(at)
         if on and self.flipped == other(seat):
             return match.settled(at)
+        if self.is_deserted or match.is_deserted:  # whoever pressed it is present
+            return match.waiting_from(at)
         if match.on_turn_clock == self.on_turn_clock:
             return match
         # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
         return match.with_clock(not_before=at + self.clock.turn_seconds if match.on_turn_clock else None)
 
     def left_by(self, seat: Seat, at: float) -> "Match":
-        """By resigning."""
-        credit = self.terms.mode.credit_for_resigning(self.game, seat, anybody_moved=self.anybody_moved)
+        """Return the match as it stands after this seat resigns."""
+        if self.game.rounds_played >= ROUNDS_FOR_A_WIN:
+            credit = Credit.FULL
+        elif other(seat) in self.absent and not self.terms.mode.shows_hands:
+            credit = Credit.UNPLAYED
+        else:
+            credit = Credit.LOSS_ONLY
         return self.acted(seat, at).forfeited_by(seat, None, credit, at)
 
     def acted(self, seat: Seat, at: float) -> "Match":
@@ -223,7 +248,8 @@ class Match:
         """With the round played."""
         by_hand = dict(move for move in (self.play.waiting, last_move) if move)
         play = self.play.after_round(self.terms.mode.choices(self.play, by_hand, self.terms.level))
-        result = GameResult() if play.game.outcome else None
+        credit = Credit.FULL if self.anybody_moved else Credit.UNPLAYED
+        result = GameResult(credit) if play.game.outcome else None
         return replace(self, play=play, result=result, clock=self.clock.restarted(at))
 
     def timed_out_for(self, seats: tuple[Seat, ...], at: float) -> "Match":
@@ -234,13 +260,18 @@ class Match:
                 match = match.with_player(seat, auto=True, timed_out=True)
             match = match.with_player(seat, missed=is_slow)
         match = match.settled(at)
-        nobody_came = is_slow and not match.anybody_moved and not (match.is_open and match.to_move)
-        return match.played_out(at) if nobody_came else match
+        # The clock's move is no sign of either player, so their time away runs on.
+        return match.with_clock(since=self.clock.since) if match.is_deserted else match
+
+    def handed_to_the_clock(self) -> "Match":
+        """Return the match ready for the clock's move: unranked for good, if that is a tournament's choice for both."""
+        if isinstance(self.origin, Fixture) and self._needs_a_player:
+            return replace(self, origin=replace(self.origin, unranked=Unranked.PLAYED_BY_CLOCK))
+        return self
 
     def played_out(self, at: float) -> "Match":
         """Nobody is playing it, so the bot does."""
-        credit = Credit.FULL if self.anybody_moved else Credit.UNPLAYED
-        return self._settled_to_the_end(at).with_result(credit=credit, abandoned=True)
+        return self._settled_to_the_end(at).with_result(abandoned=True)
 
     def forfeited_by(self, seat: Seat, cause: Cause | None, credit: Credit, at: float) -> "Match":
         """A record knows only resignations, so `cause` says if it was anything else."""

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Protocol, TypeAlias
 from bot.core.post import Button, Embed
 from bot.core.wording import Wording
 from bot.games.play import Choices, Play
-from bot.games.result import Credit
 from engine.cards import Deck, Decks, Seat
 from engine.game import Game
 from engine.opponents import Level
@@ -38,7 +37,8 @@ class Mode(Protocol):
     has_levels: bool  # at which the bot plays it
     has_review: bool
     leads_to: str | None  # the key of the mode to suggest after a few games
-    needs_first_move: bool  # from both players, or the game is called off
+    has_choices: bool  # so a result says something of the players only if they made them
+    shows_hands: bool  # from the deal on, so leaving before the first round could dodge a bad one
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -50,8 +50,6 @@ class Mode(Protocol):
 
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices | None:
         """Both seats' for the next round. The bot makes those that are missing."""
-
-    def credit_for_resigning(self, game: Game, seat: Seat, *, anybody_moved: bool) -> Credit: ...
 
     def record(self, common: Record, choices: Sequence[Choices]) -> GameRecord: ...
 
@@ -71,9 +69,6 @@ class Mode(Protocol):
     on_auto: str  # for a player whose time ran out
     introduction: str | None  # in a challenge
     in_short: str | None  # in Details
-
-    def explain_credit(self, words: Wording, match: "MatchView", winner: str, loser: str) -> str | None:
-        """What a resignation counts for, if it is a plain win or only a loss."""
 
     # The board.
 

@@ -20,6 +20,8 @@ class Unranked(StrEnum):
     DAILY_LIMIT = "daily_limit"
     WALKOVER = "walkover"
     NO_SERVER = "no_server"
+    PLAYED_BY_CLOCK = "played_by_clock"  # in a tournament, the clock chose for both players
+    UNSTATED = "unstated"  # a feature keeps this pair's games unranked, for a reason that is private
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,10 @@ class Fixture(Origin):
     is_in_tournament = True
 
 
-def why_unranked(place: Place, terms: Terms, games_today: int) -> Unranked | None:
-    """Of a game between two people."""
+def why_unranked(place: Place, terms: Terms) -> Unranked | None:
+    """Return why no game in this place and on these terms is ranked, whichever two people play it."""
     if place.is_outside_servers:
         return Unranked.NO_SERVER
     if terms.round_limit and terms.round_limit < RANKED_FROM_ROUNDS:
         return Unranked.SHORT
-    return Unranked.DAILY_LIMIT if games_today >= RANKED_GAMES_A_DAY else None
+    return None

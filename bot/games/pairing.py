@@ -12,7 +12,7 @@ from bot.core.refusals import Refusal
 from bot.core.settings import Threads
 from bot.games import accepting, lifecycle
 from bot.games.accepting import NeedsThread, Room
-from bot.games.challenge import Challenge, ChallengeStatus
+from bot.games.challenge import Challenge
 from bot.games.match import AnyGame
 from bot.games.store import barriers, matches
 from bot.storage import timers
@@ -96,7 +96,6 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
         match = await accepting.begin(tx, as_if_pressed, older, room)
         if match.place == older.place:  # their own message is not the one that becomes the board
             await accepting.call_to_the_table(tx, match, seat=1)
-        await lifecycle.save(tx, newer.closed(ChallengeStatus.PAIRED, tx.now), repaint_in=0)
         await lifecycle.save(tx, match, repaint_in=0)
 
 

@@ -59,6 +59,10 @@ class Play(NamedTuple):
     def last_kept(self) -> Kept:
         return kept_cards(self.before, reserves_of(self.choices[-1])) if self.before and self.choices else NOTHING_KEPT
 
+    def rounds_on_auto(self, seat: Seat) -> frozenset[int]:
+        """Return the numbers of the rounds in which the bot chose for this seat."""
+        return frozenset(number for number, choices in enumerate(self.choices, 1) if not choices[seat].by_hand)
+
     def after_round(self, choices: Choices | None) -> "Play":
         ready = hold(self.game, reserves_of(choices)) if choices else self.game
         game, played = ready.play()

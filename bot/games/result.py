@@ -5,24 +5,23 @@ from typing import NamedTuple
 
 from engine.cards import Seat
 
+# Of the rules for achievements. In the first, a resignation earned none for winning, and Auto could earn Ambush.
+EDITION = 2
+
 
 class Credit(StrEnum):
     FULL = "full"
-    PLAIN_WIN = "plain_win"  # a resignation that gives the other player a win, but no streak and no achievement
-    LOSS_ONLY = "loss_only"  # one that gives them nothing: see `Mode.credit_for_resigning`
-    UNPLAYED = "unplayed"  # neither player flipped or pressed Auto, or in a tournament one never came
+    PLAIN_WIN = "plain_win"  # only stored games have it: a win by resignation, with no streak and no achievement
+    LOSS_ONLY = "loss_only"  # an early resignation, or a second absence, which gives the other player nothing
+    UNPLAYED = "unplayed"  # a first move never came
     VOIDED = "voided"  # by an admin
-
-    @property
-    def counts(self) -> bool:
-        """For anybody."""
-        return self not in (Credit.UNPLAYED, Credit.VOIDED)
 
 
 class Cause(StrEnum):
     """Why a game ended, if it was not by the cards, a resignation or `/end`."""
 
     NO_SHOW = "no_show"  # a first move never came
+    DESERTED = "deserted"  # both players left a ranked game that the clock may not play for them
     UNSEEN = "unseen"  # the bot could not show it
     BAN = "ban"
 
@@ -37,11 +36,6 @@ class Score(NamedTuple):
         if winner is None:
             return cls(draws=1)
         return cls(wins=1) if winner == seat else cls(losses=1)
-
-    @classmethod
-    def credited(cls, winner: Seat | None, seat: Seat, credit: Credit) -> "Score":
-        """Of a game that counts."""
-        return cls() if winner == seat and credit is Credit.LOSS_ONLY else cls.of_game(winner, seat)
 
     @property
     def games(self) -> int:
@@ -66,6 +60,7 @@ class GameResult(NamedTuple):
 
     credit: Credit = Credit.FULL
     cause: Cause | None = None
+    edition: int = EDITION
     abandoned: bool = False  # the bot played it out
     shared: bool = False  # a private game whose player has posted it
     # What the features add as it is booked:
@@ -73,5 +68,5 @@ class GameResult(NamedTuple):
     booked_at: float | None = None  # puts it after its players' earlier results, whatever the clock did
     daily_streak: int = 0  # days in a row
     rating_changes: tuple[Change, Change] | None = None
-    discount: float = 0.0  # of a ranked game: the share of its weight that a new account or an erasure takes off
+    discount: float = 0.0  # of a ranked game: the share of its weight that a new account takes off
     era: int | None = None  # of a ranked game: how often its server's rankings had been reset

@@ -26,6 +26,6 @@ def review(match: Match, seat: Seat) -> Review:
     if not isinstance(record, TacticsRecord):
         raise ValueError("only a game of Tactics has a review")
     in_cards = match.origin.day is not None
-    on_auto = {number for number, choices in enumerate(match.play.choices, 1) if not choices[seat].by_hand}
+    on_auto = match.play.rounds_on_auto(seat)
     game = review_game(record, seat, match.terms.level, LEAD if in_cards else CHANCE, on_auto)
     return Review(match.id, seat, match.terms.level, in_cards, record.ending, game)

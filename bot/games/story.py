@@ -12,8 +12,6 @@ from engine.game import Ending, Outcome
 from engine.record import Replay
 from engine.round import Round
 
-_WELL_BEHIND = 0.45
-
 
 class Story(NamedTuple):
     rounds: tuple[Round, ...]
@@ -29,7 +27,7 @@ class Story(NamedTuple):
 
     @property
     def victor(self) -> Seat | None:
-        """Who won by the cards. A resignation is a win, but no feat."""
+        """Who won by the cards, and not by a resignation."""
         return self.outcome.winner if self.outcome and self.outcome.ending is not Ending.RESIGNED else None
 
     @property
@@ -50,11 +48,6 @@ class Story(NamedTuple):
 
     def chances_of(self, seat: Seat) -> tuple[float, ...]:
         return tuple(1 - each for each in self.chances) if seat else self.chances
-
-    def comeback(self, seat: Seat) -> float | None:
-        """The lowest chance from which this seat won, if it won after being well behind."""
-        lowest = min(self.chances_of(seat))
-        return lowest if self.victor == seat and lowest < _WELL_BEHIND else None
 
     def wars_won(self, seat: Seat) -> int:
         return sum(played.wars_won(seat) for played in self.rounds)

@@ -11,12 +11,13 @@ from bot.core.people import Action, Person
 from bot.core.places import Place
 from bot.core.wording import Phrase
 from bot.games.challenge import Challenge, ChallengeStatus
+from bot.games.counting import CountsFor
 from bot.games.deadlines import wait_ends
 from bot.games.match import AnyGame, Match, Player, Status
 from bot.games.mode import GameRecord
 from bot.games.origin import Origin, Unranked
 from bot.games.play import Kept
-from bot.games.result import Credit, GameResult
+from bot.games.result import GameResult
 from bot.games.story import Story, story_of
 from bot.games.terms import LEVELS, GameClock, Terms
 from engine.cards import Deck, Decks, Seat
@@ -68,9 +69,11 @@ class MatchView(NamedTuple):
     to_move: tuple[Seat, ...]
     awaited: Seat | None
     absent: tuple[Seat, ...]  # whose first move it needs
+    is_deserted: bool  # it is called off unless either player comes back
     # Once it is over.
     outcome: Outcome | None
     result: GameResult  # blank until then
+    counts_for: CountsFor
     daily_score: DailyScore | None
     record: GameRecord | None  # the decks and the secret
     heading: Phrase | None = None  # what another feature puts above its board
@@ -94,8 +97,7 @@ class MatchView(NamedTuple):
 
     @property
     def only_the_loss_counts(self) -> bool:
-        counts = self.origin.unranked not in (Unranked.PRACTICE, Unranked.WALKOVER)
-        return counts and self.result.credit is Credit.LOSS_ONLY
+        return self.counts_for is CountsFor.THE_LOSER
 
     @property
     def is_forfeit(self) -> bool:
@@ -105,8 +107,7 @@ class MatchView(NamedTuple):
     @property
     def has_result(self) -> bool:
         """Somebody won or it was drawn, and not in name only."""
-        in_name_only = not self.result.credit.counts or self.is_forfeit or self.only_the_loss_counts
-        return self.outcome is not None and not in_name_only
+        return self.counts_for is CountsFor.BOTH
 
 
 def is_found_by(game: AnyGame, action: Action) -> bool:
@@ -177,8 +178,10 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         to_move=match.to_move,
         awaited=match.awaited,
         absent=match.absent,
+        is_deserted=match.is_deserted,
         outcome=game.outcome,
         result=match.result or GameResult(),
+        counts_for=match.counts_for,
         daily_score=match.daily_score,
         record=None if is_secret else match.record,
     )

@@ -11,7 +11,7 @@ from bot.storage.lines import Count, Line
 from bot.storage.members import MemberLine, SettingsLine
 from engine.record import RecordError
 
-FORMAT = 4
+FORMAT = 5
 
 
 class BackupError(Exception):

@@ -23,6 +23,7 @@ from tests.support.races import at_once, cut_short, either_order
 # span servers.
 OF_NO_SERVER = {
     "erasures",
+    "restores",
     *(schema.LEDGER, "registered_commands", "secret_keys"),
     *("receipts", "blocks", "pings", "daily_deals", "daily_tickets"),
 }

@@ -79,7 +79,7 @@ async def test_private_answers_are_in_the_players_language_and_public_ones_in_th
     assert (await live.run(live.ann, "flip")).text == Wording("fr").say(TEXTS.NO_GAME) != TEXTS.NO_GAME
     await live.run(live.ann, "challenge", opponent=live.bob)
     board = await live.run(live.bob, "flip")
-    await live.wait(60)
+    await live.press(live.ann, board, "Auto")
     assert "Runde 1" in board.text
     await live.run(live.mod, "settings", language="pt-BR")
     await live.wait(60)

@@ -58,9 +58,9 @@ async def lose_the_database(live, seconds, monkeypatch):
 
 @pytest.mark.parametrize("outage", [stop, cut_the_gateway, lose_the_database])
 async def test_a_clock_that_ran_out_unheard_starts_again(live, monkeypatch, outage):
-    idle = await live.deal(channel=live.guild.channel())
-    waiting = await live.press(live.ann, await live.deal(), "Flip")
-    offer = await live.run(live.cy, "challenge", live.guild.channel())
+    idle = await live.begin(channel=live.guild.channel())
+    waiting = await live.press(live.ann, await live.begin(), "Flip")
+    offer = await live.run(live.cy, "challenge", live.guild.channel(), opponent=live.mod)
     sign_up = await live.run(live.cy, "tournament", live.guild.channel())
     await outage(live, 3601, monkeypatch)
     await live.wait(0)
@@ -78,7 +78,7 @@ async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):
     monkeypatch.setattr(scheduler, "AT_ONCE", 2)
     monkeypatch.setattr(scheduler, "_LOOK_AHEAD", 4)
     await live.run(live.mod, "settings", pictures=False)
-    backlog = [await live.deal(channel=live.guild.channel()) for _ in range(12)]
+    backlog = [await live.begin(channel=live.guild.channel()) for _ in range(12)]
     live.clock.time += 700
     rig(LONG_GAME)
     board = await live.deal(live.cy, live.mod)
@@ -94,7 +94,7 @@ async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):
 @both_databases
 async def test_one_sweep_a_year_ahead_dates_no_later_game(live, rig):
     rig(CHALLENGER_WINS, LONG_GAME)
-    on_auto, waiting = await live.deal(), await live.deal(live.cy, live.mod, live.guild.channel())
+    on_auto, waiting = await live.deal(), await live.begin(live.cy, live.mod, live.guild.channel())
     for player in (live.ann, live.bob):
         await live.press(player, on_auto, "Auto")
     await live.press(live.cy, waiting, "Flip")

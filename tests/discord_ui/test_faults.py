@@ -26,7 +26,7 @@ ANSWER = "POST", "/callback"
 async def board(live, rig):
     """Ann has flipped, so Bob's flip or a minute on the clock settles round 1."""
     rig(LONG_GAME)
-    return await live.press(live.ann, await live.deal(), "Flip")
+    return await live.press(live.ann, await live.begin(), "Flip")
 
 
 async def unanswered(live, interaction):
@@ -232,7 +232,7 @@ async def test_a_dropped_gateway_loses_no_click(live, board):
 
 @pytest.mark.logs_error
 async def test_one_broken_game_does_not_stop_the_scheduler(live, board):
-    other = await live.deal(channel=live.guild.channel())
+    other = await live.begin(channel=live.guild.channel())
     with closing(sqlite3.connect(live.address)) as db, db:
         db.execute("UPDATE matches SET decks = 'nonsense' WHERE flipped IS NOT NULL")
     await live.wait(600)

@@ -49,7 +49,7 @@ async def test_with_nothing_due_it_asks_once_in_ten_minutes(live, monkeypatch):
 async def test_a_timer_that_is_set_wakes_it_on_time(live, monkeypatch):
     await live.run(live.mod, "settings", turn_seconds=30)
     async with scheduler_running(live, monkeypatch) as let_pass:
-        board = await live.deal()
+        board = await live.begin()
         await live.press(live.ann, board, "Flip")
         await let_pass(29)
         assert "Round 1" not in board.text

@@ -26,8 +26,7 @@ async def command(request, live, rig):
             await live.win(live.ann, live.bob)
     else:
         rig(LONG_GAME)
-        await live.deal()
-        await live.wait(600)
+        await live.abandon()
     return request.param
 
 

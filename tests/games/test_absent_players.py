@@ -138,20 +138,21 @@ async def test_if_everybody_left_is_banned_nobody_is_crowned(live, rig):
     assert ("Walkover" in history, "Lost to" in history) == (True, False)
 
 
-async def test_a_player_whom_only_the_clock_moved_earns_nothing_and_the_board_says_why(live, rig):
+async def test_the_last_board_says_whose_time_ran_out(live, rig):
     rig(OPPONENT_WINS)
-    board = await live.press(live.ann, await live.deal(), "Flip")
+    board = await live.press(live.ann, await live.begin(), "Flip")
     await live.wait(60)
-    assert ("Bob wins" in board.text, "Time ran out for 🔶 Bob" in board.text) == (True, True)
-    bob = await career(live, live.bob)
-    assert (bob.score.wins, bob.achievements) == (1, ())
+    assert "Bob wins" in board.text
+    assert "Time ran out for 🔶 Bob" in board.text
 
 
 async def in_a_thread(live, **options):
     await live.run(live.mod, "settings", threads="always")
     await live.deal(**options)
     await live.wait(10)
-    return live.channel.threads[-1]
+    thread = live.channel.threads[-1]
+    await live.come_to(with_buttons(thread)[-1], live.ann, live.bob)
+    return thread
 
 
 @pytest.mark.parametrize("decks", [LONG_GAME, OPPONENT_WINS], ids=["long", "one round"])

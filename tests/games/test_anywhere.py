@@ -231,7 +231,7 @@ async def test_chats_keep_their_challenges_and_nicknames_to_themselves(live):
 
 
 async def test_a_missed_round_is_told_after_a_press_that_settles_none(live):
-    board = await live.deal(channel=PLACES["a DM"](live))
+    board = await live.begin(channel=PLACES["a DM"](live))
     await live.press(live.ann, board, "Flip")
     await live.wait(TOKENS_DIE)
     assert "1 round was played meanwhile" in (await live.press(live.bob, board, "Auto")).text

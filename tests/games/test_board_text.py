@@ -124,7 +124,7 @@ def test_two_names_that_begin_alike_can_be_told_apart(names):
         ("no cards", "Ann wins", "Bob has no cards left."),
         ("two cards", "Ann wins", "Bob has 2 cards left, too few to flip three."),
         ("limit, the loser took the table", "Bob wins", "more cards wins."),
-        ("resigned, plain_win", "Bob wins", "Ann resigned.\nThe win counts"),
+        ("resigned, plain_win", "Bob wins", "Ann resigned."),
     ],
 )
 def test_the_last_board_leads_with_the_result(name, verdict, why):

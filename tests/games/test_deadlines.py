@@ -31,7 +31,7 @@ async def test_an_offer_says_that_it_has_lapsed(live, wait):
 @both_databases
 async def test_the_bot_flips_for_an_absent_player_and_puts_them_on_auto(live, wait, rig):
     rig(LONG_GAME)
-    board = await live.deal()
+    board = await live.begin()
     await live.press(live.ann, board, "Flip")
     assert f"<t:{int(live.clock.now()) + 60}:R>" in board.text
     await wait(59)
@@ -48,7 +48,7 @@ async def test_the_bot_flips_for_an_absent_player_and_puts_them_on_auto(live, wa
 @pytest.mark.parametrize(("turn_seconds", "idle"), [(60, 600), (3600, 3600)])
 async def test_an_abandoned_game_is_played_out(live, wait, turn_seconds, idle):
     await live.run(live.mod, "settings", turn_seconds=turn_seconds)
-    board = await live.deal()
+    board = await live.begin()
     await wait(idle - 1)
     for _ in range(2):  # toying with Auto does not put it off
         await live.press(live.ann, board, "Auto")
@@ -62,7 +62,7 @@ async def test_an_abandoned_game_is_played_out(live, wait, turn_seconds, idle):
 @pytest.mark.parametrize(("turn_seconds", "reminders"), [(599, 0), (600, 1)])
 async def test_a_long_clock_gives_one_reminder(live, wait, turn_seconds, reminders):
     await live.run(live.mod, "settings", turn_seconds=turn_seconds)
-    board = await live.deal()
+    board = await live.begin()
     await live.press(live.ann, board, "Flip")
     for _ in range(2):
         await wait(200)
@@ -73,14 +73,14 @@ async def test_a_long_clock_gives_one_reminder(live, wait, turn_seconds, reminde
 
 async def test_a_player_whose_opponent_is_on_auto_is_reminded_too(live):
     await live.run(live.mod, "settings", turn_seconds=3600)
-    await live.press(live.ann, await live.deal(), "Auto")
+    await live.press(live.ann, await live.begin(), "Auto")
     await live.wait(1800)
     assert [each.pings for each in live.channel.messages[1:]] == [{live.bob.id}]
 
 
 async def test_whoever_is_awaited_is_on_the_clock_also_against_auto(live, wait, rig):
     rig(LONG_GAME)
-    board = await live.deal()
+    board = await live.begin()
     await wait(300)
     await live.press(live.ann, board, "Auto")
     await wait(59)
@@ -117,7 +117,7 @@ async def test_auto_answers_a_waiting_flip_and_can_be_turned_off(live, rig):
 
 @both_databases
 async def test_closed_offers_and_receipts_are_forgotten(live):
-    await live.deal(channel=live.guild.channel())
+    await live.begin(channel=live.guild.channel())
     await live.press(live.bob, await live.run(live.ann, "challenge", opponent=live.bob), "Decline")
     await live.wait(3600)
     await live.bot.scheduler.forget_old()

@@ -84,7 +84,7 @@ async def test_a_server_without_a_language_uses_the_challengers(live, monkeypatc
     live.ann.locale, live.bob.locale = "de", "fr"
     await live.run(live.ann, "challenge", opponent=live.bob)
     board = await live.run(live.bob, "flip")
-    await live.wait(60)
+    await live.press(live.ann, board, "Auto")
     assert word in board.text
 
 

@@ -21,7 +21,7 @@ def means(request):
 @pytest.fixture
 async def board(live, rig):
     rig(LONG_GAME)
-    return await live.deal()
+    return await live.begin()
 
 
 async def test_a_typed_game_leaves_one_small_embed_a_round(live, rig, means):
@@ -105,7 +105,7 @@ async def test_a_time_out_takes_the_line_away_and_pings_once(live, board, means)
 
 async def test_a_spent_reminder_goes(live):
     await live.run(live.mod, "settings", turn_seconds=3600)
-    board = await live.press(live.ann, await live.deal(), "Flip")
+    board = await live.press(live.ann, await live.begin(), "Flip")
     await live.wait(1800)
     assert len(live.channel.messages) == 2
     await live.press(live.bob, board, "Flip")

@@ -16,7 +16,7 @@ from tests.support.texts import TEXTS
 @pytest.fixture
 async def busy(live):
     """The channel holds a game between two others."""
-    return await live.deal(live.cy, live.mod)
+    return await live.begin(live.cy, live.mod)
 
 
 @both_databases

@@ -104,6 +104,7 @@ async def test_a_ping_that_discord_fails_to_take_is_sent_again(live):
 async def test_a_missed_turn_is_played_and_only_a_second_in_a_row_means_auto(live, rig):
     rig(LONG_GAME)
     thread = await begin(live)
+    await live.come_to(with_buttons(thread)[-1], live.bob)
 
     async def bob_misses():
         await flip(live, live.ann, thread)
@@ -119,11 +120,10 @@ async def test_a_missed_turn_is_played_and_only_a_second_in_a_row_means_auto(liv
     assert (await live.game())["rounds_played"] == 4
 
 
-async def test_a_game_that_nobody_ever_played_counts_for_nobody(live):
+async def test_a_game_to_which_nobody_came_is_called_off_after_a_day(live):
     await begin(live)
-    for _ in range(2):
-        await live.wait(DAY)
-    assert (await live.game())["credit"] == "unplayed"
+    await live.wait(DAY)
+    assert (await live.game())["cause"] == "no_show"
 
 
 @both_databases
@@ -170,6 +170,7 @@ async def test_a_rematch_is_slow_too_and_stays_in_the_thread(live):
 
 async def test_its_turns_come_back_from_an_export(live, rig, tmp_path):
     thread = await begin(live)
+    await live.come_to(with_buttons(thread)[-1], live.bob)
     await flip(live, live.ann, thread)
     await live.wait(DAY)
     [game] = await live.export("game")

@@ -116,7 +116,8 @@ async def against_the_bot(t, live):
 async def slow_and_elsewhere(t, live):
     await t.deal(pace="slow")
     [board] = live.channel.threads[0].messages
-    await t.press(live.ann, board, "Flip")
+    for player in (live.bob, live.ann, live.ann):
+        await t.press(player, board, "Flip")
     for seconds in (70, 86_400, 86_400, 70):
         await t.wait(seconds)
     await t.run(live.mod, "end", live.channel.threads[0])
@@ -140,7 +141,7 @@ async def tournament(t, live):
         thread = live.channel.threads[stage]
         board = thread.messages[0]
         players = [each for each in (live.ann, live.bob, live.cy) if each.id in board.pings]
-        for player in players:
+        for player in players * 2:
             await t.press(player, board, "Flip")
         await t.run(players[0], "resign", thread)
         await t.wait(5)

@@ -43,21 +43,21 @@ async def test_every_released_button_id_keeps_its_meaning(live):
     assert "declined" in await press(bob, offer, f"cw:decline:{game}")
     board, game = await posted("challenge", opponent=bob)
     assert "dealt" in await press(bob, board, f"cw:accept:{game}")
-    await live.stack(board, 0)
     assert "Bob is on Auto" in await press(bob, board, f"cw:auto:{game}")
     assert "Round 1" in await press(ann, board, f"cw:flip:{game}:1")
+    assert "Round 2" in await press(ann, board, f"cw:flip:{game}:2")
     result = await live.run(bob, "resign")
     assert "A rematch" in await press(bob, result, f"cw:rematch:{game}")
 
     page, _ = await posted("leaderboard")
     assert "This month" in await press(ann, page, "cw:leaderboard:month:0")
     assert "Lost to Ann" in await press(ann, page, f"cw:history:{bob.id}:0")
-    assert "Round 1 of 1" in await press(ann, page, f"cw:replay:{game}:1:2")
-    assert "Round 1 of 1" in page.text
+    assert "Round 1 of 2" in await press(ann, page, f"cw:replay:{game}:1:2")
+    assert "Round 1 of 2" in page.text
     assert "This week" in await press(bob, page, "cw:leaderboard:week:0")
     assert "Beat Bob" in await press(bob, page, f"cw:history:{ann.id}:0")
     assert "Ann wins" in await press(bob, page, f"cw:replay:{game}:0:0")
-    assert "Round 1 of 1" in page.text, "Bob's copies are his own"
+    assert "Round 1 of 2" in page.text, "Bob's copies are his own"
 
     sign_up, tournament = await posted("tournament")
     assert "2 players" in await press(bob, sign_up, f"cw:join:{tournament}")

@@ -8,7 +8,7 @@ import pytest
 
 from bot.storage.backend import BadStatement, StorageError
 from tests.conftest import both_databases, on_postgres
-from tests.support.decks import OPPONENT_WINS
+from tests.support.decks import LONG_GAME
 from tests.support.stored import open_database
 
 
@@ -108,11 +108,12 @@ async def test_a_player_hears_of_a_bad_statement_as_a_bug(live, caplog):
 
 @both_databases
 async def test_fifty_opponents_of_one_player_resign_at_once(live, rig):
-    rig(*[OPPONENT_WINS] * 50)
+    rig(*[LONG_GAME] * 50)
     await live.restart(pictures=False)
     tables = [(live.guild.member(f"Rival {number}"), live.guild.channel()) for number in range(50)]
     boards = await asyncio.gather(*(live.deal(rival, live.ann, channel) for rival, channel in tables))
-    await asyncio.gather(*(live.press(live.ann, board, "Flip") for board in boards))
+    seated = zip(boards, tables, strict=True)
+    await asyncio.gather(*(live.flip_rounds(board, (rival, live.ann), 2) for board, (rival, _) in seated))
     await asyncio.gather(*(live.answer(rival.slash(channel, "resign")) for rival, channel in tables))
     assert [game["status"] for game in await live.export("game")] == ["finished"] * 50
     assert "**50** wins" in (await live.run(live.ann, "stats")).text

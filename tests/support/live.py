@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.cli.demo.simulation import SkippingClock, seeded_secrets
@@ -17,14 +16,10 @@ from bot.games import lifecycle
 from bot.games.challenge import Challenge
 from bot.games.modes import CLASSIC
 from bot.games.origin import Friendly
-from bot.games.store import matches
 from bot.games.terms import GameClock, Terms
 from bot.storage.sqlite.connection import SQLite
-from engine import deal
-from engine.dealing import digest
-from engine.game import Game
 from tests.standin import Permission, until
-from tests.support.stored import lines_of, open_database, stored_game
+from tests.support.stored import lines_of, open_database
 
 A_WEDNESDAY_NOON = datetime(2027, 3, 10, 12, tzinfo=UTC).timestamp()
 
@@ -45,11 +40,6 @@ class WrongableClock(SkippingClock):
 
     def now(self):
         return self.time + self._error
-
-
-def winner_by_the_cards(game):
-    *_, (last, _) = game.play_out()
-    return last.outcome.winner
 
 
 class Live:
@@ -122,6 +112,18 @@ class Live:
             second, await self.run(first, "challenge", channel, opponent=second, **options), "Accept"
         )
 
+    async def begin(self, first=None, second=None, channel=None, **options):
+        """Deal a game to which both have come, so that the clock will move for them. Returns the board."""
+        board = await self.deal(first, second, channel, **options)
+        return await self.come_to(board, first or self.ann, second or self.bob)
+
+    async def come_to(self, board, *players):
+        """Each makes a first move that plays no card, by turning Auto on and off."""
+        for player in players:
+            for _ in range(2):
+                await self.press(player, board, "Auto")
+        return board
+
     async def play(self, first=None, second=None, channel=None, **options):
         """A whole game by buttons. Returns the last board."""
         board = await self.deal(first, second, channel, **options)
@@ -133,22 +135,19 @@ class Live:
     async def win(self, winner, loser, channel=None):
         """The quickest result that counts for both."""
         board = await self.deal(winner, loser, channel)
-        await self.stack(board, 0)
-        await self.press(winner, board, "Flip")
+        await self.flip_rounds(board, (winner, loser), 2)
         return await self.run(loser, "resign", channel)
 
-    async def stack(self, board, winner):
-        """Deal a new game again until that seat would win. Unlike a rigged deal, it still follows from its secret."""
-        match = await stored_game(self.db, int(board.buttons["Flip"].split(":")[2]))
-        while winner_by_the_cards(match.game) != winner:
-            secret = digest(match.play.secret)
-            decks = deal(secret, match.play.salt)
-            game = Game.start(decks, match.terms.round_limit)
-            match = replace(match, play=match.play._replace(secret=secret, dealt=decks, game=game))
-        async with self.db.transaction() as tx:
-            await tx.execute("DELETE FROM matches WHERE id = ?", match.id)
-            await matches.insert(tx, match)
-        return match.id
+    async def flip_rounds(self, board, players, rounds):
+        for player in (*players,) * rounds:
+            await self.press(player, board, "Flip")
+
+    async def abandon(self, first=None, second=None, channel=None, **options):
+        """Both flip once and leave, so the bot plays it out. Returns the last board."""
+        board = await self.deal(first, second, channel, **options)
+        await self.flip_rounds(board, (first or self.ann, second or self.bob), 1)
+        await self.wait(600)
+        return board
 
     async def erase_id(self, user_id):
         await privacy.erase(self.db, user_id)

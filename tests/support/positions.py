@@ -58,7 +58,7 @@ ROUNDS = {
 
 def dealt(players, decks, round_limit=None, mode=CLASSIC):
     play = Play("f" * 64, "1", decks, Game.start(decks, round_limit), None, NOW)
-    place, seats = Place(1, 1, "en-US", Settings()), tuple(map(Player, players))
+    place, seats = Place(1, 1, "en-US", Settings()), tuple(Player(each, moved=True) for each in players)
     return Match(1, place, Terms(mode, round_limit), Friendly(), seats, play, GameClock(60, NOW))
 
 
@@ -136,7 +136,8 @@ def rounds_in_play(players):
 
 def waits(match):
     yield "both to flip", match
-    yield "tournament", but(match, origin=A_FIXTURE)
+    yield "no first move", but(match, moved=(False, False))
+    yield "tournament", but(match, origin=A_FIXTURE, moved=(False, False))
     yield "practice", but(match, unranked=Unranked.PRACTICE, auto=(False, True))
     yield "private", but(match, unranked=Unranked.PRACTICE, auto=(False, True), private=True)
     yield "flipped", but(match, flipped=0)
@@ -182,6 +183,9 @@ def endings(players, mode=CLASSIC):
         yield f"no first move, {credit}", unplayed.forfeited_by(1, Cause.NO_SHOW, credit, NOW)
     yield "called off, unseen", unplayed.called_off(Cause.UNSEEN, NOW)
     yield "called off, no first move", but(unplayed, mode=TACTICS).called_off(Cause.NO_SHOW, NOW)
+    yield "called off, both away", after_one_round(longer(PLAIN)).called_off(Cause.DESERTED, NOW)
+    played_by_clock = replace(A_FIXTURE, unranked=Unranked.PLAYED_BY_CLOCK)
+    yield "played by the clock", but(after_one_round(PLAIN), origin=played_by_clock, timed_out=(True, True))
     yield "called off", after_one_round(longer(PLAIN)).called_off(None, NOW)
 
 

@@ -22,8 +22,7 @@ async def a_bit_of_everything(live):
     await live.run(live.mod, "settings", turn_seconds=90, pictures=False)
     gone = live.guild.member("Gone")
     for opponent, rounds in ((bob, 40), (bob, 5), (gone, 500)):
-        await live.deal(ann, opponent, rounds=rounds)
-        await live.wait(600)
+        await live.abandon(ann, opponent, rounds=rounds)
     await live.erase_id(gone.id)
     await live.deal()
     await live.run(live.mod, "end")
@@ -36,8 +35,7 @@ async def a_bit_of_everything(live):
         await live.press(ann, sign_up, "Start")
         await live.wait(1)
         if finish:
-            for player in (ann, bob):
-                await live.press(player, channel.threads[0].messages[0], "Flip")
+            await live.flip_rounds(channel.threads[0].messages[0], (ann, bob), 2)
             await live.run(bob, "resign", channel.threads[0])
     await live.wait(5)
     board = await live.deal()

@@ -15,6 +15,7 @@ from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
 from bot.features.rankings import Period
 from bot.games import lifecycle
 from bot.games.achievements import ACHIEVEMENTS, StatsNote, Theatre
+from bot.games.counting import CountsFor
 from bot.games.daily import Day
 from bot.games.match import Match
 from bot.games.origin import DailyDeal
@@ -111,7 +112,7 @@ async def own_lines(db: Reader, action: Action) -> list[Phrase]:
 
 
 async def book_streak(tx: Transaction, match: Match) -> Match | None:
-    if not match.origin.day or not match.daily_score or not match.counts:
+    if not match.origin.day or not match.daily_score or match.counts_for is CountsFor.NOBODY:
         return None
     before = await store.streaks(tx, match.players[0].id, match.origin.day)
     streak = before.current + 1

@@ -16,6 +16,7 @@ from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
 from bot.features.history import store, views
+from bot.games.counting import CountsFor
 from bot.games.refusals import BOT_RECORD, DAILY_STILL_SECRET
 from bot.games.visible import match_view
 from bot.storage.backend import StorageError
@@ -93,7 +94,7 @@ async def game_suggestions(
         await bot.replies.wait_turn(interaction)
         return []
     if counting_only:
-        found = [match for match in found if match.counts and not match.origin.day]
+        found = [match for match in found if match.counts_for is not CountsFor.NOBODY and not match.origin.day]
     words = Wording(interaction.locale.value)
     return [
         app_commands.Choice(name=views.choice(words, match_view(match)), value=str(match.id))

@@ -12,8 +12,8 @@ from bot.games.boards.endings import verdict
 from bot.games.boards.highlights import story_embed
 from bot.games.boards.last_board import review_button
 from bot.games.boards.proofs import details_button
+from bot.games.counting import CountsFor
 from bot.games.lines import game_record
-from bot.games.origin import Unranked
 from bot.games.result import Cause, Credit
 from bot.games.terms import LEVELS
 from bot.games.visible import MatchView
@@ -120,7 +120,7 @@ def _history_row(words: Wording, number: int, match: MatchView) -> str:
         details.append(words.say("Only the loss counts"))
     if match.result.credit is Credit.VOIDED and match.result.cause is not Cause.BAN:
         details.append(words.say("Voided"))
-    elif not match.result.credit.counts or match.origin.unranked is Unranked.WALKOVER:
+    elif match.counts_for is CountsFor.NOBODY:
         details.append(words.say("Not counted"))
     elif match.origin.unranked and not match.origin.day:
         details.append(words.say("Practice") if match.origin.is_against_bot else words.say("Unranked"))

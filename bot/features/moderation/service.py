@@ -8,6 +8,7 @@ from bot.discord_ui.posted import PostedMessage, Role
 from bot.features import rankings
 from bot.games import lifecycle
 from bot.games.challenge import Challenge, ChallengeStatus
+from bot.games.counting import CountsFor
 from bot.games.match import AnyGame, Match, Status, seat_of
 from bot.games.refusals import UNKNOWN_GAME
 from bot.games.result import Cause, Credit
@@ -66,7 +67,7 @@ async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
         raise Refusal(CANNOT_VOID_DAILY)
     if not is_found_by(match, action):  # somebody's private game
         raise Refusal(UNKNOWN_GAME)
-    if not match.counts:
+    if match.counts_for is CountsFor.NOBODY:
         raise Refusal(NOTHING_TO_VOID)
     return match
 
@@ -76,6 +77,8 @@ async def void(db: Database, action: Action, match_id: int) -> tuple[Match, list
     async with db.once(action) as tx:
         match, work = await rankings.void(tx, await voidable(tx, action, match_id))
         match = await lifecycle.show_again(tx, match)
+        for feature in tx.features:
+            await feature.on_game_voided(tx, match)
         # The challenge on which its thread hangs gives the result too. A rematch is younger than its thread.
         thread_id, messages = match.place.channel_id, await notes.find(tx, match.id)
         if messages and match.place.parent_id and thread_id > match.id and not messages.find(thread_id):

@@ -74,4 +74,6 @@ def confirm_ban(words: Wording, player: Person) -> Post:
 
 def confirm_void(words: Wording, match: MatchView) -> Post:
     text = words.say("This makes that game count for nobody, on the leaderboards and in the stats. It can't be undone.")
+    if match.origin.is_in_tournament:
+        text += " " + words.say("An arena's table and any title are worked out again. A knockout keeps its bracket.")
     return question(words, join_paragraphs(summary(words, match), text), "void", match.id)

@@ -50,7 +50,10 @@ def confirm_erasure(words: Wording) -> Post:
         " can't be undone."
     )
     stays = words.say("Erasing lifts no ban or block: for one against you I keep a keyed hash in place of your id.")
-    pairs = words.say("Until this month ends, I also keep a hash for each opponent in its ranked games.")
+    pairs = words.say(
+        "Until this month and this week have ended, I also keep a hash for each of your ranked opponents in them."
+        " Your games with those people are unranked meanwhile."
+    )
     return Post(
         join_paragraphs(text, stays, pairs),
         buttons=(

@@ -34,6 +34,7 @@ FEATURE = Feature(
     erase=erasures.erase,
     forget_old=erasures.forget_old,
     own_data=store.own_data,
+    keeps_unranked=erasures.keeps_unranked,
     on_game_finished=book,
     on_settings_changed=follow_settings,
 )

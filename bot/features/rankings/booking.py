@@ -5,22 +5,23 @@ from math import inf, nextafter
 
 from bot.core.people import Action
 from bot.core.settings import Settings
-from bot.features.rankings import erasures, recounting, store
+from bot.features.rankings import recounting, store
 from bot.features.rankings.careers import performance
 from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating, discount_for
 from bot.features.rankings.standings import Period
+from bot.games.counting import CountsFor
 from bot.games.match import Match
 from bot.games.mode import Ranking
 from bot.games.result import Change, Credit
 from bot.storage import timers
-from bot.storage.database import Database, Reader, Transaction
+from bot.storage.database import Database, Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS, with_seat
 
 
 async def book(tx: Transaction, match: Match) -> Match | None:
     """Returns it with what it earned. An imported one keeps its era, so a game from before a reset stays unranked."""
-    if not match.counts or match.origin.day:
+    if match.counts_for is CountsFor.NOBODY or match.origin.day:
         return None
     match = await _book_careers(tx, match)
     if match.origin.unranked:
@@ -33,8 +34,8 @@ async def book(tx: Transaction, match: Match) -> Match | None:
     if not is_imported or month == Period.MONTH.key(tx.now):  # a month that has ended keeps its rule
         await store.note_season(tx, match.place.guild_id, month)
     match = match.with_result(era=era)
-    if not is_imported:
-        match = match.with_result(discount=await _discount(tx, match))
+    if not is_imported and match.terms.mode.ranking is Ranking.RATING:
+        match = match.with_result(discount=discount_for(match.players, match.clock.since))
     await _change_standings(tx, match, sign=1)
     match match.terms.mode.ranking:
         case Ranking.STANDINGS:
@@ -85,12 +86,6 @@ async def reset(tx: Transaction, guild_id: int) -> None:
 async def announce_change(tx: Transaction, guild_id: int) -> None:
     for feature in tx.features:
         await feature.on_rankings_changed(tx, guild_id)
-
-
-async def _discount(db: Reader, match: Match) -> float:
-    if await erasures.have_hidden_games(db, match):
-        return NO_WEIGHT
-    return discount_for(match.players, match.clock.since) if match.terms.mode.ranking is Ranking.RATING else 0.0
 
 
 async def _book_careers(tx: Transaction, match: Match) -> Match:

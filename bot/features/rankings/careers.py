@@ -8,7 +8,7 @@ from bot.features.rankings.ratings import Rated
 from bot.games.achievements import CATALOGUE, Achievement, Performance, StatsNote, Theatre, newly_earned
 from bot.games.match import Match
 from bot.games.origin import RANKED_FROM_ROUNDS
-from bot.games.result import Credit, Score
+from bot.games.result import EDITION, Credit, Score
 from bot.games.story import story_of
 from engine.cards import Seat
 
@@ -39,7 +39,7 @@ class Career(NamedTuple):
         career = self._replace(achievements=self.achievements + earned, last_game_at=at)
         if me.theatre is not Theatre.PEOPLE:
             return career
-        comebacks = (each for each in (self.comeback, story.comeback(seat)) if each is not None)
+        comebacks = (each for each in (self.comeback, me.comeback) if each is not None)
         return career._replace(
             score=self.score.plus(result),
             streak=streak,
@@ -60,7 +60,7 @@ def performance(match: Match, seat: Seat) -> Performance | None:
     if match.origin.is_against_bot and not (seat == 0 and _is_a_real_test(match)):
         return None
     theatre = Theatre.BOT if match.origin.is_against_bot else Theatre.PEOPLE
-    return Performance(
+    me = Performance(
         story_of(match),
         seat,
         theatre=theatre,
@@ -68,10 +68,13 @@ def performance(match: Match, seat: Seat) -> Performance | None:
         level=match.terms.level,
         moved=match.seats[seat].moved,
     )
+    if match.result and match.result.edition < EDITION:  # it keeps what it earned at the time
+        return me._replace(resignation_is_a_win=False)
+    return me._replace(rounds_on_auto=match.play.rounds_on_auto(seat))
 
 
 def _is_a_real_test(match: Match) -> bool:
-    all_by_hand = all(own.by_hand for own, _ in match.play.choices)
+    all_by_hand = not match.play.rounds_on_auto(0)
     return match.terms.level is not None and all_by_hand and (match.terms.round_limit or 0) >= RANKED_FROM_ROUNDS
 
 

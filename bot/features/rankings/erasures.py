@@ -1,4 +1,4 @@
-"""An erasure moves nobody else's points, and buys nothing: whoever comes back is no new opponent that month."""
+"""An erasure moves nobody else's points, and buys nothing: recent opponents play its maker unranked for a while."""
 
 from typing import Annotated
 
@@ -6,24 +6,23 @@ from msgspec import Meta
 
 from bot.core.people import LARGEST_ID, Erasure
 from bot.features.rankings.standings import Period
-from bot.features.rankings.store import Month
-from bot.games.match import Match
-from bot.games.store.matches import COUNTS_FOR_BOTH
+from bot.features.rankings.store import COUNTED, Month
 from bot.storage import keys
 from bot.storage.database import Reader, Transaction
 from bot.storage.keys import Purpose
-from bot.storage.lines import Id, Line, UserId
+from bot.storage.lines import Id, Line, Time, UserId
 
 _DROP_OUT = """
     INSERT INTO dropouts SELECT DISTINCT guild_id, period, user_id FROM standings WHERE user_id = ? AND period = ?
 """
-_RANKED_SINCE = f"""
-    ended_at >= ? AND unranked IS NULL AND {COUNTS_FOR_BOTH}
-    AND era = COALESCE((SELECT era FROM eras e WHERE e.guild_id = matches.guild_id), 0)
-"""
+_RANKED_SINCE = f"ended_at >= ? AND unranked IS NULL AND {COUNTED}"
 _RIVALS = f"""
     SELECT guild_id, opponent_id FROM matches WHERE challenger_id = ? AND {_RANKED_SINCE}
     UNION SELECT guild_id, challenger_id FROM matches WHERE opponent_id = ? AND {_RANKED_SINCE}
+"""
+_HIDE = """
+    INSERT INTO hidden_pairs VALUES (?, ?, ?, ?)
+    ON CONFLICT (guild_id, month, ticket) DO UPDATE SET week_ends_at = excluded.week_ends_at
 """
 
 
@@ -32,24 +31,31 @@ async def erase(tx: Transaction, erasure: Erasure) -> None:
     await tx.execute("DELETE FROM careers WHERE user_id = ?", erasure.user_id)
     for table in ("standings", "ratings"):
         await tx.execute(f"UPDATE {table} SET user_id = ? WHERE user_id = ?", erasure.alias, erasure.user_id)
-    month, (began, _) = Period.MONTH.key(tx.now), Period.MONTH.span(tx.now)
+    month = Period.MONTH.key(tx.now)
     await tx.execute(_DROP_OUT, erasure.alias, month)
-    key, rivals = await keys.find_or_make(tx, Purpose.ERASURE), await tx.fetch(_RIVALS, *[erasure.alias, began] * 2)
-    rows = [(guild_id, month, _ticket(key, month, erasure.user_id, rival_id)) for guild_id, rival_id in rivals]
-    await tx.execute_many("INSERT INTO hidden_pairs VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
+    month_began, _ = Period.MONTH.span(tx.now)
+    week_began, week_ends = Period.WEEK.span(tx.now)
+    key = await keys.find_or_make(tx, Purpose.ERASURE)
+    rivals = await tx.fetch(_RIVALS, *[erasure.alias, min(month_began, week_began)] * 2)
+    rows = [(guild_id, month, _ticket(key, month, erasure.user_id, rival), week_ends) for guild_id, rival in rivals]
+    await tx.execute_many(_HIDE, rows)
 
 
-async def have_hidden_games(db: Reader, match: Match) -> bool:
-    """Whether its players have met this month, before one of them erased their data."""
+async def keeps_unranked(db: Reader, guild_id: int, pair: tuple[int, int]) -> bool:
+    """Return whether one of the pair erased their data this month or this week, after a ranked game between them."""
     if not (key := await keys.find(db, Purpose.ERASURE)):
         return False
-    month, (first, second) = Period.MONTH.key(match.clock.since), match.players
-    sql = "SELECT 1 FROM hidden_pairs WHERE guild_id = ? AND month = ? AND ticket = ?"
-    return bool(await db.fetch(sql, match.place.guild_id, month, _ticket(key, month, first.id, second.id)))
+    month = Period.MONTH.key(db.now)
+    week_began, _ = Period.WEEK.span(db.now)
+    tickets = (_ticket(key, each, *pair) for each in (month, Period.MONTH.key(week_began)))
+    sql = """
+        SELECT 1 FROM hidden_pairs WHERE guild_id = ? AND ticket IN (?, ?) AND (month = ? OR week_ends_at > ?)
+    """
+    return bool(await db.fetch(sql, guild_id, *tickets, month, db.now))
 
 
 async def forget_old(tx: Transaction, before: float) -> None:
-    await tx.execute("DELETE FROM hidden_pairs WHERE month < ?", Period.MONTH.key(before))
+    await tx.execute("DELETE FROM hidden_pairs WHERE month < ? AND week_ends_at <= ?", Period.MONTH.key(before), before)
 
 
 def _ticket(key: str, month: int, *user_ids: int) -> int:
@@ -70,3 +76,4 @@ class HiddenPairLine(Line, tag="hidden_pair"):
     guild_id: Id
     month: Month
     ticket: Annotated[int, Meta(ge=0, le=LARGEST_ID)]
+    week_ends_at: Time = 0

@@ -42,7 +42,7 @@ async def take_from_career(tx: Transaction, match: Match, seat: Seat) -> bool:
     guild_id, user_id = match.place.guild_id, match.players[seat].id
     [career], games = await store.careers(tx, guild_id, user_id), await store.games_of(tx, guild_id, user_id)
     streaks = _streaks([each for each in games if each.id != match.id])
-    comeback = me.story.comeback(seat)
+    comeback = me.comeback
     is_plain = (
         career.catalogue == CATALOGUE
         and not match.result.earned[seat]

@@ -50,11 +50,11 @@ class Table(NamedTuple):
     guild_id: int
     period: int  # its key
     mode: str
-    by_people: bool  # different people beaten come before wins
+    by_people: bool = True  # different people beaten come before wins, except in months that ended before that rule
 
     @classmethod
     def current(cls, guild_id: int, period: Period, mode: Mode, now: float) -> "Table":
-        return cls(guild_id, period.key(now), mode.key, by_people=period is not Period.ALL)
+        return cls(guild_id, period.key(now), mode.key)
 
     def rank(self, standing: Standing) -> tuple[int, int, int]:
         """The higher the better."""

@@ -42,7 +42,7 @@ _RANKED_PAIR = f"""
     challenger_id = ? AND opponent_id = ? AND guild_id = ? AND era = ? AND unranked IS NULL AND {COUNTS_FOR_BOTH}
     AND discount < {NO_WEIGHT}
 """
-_COUNTED = f"status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}', '{Credit.LOSS_ONLY}')"
+COUNTED = f"status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}', '{Credit.LOSS_ONLY}')"
 _IN_ORDER = "COALESCE(booked_at, ended_at)"
 
 
@@ -105,7 +105,7 @@ async def players_marked(db: Reader, guild_id: int, catalogue: str) -> list[int]
 
 async def games_of(db: Reader, guild_id: int, user_id: int) -> list[Booked]:
     """Those that count, in the order in which they were booked."""
-    rest = f"guild_id = ? AND {_COUNTED} AND day IS NULL AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'"
+    rest = f"guild_id = ? AND {COUNTED} AND day IS NULL AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'"
     sql = f"""
         SELECT {_IN_ORDER}, id, 0, winner, credit, unranked, challenger_moved
         FROM matches WHERE challenger_id = ? AND {rest}
@@ -130,7 +130,7 @@ async def count_rated_standings(tx: Transaction, guild_id: int, period: Period) 
     rated, key = f"mode IN ({keys_ranked_by(Ranking.RATING)})", period.key(tx.now)
     await tx.execute(f"DELETE FROM standings WHERE guild_id = ? AND period = ? AND {rated}", guild_id, key)
     games = (
-        f"guild_id = ? AND ended_at >= ? AND ended_at < ? AND era = ? AND unranked IS NULL AND {_COUNTED} AND {rated}"
+        f"guild_id = ? AND ended_at >= ? AND ended_at < ? AND era = ? AND unranked IS NULL AND {COUNTED} AND {rated}"
     )
     sql = f"""
         INSERT INTO standings
@@ -204,7 +204,7 @@ async def rated_games(db: Reader, guild_id: int, in_era: int, since: float) -> d
     """By id, in the order in which they were rated."""
     sql = f"""
         SELECT id, challenger_id, opponent_id, winner, credit, discount, ended_at FROM matches
-        WHERE guild_id = ? AND ended_at >= ? AND era = ? AND unranked IS NULL AND {_COUNTED}
+        WHERE guild_id = ? AND ended_at >= ? AND era = ? AND unranked IS NULL AND {COUNTED}
           AND mode IN ({keys_ranked_by(Ranking.RATING)})
         ORDER BY {_IN_ORDER}, id
     """

@@ -63,10 +63,7 @@ def _standings(words: Wording, board: Leaderboard) -> Embed:
     if own_place := _own_place(words, board):
         fields.insert(0, Field(words.say("Your place"), own_place))
     ends = None if is_all_time else words.say("It ends {when}.", when=moment(board.ends_at))
-    if is_all_time:
-        rule = words.say("Ranked by wins, then fewer losses.")
-    else:
-        rule = words.say("Ranked by different people beaten, then wins, then fewer losses.")
+    rule = words.say("Ranked by different people beaten, then wins, then fewer losses.")
     description = join_paragraphs(join_lines(*(_row(words, each) for each in rows)), ends)
     return Embed("", description, Colour.GOLD, tuple(fields), rule)
 
@@ -81,17 +78,12 @@ def _own_place(words: Wording, board: Leaderboard) -> str | None:
     row = None if is_on_page else _row(words, board.own._replace(player=board.caller))
     if not (wins := board.wins_to_move_up):
         return row
-    if board.period is Period.ALL:
-        way_up = words.plural(
-            "{player} moves up with {n} more win.", "{player} moves up with {n} more wins.", wins, player=player
-        )
-    else:
-        way_up = words.plural(
-            "{player} moves up by beating {n} new opponent.",
-            "{player} moves up by beating {n} new opponents.",
-            wins,
-            player=player,
-        )
+    way_up = words.plural(
+        "{player} moves up by beating {n} new opponent.",
+        "{player} moves up by beating {n} new opponents.",
+        wins,
+        player=player,
+    )
     return join_lines(row, way_up)
 
 

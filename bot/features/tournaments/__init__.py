@@ -3,16 +3,17 @@
 from bot.core.features import Feature
 from bot.features.tournaments import lines, service, store, subject
 from bot.features.tournaments.cog import Tournaments
-from bot.features.tournaments.jobs import attend, show_that_time_is_up
+from bot.features.tournaments.jobs import attend, correct_announcement, show_that_time_is_up
 
 FEATURE = Feature(
     cogs=[Tournaments],
-    jobs={store.KIND: attend, store.TIME_IS_UP: show_that_time_is_up},
+    jobs={store.KIND: attend, store.TIME_IS_UP: show_that_time_is_up, store.CORRECTION: correct_announcement},
     subjects=[subject.TournamentEvent],
     lines=[lines.TournamentLine],
     erase=service.erase,
     own_data=lines.own_data,
     on_game_finished=service.on_game_finished,
+    on_game_voided=service.on_game_voided,
     on_ban=service.on_ban,
     on_rankings_changed=service.on_rankings_changed,
     events_in=subject.events_in,

@@ -8,11 +8,12 @@ from contextlib import suppress
 from functools import partial
 
 from bot.core.clock import DAY, LEASE_SECONDS
-from bot.core.post import Render
+from bot.core.post import Post, Render
+from bot.core.wording import Wording
 from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.features.tournaments import arena_views, knockout_views, notices, running, store
 from bot.features.tournaments.arena import Arena
@@ -55,6 +56,26 @@ async def attend(bot: Bot, timer: Timer) -> float | None:
 
 async def show_that_time_is_up(bot: Bot, timer: Timer) -> None:
     await bot.live.repaint_soon(timer.subject_id, even_if_current=True)
+
+
+async def correct_announcement(bot: Bot, timer: Timer) -> float | None:
+    """Edit the post that named the champion or gave the podium, after a void. It pings nobody this time."""
+    db = bot.db.read()
+    tournament = await store.by_id(db, timer.subject_id)
+    if not tournament or not tournament.announcement_id:
+        return None
+    place = tournament.place
+    event = TournamentEvent(await store.progress(db, tournament))
+    link = place.link(await notes.live_id(db, tournament.id))
+
+    def render(words: Wording) -> Post:
+        return event.last_word(words, link)._replace(pings=())
+
+    try:
+        await refusal_of(bot.channels.edit(place.channel_id, tournament.announcement_id, render, place.words))
+    except SendFailed:
+        return db.now + LEASE_SECONDS
+    return None
 
 
 class _Visit:
@@ -124,8 +145,8 @@ class _Visit:
             render = partial(notices.called_off, event=self._view, following=following)
         else:
             render = partial(notices.lapsed, event=self._view, following=following)
-        if await self._post_unless_refused(render, "end"):
-            await self._note(lambda current: current._replace(announced=True))
+        if message_id := await self._post_unless_refused(render, "end"):
+            await self._note(lambda current: current._replace(announced=True, announcement_id=message_id))
             if messages.forbidden:  # and so its own message is behind
                 async with self._bot.db.transaction() as tx:
                     await self._event.try_again(tx)
@@ -159,14 +180,13 @@ class _Visit:
         await self._bot.channels.open_thread(self._place.channel_id, starter_id, name, self._place.words)
         return starter_id
 
-    async def _post_unless_refused(self, render: Render, what: str) -> bool:
+    async def _post_unless_refused(self, render: Render, what: str) -> int | None:
         try:
-            await self._post(render, what)
+            return await self._post(render, what)
         except SendFailed as failure:
             if failure.kind in _STOPS_THE_VISIT:
                 raise
-            return False
-        return True
+            return None
 
     async def _post(self, render: Render, what: str) -> int:
         once = f"{self._tournament.id}:{what}"

@@ -3,9 +3,11 @@
 from functools import cached_property
 
 from bot.features.tournaments.model import Phase
-from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, Forfeit, Progress, Waiting
+from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, Progress, Waiting
 from engine.bracket import NOBODY, Bracket, Pairing
 from engine.cards import SEATS
+
+FINAL = 2  # as a field
 
 
 def field_of(pairing: int, entrants: int) -> int:
@@ -68,8 +70,8 @@ class Knockout(Progress):
         return Waiting(pairing.number, last.number + 1 if last else 1, players, channel_id, absent, unseen_in)
 
     def _earned_title(self, user_id: int) -> bool:
-        """It takes a win in a game that both played."""
+        """Return whether they are still in, and have a win in this tournament that is on the record."""
         if user_id == NOBODY or self.has_left(self.tournament.entrant(user_id)):
             return False
-        won = (self.latest.get(each.number) for each in self.pairings if each.winner == user_id)
-        return any(game and all(game.moved) and game.forfeit in (None, Forfeit.RESIGNED) for game in won)
+        theirs = (game for game in self.games if user_id in game.player_ids)
+        return any(game.scores[game.player_ids.index(user_id)].wins for game in theirs)

@@ -8,6 +8,7 @@ from bot.core.places import link
 from bot.core.post import Button, Field, Picture, Post, Style, bold, fields_of, join_lines, join_sentences
 from bot.core.wording import Wording
 from bot.features.tournaments import notices, views
+from bot.features.tournaments.knockout import FINAL
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.progress import Forfeit
 from bot.features.tournaments.visible import TournamentView
@@ -17,7 +18,6 @@ from bot.games.result import Cause
 from bot.games.visible import MatchView
 from engine.bracket import NOBODY, Pairing, draw_order
 
-_FINAL = 2
 _THREAD_NAME = 16  # a thread's name holds 100 characters
 
 
@@ -55,9 +55,9 @@ def thread_name(words: Wording, players: Players, field: int) -> str:
     return f"{_stage_name(words, field)} · {first} – {second}"
 
 
-def board_heading(words: Wording, match: MatchView, field: int, bracket_link: str) -> str:
+def board_heading(words: Wording, match: MatchView, field: int, bracket_link: str, gave_title: bool) -> str:
     heading = f"🏆 [{words.say('Tournament')}]({bracket_link}) · {_stage_name(words, field)}"
-    return join_lines(heading, _who_goes_on(words, match, field))
+    return join_lines(heading, _who_goes_on(words, match, field, gave_title))
 
 
 def own_place(words: Wording, field: int) -> str:
@@ -92,7 +92,7 @@ def _champion(event: TournamentView) -> Person | None:
 
 
 def _no_champion(words: Wording) -> str:
-    return words.say("The tournament is over, with no champion: nobody who is left won a game that both played.")
+    return words.say("The tournament is over, with no champion: the title takes a win that counts.")
 
 
 def _seeds(event: TournamentView) -> dict[int | None, int]:
@@ -157,7 +157,7 @@ def _how_lost(words: Wording, forfeit: Forfeit | None) -> str | None:
 
 def _stage_name(words: Wording, field: int) -> str:
     named = {
-        _FINAL: words.say("Final"),
+        FINAL: words.say("Final"),
         4: words.say("Semi-finals"),
         8: words.say("Quarter-finals"),
         16: words.say("Last 16"),
@@ -165,13 +165,12 @@ def _stage_name(words: Wording, field: int) -> str:
     return named.get(field) or words.say("Last {number}", number=field)
 
 
-def _who_goes_on(words: Wording, match: MatchView, field: int) -> str | None:
+def _who_goes_on(words: Wording, match: MatchView, field: int, gave_title: bool) -> str | None:
     if match.outcome is None:
         return words.say("Both are out.") if match.result.cause is Cause.NO_SHOW else None
     if match.outcome.winner is None:
         return words.say("I'll deal again for a winner.")
     player = short_name(words, match.players, match.outcome.winner)
-    if field == _FINAL:  # after one that was not played, the title depends on the earlier games
-        was_played = all(each.moved for each in match.seats) and not match.is_forfeit
-        return words.say("{player} is the champion!", player=player) if was_played else None
+    if field == FINAL:
+        return words.say("{player} is the champion!", player=player) if gave_title else None
     return words.say("{player} goes through.", player=player)

@@ -50,6 +50,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
     salt: Id | None = None
     champion_id: UserId | None = None
     announced: bool = False
+    announcement_id: Id | None = None
     threads: bool = False
     muted: bool = False
     starters: dict[Id, Id] = msgspec.field(default_factory=dict)
@@ -91,6 +92,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
             salt=int(tournament.salt) if tournament.salt else None,
             champion_id=tournament.champion_id,
             announced=tournament.announced,
+            announcement_id=tournament.announcement_id,
             threads=tournament.threads,
             muted=messages is not None and messages.forbidden,
             starters=dict(tournament.starters),
@@ -129,6 +131,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
             salt=str(self.salt) if self.salt else None,
             started_at=self.started_at,
             announced=self.announced,
+            announcement_id=self.announcement_id,
             starters=tuple(self.starters.items()),
             archived=frozenset(self.archived),
             name=self.name[:LONGEST_TOURNAMENT_NAME],

@@ -62,6 +62,7 @@ class Tournament(NamedTuple):
     salt: str | None = None
     started_at: float | None = None
     announced: bool = False  # how it ended
+    announcement_id: int | None = None  # the post that said so
     starters: tuple[tuple[int, int], ...] = ()  # pairings, each with the message that its thread hangs on
     archived: frozenset[int] = frozenset()  # threads that are done with
     not_before: float | None = None  # the sign-up stays open at least until then
@@ -159,6 +160,11 @@ class Tournament(NamedTuple):
         return self._replace(
             entrants=tuple(each._replace(**changes) if each.id in user_ids else each for each in self.entrants)
         )
+
+    def with_champions(self, user_ids: Collection[int]) -> "Tournament":
+        """Return it finished, with the title held by these entrants and no others."""
+        entrants = tuple(each._replace(has_title=each.id in user_ids) for each in self.entrants)
+        return self._replace(phase=Phase.FINISHED, entrants=entrants)
 
     def started(self, salt: int, at: float) -> "Tournament":
         if self.has_too_few:

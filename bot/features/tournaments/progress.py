@@ -73,7 +73,7 @@ class Progress(ABC):
 
     @abstractmethod
     def champions(self, now: float) -> Collection[int] | None:
-        """Of one that is running: None until it is over, and empty if nobody has earned the title."""
+        """Return who has earned the title, which may be nobody, or None while games are still to come."""
 
     @abstractmethod
     def is_still_in(self, user_id: int) -> bool:
@@ -128,7 +128,7 @@ class Progress(ABC):
         """The tournament as time and its results have left it."""
         tournament = self.tournament
         if tournament.phase is Phase.RUNNING and (champions := self.champions(now)) is not None:
-            return tournament._replace(phase=Phase.FINISHED).with_entrants(champions, has_title=True)
+            return tournament.with_champions(champions)
         if tournament.phase is not Phase.OPEN:
             return tournament
         if not tournament.schedule and tournament.closes_at > now + SIGN_UP_SECONDS:  # the system clock has gone back

@@ -9,9 +9,9 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import MOST_ENTRANTS, TURN_SECONDS, Phase, Tournament
 from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Progress, Waiting
 from bot.features.tournaments.schedule import Schedule
-from bot.games import lifecycle
+from bot.games import accepting, lifecycle
 from bot.games.challenge import Challenge
-from bot.games.deadlines import IDLE_SECONDS, LAST_CALL_SECONDS, wait_ends
+from bot.games.deadlines import IDLE_SECONDS, deadline
 from bot.games.match import Match
 from bot.games.origin import Fixture, Unranked
 from bot.games.store import matches
@@ -90,6 +90,7 @@ async def deal(db: Database, tournament_id: int, pairing: Waiting, channel_id: i
         challenge = _challenge_for(tournament, pairing, channel_id, tx.now)
         if not pairing.absent:
             match = Match.dealt(await lifecycle.with_ranking(tx, challenge), str(tournament.salt), tx.now)
+            await accepting.close_searches(tx, match)
             await lifecycle.save(tx, match, repaint_in=0)
             if isinstance(progress, Arena):
                 await _link_last_boards(tx, progress, pairing)
@@ -146,9 +147,8 @@ def _hurried(match: Match, now: float) -> Match:
     """Neither a day-long clock nor a game that nobody is playing may hold up the evening."""
     if match.clock.turn_seconds > TURN_SECONDS:
         match = match.with_clock(turn_seconds=TURN_SECONDS).waiting_from(now)
-    ends = wait_ends(match)
-    last_call = LAST_CALL_SECONDS if match.absent else 0
-    if match.on_turn_clock or ends is None or ends <= now + TURN_SECONDS + last_call:
+    due = deadline(match)
+    if match.on_turn_clock or match.clock.reminded or due is None or due <= now + TURN_SECONDS:
         return match
     # An idle game's wait has a fixed length, so it ends sooner by having begun earlier.
     return match.waiting_from(now + TURN_SECONDS - IDLE_SECONDS)

@@ -17,7 +17,7 @@ from bot.games import lifecycle
 from bot.games.match import Match
 from bot.games.mode import Mode
 from bot.games.modes import usual_mode
-from bot.games.origin import Fixture
+from bot.games.origin import Fixture, Unranked
 from bot.games.result import Cause
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
@@ -148,6 +148,23 @@ async def on_game_finished(tx: Transaction, match: Match) -> None:
         for seat in match.absent:
             tournament = tournament.left_by(match.players[seat].id)
     await wake(tx, tournament)
+
+
+async def on_game_voided(tx: Transaction, match: Match) -> None:
+    """Work the title and the table of a tournament that has ended out again, and correct what was posted of them."""
+    tournament = await store.by_id(tx, match.origin.tournament_id) if isinstance(match.origin, Fixture) else None
+    if not tournament or not tournament.is_over:
+        return
+    if tournament.phase is not Phase.FINISHED:
+        await save(tx, tournament)
+        return
+    progress = await store.progress(tx, tournament)
+    corrected = await save(tx, tournament.with_champions(progress.champions(tx.now) or ()))
+    await timers.set_to(tx, store.timer(tournament)._replace(kind=store.CORRECTION), tx.now)
+    if not tournament.is_arena and corrected.champion_id != tournament.champion_id:
+        final = await matches.match_by_id(tx, progress.games[-1].match_id)
+        if final and final.id != match.id and final.origin.unranked is not Unranked.WALKOVER:  # which has no board
+            await lifecycle.show_again(tx, final)
 
 
 async def on_rankings_changed(tx: Transaction, guild_id: int) -> None:

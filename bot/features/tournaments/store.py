@@ -12,20 +12,21 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit
 from bot.features.tournaments.schedule import Schedule
+from bot.games.counting import counts_for
 from bot.games.match import Match
 from bot.games.modes import MODES
 from bot.games.origin import Unranked
-from bot.games.result import Cause, Credit, Score
+from bot.games.result import Cause, Credit
 from bot.games.store import barriers, matches
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.members import unpack_settings
 from bot.storage.timers import Timer
-from engine.cards import SEATS
-from engine.game import Ending
+from engine.game import Ending, Outcome
 
 KIND = "tournament"  # of timer, and of live message
 TIME_IS_UP = "arena_time_is_up"  # a kind of timer
+CORRECTION = "tournament_correction"  # and another
 
 
 class _Row(NamedTuple):
@@ -54,6 +55,7 @@ class _Row(NamedTuple):
     version: int
     minutes: int | None
     started_at: float | None
+    announcement_id: int | None
 
 
 _INSERT = f"INSERT INTO tournaments ({', '.join(_Row._fields)}) VALUES ({placeholders(len(_Row._fields))})"
@@ -202,6 +204,7 @@ def _to_row(tournament: Tournament) -> _Row:
         version=tournament.version,
         minutes=tournament.minutes,
         started_at=tournament.started_at,
+        announcement_id=tournament.announcement_id,
     )
 
 
@@ -222,6 +225,7 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
         salt=row.salt,
         started_at=row.started_at,
         announced=bool(row.announced),
+        announcement_id=row.announcement_id,
         starters=msgspec.json.decode(row.starters, type=tuple[tuple[int, int], ...]),
         archived=msgspec.json.decode(row.archived, type=frozenset[int]),
         not_before=row.not_before,
@@ -243,8 +247,8 @@ def _to_entrant(row: Row, *, withdrawn: bool) -> Entrant:
 def _to_attempt(row: Row) -> Attempt:
     match_id, pairing, number, channel_id, first_id, second_id, ended_at, winner, ending, unranked, cause = row[:-3]
     credit, first_moved, second_moved = row[-3:]
-    counts = ending is not None and Credit(credit).counts
-    first, second = (Score.credited(winner, seat, Credit(credit)) if counts else Score() for seat in SEATS)
+    outcome = Outcome(winner, Ending(ending)) if ending else None
+    counts = counts_for(outcome, Credit(credit), Unranked(unranked) if unranked else None)
     return Attempt(
         match_id=match_id,
         pairing=pairing,
@@ -255,7 +259,7 @@ def _to_attempt(row: Row) -> Attempt:
         winner=winner,
         forfeit=_forfeit(ending, unranked, cause),
         moved=(bool(first_moved), bool(second_moved)),
-        scores=(first, second),
+        scores=(counts.score(winner, 0), counts.score(winner, 1)),
         unseen=cause == Cause.UNSEEN,
     )
 

@@ -11,7 +11,7 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features.tournaments import arena_views, knockout_views, notices, service, store, views
 from bot.features.tournaments.arena import Arena
-from bot.features.tournaments.knockout import Knockout, field_of
+from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import tournament_view
 from bot.games.achievements import StatsNote
@@ -119,10 +119,20 @@ async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
     overview = link(messages.guild_id, messages.channel_id, messages.live_id)
     if size := await store.size_of_knockout(db, fixture.tournament_id):
         field = field_of(fixture.pairing, size)
-        return partial(knockout_views.board_heading, match=match, field=field, bracket_link=overview)
+        title = field == FINAL and match.outcome is not None and await _has_champion(db, fixture.tournament_id)
+        return partial(knockout_views.board_heading, match=match, field=field, bracket_link=overview, gave_title=title)
     if match.status is not Status.PLAYING and (event := await TournamentEvent.load(db, fixture.tournament_id)):
         return partial(arena_views.last_heading, match=match, event=event.view, table_link=overview)
     return partial(arena_views.heading_in_play, table_link=overview)
+
+
+async def _has_champion(db: Reader, tournament_id: int) -> bool:
+    """Return whether somebody has the title, or will once the tournament's job has seen its last result."""
+    if not (tournament := await store.by_id(db, tournament_id)):
+        return False
+    if tournament.phase is Phase.RUNNING:
+        return bool((await store.progress(db, tournament)).champions(db.now))
+    return tournament.champion_id is not None
 
 
 async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote | None:

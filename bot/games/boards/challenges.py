@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from bot.core.people import Person
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import MARKS, Wording, mention, moment, told_apart
+from bot.games.boards.endings import what_it_counts_for
 from bot.games.boards.proofs import code_footer, details_button
 from bot.games.challenge import ChallengeStatus
-from bot.games.mode import Mode, Ranking, titled
-from bot.games.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY, Friendly, Origin, Unranked
+from bot.games.mode import Mode, titled
+from bot.games.origin import Friendly
 from bot.games.result import Score
 from bot.games.terms import HABITS, LEVELS, Terms
 from bot.games.visible import ChallengeView, MatchView
@@ -65,12 +66,17 @@ def until_the_channel_is_free(words: Wording) -> Post:
     return Post(text, buttons=(play_bot_button(words),))
 
 
+def looking_in_parent(words: Wording, link: str) -> Post:
+    return Post(words.say("Your next game will begin in the channel. [Go to it]({link})", link=link))
+
+
 def play_bot_button(words: Wording) -> Button:
     return Button(words.say("Play the bot"), "play_bot")
 
 
-def find_game_button(words: Wording) -> Button:
-    return Button(words.say("Find a game"), "find_game", style=Style.MAIN)
+def find_game_button(words: Wording, *, in_thread: bool = False) -> Button:
+    """Make the button. From a game's thread, where nobody else is looking, it searches in the parent channel."""
+    return Button(words.say("Find a game"), "find_game_in_parent" if in_thread else "find_game", style=Style.MAIN)
 
 
 def thread_name(words: Wording, players: tuple[Person, Person]) -> str:
@@ -78,24 +84,8 @@ def thread_name(words: Wording, players: tuple[Person, Person]) -> str:
     return f"{first} – {second}"
 
 
-def terms_in_full(words: Wording, terms: Terms, origin: Origin) -> str:
-    return join_sentences(round_limit(words, terms), whether_ranked(words, terms, origin))
-
-
-def whether_ranked(words: Wording, terms: Terms, origin: Origin) -> str:
-    if origin.day:
-        return words.say("Your score is your lead in cards.")
-    if origin.unranked is Unranked.NO_SERVER:
-        return words.say("Unranked: only games on my servers count.")
-    if origin.unranked is Unranked.SHORT:
-        return words.say("Unranked: the limit is under {number} rounds.", number=RANKED_FROM_ROUNDS)
-    if origin.unranked is Unranked.DAILY_LIMIT:
-        return words.say("Unranked: only a pair's first {number} games of a UTC day count.", number=RANKED_GAMES_A_DAY)
-    if origin.unranked:
-        return words.say("Unranked: practice doesn't count.")
-    if terms.mode.ranking is Ranking.RATING:
-        return words.say("It counts for your Tactics rating.")
-    return words.say("It counts for the leaderboard.")
+def terms_in_full(words: Wording, game: ChallengeView | MatchView) -> str:
+    return join_sentences(round_limit(words, game.terms), what_it_counts_for(words, game))
 
 
 def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
@@ -137,7 +127,7 @@ def _embed(words: Wording, challenge: ChallengeView, title: str, text: str) -> E
     text = join_paragraphs(text, join_sentences(what_it_is, level and words.say(HABITS[level])))
     if challenge.terms.is_slow:
         text = join_paragraphs(text, "🐢 " + words.say("A slow game, in its own thread: you have a day for each move."))
-    description = join_paragraphs(text, join_lines(terms_in_full(words, challenge.terms, challenge.origin), lapses))
+    description = join_paragraphs(text, join_lines(terms_in_full(words, challenge), lapses))
     footer = code_footer(words, challenge.commitment)
     return Embed("🃏 " + titled(words, title, mode), description, Colour.FELT, footer=footer)
 

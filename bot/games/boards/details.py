@@ -27,7 +27,7 @@ def details(words: Wording, match: MatchView) -> Post:
 
 
 def challenge_details(words: Wording, challenge: ChallengeView) -> Post:
-    return proofs.proof(words, challenges.terms_in_full(words, challenge.terms, challenge.origin), challenge.commitment)
+    return proofs.proof(words, challenges.terms_in_full(words, challenge), challenge.commitment)
 
 
 def _latest_round(words: Wording, match: MatchView) -> Embed:
@@ -58,7 +58,8 @@ def _achievements(words: Wording, match: MatchView) -> list[Field]:
 
 def _deal(words: Wording, match: MatchView) -> Embed:
     """The terms and the promise, and once the game is over the proof."""
-    terms, day = challenges.terms_in_full(words, match.terms, match.origin), match.origin.day
+    terms = challenges.terms_in_full(words, match)
+    day = match.origin.day
     if day and not match.record:
         terms = join_lines(terms, words.say("This deal closes {when}.", when=moment(day.closes_at)))
     if not match.commitment:

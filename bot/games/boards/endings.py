@@ -1,12 +1,15 @@
 """Who won a game and why, and what that counts for."""
 
 from bot.core.post import join_lines, join_sentences
-from bot.core.wording import Wording
+from bot.core.wording import Wording, moment
 from bot.games.boards import rounds
 from bot.games.boards.rounds import short_name
-from bot.games.origin import Unranked
+from bot.games.counting import ROUNDS_FOR_A_WIN, absence_can_cost
+from bot.games.match import Status
+from bot.games.mode import Ranking
+from bot.games.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY, Unranked
 from bot.games.result import Cause, Credit
-from bot.games.visible import MatchView
+from bot.games.visible import ChallengeView, MatchView
 from engine.cards import SEATS, other
 from engine.game import Ending
 from engine.round import HAND, Result
@@ -43,35 +46,75 @@ def explanation(words: Wording, match: MatchView) -> str:
     return join_lines(
         _ending(words, match) if match.has_result else None,
         _whose_time_ran_out(words, match) if match.has_result else None,
-        what_it_counts_for(words, match),
+        caveat(words, match),
     )
 
 
-def what_it_counts_for(words: Wording, match: MatchView) -> str | None:
-    """None if that goes without saying."""
-    credit, winner = match.result.credit, match.outcome.winner if match.outcome else None
-    if match.origin.unranked is Unranked.PRACTICE:
-        return None
-    if match.is_forfeit and match.only_the_loss_counts:
+def what_it_counts_for(words: Wording, game: ChallengeView | MatchView) -> str:
+    """Say what a game will count for, or once it is over what it does."""
+    unranked = game.origin.unranked
+    if game.origin.day:
+        return words.say("Your score is your lead in cards.")
+    if unranked is Unranked.PRACTICE:
+        return words.say("Unranked: practice doesn't count.")
+    if isinstance(game, MatchView) and game.status is not Status.PLAYING and not game.has_result:
+        return _only_a_loss(words, game) if game.only_the_loss_counts else words.say("It counts for nobody.")
+    if unranked is Unranked.NO_SERVER:
+        return words.say("Unranked: only games on my servers count.")
+    if unranked is Unranked.SHORT:
+        return words.say("Unranked: the limit is under {number} rounds.", number=RANKED_FROM_ROUNDS)
+    if unranked is Unranked.DAILY_LIMIT:
+        return words.say("Unranked: only a pair's first {number} games of a UTC day count.", number=RANKED_GAMES_A_DAY)
+    if unranked is Unranked.PLAYED_BY_CLOCK:
+        return words.say("Unranked: I chose for both.")
+    if unranked:
+        return words.say("Unranked.")
+    if game.terms.mode.ranking is Ranking.RATING:
+        return words.say("It counts for your Tactics rating.")
+    return words.say("It counts for the leaderboard.")
+
+
+def caveat(words: Wording, match: MatchView) -> str | None:
+    """Say what a game that is over counts for, unless that is what its first board said."""
+    is_as_dealt = match.has_result and match.origin.unranked is not Unranked.PLAYED_BY_CLOCK
+    return None if is_as_dealt or match.origin.is_against_bot else what_it_counts_for(words, match)
+
+
+def _only_a_loss(words: Wording, match: MatchView) -> str:
+    assert match.outcome and match.outcome.winner is not None
+    if match.is_forfeit:
         return words.say("That is their second time within a week, so they get a loss. Nobody gets a win.")
-    if not match.has_result and not match.only_the_loss_counts:
-        return words.say("It counts for nobody.")
-    if credit is Credit.FULL or winner is None:
-        return None
-    names = (short_name(words, match.players, seat) for seat in (winner, other(winner)))
-    return match.terms.mode.explain_credit(words, match, *names)
+    if match.rounds_played >= ROUNDS_FOR_A_WIN:  # it was stored under an earlier rule
+        return words.say("Only the loss counts") + "."
+    return words.say(
+        "{loser} gets a loss. {winner} gets no win, since it ended before round {number}.",
+        winner=short_name(words, match.players, match.outcome.winner),
+        loser=short_name(words, match.players, other(match.outcome.winner)),
+        number=ROUNDS_FOR_A_WIN + 1,
+    )
+
+
+def if_nobody_comes(words: Wording, match: MatchView) -> str:
+    """Say what will become of a game that waits for a first move, or for either player to come back."""
+    assert match.wait_ends
+    if match.origin.is_in_tournament:
+        return words.say("Whoever hasn't moved {when} forfeits.", when=moment(match.wait_ends))
+    return words.say("I'll call the game off {when}.", when=moment(match.wait_ends))
 
 
 def why_called_off(words: Wording, match: MatchView) -> str | None:
     if match.result.cause is Cause.UNSEEN:
         return words.say("Discord wouldn't let me show it.")
+    if match.result.cause is Cause.DESERTED:
+        return words.say("Both players were away.")
     if match.result.cause is not Cause.NO_SHOW:
         return None
     if len(match.absent) > 1:
         return words.say("Neither made a first move.")
+    can_cost = absence_can_cost(match.terms, match.place)
     return join_sentences(
         words.say("{player} made no first move.", player=short_name(words, match.players, match.absent[0])),
-        None if match.place.has_only_tokens else words.say("A second time within a week would be their loss."),
+        words.say("A second time within a week would be their loss.") if can_cost else None,
     )
 
 

@@ -61,8 +61,8 @@ def _bloodiest(words: Wording, story: Story) -> str | None:
 def _comeback(words: Wording, match: MatchView, story: Story) -> str | None:
     if story.victor is None:
         return None
-    lowest = story.comeback(story.victor)
-    if lowest is None or lowest >= _COMEBACK_WORTH_TELLING:
+    lowest = min(story.chances_of(story.victor))
+    if lowest >= _COMEBACK_WORTH_TELLING:
         return None
     player = words.seat(match.players, story.victor)
     return "🧗 " + words.say("{player} came back from {chance}", player=player, chance=words.percent(lowest))

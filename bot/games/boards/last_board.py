@@ -6,9 +6,10 @@ from bot.games import pictures
 from bot.games.achievements import ACHIEVEMENTS
 from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.card_by_card import card_by_card
-from bot.games.boards.challenges import play_bot_button
-from bot.games.boards.endings import explanation, verdict, why_called_off
+from bot.games.boards.challenges import find_game_button, play_bot_button
+from bot.games.boards.endings import explanation, verdict, what_it_counts_for, why_called_off
 from bot.games.match import Status
+from bot.games.result import Cause
 from bot.games.terms import LEVELS
 from bot.games.visible import MatchView
 from engine.cards import SEATS
@@ -23,7 +24,7 @@ def last_board(words: Wording, match: MatchView) -> Post:
         headline, why = daily.ending(words, match)
     elif match.status is Status.VOID:
         headline = "🛑 " + words.say("The game was called off")
-        why = join_lines(why_called_off(words, match), words.say("It counts for nobody."))
+        why = join_lines(why_called_off(words, match), what_it_counts_for(words, match))
     else:
         headline, why = verdict(words, match), explanation(words, match)
     last = _round_that_ended_it(match)
@@ -64,6 +65,8 @@ def _ways_on(words: Wording, match: MatchView) -> list[Button]:
         return [play_bot_button(words)]
     if match.origin.is_in_tournament:  # the panel says where to go
         return [Button(words.say("Play"), "panel")]
+    if match.result.cause is Cause.NO_SHOW:
+        return [find_game_button(words, in_thread=match.place.parent_id is not None)]
     if not match.outcome or not match.origin.allows_rematch or any(player.erased for player in match.players):
         return [Button(words.say("Daily deal"), "daily")]
     rematch = Button(words.say("Rematch"), "rematch", (match.id,))

@@ -7,11 +7,11 @@ from bot.core.post import Colour, Embed, Post, Render, join_lines
 from bot.core.wording import Wording, hand, mention, mentions, moment
 from bot.games.boards import challenges, rounds
 from bot.games.boards.board import board
-from bot.games.boards.endings import what_it_counts_for
+from bot.games.boards.endings import caveat, if_nobody_comes
 from bot.games.boards.proofs import code_footer
 from bot.games.match import Status
 from bot.games.visible import ChallengeView, MatchView
-from engine.cards import Seat, other
+from engine.cards import SEATS, Seat, other
 
 _MOST_TOLD = 4
 
@@ -20,16 +20,13 @@ def first_flip(words: Wording, match: MatchView) -> Post:
     assert match.flipped is not None and match.wait_ends
     flipped, awaited = words.seat(match.players, match.flipped), words.seat(match.players, other(match.flipped))
     when = moment(match.wait_ends)
-    if match.absent:
-        otherwise = words.say("Whoever hasn't moved {when} forfeits.", when=when)
-    else:
-        otherwise = words.say("I'll flip for them {when}.", when=when)
+    otherwise = if_nobody_comes(words, match) if match.absent else words.say("I'll flip for them {when}.", when=when)
     wait = words.say("Waiting for {player}", player=awaited) + f". {otherwise}"
     return Post(join_lines(words.say("{player} flips {cards}", player=flipped, cards=hand(match.flipped_cards)), wait))
 
 
 def reminder(words: Wording, match: MatchView) -> Post:
-    if match.absent:
+    if match.absent or match.is_deserted:
         return _last_call(words, match)
     assert match.awaited is not None and match.wait_ends
     awaited = match.players[match.awaited]
@@ -43,18 +40,13 @@ def reminder(words: Wording, match: MatchView) -> Post:
 
 
 def _last_call(words: Wording, match: MatchView) -> Post:
-    assert match.wait_ends
-    players, when = [match.players[seat] for seat in match.absent], moment(match.wait_ends)
-    call = words.say(
-        "{player}, your game is waiting for your first move. [Go to the board]({link})",
-        player=mentions(players),
-        link=match.place.link(),
-    )
-    if match.origin.is_in_tournament:
-        warning = words.say("Whoever hasn't moved {when} forfeits.", when=when)
+    players = [match.players[seat] for seat in match.absent or SEATS]
+    blanks = {"player": mentions(players), "link": match.place.link()}
+    if match.absent:
+        call = words.say("{player}, your game is waiting for your first move. [Go to the board]({link})", **blanks)
     else:
-        warning = words.say("I'll call the game off {when}.", when=when)
-    return Post(join_lines("⏰ " + call, warning), pings=tuple(player.id for player in players))
+        call = words.say("{player}, your game is waiting for one of you. [Go to the board]({link})", **blanks)
+    return Post(join_lines("⏰ " + call, if_nobody_comes(words, match)), pings=tuple(player.id for player in players))
 
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
@@ -140,7 +132,7 @@ def thread_link(words: Wording, match: MatchView) -> Post:
         content, counts = words.say("The game went to [its own thread]({link}).", link=thread), None
     else:
         content = f"{board(words, match).content} · " + words.say("[See the game]({link})", link=thread)
-        counts = what_it_counts_for(words, match)
+        counts = caveat(words, match)
     description = join_lines(words.versus(match.players), counts)
     return Post(content, (Embed("", description, Colour.GREY, footer=code_footer(words, match.commitment)),))
 

@@ -7,12 +7,12 @@ from bot.core.post import Button, Colour, Embed, Style, bold, join_lines, join_s
 from bot.core.wording import MARKS, Wording, hand, moment
 from bot.games import pictures
 from bot.games.boards import challenges, rounds
+from bot.games.boards.endings import if_nobody_comes
 from bot.games.boards.rounds import short_name
 from bot.games.mode import Mode, Ranking
 from bot.games.play import Choices, Play
-from bot.games.result import Credit
 from bot.games.visible import MatchView
-from engine.cards import SEATS, Deck, Decks, Seat, other
+from engine.cards import SEATS, Deck, Decks, Seat
 from engine.game import Game
 from engine.odds import chance
 from engine.opponents import Level
@@ -30,7 +30,8 @@ class Classic(Mode):
     has_levels = False
     has_review = False
     leads_to = "tactics"
-    needs_first_move = False
+    has_choices = False
+    shows_hands = False
     on_auto = translatable(
         "{player}, your time ran out, so you're on Auto. To take over again, press **Flip** on"
         " [the board]({link}) or type `/flip`."
@@ -45,14 +46,6 @@ class Classic(Mode):
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> None:
         return None
 
-    def credit_for_resigning(self, game: Game, seat: Seat, *, anybody_moved: bool) -> Credit:
-        """The other player gets the win only if the cards would have given it to them."""
-        if not anybody_moved:
-            return Credit.UNPLAYED
-        while not game.outcome:
-            game, _ = game.play()
-        return Credit.PLAIN_WIN if game.outcome.winner == other(seat) else Credit.LOSS_ONLY
-
     def record(self, common: Record, choices: Sequence[Choices]) -> Record:
         return common
 
@@ -64,15 +57,6 @@ class Classic(Mode):
 
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
         return game.opening(seat)
-
-    def explain_credit(self, words: Wording, match: MatchView, winner: str, loser: str) -> str | None:
-        if match.result.credit is Credit.PLAIN_WIN:
-            return words.say("The win counts, since {winner} had the winning cards.", winner=winner)
-        return words.say(
-            "{loser} gets a loss. {winner} gets no win, since their cards would not have won.",
-            winner=winner,
-            loser=loser,
-        )
 
     def deal_embed(self, words: Wording, match: MatchView) -> Embed:
         how = None if words.pictures else words.say("Higher total wins. A match starts a war.")
@@ -125,7 +109,7 @@ def _wait(words: Wording, match: MatchView) -> str:
     if match.place.is_private:
         deadline = words.say("There is no clock.")
     elif match.absent:
-        deadline = words.say("Whoever hasn't moved {when} forfeits.", when=when)
+        deadline = if_nobody_comes(words, match)
     elif not match.on_turn_clock:
         deadline = words.say("I'll finish the game {when}.", when=when)
     elif match.awaited is None:

@@ -7,9 +7,9 @@ from bot.core.post import Button, Colour, Embed, Picture, Style, bold, join_line
 from bot.core.wording import MARKS, Wording, hand, label, moment
 from bot.games import pictures
 from bot.games.boards import rounds
+from bot.games.boards.endings import if_nobody_comes
 from bot.games.mode import Mode, Ranking
 from bot.games.play import Choice, Choices, Play, reserves_of
-from bot.games.result import Credit
 from bot.games.visible import MatchView
 from engine import tactics
 from engine.cards import SEATS, Deck, Decks, Seat
@@ -20,9 +20,6 @@ from engine.round import HAND
 from engine.tactics import TACTICS_ROUNDS, Reserve
 from engine.tactics_odds import tactics_chance
 from engine.tactics_record import FORMAT, TacticsRecord
-
-FIRST_ROUND_THAT_RAISES = 3  # a resignation before it gives the other player nothing
-
 
 IN_SHORT = translatable(
     "Win all the cards, or hold more of them at the round limit. Your top four are your hand, and both hands are open."
@@ -40,7 +37,8 @@ class Tactics(Mode):
     has_levels = True
     has_review = True
     leads_to = None
-    needs_first_move = True
+    has_choices = True
+    shows_hands = True
     on_auto = translatable(
         "{player}, your time ran out, so you're on Auto. To take over again, tap a card on [the board]({link})."
     )
@@ -64,10 +62,6 @@ class Tactics(Mode):
 
         return choice_of(0), choice_of(1)
 
-    def credit_for_resigning(self, game: Game, seat: Seat, *, anybody_moved: bool) -> Credit:
-        """It is a loss even with no move made, since the hands are open and may be the reason."""
-        return Credit.PLAIN_WIN if game.rounds_played + 1 >= FIRST_ROUND_THAT_RAISES else Credit.LOSS_ONLY
-
     def record(self, common: Record, choices: Sequence[Choices]) -> TacticsRecord:
         return TacticsRecord(**common._asdict(), reserves=tuple(map(reserves_of, choices)))
 
@@ -79,16 +73,6 @@ class Tactics(Mode):
 
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
         return ()
-
-    def explain_credit(self, words: Wording, match: MatchView, winner: str, loser: str) -> str | None:
-        if match.result.credit is Credit.PLAIN_WIN:
-            return None
-        return words.say(
-            "{loser} gets a loss. {winner} gets no win, since it ended before round {number}.",
-            winner=winner,
-            loser=loser,
-            number=FIRST_ROUND_THAT_RAISES,
-        )
 
     def deal_embed(self, words: Wording, match: MatchView) -> Embed:
         goal = words.say("Finish as far ahead as you can") if match.origin.day else words.say("Win all the cards")
@@ -136,7 +120,7 @@ def _state(words: Wording, match: MatchView) -> str:
     number = words.say(
         "Now round {number} of {last}", number=match.next_round, last=match.terms.round_limit or MAX_ROUNDS
     )
-    if all(each.auto for each in match.seats):
+    if match.wait_ends is None:
         return f"{number} · {''.join(MARKS)} " + words.say("on Auto")
     people = SEATS[: 1 if match.origin.is_against_bot else 2]
     states = [f"{MARKS[seat]} {state}" for seat in people if (state := _state_of(words, match, seat))]
@@ -168,11 +152,9 @@ def _deadline(words: Wording, match: MatchView) -> str | None:
         return words.say("The game is playing itself.")
     if match.place.is_private:  # it has no clock, and Discord's "Only you can see this" takes the line
         return None
+    if match.absent or match.is_deserted:
+        return if_nobody_comes(words, match)
     when = moment(match.wait_ends)
-    if match.absent and match.origin.is_in_tournament:
-        return words.say("Whoever hasn't moved {when} forfeits.", when=when)
-    if match.absent:
-        return words.say("I'll call the game off {when}.", when=when)
     if not match.on_turn_clock:
         return words.say("I'll finish the game {when}.", when=when)
     return words.say("I'll pick a card for you {when}.", when=when)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.core.people import Person
 from bot.core.shards import Shards
 from bot.discord_ui.live import notes
 from bot.games.challenge import Challenge
@@ -13,7 +14,7 @@ from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, from_row, 
 from bot.storage import timers
 from bot.storage.backend import assignments, placeholders
 from bot.storage.database import Reader, Transaction
-from engine.cards import other
+from engine.cards import Seat, other
 
 COUNTS_FOR_BOTH = f"""
     status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}')
@@ -80,6 +81,12 @@ async def challenges_in(db: Reader, channel_id: int) -> list[Challenge]:
     return [game for game in await find(db, where, channel_id) if isinstance(game, Challenge)]
 
 
+async def challenges_to_anyone_by(db: Reader, people: tuple[Person, Person]) -> list[Challenge]:
+    """Return those of either person that are open, in any channel."""
+    where = "m.challenger_id IN (?, ?) AND m.ended_at IS NULL AND m.opponent_id IS NULL"
+    return [game for game in await find(db, where, *(each.id for each in people)) if isinstance(game, Challenge)]
+
+
 async def unseen_result_in(db: Reader, channel_id: int) -> Match | None:
     """A game that ended while the bot could not post there."""
     where = f"m.id IN ({notes.REFUSED_IN_CHANNEL}) AND m.ending IS NOT NULL ORDER BY m.ended_at DESC LIMIT 1"
@@ -143,14 +150,17 @@ async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) 
     return score
 
 
-async def has_kept_waiting(db: Reader, guild_id: int, user_id: int, since: float) -> bool:
-    """Whether they never came to a game in which their opponent had moved. Tournaments have their own rule."""
-    no_show = f"guild_id = ? AND ended_at > ? AND cause = '{Cause.NO_SHOW}' AND tournament_id IS NULL"
+async def has_kept_waiting(db: Reader, match: Match, seat: Seat, since: float) -> bool:
+    """Return whether this player never came to another game of its mode and server, in which their opponent had moved.
+
+    Tournaments have their own rule.
+    """
+    no_show = f"guild_id = ? AND mode = ? AND ended_at > ? AND cause = '{Cause.NO_SHOW}' AND tournament_id IS NULL"
     sql = f"""
         SELECT 1 FROM matches WHERE challenger_id = ? AND opponent_moved AND {no_show}
         UNION ALL SELECT 1 FROM matches WHERE opponent_id = ? AND challenger_moved AND {no_show}
     """
-    return bool(await db.fetch(sql, *[user_id, guild_id, since] * 2))
+    return bool(await db.fetch(sql, *[match.players[seat].id, match.place.guild_id, match.terms.mode.key, since] * 2))
 
 
 async def count(db: Reader) -> int:

@@ -10,7 +10,7 @@ from bot.games.match import AnyGame, Match, Player, Status
 from bot.games.modes import MODES
 from bot.games.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
 from bot.games.play import Move, Play
-from bot.games.result import Cause, Credit, GameResult
+from bot.games.result import EDITION, Cause, Credit, GameResult
 from bot.games.store.packing import (
     SlowSeat,
     SlowTurns,
@@ -40,7 +40,6 @@ class GameRow(NamedTuple):
     mode: str
     round_limit: int | None
     level: str | None
-    unranked: str | None
     pings: bool
     day: int | None
     tournament_id: int | None
@@ -53,6 +52,7 @@ class GameRow(NamedTuple):
     ended_at: float | None
     # From here to `opponent_unseen` is all that a move changes. No index holds any of it.
     version: int
+    unranked: str | None
     turn_seconds: int
     since: float
     not_before: float | None
@@ -83,6 +83,7 @@ class GameRow(NamedTuple):
     ending: str | None = None
     credit: str = Credit.FULL
     cause: str | None = None
+    edition: int = EDITION
     abandoned: bool = False
     shared: bool = False
     earned: str = "/"
@@ -142,6 +143,7 @@ def to_row(game: AnyGame) -> GameRow:
         ending=ending,
         credit=result.credit,
         cause=result.cause,
+        edition=result.edition,
         abandoned=result.abandoned,
         shared=result.shared,
         earned="/".join(" ".join(keys) for keys in result.earned),
@@ -254,6 +256,7 @@ def _result(row: GameRow) -> GameResult | None:
     return GameResult(
         credit=Credit(row.credit),
         cause=Cause(row.cause) if row.cause else None,
+        edition=row.edition,
         abandoned=bool(row.abandoned),
         shared=bool(row.shared),
         earned=(tuple(first_earned.split()), tuple(second_earned.split())),

@@ -257,8 +257,7 @@ async def test_a_game_that_ends_during_a_void_is_kept(live, tmp_path, order):
     await win(live, live.ann, live.bob)
     question = await live.run(live.mod, "moderate void", game=(await live.game())["id"])
     board = await live.deal()
-    await live.stack(board, 0)
-    await live.press(live.ann, board, "Flip")
+    await live.flip_rounds(board, (live.ann, live.bob), 2)
     await at_once(
         live, order, partial(live.press, live.mod, question, "Confirm"), partial(live.run, live.bob, "resign")
     )
@@ -271,8 +270,7 @@ async def test_a_game_that_ends_during_a_void_is_kept(live, tmp_path, order):
 async def test_a_game_that_ends_during_a_reset_is_wholly_in_the_old_rankings_or_the_new(live, tmp_path, order):
     await win(live, live.cy, live.bob)
     question, board = await live.run(live.mod, "moderate reset"), await live.deal()
-    await live.stack(board, 0)
-    await live.press(live.ann, board, "Flip")
+    await live.flip_rounds(board, (live.ann, live.bob), 2)
     await at_once(live, order, partial(live.press, live.mod, question, "Reset"), partial(live.run, live.bob, "resign"))
     assert await ranking(live) in ({}, {"Ann": (1, 0, 1), "Bob": (0, 1, 0)})
     await assert_a_backup_gives_the_same(live, tmp_path / "copy.db", [live.ann, live.bob, live.cy])
@@ -308,9 +306,8 @@ async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, r
     async def game(ending):
         first, second = dice.sample([each for each in members if each not in banned], 2)
         board = await live.deal(first, second, rounds=dice.choice([5, 40, 40, 40]))
-        await live.stack(board, dice.randrange(2))
         if ending != "unplayed":
-            await live.press(first, board, "Flip")
+            await live.flip_rounds(board, (first, second), dice.choice([1, 2]))
         if ending == "resigned" or (ending == "unplayed" and dice.random() < 0.5):
             await live.run(second, "resign")
         elif ending == "erased":

@@ -34,12 +34,11 @@ async def void_last(live, channel=None):
     assert [each["credit"] for each in await live.export("game") if each["id"] == game["id"]] == ["voided"]
 
 
-async def win(live, channel=None, *, cards_favour=0, **options):
+async def win(live, channel=None, *, rounds_played=2, **options):
     """Bob resigns to Ann, a second after whatever came before."""
     live.clock.time += 1
     board = await live.deal(channel=channel, **options)
-    await live.stack(board, cards_favour)
-    await live.press(live.ann, board, "Flip")
+    await live.flip_rounds(board, (live.ann, live.bob), rounds_played)
     await live.run(live.bob, "resign", channel)
 
 
@@ -48,7 +47,7 @@ async def rivalry(live):
 
 
 async def test_a_pairs_ranked_games_of_a_day_are_counted_for_each_server_and_each_pair(live, abroad, monkeypatch):
-    monkeypatch.setattr("bot.games.origin.RANKED_GAMES_A_DAY", 1)
+    monkeypatch.setattr("bot.games.lifecycle.RANKED_GAMES_A_DAY", 1)
     await live.deal()
     await live.deal(channel=abroad)
     await live.deal(live.ann, live.cy, live.guild.channel())
@@ -56,7 +55,7 @@ async def test_a_pairs_ranked_games_of_a_day_are_counted_for_each_server_and_eac
 
 
 async def test_a_pairs_last_ranked_game_goes_to_one_of_two_deals_whoever_challenged(live, monkeypatch):
-    monkeypatch.setattr("bot.games.origin.RANKED_GAMES_A_DAY", 1)
+    monkeypatch.setattr("bot.games.lifecycle.RANKED_GAMES_A_DAY", 1)
     bobs = await live.run(live.bob, "challenge", opponent=live.ann)
     anns = await live.extra_offer(live.guild.channel())
     await asyncio.gather(live.ann.click(bobs, "Accept"), live.bob.click(anns, custom_id=f"cw:accept:{anns.id}"))
@@ -107,7 +106,7 @@ async def test_no_win_outside_the_standings_keeps_an_opponent_beaten_after_a_voi
     if other == "Tactics":
         await rated_win(live, live.ann, live.bob)
     else:
-        options = {"abroad": {"channel": abroad}, "unranked": {"rounds": 39}, "thrown": {"cards_favour": 1}}
+        options = {"abroad": {"channel": abroad}, "unranked": {"rounds": 39}, "thrown": {"rounds_played": 1}}
         await win(live, **options.get(other, {}))
     if other == "before a reset":
         await reset(live)
@@ -117,7 +116,7 @@ async def test_no_win_outside_the_standings_keeps_an_opponent_beaten_after_a_voi
     assert (await ranking(live))["Ann"] == (0, 1, 0)
 
 
-@pytest.mark.parametrize("options", [{"rounds": 39}, {"cards_favour": 1}], ids=["unranked", "thrown"])
+@pytest.mark.parametrize("options", [{"rounds": 39}, {"rounds_played": 1}], ids=["unranked", "thrown"])
 async def test_a_void_takes_back_only_what_its_game_gave(live, options):
     await win(live)
     await win(live, **options)
@@ -127,7 +126,7 @@ async def test_a_void_takes_back_only_what_its_game_gave(live, options):
 
 
 async def test_a_thrown_game_is_not_in_the_running_score(live):
-    await win(live, cards_favour=1)
+    await win(live, rounds_played=1)
     assert await matches.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id) == Score()
 
 

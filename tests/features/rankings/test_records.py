@@ -67,8 +67,7 @@ async def test_pages_and_places_agree_with_a_plain_sort(live):
 async def test_a_short_limit_is_unranked(live, rounds, ranked):
     board = await live.deal(rounds=rounds)
     assert ("Unranked" not in board.text) == ranked
-    await live.stack(board, 0)
-    await live.press(live.ann, board, "Flip")
+    await live.flip_rounds(board, (live.ann, live.bob), 2)
     await live.run(live.bob, "resign")
     assert ("#1 Ann" in (await live.run(live.cy, "leaderboard")).text) == ranked
 
@@ -230,8 +229,7 @@ async def test_erasing_removes_the_id_and_name_everywhere_and_opponents_keep_the
     await live.run(live.cy, "challenge", live.guild.channel(), opponent=gone)
     await live.run(gone, "tournament", live.guild.channel())
     board = await live.deal(gone, live.bob)
-    await live.stack(board, 1)
-    await live.press(live.bob, board, "Flip")
+    await live.flip_rounds(board, (gone, live.bob), 2)
 
     question = await live.press(gone, await live.run(gone, "privacy"), "Erase")
     assert question.private

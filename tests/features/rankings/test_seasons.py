@@ -1,4 +1,4 @@
-"""Weeks and months go by different people beaten, and a pair's games weigh less and less."""
+"""Tables of wins go by different people beaten, and a pair's games weigh less and less."""
 
 import pytest
 
@@ -26,13 +26,17 @@ async def month(live, member=None):
 
 
 @both_databases
-async def test_a_week_and_a_month_go_by_people_and_all_time_by_wins(live):
+@pytest.mark.parametrize("period", ["all", "month", "week"])
+async def test_every_table_of_wins_goes_by_people_beaten(live, period):
     await three_over_one_and_two_over_two(live)
-    assert [next(iter(await ranking(live, each))) for each in ("all", "month", "week")] == ["Ann", "Bob", "Bob"]
-    shown = await month(live, live.ann)
-    told = "different people beaten", f"It ends <t:{APRIL - 10}:R>", "Ann moves up by beating 1 new opponent"
-    assert [each for each in told if each not in shown] == []
-    assert "Bob moves up with 1 more win" in (await live.run(live.bob, "leaderboard")).text
+    assert list(await ranking(live, period))[:2] == ["Bob", "Ann"]
+    shown = (await live.run(live.ann, "leaderboard", period=period)).text
+    assert "Ranked by different people beaten, then wins, then fewer losses" in shown
+    assert "Ann moves up by beating 1 new opponent" in shown
+
+
+async def test_a_months_table_says_when_it_ends(live):
+    assert f"It ends <t:{APRIL - 10}:R>" in await month(live)
 
 
 async def test_a_month_from_before_the_rule_keeps_its_champion_in_an_export_too(live, tmp_path):
@@ -112,31 +116,6 @@ async def test_weights_and_discounts_outlast_an_erasure_a_void_and_an_import(liv
     await live.confirm(live.mod, "moderate void", game=str(match_id(voided)))
     assert (await stored_ratings(live.db, live.guild.id))[live.ann.id] == before
     await assert_a_backup_gives_the_same(live, tmp_path / "copy.db", [live.ann])
-
-
-@both_databases
-async def test_whoever_erases_their_data_and_comes_back_is_no_new_opponent_that_month(live, tmp_path):
-    await live.win(live.ann, live.bob)
-    await rated_win(live, live.ann, live.bob)
-    before = (await stored_ratings(live.db, live.guild.id))[live.ann.id]
-    for _ in range(2):
-        await erase(live, live.bob)
-        await live.win(live.ann, live.bob)
-        last = await rated_win(live, live.ann, live.bob)
-    await live.win(live.cy, live.bob)
-    assert await ranking(live, "month") == {"Ann": (3, 0, 1), "Cy": (1, 0, 1), "Bob": (0, 2, 0)}
-    await live.confirm(live.mod, "moderate void", game=str(match_id(last)))
-    await live.wait(0)
-    assert (await ranking(live, "week", "tactics"))["Ann"] == (2, 0, 1)
-    after = (await stored_ratings(live.db, live.guild.id))[live.ann.id]
-    assert (after.points, after.rivals) == (before.points, 1)
-    await assert_a_backup_gives_the_same(live, tmp_path / "copy.db", [live.ann, live.bob, live.cy])
-
-    await go_to(live, APRIL + 3600)
-    await live.bot.scheduler.forget_old()
-    await rated_win(live, live.ann, live.bob)
-    assert (await stored_ratings(live.db, live.guild.id))[live.ann.id].points > before.points
-    assert await live.export("hidden_pair") == []
 
 
 async def test_a_leader_who_erases_their_data_leaves_the_crown_to_whoever_leads_at_the_end(live, tmp_path):

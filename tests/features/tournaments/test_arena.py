@@ -51,10 +51,7 @@ def pairs(live, *members):
 async def beat(live, winner, loser):
     """Returns the last board."""
     board = boards(live)[winner.id]
-    [game] = [each for each in await live.export("game") if each["message_id"] == str(board.id)]
-    await live.stack(board, game["players"].index(str(winner.id)))
-    await live.press(winner, board, "Flip")
-    await live.press(loser, board, "Auto")
+    await live.flip_rounds(board, (winner, loser), 2)
     last = await live.run(loser, "resign", board.channel)
     await live.wait(0)
     return last

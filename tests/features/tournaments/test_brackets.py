@@ -122,7 +122,7 @@ async def test_a_lapsed_sign_up_tells_its_entrants_once(live):
 async def test_an_idle_game_holds_it_up_for_one_minute(live, turn_seconds):
     live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
     await live.run(live.mod, "settings", turn_seconds=turn_seconds)
-    board = await live.deal(live.bob, live.cy)
+    board = await live.begin(live.bob, live.cy)
     await start(live, 2)
     assert f"I'll finish the game <t:{int(live.clock.now()) + 60}:R>" in board.text
     await live.wait(59)

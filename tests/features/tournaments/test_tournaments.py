@@ -6,8 +6,9 @@ import pytest
 from engine import Record, commitment
 from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission, until
-from tests.support.boards import until_archived
+from tests.support.boards import until_archived, with_buttons
 from tests.support.decks import CHALLENGER_WINS, DRAW
+from tests.support.tactics import match_id
 from tests.support.texts import TEXTS
 
 
@@ -37,7 +38,9 @@ async def come(live, entrants):
 
 
 async def resign_a_played_game(live, entrants, loser, thread):
-    await come(live, entrants)
+    board = with_buttons(thread)[-1]
+    [game] = [each for each in await live.export("game") if each["id"] == str(match_id(board))]
+    await live.flip_rounds(board, [entrants[each] for each in game["players"]], 2)
     return await live.run(loser, "resign", thread)
 
 
@@ -239,7 +242,7 @@ async def test_it_is_refused_where_the_bot_cannot_post(live):
 async def test_a_slow_game_in_its_channel_does_not_hold_it_up(live, ended):
     live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
     await live.run(live.mod, "settings", turn_seconds=86_400)
-    await live.deal(live.bob, live.cy)
+    await live.begin(live.bob, live.cy)
     await start(live, 2)
     await (live.run(live.mod, "end") if ended else live.wait(600))
     await live.wait(2)
