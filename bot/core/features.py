@@ -55,7 +55,8 @@ class Feature:
     on_game_finished: Callable[[Transaction, Match], Awaitable[Match | None]] = _nothing  # or called off, or imported
     on_game_imported: Callable[[Transaction, Match], Awaitable[None]] = _nothing  # it may raise RecordError
     on_game_voided: Callable[[Transaction, Match], Awaitable[None]] = _nothing
-    on_ban: Callable[[Transaction, int, int], Awaitable[bool | None]] = _nothing  # True if it cost them a game
+    # For a server and a person. It returns the ids of the tournaments in which the ban cost them a place.
+    on_ban: Callable[[Transaction, int, int], Awaitable[Sequence[int] | None]] = _nothing
     on_rankings_changed: Callable[[Transaction, int], Awaitable[None]] = _nothing  # other than by a game's result
     on_settings_changed: Callable[[Transaction, Action, Settings, Collection[str]], Awaitable[None]] = _nothing
     on_back_from_outage: Callable[[Transaction, Shards], Awaitable[None]] = _nothing

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from bot.core.wording import Wording
+from bot.core.wording import Phrase, Wording
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
@@ -115,3 +115,8 @@ def fields_of(name: str, rows: Iterable[str]) -> list[Field]:
 
 # Words come last, because a message that Discord refuses is worded again: without names, or without pictures.
 Render: TypeAlias = Callable[[Wording], Post]
+
+
+def only_text(text: Phrase) -> Render:
+    """Return what renders a message of that text and nothing else."""
+    return lambda words: Post(text(words))

@@ -1,7 +1,7 @@
-"""How the bot says no, or asks first. Each feature keeps its own texts: the cause, then the way on."""
+"""How the bot says no. Each feature keeps its own texts: the cause, then the way on."""
 
 from bot.core.languages import translatable
-from bot.core.post import Button, Post, Style
+from bot.core.post import Post
 from bot.core.wording import Wording
 
 SERVERS_ONLY = translatable("That works only on a server that I've been added to. `/help` says what works here.")
@@ -45,21 +45,3 @@ class Refusal(Exception):
 
 class Closed(Refusal):
     """The buttons of the message that was clicked are of no more use."""
-
-
-class NeedsConfirming(Exception):
-    """It would destroy something, so the person is to be asked first. It changes nothing."""
-
-
-def question(words: Wording, text: str, action: str, *args: int | str) -> Post:
-    """Confirm is a button with this action and these arguments."""
-    return Post(text, buttons=(Button(words.say("Confirm"), action, args, Style.DANGER), go_back_button(words)))
-
-
-def nothing_done(words: Wording) -> Post:
-    """The question may be old, so this speaks only of now."""
-    return Post(words.say("OK, I'll leave it as it is."))
-
-
-def go_back_button(words: Wording) -> Button:
-    return Button(words.say("Go back"), "go_back")

@@ -26,7 +26,8 @@ _MARK = "button_action"
 def button(action: str) -> Callable[[Method], Method]:
     """Mark a cog's method as the callback of each `Button` with this action.
 
-    The button's `args` fill the parameters after the interaction, each converted by its annotation.
+    The button's `args` fill the parameters after the interaction, each converted by its annotation. Those with
+    a default may be left out, so a parameter can be added without breaking the buttons that are already posted.
     """
 
     def mark(method: Method) -> Method:
@@ -40,6 +41,7 @@ class _Route(NamedTuple):
     cog: commands.Cog
     callback: Callback
     converters: list[Callable[[str], object]]
+    fewest_args: int
 
 
 class ButtonRouter:
@@ -53,11 +55,12 @@ class ButtonRouter:
             if action := getattr(method, _MARK, None):
                 if action in self._routes:
                     raise ValueError(f"two buttons have the action {action!r}")
-                _interaction, *names = inspect.signature(method).parameters
+                _interaction, *parameters = inspect.signature(method).parameters.values()
                 types = get_type_hints(method)
                 if bool in types.values():
                     raise TypeError(f"{method.__name__} takes a bool, and bool('False') is true. Use 0 and 1")
-                self._routes[action] = _Route(cog, method, [types[name] for name in names])
+                fewest_args = sum(each.default is each.empty for each in parameters)
+                self._routes[action] = _Route(cog, method, [types[each.name] for each in parameters], fewest_args)
 
     def remove_cog(self, cog: commands.Cog) -> None:
         self._routes = {action: route for action, route in self._routes.items() if route.cog is not cog}
@@ -82,7 +85,8 @@ class ButtonRouter:
         """Do what that button does, whichever feature has it."""
         try:
             route = self._routes[action]
-            values = [convert(str(text)) for convert, text in zip(route.converters, args, strict=True)]
+            converters = route.converters[: max(len(args), route.fewest_args)]
+            values = [convert(str(text)) for convert, text in zip(converters, args, strict=True)]
         except (KeyError, ValueError):
             raise Refusal(OUTDATED) from None
         await route.callback(interaction, *values)

@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.core import refusals
+from bot.core.questions import NeedsConfirming
 from bot.core.refusals import Closed, Refusal
 from bot.discord_ui.actions import is_click, is_outside_servers
 from bot.discord_ui.monitor import Monitor
@@ -36,6 +37,9 @@ class ErrorHandler:
             error = error.original
         if isinstance(error, AlreadyHandled):
             await Response.to(interaction).withdraw()
+        elif isinstance(error, NeedsConfirming):
+            is_on_question = error.is_asked_again and bool(interaction.message and interaction.message.flags.ephemeral)
+            await self._replies.private(interaction, error.render, edit=is_on_question)
         elif answer := self.answers.get(type(error)):
             try:
                 await answer(interaction, error)

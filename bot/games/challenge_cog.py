@@ -20,9 +20,8 @@ from bot.discord_ui.sending.response import Response
 from bot.games import challenging, lookup, moves, pairing, showing
 from bot.games.accepting import Room
 from bot.games.boards import challenges
-from bot.games.boards.own_games import ask_before_new_practice
 from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.challenging import AlreadyChallenged, PracticeGoesOn
+from bot.games.challenging import AlreadyChallenged
 from bot.games.match import AnyGame, Match
 from bot.games.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
 from bot.games.origin import Friendly, Practice
@@ -31,7 +30,6 @@ from bot.games.store import matches
 from bot.games.subjects import ChallengeSubject
 from bot.games.terms import LEVELS, PACES, Pace, Terms
 from bot.games.threads import with_room
-from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine.game import MAX_ROUNDS
@@ -132,10 +130,10 @@ class Challenges(Cog):
 
     @button("replace_practice")
     async def replace_practice(
-        self, interaction: discord.Interaction, match_id: int, mode: str, level: str, rounds: int
+        self, interaction: discord.Interaction, match_id: int, mode: str, level: str, rounds: int, stamp: str = ""
     ) -> None:
         terms = Terms(mode_named(mode), rounds or None, Level(level) if level else None)
-        made = await challenging.replace_practice(self.db, action_of(interaction), match_id, terms)
+        made = await challenging.replace_practice(self.db, action_of(interaction), match_id, terms, stamp)
         await showing.show(self.bot, interaction, made)
 
     async def _challenge(
@@ -168,12 +166,7 @@ class Challenges(Cog):
     async def _make(
         self, interaction: discord.Interaction, make: Callable[[], Awaitable[AnyGame]], *, is_rematch: bool = False
     ) -> None:
-        try:
-            game = await self._despite_a_deleted_one(make)
-        except PracticeGoesOn as earlier:
-            ask = partial(ask_before_new_practice, earlier=match_view(earlier.match), wanted=earlier.wanted)
-            await self.replies.private(interaction, ask)
-            return
+        game = await self._despite_a_deleted_one(make)
         if isinstance(game, Match):
             await showing.show(self.bot, interaction, game, new_message=True)
             return

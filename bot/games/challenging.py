@@ -9,6 +9,7 @@ from bot.core.settings import Threads
 from bot.core.wording import Wording
 from bot.games import accepting, lifecycle, lookup, pairing, refusals
 from bot.games.accepting import Room
+from bot.games.boards.own_games import new_practice_question
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match, seat_of
@@ -16,6 +17,7 @@ from bot.games.modes import one_step_up
 from bot.games.origin import Friendly, Origin, Practice
 from bot.games.store import barriers, matches
 from bot.games.terms import Terms
+from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction
 from engine.cards import other
@@ -23,10 +25,6 @@ from engine.game import MAX_ROUNDS
 from engine.opponents import Level
 
 MOST_OPEN_CHALLENGES = 50  # for each person
-
-# When many close at once their edits are spread out, so as not to use up those that a game needs.
-_EDITS_AT_ONCE = 3
-_BETWEEN_EDITS_SECONDS = 5
 
 
 class AlreadyChallenged(Refusal):
@@ -38,15 +36,6 @@ class AlreadyChallenged(Refusal):
         """The challenge's own message, with its buttons, may have been deleted."""
         close = Button(words.say("Close that challenge"), "close_offer", (self.earlier.id,))
         return super().render(words)._replace(buttons=(close,))
-
-
-class PracticeGoesOn(Exception):
-    """A new game against the bot was asked for, while the last is unfinished. It changes nothing."""
-
-    def __init__(self, match: Match, wanted: Terms) -> None:
-        super().__init__(match.id)
-        self.match = match
-        self.wanted = wanted
 
 
 async def challenge(
@@ -86,15 +75,17 @@ async def rematch(db: Database, action: Action, match_id: int, step_up: bool, ro
         return await _make(tx, action, made, room)
 
 
-async def replace_practice(db: Database, action: Action, match_id: int, asked: Terms) -> Challenge:
+async def replace_practice(db: Database, action: Action, match_id: int, asked: Terms, stamp: str) -> Challenge:
     """Resign that game against the bot, and offer one on these terms."""
     async with db.once(action) as tx:
         await barriers.require_allowed(tx, action)
         earlier = await lookup.clicked_match(tx, action, match_id)
         if not earlier.is_open or not earlier.place.is_private or earlier.origin.day:
             raise TooLate(earlier)
+        terms = _with_defaults(asked, Practice())
+        new_practice_question(match_view(earlier), terms).require_confirmed(stamp, tx.now)
         await lifecycle.save(tx, earlier.left_by(seat_of(earlier, action.person), tx.now), repaint_in=0)
-        terms, bot = _with_defaults(asked, Practice()), earlier.players[1]
+        bot = earlier.players[1]
         return await lifecycle.save(tx, await lifecycle.new_challenge(tx, action, bot, terms, Practice()))
 
 
@@ -132,16 +123,6 @@ async def close(db: Database, challenge_id: int, status: ChallengeStatus) -> Non
             await lifecycle.save(tx, found.closed(status, tx.now), repaint_in=0)
 
 
-async def close_all(db: Database, channel_id: int) -> int:
-    """Returns how many there were."""
-    async with db.transaction() as tx:
-        found = await matches.challenges_in(tx, channel_id)
-        for number, each in enumerate(found):
-            delay = number // _EDITS_AT_ONCE * _BETWEEN_EDITS_SECONDS
-            await lifecycle.save(tx, each.closed(ChallengeStatus.SUPERSEDED, tx.now), repaint_in=delay)
-        return len(found)
-
-
 def _with_defaults(asked: Terms, origin: Origin) -> Terms:
     if asked.round_limit is not None and not 1 <= asked.round_limit <= MAX_ROUNDS:
         raise Refusal(BAD_OPTION)
@@ -177,7 +158,7 @@ async def _make_way_for_practice(tx: Transaction, action: Action, wanted: Terms)
     """A person has one game against the bot. If it has begun they are asked, and otherwise it gives way."""
     earlier = await matches.practice_of(tx, action.guild_id, action.person.id)
     if isinstance(earlier, Match):
-        raise PracticeGoesOn(earlier, wanted)
+        raise new_practice_question(match_view(earlier), wanted).asked(tx.now)
     if earlier:
         await lifecycle.save(tx, earlier.closed(ChallengeStatus.SUPERSEDED, tx.now), repaint_in=0)
 

@@ -7,15 +7,18 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
-from bot.core.refusals import NeedsConfirming, Refusal, nothing_done
+from bot.core.post import only_text
+from bot.core.questions import nothing_done
+from bot.core.refusals import NEEDS_MANAGE_MESSAGES, Refusal
 from bot.discord_ui.actions import action_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
-from bot.games import challenging, events, lookup, moves, pictures, refusals, showing
+from bot.games import calling_off, lookup, moves, pictures, showing
 from bot.games.boards import notices, proofs
+from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
-from bot.games.boards.own_games import ask_before_leaving, ask_before_playing_out, own_games, resignations
+from bot.games.boards.own_games import own_games
 from bot.games.challenge import Challenge
 from bot.games.lookup import TooLate
 from bot.games.moves import MustChoose, OpenChallenge, Turn
@@ -61,36 +64,33 @@ class Games(Cog):
     @app_commands.command(description=_("Give up your game, as a loss"))
     @anywhere
     async def resign(self, interaction: discord.Interaction) -> None:
-        action = action_of(interaction)
-        try:
-            match = await moves.resign(self.db, action)
-        except NeedsConfirming:
-            ways_out = await moves.ways_out(self.db.read(), action)
-            await self.replies.private(interaction, partial(ask_before_leaving, ways_out=ways_out))
-        else:
-            await showing.show(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, await moves.resign(self.db, action_of(interaction)))
 
     @app_commands.command(description=_("Call off this channel's game or tournament, and its challenges (moderators)"))
     @app_commands.default_permissions(manage_messages=True)
     @app_commands.checks.has_permissions(manage_messages=True)  # an admin can override the default, but not this
     async def end(self, interaction: discord.Interaction) -> None:
         action = action_of(interaction)
-        cleared = await challenging.close_all(self.db, action.channel_id)
-        match = await moves.end(self.db, action)
-        if cleared or match:
-            log_action(interaction, "end")
-        if match:
-            await showing.show(self.bot, interaction, match)
+        db = self.db.read()
+        if questions := await calling_off.questions(db, action):
+            await self.replies.private(interaction, partial(questions[0].render, now=db.now))
+            for question in questions[1:]:
+                await self.replies.add(interaction, partial(question.render, now=db.now))
             return
-        asks = [event.ask_before_calling_off for event in await events.on_in(self.db.read(), action.channel_id)]
-        if cleared:
-            await self.replies.public(interaction, partial(notices.cleared, count=cleared))
-        elif asks:
-            await self.replies.private(interaction, asks.pop(0))
-        else:
-            raise Refusal(refusals.NOTHING_TO_END)
-        for ask in asks:
-            await self.replies.add(interaction, ask)
+        count = await calling_off.close_challenges(self.db, action)
+        log_action(interaction, "end")
+        await self.replies.public(
+            interaction, only_text(partial(challenges_closed, moderator=action.person, count=count))
+        )
+
+    @button("end")
+    async def end_confirmed(self, interaction: discord.Interaction, target_id: int, stamp: str) -> None:
+        if not interaction.permissions.manage_messages:  # they may have lost it since they were asked
+            raise Refusal(NEEDS_MANAGE_MESSAGES)
+        report = only_text(await calling_off.call_off(self.db, action_of(interaction), target_id, stamp))
+        log_action(interaction, "end")
+        await self.replies.private(interaction, report, edit=True)
+        await self.replies.tell_channel(interaction, report)
 
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:
@@ -111,27 +111,23 @@ class Games(Cog):
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
-        try:
-            match = await moves.toggle_auto(self.db, action_of(interaction), match_id)
-        except NeedsConfirming:
-            await self.replies.private(interaction, partial(ask_before_playing_out, match_id=match_id))
-        else:
-            await showing.show(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, await moves.toggle_auto(self.db, action_of(interaction), match_id))
 
     @button("play_out")
-    async def play_out(self, interaction: discord.Interaction, match_id: int) -> None:
-        match = await moves.toggle_auto(self.db, action_of(interaction), match_id, confirmed=True)
+    async def play_out(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
+        match = await moves.toggle_auto(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, match)
 
     @button("resign")
     async def resign_button(self, interaction: discord.Interaction, match_id: int) -> None:
-        match, _seat = await moves.own_game_in_play(self.db.read(), action_of(interaction), match_id)
-        ways_out = resignations([match_view(match, interaction.user.id)])
-        await self.replies.private(interaction, partial(ask_before_leaving, ways_out=ways_out))
+        db = self.db.read()
+        action = action_of(interaction)
+        match, _seat = await moves.own_game_in_play(db, action, match_id)
+        raise moves.question_for_resigning(match, action.person, db.now).asked(db.now)
 
     @button("resign_confirmed")
-    async def resign_confirmed(self, interaction: discord.Interaction, match_id: int) -> None:
-        match = await moves.resign_by_button(self.db, action_of(interaction), match_id)
+    async def resign_confirmed(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
+        match = await moves.resign_by_button(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, match)
 
     @button("go_back")

@@ -1,21 +1,12 @@
 """What the commands of a game need to know of a tournament, or of anything else that deals games in a channel."""
 
 from abc import abstractmethod
-from typing import NamedTuple
 
-from bot.core.post import Post
+from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
 from bot.discord_ui.live.subject import Subject
 from bot.games.match import Match
 from bot.storage.database import Reader, Transaction
-
-
-class WayOut(NamedTuple):
-    """Something that `/resign` may mean, and the button that confirms it."""
-
-    text: Phrase
-    action: str
-    subject_id: int
 
 
 class Event(Subject):
@@ -29,11 +20,15 @@ class Event(Subject):
         """They have entered, and their next game is not yet dealt."""
 
     @abstractmethod
-    def way_out(self, user_id: int) -> WayOut | None:
+    def way_out(self, user_id: int) -> Question | None:
         """For somebody who is between games."""
 
     @abstractmethod
-    def ask_before_calling_off(self, words: Wording) -> Post: ...
+    def cost_of_calling_off(self, words: Wording) -> str:
+        """Say what would be lost, for the question."""
+
+    @abstractmethod
+    async def call_off(self, tx: Transaction) -> None: ...
 
     @abstractmethod
     def summary(self, words: Wording, link: str) -> str:

@@ -1,14 +1,15 @@
 """What players do in a game. Each is one transaction, committed before anybody hears of it."""
 
+from functools import partial
 from typing import NamedTuple
 
 from bot.core.people import Action, Person
-from bot.core.refusals import OUTDATED, NeedsConfirming, Refusal
+from bot.core.questions import NeedsConfirming, Question
+from bot.core.refusals import OUTDATED, Refusal
 from bot.games import accepting, events, lifecycle, lookup, refusals
 from bot.games.accepting import Room
-from bot.games.boards.own_games import resignations
+from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.challenge import Challenge
-from bot.games.events import WayOut
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match, Status, seat_of
 from bot.games.store import barriers, matches
@@ -16,6 +17,8 @@ from bot.games.visible import is_found_by, match_view
 from bot.storage.database import Database, Reader, Transaction
 from engine.cards import Seat
 from engine.tactics import PLACES, Reserve
+
+_MOST_OFFERED = 5  # games to resign. With their links, these fit one message
 
 
 class Turn(NamedTuple):
@@ -86,12 +89,12 @@ async def typed_flip(db: Database, action: Action, room: Room) -> Match:
         return await lifecycle.save(tx, match, answering=action)
 
 
-async def toggle_auto(db: Database, action: Action, match_id: int, *, confirmed: bool = False) -> Match:
+async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | None = None) -> Match:
     """Against the bot it plays the game out, and so needs confirming."""
     async with db.once(action) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
-        if match.place.is_private and not confirmed:
-            raise NeedsConfirming
+        if match.place.is_private:
+            playing_out_question(match.id).require_confirmed(stamp, tx.now)
         match = await lifecycle.seated(tx, match, action.person, seat)
         return await lifecycle.save(tx, match.with_auto(seat, not match.seats[seat].auto, tx.now))
 
@@ -102,7 +105,7 @@ async def resign(db: Database, action: Action) -> AnyGame:
         game = await lookup.game_meant(tx, action, lookup.FOR_RESIGN)
         is_here = game is not None and not game.place.is_private
         if not is_here and (await lookup.games_elsewhere(tx, action) or await _withdrawals(tx, action)):
-            raise NeedsConfirming
+            raise NeedsConfirming(partial(ask_before_leaving, ways_out=await _ways_out(tx, action), now=tx.now))
         if not game:
             raise await lookup.no_game(tx, action)
         seat = seat_of(game, action.person)
@@ -111,31 +114,16 @@ async def resign(db: Database, action: Action) -> AnyGame:
         return await lifecycle.save(tx, game.left_by(seat, tx.now), answering=action)
 
 
-async def ways_out(db: Reader, action: Action) -> list[WayOut]:
-    """What a `/resign` may have meant on this server. With nothing there, the refusal links to a game on another."""
-    games = [match for match in await lookup.games_elsewhere(db, action) if is_found_by(match, action)]
-    if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
-        games.append(practice)
-    found = resignations([match_view(match, action.person.id) for match in games]) + await _withdrawals(db, action)
-    if not found:
-        raise await lookup.no_game(db, action)
-    return found
-
-
-async def resign_by_button(db: Database, action: Action, match_id: int) -> Match:
+async def resign_by_button(db: Database, action: Action, match_id: int, stamp: str) -> Match:
     async with db.once(action) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
+        question_for_resigning(match, action.person, tx.now).require_confirmed(stamp, tx.now)
         match = await lifecycle.seated(tx, match, action.person, seat)
         return await lifecycle.save(tx, match.left_by(seat, tx.now))
 
 
-async def end(db: Database, action: Action) -> Match | None:
-    """Call off the channel's game, if it has one. In a tournament's own channel, the tournament is meant."""
-    async with db.once(action) as tx:
-        match = await matches.playing_in(tx, action.channel_id)
-        if not match or (match.origin.is_in_tournament and await events.on_in(tx, action.channel_id)):
-            return None
-        return await lifecycle.save(tx, match.called_off(None, tx.now), answering=action)
+def question_for_resigning(match: Match, person: Person, now: float) -> Question:
+    return resigning_question(match_view(match.left_by(seat_of(match, person), now), person.id))
 
 
 async def share(db: Database, action: Action, match_id: int, *, daily: bool = False) -> Match:
@@ -174,6 +162,18 @@ async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) ->
     return match if match.must_choose(seat) else match.flipped_by(seat, tx.now)
 
 
-async def _withdrawals(db: Reader, action: Action) -> list[WayOut]:
+async def _ways_out(db: Reader, action: Action) -> list[Question]:
+    """What a `/resign` may have meant on this server. With nothing there, the refusal links to a game on another."""
+    games = [match for match in await lookup.games_elsewhere(db, action) if is_found_by(match, action)]
+    if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
+        games.append(practice)
+    found = [question_for_resigning(match, action.person, db.now) for match in games[:_MOST_OFFERED]]
+    found += await _withdrawals(db, action)
+    if not found:
+        raise await lookup.no_game(db, action)
+    return found
+
+
+async def _withdrawals(db: Reader, action: Action) -> list[Question]:
     found = [event.way_out(action.person.id) for event in await events.on_in(db, action.channel_id)]
     return [each for each in found if each]

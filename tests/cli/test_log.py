@@ -28,7 +28,7 @@ async def test_an_end_is_logged_only_if_it_ended_something(live, lines):
     await live.run(live.mod, "end")
     await live.deal()
     await live.run(live.cy, "end")
-    await live.run(live.mod, "end")
+    await live.end()
     await live.run(live.ann, "tournament")
     await live.run(live.mod, "end")
     await live.confirm(live.mod, "end")

@@ -134,11 +134,12 @@ async def test_one_person_plays_in_several_channels_and_threads(live):
 
 
 async def test_end_counts_for_nobody_and_the_bot_checks_permissions(live):
-    await live.deal()
+    board = await live.deal()
     assert (await live.run(live.ann, "end")).text == TEXTS.NEEDS_MANAGE_MESSAGES
     assert (await live.run(live.ann, "settings", turn_seconds=5)).text == TEXTS.NEEDS_MANAGE_SERVER
     assert (await live.run(live.mod, "settings", turn_seconds=4)).text == TEXTS.BAD_OPTION
-    ended = (await live.run(live.mod, "end")).text
+    await live.end()
+    ended = board.text
     assert ("called off" in ended, "It counts for nobody." in ended, "Ranked" in ended) == (True, True, False)
     assert ended.count("counts") == 1
     assert (await live.game())["status"] == "void"

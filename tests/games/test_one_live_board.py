@@ -83,9 +83,10 @@ async def test_status_from_anybody_else_is_private_and_moves_nothing(live, board
 async def test_an_ending_retires_the_board_and_the_line(live, board, means, command):
     for player in (live.ann, live.bob, live.ann):
         await live.run(player, "flip")
-    last = await live.run(live.mod if command == "end" else live.bob, command)
+    await live.confirm(live.mod if command == "end" else live.bob, command)
     await rest(live)
-    assert set(with_buttons(live.channel)) <= {last}
+    [last] = with_buttons(live.channel)
+    assert "Game over" in last.text
     assert not any("<t:" in each.text for each in live.channel.messages)
 
 

@@ -33,21 +33,23 @@ async def test_fifty_clicks_play_one_round(live, rig):
 @pytest.mark.parametrize("rival", ["clock", "auto", "resign", "end"])
 async def test_a_click_that_meets_another_ending_counts_once(live, rig, rival):
     rig(CHALLENGER_WINS)
-    board = await live.deal()
+    board = await live.begin()
     await live.press(live.ann, board, "Flip")
     live.clock.time += 60
+    question = await live.run(live.mod, "end")
+    confirm = question.buttons["Confirm"]
     rivals = {
         "clock": live.bot.scheduler.catch_up,
         "auto": lambda: live.bob.click(board, "Auto"),
         "resign": lambda: live.bob.slash(live.channel, "resign"),
-        "end": lambda: live.mod.slash(live.channel, "end"),
+        "end": lambda: live.mod.click(question, custom_id=confirm),
     }
     await asyncio.gather(live.bob.click(board, "Flip"), rivals[rival](), rivals[rival]())
     await live.wait(1)
     wins = int((await live.game())["status"] == "finished")
     ranking = (await live.run(live.ann, "leaderboard")).text
     assert ("**1** win · 0 losses" if wins else "No ranked games") in ranking
-    assert "Flip" not in live.channel.messages[-2].buttons
+    assert not any("Flip" in each.buttons for each in live.channel.messages)
 
 
 async def test_one_player_finishing_many_games_at_once_loses_none(live, rig):

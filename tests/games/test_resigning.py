@@ -124,8 +124,7 @@ async def test_details_says_what_the_game_counts_for_as_it_stands(live):
 
     board = await live.deal()
     assert await details(board) == "It counts for the leaderboard."
-    await live.confirm(live.mod, "end")
-    board = live.boards()[-1]
+    await live.end()
     assert await details(board) == "It counts for nobody."
     assert "gets no win" in await details(await resign_after(live, 1))
     await live.wait(1)

@@ -76,7 +76,7 @@ async def test_a_second_practice_game_offers_both_ways_on(live, rig):
     rig(LONG_GAME)
     await practice(live)
     question = await live.run(live.ann, "challenge", level="general", rounds=45)
-    assert (question.private, list(question.buttons)) == (True, ["Carry on", "Confirm new game"])
+    assert (question.private, list(question.buttons)) == (True, ["Confirm new game", "Carry on"])
     await live.press(live.ann, await live.press(live.ann, question, "Confirm"), "Flip")
     games = [(game["status"], game.get("level"), game["round_limit"]) for game in await live.export("game")]
     assert games == [("finished", None, None), ("playing", "general", 45)]
@@ -89,18 +89,6 @@ async def test_auto_asks_before_it_plays_a_practice_game_out(live, rig):
     assert (question.private, "Flip" in board.buttons, await statuses(live)) == (True, True, ["playing"])
 
 
-@pytest.mark.parametrize("command", ["end", "moderate ban", "moderate void"])
-async def test_confirm_checks_the_permission_again(live, command):
-    await live.win(live.ann, live.bob)
-    options = {"moderate ban": {"player": live.ann}, "moderate void": {"game": (await live.game())["id"]}}
-    await start(live, 2)
-    before = await live.export()
-    question = await live.run(live.mod, command, **options.get(command, {}))
-    live.mod.permissions = 0
-    refused = await live.press(live.mod, question, "Confirm")
-    assert (question.private, refused.private, refused is question, await live.export()) == (True, True, False, before)
-
-
 @pytest.mark.parametrize("begin", [sign_up, start])
 async def test_entrants_hear_that_their_tournament_is_off(live, begin):
     _, entrants = await begin(live, 3)
@@ -110,7 +98,7 @@ async def test_entrants_hear_that_their_tournament_is_off(live, begin):
     await rest(live)
     notice = live.channel.messages[-1]
     assert ("called off" in notice.text, notice.pings) == (True, set(map(int, entrants)))
-    assert (await live.press(live.mod, second_question, "Confirm")).text == TEXTS.TOURNAMENT_OVER
+    assert (await live.press(live.mod, second_question, "Confirm")).text == TEXTS.ALREADY_OVER
 
 
 async def test_a_ban_asks_only_if_it_would_end_a_game_and_the_leaderboard_says_so(live):

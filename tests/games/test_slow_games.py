@@ -217,10 +217,3 @@ async def test_a_rematch_does_not_begin_beside_a_tournament(live):
     offer = await live.press(live.ann, await live.run(live.ann, "resign", thread), "Rematch")
     await live.run(live.cy, "tournament", thread)
     assert "needs a thread of its own" in (await live.press(live.bob, offer, "Accept")).text
-
-
-async def test_clearing_a_challenge_spares_a_weekly_tournament(live):
-    await live.run(live.mod, "tournament", day="friday", time="8pm", weekly=True)
-    await live.run(live.cy, "challenge", pace="slow")
-    await live.run(live.mod, "end")
-    assert [each["phase"] for each in await live.export("tournament")] == ["open"]

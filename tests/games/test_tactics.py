@@ -236,7 +236,7 @@ async def test_a_view_holds_no_card_beyond_the_open_hands(live):
     board = await live.deal(mode="tactics")
     await choose(live, live.ann, board, 0)
     assert match_view(await stored_game(live.db, match_id(board))).flipped_cards == ()
-    await live.run(live.mod, "end")
+    await live.end()
     assert match_view(await stored_game(live.db, match_id(board))).hands == ((), ())
 
 

@@ -30,13 +30,13 @@ from bot.games.achievements import ACHIEVEMENTS
 from bot.games.boards import details, notices
 from bot.games.boards.board import board, first_board, log_entry
 from bot.games.boards.challenges import invitation, thread_name
-from bot.games.boards.own_games import ask_before_leaving, own_games, resignations
+from bot.games.boards.own_games import ask_before_leaving, new_practice_question, own_games, resigning_question
 from bot.games.challenge import ChallengeStatus
 from bot.games.match import Status
 from bot.games.modes import TACTICS
 from bot.games.origin import Practice, Unranked
 from bot.games.result import Score
-from bot.games.terms import Pace
+from bot.games.terms import Pace, Terms
 from bot.games.visible import challenge_view, match_view
 from engine import Game, Level
 from tests.support import positions
@@ -106,7 +106,9 @@ def every_post(words, name):
     score = Score(999_999, 999_999, 99_999)
     for challenge in (challenge_view(each, BIG) for each in challenges(players)):
         yield from (invitation(words, challenge, score), own_games(words, [(challenge, link[:90])] * 99))
-    yield ask_before_leaving(words, resignations([match_views(players)[0]._replace(id=BIG + n) for n in range(9)]))
+    match = match_views(players)[0]._replace(id=BIG)
+    yield ask_before_leaving(words, [resigning_question(match._replace(id=BIG + n)) for n in range(7)], 4e9)
+    yield new_practice_question(match, Terms(TACTICS, 500, Level.CAPTAIN)).render(words, 4e9)
     standing = Standing(100_000, players[0], score, 99_999)
     page, seasons = (
         Page([standing] * 10, 9_998, 9_999),
@@ -128,7 +130,7 @@ def every_post(words, name):
     yield from (Refusal(text, **blanks).render(words) for text in vars(TEXTS).values())
     yield from (rules(words, page) for page in range(len(RULES_PAGES)))
     yield from (
-        privacy.confirm_erasure(words),
+        privacy.ERASURE_QUESTION.render(words, 4e9, is_asked_again=True),
         settings_post(
             words,
             Settings(),

@@ -120,7 +120,7 @@ async def slow_and_elsewhere(t, live):
         await t.press(player, board, "Flip")
     for seconds in (70, 86_400, 86_400, 70):
         await t.wait(seconds)
-    await t.run(live.mod, "end", live.channel.threads[0])
+    await t.press(live.mod, await t.run(live.mod, "end", live.channel.threads[0]), "Confirm")
     await t.press(live.ann, await t.run(live.ann, "challenge", live.discord.dm_with_bot(live.ann)), "Flip")
     closed = live.guild.channel()
     closed.deny(Permission.EMBED_LINKS, live.discord.bot)

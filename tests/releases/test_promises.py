@@ -66,7 +66,8 @@ async def test_every_released_button_id_keeps_its_meaning(live):
     privacy, _ = await posted("privacy")
     assert "Are you sure" in await press(ann, privacy, "cw:erase")
     assert "erased" in await press(ann, privacy, "cw:keep")
-    assert "Your data is erased" in await press(ann, privacy, "cw:erase_confirmed")
+    assert "out of date" in await press(ann, privacy, "cw:erase_confirmed")
+    assert "Your data is erased" in (await live.press(ann, privacy, "Erase")).text
 
 
 # Every action that 1.0 puts in a button, with the types of its arguments: a number, a period or a game's id.

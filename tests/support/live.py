@@ -94,6 +94,12 @@ class Live:
         answer = await self.run(member, command, channel, **options)
         return await self.press(member, answer, "Confirm") if "Confirm" in answer.buttons else answer
 
+    async def end(self, channel=None):
+        """A moderator calls off what is on in the channel, and the scheduler shows that."""
+        answer = await self.confirm(self.mod, "end", channel)
+        await self.wait(0)
+        return answer
+
     async def press_and_confirm(self, member, message, label):
         return await self.press(member, await self.press(member, message, label), "Confirm")
 

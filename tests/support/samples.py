@@ -25,7 +25,7 @@ async def a_bit_of_everything(live):
         await live.abandon(ann, opponent, rounds=rounds)
     await live.erase_id(gone.id)
     await live.deal()
-    await live.run(live.mod, "end")
+    await live.end()
     await live.run(cy, "challenge", opponent=live.discord.bot)
     await live.run(cy, "flip")
     await live.run(cy, "resign")

@@ -58,6 +58,20 @@ class Replies:
         was_sent = await self._in_channel(interaction, render, None, edit=False)
         return was_sent and not Response.to(interaction).forced_private
 
+    async def tell_channel(self, interaction: discord.Interaction, render: Render) -> None:
+        """Post in public about a click that has had its private answer.
+
+        A follow-up would look like a reply to a deleted message, so it is used only where the bot cannot post.
+        """
+        action = action_of(interaction)
+        settings = await members.settings(self._db.read(), action.guild_id)
+        words = Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
+        try:
+            await self._channels.send(action.channel_id, render, words, once=f"{action.id}:told")
+        except SendFailed:
+            with suppress(SendFailed):
+                await self.send(interaction, render, words, Answer.PUBLIC)
+
     async def look_up(
         self, interaction: discord.Interaction, render: Render, *, new_message: bool = False, private: bool = False
     ) -> None:

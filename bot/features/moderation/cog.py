@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.core.people import Person
-from bot.core.refusals import NEEDS_MANAGE_SERVER, NeedsConfirming, Refusal
+from bot.core.refusals import NEEDS_MANAGE_SERVER, Refusal
 from bot.discord_ui.actions import action_of, log_action, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
@@ -40,17 +40,13 @@ class Moderation(Cog):
     async def ban(self, interaction: discord.Interaction, player: discord.User) -> None:
         if player.bot:
             raise Refusal(CANNOT_BAN)
-        person = person_of(player)
-        try:
-            await self._ban(interaction, person, confirmed=False)
-        except NeedsConfirming:
-            await self.replies.private(interaction, partial(views.confirm_ban, player=person))
+        await self._ban(interaction, person_of(player), stamp=None)
 
     @button("ban")
-    async def ban_confirmed(self, interaction: discord.Interaction, user_id: int) -> None:
+    async def ban_confirmed(self, interaction: discord.Interaction, user_id: int, stamp: str = "") -> None:
         _require_admin(interaction)
         person = Person(user_id, await members.name(self.db.read(), action_of(interaction).guild_id, user_id) or "")
-        await self._ban(interaction, person, confirmed=True)
+        await self._ban(interaction, person, stamp)
 
     @moderate.command(description=_("Let a banned member play again, with their place on the leaderboards"))
     @app_commands.describe(player=_("A member, or the user id of somebody who has left"))
@@ -66,13 +62,13 @@ class Moderation(Cog):
     @_admins_only
     async def void(self, interaction: discord.Interaction, game: app_commands.Range[str, 1, 100]) -> None:
         match = await service.voidable(self.db.read(), action_of(interaction), game_id_in(game))
-        await self.replies.private(interaction, partial(views.confirm_void, match=match_view(match)))
+        raise views.void_question(match_view(match)).asked(self.bot.clock.now())
 
     @button("void")
-    async def void_confirmed(self, interaction: discord.Interaction, match_id: int) -> None:
+    async def void_confirmed(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
         _require_admin(interaction)
         self.bot.gate.limit_costly_work(interaction)
-        match, work = await service.void(self.db, action_of(interaction), match_id)
+        match, work = await service.void(self.db, action_of(interaction), match_id, stamp)
         log_action(interaction, "void", game=match.id)
         answer = views.still_counting
         with suppress(TimeoutError):
@@ -90,12 +86,13 @@ class Moderation(Cog):
     @_admins_only
     async def reset(self, interaction: discord.Interaction) -> None:
         era = await rankings.era(self.db.read(), action_of(interaction).guild_id)
-        await self.replies.private(interaction, partial(views.confirm_reset, era=era))
+        raise views.reset_question(era).asked(self.bot.clock.now())
 
     @button("reset_rankings")
-    async def reset_rankings(self, interaction: discord.Interaction, era: int) -> None:
+    async def reset_rankings(self, interaction: discord.Interaction, _era: int, stamp: str = "") -> None:
+        """The stamp covers the era, so that an old question wipes no new rankings."""
         _require_admin(interaction)
-        await service.reset(self.db, action_of(interaction), era)
+        await service.reset(self.db, action_of(interaction), stamp)
         log_action(interaction, "reset")
         await self.replies.private(interaction, views.was_reset, edit=True)
 
@@ -103,11 +100,12 @@ class Moderation(Cog):
     async def keep_rankings(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, views.not_reset, edit=True)
 
-    async def _ban(self, interaction: discord.Interaction, player: Person, *, confirmed: bool) -> None:
-        is_new = await service.ban(self.db, action_of(interaction), player, confirmed=confirmed)
+    async def _ban(self, interaction: discord.Interaction, player: Person, stamp: str | None) -> None:
+        is_new = await service.ban(self.db, action_of(interaction), player, stamp)
         if is_new:
             log_action(interaction, "ban", player=player.id)
-        await self.replies.private(interaction, partial(views.banned, player=player, is_new=is_new), edit=confirmed)
+        answer = partial(views.banned, player=player, is_new=is_new)
+        await self.replies.private(interaction, answer, edit=stamp is not None)
 
 
 def _require_admin(interaction: discord.Interaction) -> None:

@@ -2,10 +2,11 @@
 
 from bot.core.languages import translatable
 from bot.core.people import Action, Erasure, Person
-from bot.core.refusals import NeedsConfirming, Refusal
+from bot.core.refusals import Refusal
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features import rankings
+from bot.features.moderation import views
 from bot.games import lifecycle
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import CountsFor
@@ -13,7 +14,7 @@ from bot.games.match import AnyGame, Match, Status, seat_of
 from bot.games.refusals import UNKNOWN_GAME
 from bot.games.result import Cause, Credit
 from bot.games.store import barriers, matches
-from bot.games.visible import is_found_by
+from bot.games.visible import is_found_by, match_view
 from bot.storage import keys
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.lines import Id, Line, UserId
@@ -25,27 +26,28 @@ CANNOT_VOID_DAILY = translatable(
 CANNOT_BAN = translatable("You can't ban a bot. Pick a person.")
 NOT_BANNED = translatable("That person isn't banned here. Pick one who is, or paste their user id.")
 NOTHING_TO_VOID = translatable("That game already counts for nobody. Pick another from the list.")
-ALREADY_RESET = translatable(
-    "The leaderboards have been reset since I asked. To reset them again, use `/moderate reset`."
-)
-
 
 _COPY_BANS = "INSERT INTO bans SELECT CAST(? AS BIGINT), guild_id, 1 FROM bans WHERE user_id = ? ON CONFLICT DO NOTHING"
 
 
-async def ban(db: Database, action: Action, player: Person, *, confirmed: bool) -> bool:
+async def ban(db: Database, action: Action, player: Person, stamp: str | None) -> bool:
     """False if they were banned already. Nothing goes on a record, so lifting the ban leaves no trace of it."""
     guild_id = action.guild_id
     async with db.once(action) as tx:
         is_new = not await barriers.is_banned(tx, guild_id, player.id)
-        await tx.execute("INSERT INTO bans VALUES (?, ?, 1) ON CONFLICT DO NOTHING", player.id, guild_id)
-        costs_a_game = [await feature.on_ban(tx, guild_id, player.id) for feature in tx.features]
+        # The features say what it costs by doing it, and a question rolls all that back.
+        tournament_ids: list[int] = []
+        for feature in tx.features:
+            tournament_ids += await feature.on_ban(tx, guild_id, player.id) or ()
+        game_ids = []
         for game in await matches.open_for(tx, player.id):
             if game.place.guild_id == guild_id and not game.origin.day:  # which is no one server's to take away
-                costs_a_game.append(isinstance(game, Match))
                 await lifecycle.save(tx, _without(game, player, tx.now), repaint_in=0)
-        if is_new and any(costs_a_game) and not confirmed:
-            raise NeedsConfirming
+                if isinstance(game, Match):
+                    game_ids.append(game.id)
+        if is_new and (game_ids or tournament_ids or stamp is not None):
+            views.ban_question(player, game_ids, tournament_ids).require_confirmed(stamp, tx.now)
+        await tx.execute("INSERT INTO bans VALUES (?, ?, 1) ON CONFLICT DO NOTHING", player.id, guild_id)
         await rankings.announce_change(tx, guild_id)
         return is_new
 
@@ -72,10 +74,12 @@ async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
     return match
 
 
-async def void(db: Database, action: Action, match_id: int) -> tuple[Match, list[Timer]]:
+async def void(db: Database, action: Action, match_id: int, stamp: str) -> tuple[Match, list[Timer]]:
     """With the timers of what is still to be counted again."""
     async with db.once(action) as tx:
-        match, work = await rankings.void(tx, await voidable(tx, action, match_id))
+        match = await voidable(tx, action, match_id)
+        views.void_question(match_view(match)).require_confirmed(stamp, tx.now)
+        match, work = await rankings.void(tx, match)
         match = await lifecycle.show_again(tx, match)
         for feature in tx.features:
             await feature.on_game_voided(tx, match)
@@ -86,11 +90,9 @@ async def void(db: Database, action: Action, match_id: int) -> tuple[Match, list
         return match, work
 
 
-async def reset(db: Database, action: Action, era: int) -> None:
-    """`era` is the one that the admin was asked about, so that an old question wipes no new rankings."""
+async def reset(db: Database, action: Action, stamp: str) -> None:
     async with db.once(action) as tx:
-        if await rankings.era(tx, action.guild_id) != era:
-            raise Refusal(ALREADY_RESET)
+        views.reset_question(await rankings.era(tx, action.guild_id)).require_confirmed(stamp, tx.now)
         await rankings.reset(tx, action.guild_id)
 
 

@@ -1,8 +1,11 @@
 """The answers to `/moderate`."""
 
+from collections.abc import Sequence
+
+from bot.core.languages import translatable
 from bot.core.people import Person
-from bot.core.post import Button, Post, Style, join_paragraphs
-from bot.core.refusals import question
+from bot.core.post import Button, Post, join_paragraphs, join_sentences
+from bot.core.questions import Question
 from bot.core.wording import Wording
 from bot.features.history import summary
 from bot.games.visible import MatchView
@@ -43,16 +46,17 @@ def voided(words: Wording, match: MatchView) -> Post:
     return Post(text)
 
 
-def confirm_reset(words: Wording, era: int) -> Post:
-    text = words.say(
-        "Are you sure? This empties this server's leaderboards, ratings and past champions. The games stay in"
-        " `/history` and `/stats`. It can't be undone."
-    )
-    buttons = (
-        Button(words.say("Reset the leaderboards"), "reset_rankings", (era,), Style.DANGER),
-        Button(words.say("Keep them"), "keep_rankings"),
-    )
-    return Post(text, buttons=buttons)
+def reset_question(era: int) -> Question:
+    def text(words: Wording) -> str:
+        return words.say(
+            "Are you sure? This empties this server's leaderboards, ratings and past champions. The games stay in"
+            " `/history` and `/stats`. It can't be undone."
+        )
+
+    def keep(words: Wording) -> Button:
+        return Button(words.say("Keep them"), "keep_rankings")
+
+    return Question(text, "reset_rankings", (era,), label=translatable("Reset the leaderboards"), way_back=keep)
 
 
 def was_reset(words: Wording) -> Post:
@@ -63,17 +67,28 @@ def not_reset(words: Wording) -> Post:
     return Post(words.say("I reset nothing just now."))
 
 
-def confirm_ban(words: Wording, player: Person) -> Post:
-    text = words.say(
-        "{player} is playing here just now. A ban calls off their games, and puts them out of any tournament. Lifting"
-        " it brings neither back.",
-        player=words.name(player),
-    )
-    return question(words, text, "ban", player.id)
+def ban_question(player: Person, game_ids: Sequence[int], tournament_ids: Sequence[int]) -> Question:
+    def text(words: Wording) -> str:
+        games = words.plural("It calls off {n} game in play.", "It calls off {n} games in play.", len(game_ids))
+        places = words.plural(
+            "It takes their place in {n} tournament.", "It takes their places in {n} tournaments.", len(tournament_ids)
+        )
+        return join_sentences(
+            words.say("This bans {player} from playing here.", player=words.name(player)),
+            games if game_ids else None,
+            places if tournament_ids else None,
+            words.say("Lifting the ban won't undo that.") if game_ids or tournament_ids else None,
+        )
+
+    return Question(text, "ban", (player.id,), about=(*sorted(game_ids), *sorted(tournament_ids)))
 
 
-def confirm_void(words: Wording, match: MatchView) -> Post:
-    text = words.say("This makes that game count for nobody, on the leaderboards and in the stats. It can't be undone.")
-    if match.origin.is_in_tournament:
-        text += " " + words.say("An arena's table and any title are worked out again. A knockout keeps its bracket.")
-    return question(words, join_paragraphs(summary(words, match), text), "void", match.id)
+def void_question(match: MatchView) -> Question:
+    def text(words: Wording) -> str:
+        loss = words.say(
+            "This makes that game count for nobody, on the leaderboards and in the stats. It can't be undone."
+        )
+        titles = words.say("An arena's table and any title are worked out again. A knockout keeps its bracket.")
+        return join_paragraphs(summary(words, match), loss, titles if match.origin.is_in_tournament else None)
+
+    return Question(text, "void", (match.id,))

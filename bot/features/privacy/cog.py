@@ -43,10 +43,11 @@ class Privacy(Cog):
 
     @button("erase")
     async def erase(self, interaction: discord.Interaction) -> None:
-        await self.replies.private(interaction, views.confirm_erasure)
+        raise views.ERASURE_QUESTION.asked(self.bot.clock.now())
 
     @button("erase_confirmed")
-    async def erase_confirmed(self, interaction: discord.Interaction) -> None:
+    async def erase_confirmed(self, interaction: discord.Interaction, stamp: str = "") -> None:
+        views.ERASURE_QUESTION.require_confirmed(stamp, self.bot.clock.now())
         self.bot.gate.limit_costly_work(interaction)
         await service.erase(self.db, interaction.user.id)
         await self.replies.private(interaction, views.erased, edit=True)

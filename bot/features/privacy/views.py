@@ -1,6 +1,8 @@
 """What is kept about a person, and its erasure."""
 
+from bot.core.languages import translatable
 from bot.core.post import Button, Download, Post, Style, bold, join_paragraphs
+from bot.core.questions import Question
 from bot.core.wording import Wording
 
 
@@ -43,7 +45,7 @@ def own_data(words: Wording, download: Download, part: int, goes_on_after: int |
     return Post(words.say("This is all your data."), download=download)
 
 
-def confirm_erasure(words: Wording) -> Post:
+def _cost_of_erasing(words: Wording) -> str:
     text = words.say(
         "Are you sure? This resigns your games in play, and removes your id, your name and your stats on every"
         " server. Your past games and scores stay, without your name. Messages already posted stay as they are. It"
@@ -54,13 +56,16 @@ def confirm_erasure(words: Wording) -> Post:
         "Until this month and this week have ended, I also keep a hash for each of your ranked opponents in them."
         " Your games with those people are unranked meanwhile."
     )
-    return Post(
-        join_paragraphs(text, stays, pairs),
-        buttons=(
-            Button(words.say("Erase everything"), "erase_confirmed", style=Style.DANGER),
-            Button(words.say("Keep my data"), "keep"),
-        ),
-    )
+    return join_paragraphs(text, stays, pairs)
+
+
+def _keep_button(words: Wording) -> Button:
+    return Button(words.say("Keep my data"), "keep")
+
+
+ERASURE_QUESTION = Question(
+    _cost_of_erasing, "erase_confirmed", label=translatable("Erase everything"), way_back=_keep_button
+)
 
 
 def erased(words: Wording) -> Post:

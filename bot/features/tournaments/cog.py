@@ -8,12 +8,13 @@ from discord.app_commands import locale_str as _
 
 from bot.core.languages import translatable
 from bot.core.people import storable
+from bot.core.post import only_text
 from bot.core.refusals import BAD_OPTION, Refusal
 from bot.discord_ui.actions import action_of, choices_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_member, missing_to_post
-from bot.features.tournaments import arena_views, knockout_views, notices, refusals, service, store, views
+from bot.features.tournaments import arena_views, knockout_views, notices, questions, refusals, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import (
@@ -28,7 +29,7 @@ from bot.features.tournaments.model import (
 from bot.features.tournaments.schedule import NamedDay, When
 from bot.features.tournaments.service import Entry
 from bot.features.tournaments.subject import TournamentEvent
-from bot.games.boards.own_games import ask_before_leaving
+from bot.games.boards.calling_off import tournament_called_off
 from bot.games.modes import MODE_NAMES, mode_named
 
 _LONGEST_TIME = 40
@@ -133,26 +134,28 @@ class Tournaments(Cog):
     async def cancel(self, interaction: discord.Interaction, tournament_id: int) -> None:
         moderator = interaction.permissions.manage_messages
         found = await service.may_call_off(self.db.read(), action_of(interaction), tournament_id, moderator)
-        await self.replies.private(interaction, _without_games(found).ask_before_calling_off)
+        raise questions.calling_off(_without_games(found).view).asked(self.bot.clock.now())
 
     @button("call_off")
-    async def call_off(self, interaction: discord.Interaction, tournament_id: int) -> None:
+    async def call_off(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
+        action = action_of(interaction)
         moderator = interaction.permissions.manage_messages
-        await service.cancel(self.db, action_of(interaction), tournament_id, moderator=moderator)
+        cancelled = await service.cancel(self.db, action, tournament_id, stamp, moderator=moderator)
         if moderator:
             log_action(interaction, "end")
         await self.replies.private(interaction, notices.you_called_off, edit=True)
+        if cancelled.phase is Phase.RUNNING:  # as with /end, nobody stops games in play unseen
+            report = only_text(partial(tournament_called_off, moderator=action.person))
+            await self.replies.tell_channel(interaction, report)
 
     @button("withdraw_entry")
     async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
         progress = await service.may_withdraw(self.db.read(), action_of(interaction), tournament_id)
-        await self.replies.private(
-            interaction, partial(ask_before_leaving, ways_out=[TournamentEvent(progress).withdrawal])
-        )
+        raise questions.withdrawing(TournamentEvent(progress).view).asked(self.bot.clock.now())
 
     @button("withdraw_confirmed")
-    async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int) -> None:
-        tournament = await service.withdraw(self.db, action_of(interaction), tournament_id)
+    async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
+        tournament = await service.withdraw(self.db, action_of(interaction), tournament_id, stamp)
         render = arena_views.left if tournament.is_arena else knockout_views.withdrawn
         await self.replies.private(interaction, render, edit=True)
 

@@ -1,10 +1,9 @@
-"""The short posts around a tournament's own message, and what the bot asks before it destroys something."""
+"""The short posts around a tournament's own message, and what calling it off would cost."""
 
 from collections.abc import Iterable
 
 from bot.core.people import Person
 from bot.core.post import Post, join_lines, join_paragraphs, join_sentences
-from bot.core.refusals import question
 from bot.core.wording import Phrase, Wording, mentions, moment
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.schedule import MOST_EMPTY_WEEKS, Schedule
@@ -97,7 +96,7 @@ def _to_entrants(words: Wording, event: TournamentView, emoji: str, text: str) -
     return pinging(entrants, f"{emoji} {named(words, event, text)}")
 
 
-def ask_before_calling_off(words: Wording, event: TournamentView) -> Post:
+def cost_of_calling_off(words: Wording, event: TournamentView) -> str:
     if event.phase is Phase.RUNNING:
         loss = words.say("This calls off the tournament that is under way, and its games in play.")
     elif event.schedule:
@@ -110,4 +109,4 @@ def ask_before_calling_off(words: Wording, event: TournamentView) -> Post:
         words.say("It will not come back next week.") if event.schedule and event.schedule.weekly else None,
     )
     hint = words.say("To end only a game in a thread, type `/end` in that thread.")
-    return question(words, join_paragraphs(join_lines(own_name(words, event), text), hint), "call_off", event.id)
+    return join_paragraphs(join_lines(own_name(words, event), text), hint)

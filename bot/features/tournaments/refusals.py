@@ -28,9 +28,6 @@ NOT_ENTERED = translatable("You aren't in this tournament. Press **Join** to pla
 ONLY_AN_ARENA_HAS_MINUTES = translatable(
     "A knockout runs until one player is left. Leave out `minutes`, or pick `format:arena`."
 )
-TOURNAMENT_OVER = translatable(
-    "That tournament is already over, so I called nothing off. `/status` shows what is on now."
-)
 NOT_STILL_IN = translatable(
     "You have no games left in this tournament, so there's nothing to withdraw from. `/status` shows it."
 )

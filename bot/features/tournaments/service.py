@@ -8,16 +8,18 @@ from bot.core.places import Place, link
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import PostedMessage, Role
-from bot.features.tournaments import refusals, store
+from bot.features.tournaments import questions, refusals, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import MOST_WITHOUT_THREADS, REMINDER_SECONDS, Entrant, Phase, Tournament
 from bot.features.tournaments.schedule import When
+from bot.features.tournaments.visible import tournament_view
 from bot.games import lifecycle
 from bot.games.match import Match
 from bot.games.mode import Mode
 from bot.games.modes import usual_mode
 from bot.games.origin import Fixture, Unranked
+from bot.games.refusals import ALREADY_OVER
 from bot.games.result import Cause
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
@@ -93,16 +95,21 @@ async def start(db: Database, action: Action, tournament_id: int, *, threads: bo
         return await save(tx, tournament.started(salt=action.id, at=tx.now), repaint_in=LEASE_SECONDS)
 
 
-async def cancel(db: Database, action: Action, tournament_id: int, *, moderator: bool) -> None:
+async def cancel(db: Database, action: Action, tournament_id: int, stamp: str, *, moderator: bool) -> Tournament:
+    """Call it off, and return it as it was."""
     async with db.once(action) as tx:
-        await call_off(tx, await may_call_off(tx, action, tournament_id, moderator))
+        progress = await store.progress(tx, await may_call_off(tx, action, tournament_id, moderator))
+        questions.calling_off(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        await call_off(tx, progress.tournament)
+        return progress.tournament
 
 
-async def withdraw(db: Database, action: Action, tournament_id: int) -> Tournament:
-    """Between games."""
+async def withdraw(db: Database, action: Action, tournament_id: int, stamp: str) -> Tournament:
+    """Take the caller out of it, between games."""
     async with db.once(action) as tx:
-        tournament = (await may_withdraw(tx, action, tournament_id)).tournament
-        return await save(tx, tournament.left_by(action.person.id))
+        progress = await may_withdraw(tx, action, tournament_id)
+        questions.withdrawing(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        return await save(tx, progress.tournament.left_by(action.person.id))
 
 
 async def load(db: Reader, tournament_id: int) -> Tournament:
@@ -173,14 +180,17 @@ async def on_rankings_changed(tx: Transaction, guild_id: int) -> None:
         await save(tx, tournament)
 
 
-async def on_ban(tx: Transaction, guild_id: int, user_id: int) -> bool:
-    """A place in a running tournament counts as a game."""
-    had_a_place = False
-    for tournament in await store.opened_or_entered_by(tx, user_id):
-        if tournament.place.guild_id == guild_id and tournament.has_entrant(user_id):
-            had_a_place |= (await store.progress(tx, tournament)).is_still_in(user_id)
+async def on_ban(tx: Transaction, guild_id: int, user_id: int) -> list[int]:
+    """Take them out of the server's tournaments, and return the ids of those in which that cost them a place."""
+    lost = []
+    for tournament in await store.active_with(tx, user_id):
+        if tournament.place.guild_id == guild_id:
+            # Somebody who has paused in an arena still has a place in its table.
+            is_knockout_under_way = tournament.phase is Phase.RUNNING and not tournament.is_arena
+            if not is_knockout_under_way or (await store.progress(tx, tournament)).is_still_in(user_id):
+                lost.append(tournament.id)
             await _drop_entrant(tx, tournament, user_id)
-    return had_a_place
+    return lost
 
 
 async def erase(tx: Transaction, erasure: Erasure) -> None:
@@ -224,7 +234,7 @@ async def may_call_off(db: Reader, action: Action, tournament_id: int, moderator
     """An opener may only cancel the sign-up: one who is losing must not be able to stop the games."""
     tournament = await load(db, tournament_id)
     if tournament.is_over or tournament.place.guild_id != action.guild_id:
-        raise Refusal(refusals.TOURNAMENT_OVER)
+        raise Refusal(ALREADY_OVER)
     if not moderator:
         _require_signing_up(tournament, action, db.now)
         if action.person.id != tournament.opener_id:

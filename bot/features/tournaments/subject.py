@@ -6,16 +6,17 @@ from bot.core.clock import DAY
 from bot.core.people import Action
 from bot.core.places import link
 from bot.core.post import Post
+from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import PostedMessage, Role
-from bot.features.tournaments import arena_views, knockout_views, notices, service, store, views
+from bot.features.tournaments import arena_views, knockout_views, notices, questions, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import tournament_view
 from bot.games.achievements import StatsNote
-from bot.games.events import Event, WayOut
+from bot.games.events import Event
 from bot.games.match import Match, Status
 from bot.games.origin import Fixture
 from bot.games.visible import MatchView
@@ -80,16 +81,14 @@ class TournamentEvent(Event):
         tournament = self._progress.tournament
         return (tournament.phase is Phase.OPEN and tournament.has_entrant(user_id)) or self._is_between_games(user_id)
 
-    def way_out(self, user_id: int) -> WayOut | None:
-        return self.withdrawal if self._is_between_games(user_id) else None
+    def way_out(self, user_id: int) -> Question | None:
+        return questions.withdrawing(self.view) if self._is_between_games(user_id) else None
 
-    @property
-    def withdrawal(self) -> WayOut:
-        text = arena_views.leaving if self.view.is_arena else knockout_views.withdrawing
-        return WayOut(partial(text, event=self.view), "withdraw_confirmed", self.id)
+    def cost_of_calling_off(self, words: Wording) -> str:
+        return notices.cost_of_calling_off(words, self.view)
 
-    def ask_before_calling_off(self, words: Wording) -> Post:
-        return notices.ask_before_calling_off(words, self.view)
+    async def call_off(self, tx: Transaction) -> None:
+        await service.call_off(tx, await service.load(tx, self.id))
 
     def summary(self, words: Wording, link: str) -> str:
         return notices.summary(words, self.view, link)

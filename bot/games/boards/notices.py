@@ -143,10 +143,6 @@ def shared_result(words: Wording, match: MatchView) -> Post:
     return result._replace(content=join_lines(shared, result.content), buttons=())
 
 
-def cleared(words: Wording, count: int) -> Post:
-    return Post("🛑 " + words.plural("I closed {n} challenge.", "I closed {n} challenges.", count))
-
-
 def with_missed_rounds(words: Wording, render: Render, match: MatchView, last_shown: int) -> Post:
     """What happened while a board could not be edited. The board itself tells the newest of them."""
     post, missed = render(words), match.story.rounds[last_shown:]

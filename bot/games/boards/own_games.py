@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeAlias
 
+from bot.core.languages import translatable
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_sentences
-from bot.core.refusals import go_back_button, question
+from bot.core.questions import Question, go_back_button
 from bot.core.wording import Phrase, Wording, moment
-from bot.games.events import WayOut
+from bot.games.counting import CountsFor
 from bot.games.terms import LEVELS, Terms
 from bot.games.visible import ChallengeView, MatchView
 from engine.cards import other
 
 _MOST_LISTED = 15
-_MOST_OFFERED = 5  # with their links, these fit one message
 View: TypeAlias = ChallengeView | MatchView
 
 
@@ -34,38 +34,45 @@ def own_rows(words: Wording, games: list[tuple[View, str]], most: int) -> list[s
     return rows
 
 
-def ask_before_leaving(words: Wording, ways_out: Sequence[WayOut]) -> Post:
+def ask_before_leaving(words: Wording, ways_out: Sequence[Question], now: float) -> Post:
     if len(ways_out) == 1:
-        [(text, action, subject_id)] = ways_out
-        return question(words, text(words), action, subject_id)
-    rows, buttons = [words.say("Which do you want to give up?")], []
-    for number, (text, action, subject_id) in enumerate(ways_out, 1):
-        rows.append(f"`{number}` {text(words)}")
-        buttons.append(Button(f"{words.say('Confirm')} {number}", action, (subject_id,), Style.DANGER))
+        return ways_out[0].render(words, now)
+    rows = [words.say("Which do you want to give up?")]
+    buttons = []
+    for number, way_out in enumerate(ways_out, 1):
+        rows.append(f"`{number}` {way_out.text(words)}")
+        confirm = way_out.confirm_button(words, now)
+        buttons.append(confirm._replace(label=f"{confirm.label} {number}"))
     return Post(join_lines(*rows), buttons=(*buttons, go_back_button(words)))
 
 
-def resignations(games: Sequence[MatchView]) -> list[WayOut]:
-    return [WayOut(partial(_resigning, match=match), "resign_confirmed", match.id) for match in games[:_MOST_OFFERED]]
+def resigning_question(resigned: MatchView) -> Question:
+    """Ask about a game, which is given as it would stand after the viewer's resignation."""
+    return Question(partial(_resigning, resigned=resigned), "resign_confirmed", (resigned.id,))
 
 
-def ask_before_playing_out(words: Wording, match_id: int) -> Post:
-    text = words.say("Auto plays this practice game to its end at once, and you can't take over again.")
-    return question(words, text, "play_out", match_id)
+def playing_out_question(match_id: int) -> Question:
+    def text(words: Wording) -> str:
+        return words.say("Auto plays this practice game to its end at once, and you can't take over again.")
+
+    return Question(text, "play_out", (match_id,))
 
 
-def ask_before_new_practice(words: Wording, earlier: MatchView, wanted: Terms) -> Post:
-    text = words.say(
-        "You are in round {number} of a practice game of {mode}, and can have only one. Carry on with it, or give it up"
-        " for a new game of {wanted}.",
-        number=earlier.next_round,
-        mode=_kind(words, earlier.terms),
-        wanted=_kind(words, wanted),
-    )
-    terms = wanted.mode.key, wanted.level or "", wanted.round_limit or 0
-    carry_on = Button(words.say("Carry on"), "carry_on", (earlier.id,), Style.MAIN)
-    replace = Button(words.say("Confirm new game"), "replace_practice", (earlier.id, *terms), Style.DANGER)
-    return Post(text, buttons=(carry_on, replace))
+def new_practice_question(earlier: MatchView, wanted: Terms) -> Question:
+    def text(words: Wording) -> str:
+        return words.say(
+            "You are in round {number} of a practice game of {mode}, and can have only one. Carry on with it, or give"
+            " it up for a new game of {wanted}.",
+            number=earlier.next_round,
+            mode=_kind(words, earlier.terms),
+            wanted=_kind(words, wanted),
+        )
+
+    def carry_on(words: Wording) -> Button:
+        return Button(words.say("Carry on"), "carry_on", (earlier.id,), Style.MAIN)
+
+    args = earlier.id, wanted.mode.key, wanted.level or "", wanted.round_limit or 0
+    return Question(text, "replace_practice", args, label=translatable("Confirm new game"), way_back=carry_on)
 
 
 def _waits_for_viewer(game: View) -> bool:
@@ -104,16 +111,18 @@ def _match(words: Wording, match: MatchView) -> str:
     return words.say("Your game against {player}, in round {number}.", player=rival, number=match.next_round)
 
 
-def _resigning(words: Wording, match: MatchView) -> str:
-    assert match.own_seat is not None
-    if match.place.is_private:
-        return words.say("Resign your practice game, in round {number}.", number=match.next_round)
-    return words.say(
-        "Resign [your game]({link}) against {player}, in round {number}. It is a loss.",
-        link=match.place.link(),
-        player=words.name(match.players[other(match.own_seat)], longest=20),
-        number=match.next_round,
+def _resigning(words: Wording, resigned: MatchView) -> str:
+    """It names no round, or the question would be out of date within seconds on Auto."""
+    assert resigned.own_seat is not None
+    if resigned.place.is_private:
+        return words.say("Resign your practice game.")
+    game = words.say(
+        "Resign [your game]({link}) against {player}.",
+        link=resigned.place.link(),
+        player=words.name(resigned.players[other(resigned.own_seat)], longest=20),
     )
+    is_free = resigned.counts_for is CountsFor.NOBODY and not resigned.origin.is_in_tournament
+    return join_sentences(game, words.say("It counts for nobody.") if is_free else words.say("It is a loss."))
 
 
 def _kind(words: Wording, terms: Terms) -> str:

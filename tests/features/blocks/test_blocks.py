@@ -117,9 +117,10 @@ async def test_blocks_have_limits(live):
 async def test_end_clears_the_open_challenges(live):
     board = await live.deal()
     offers = [await live.run(live.cy, "challenge"), await live.run(live.cy, "challenge", opponent=live.ann)]
-    assert "called off" in (await live.run(live.mod, "end")).text
+    assert "called off" in (await live.end()).text
     offers.append(await live.run(live.ann, "challenge"))
-    assert "I closed 1 challenge." in (await live.run(live.mod, "end")).text
+    assert "Mod closed 1 challenge." in (await live.run(live.mod, "end")).text
     await live.wait(1)
-    assert not any(each.buttons for each in (board, *offers))
+    assert "Flip" not in board.buttons
+    assert not any(each.buttons for each in offers)
     assert (await live.run(live.mod, "end")).text == TEXTS.NOTHING_TO_END

@@ -115,8 +115,9 @@ async def test_after_beating_a_level_the_next_step_is_the_next_level(live, rig):
 
 
 async def test_after_a_game_with_no_rematch_the_next_step_is_todays_deal(live):
-    await live.deal()
-    assert is_in_play(await live.press(live.ann, await live.run(live.mod, "end"), "Daily"))
+    board = await live.deal()
+    await live.end()
+    assert is_in_play(await live.press(live.ann, board, "Daily"))
 
 
 async def test_the_panel_gives_unusual_terms_and_lists_a_tournament_once(live):

@@ -245,7 +245,7 @@ async def test_a_reset_empties_the_rankings_and_keeps_the_games(live):
     assert "Beat Bob" in (await live.run(live.ann, "history")).text
 
     await win(live, live.ann, live.bob)
-    assert (await live.press(live.mod, old_question, "Reset")).text == TEXTS.ALREADY_RESET
+    assert "out of date" in (await live.press(live.mod, old_question, "Reset")).text
     await void(live, 0)
     assert await ranking(live) == {"Ann": (1, 0, 1), "Bob": (0, 1, 0)}
     assert (await career(live, live.ann)).score.wins == 1
@@ -279,7 +279,7 @@ async def test_a_game_that_ends_during_a_reset_is_wholly_in_the_old_rankings_or_
 @both_databases
 @either_order
 async def test_a_sign_up_opened_during_a_ban_is_refused_or_loses_its_entrant(live, order):
-    ban = partial(live.run, live.mod, "moderate ban", player=live.ann)
+    ban = partial(live.confirm, live.mod, "moderate ban", player=live.ann)
     await at_once(live, order, ban, partial(live.run, live.ann, "tournament"))
     assert [each["entrants"] for each in await live.export("tournament")] in ([], [[]])
 

@@ -217,7 +217,7 @@ async def test_a_network_error_does_not_bring_its_token_into_the_log(live, monke
 
     await live.run(live.ann, "challenge")
     monkeypatch.setattr(Webhook, "edit_message", cut_off)
-    await live.run(live.mod, "end")
+    await live.end()
     await live.wait(0)
     assert ("OSError" in caplog.text, "interaction-" in caplog.text) == (True, False)
 

@@ -75,7 +75,7 @@ async def test_a_short_limit_is_unranked(live, rounds, ranked):
 @both_databases
 async def test_only_a_pairs_first_ten_games_of_a_day_are_ranked(live):
     await live.deal()
-    await live.run(live.mod, "end")
+    await live.end()
     for number in range(9):
         await live.win(*((live.ann, live.bob) if number % 2 else (live.bob, live.ann)))
     assert "first 10 games" in (await live.run(live.ann, "challenge", opponent=live.bob)).text

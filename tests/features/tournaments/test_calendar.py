@@ -262,8 +262,7 @@ async def test_an_end_that_just_misses_a_game_costs_no_weekly_tournament(live):
     await live.press(live.mod, question, "Go back")
     assert (await phases(live), question.buttons) == (["open"], {})
     [thread] = live.channel.threads
-    called_off = await live.run(live.mod, "end", thread)
-    assert "The game was called off" in called_off.text
+    assert "called off the game" in (await live.end(thread)).text
     await live.confirm(live.mod, "end")
     assert await phases(live) == ["void"]
 

@@ -10,7 +10,7 @@ from bot.core.places import Place
 from bot.core.post import length
 from bot.core.settings import Settings
 from bot.core.wording import Wording
-from bot.features.tournaments import arena_views, knockout_views, notices
+from bot.features.tournaments import arena_views, knockout_views, notices, questions
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import LONGEST_TOURNAMENT_NAME, Entrant, Phase, Tournament
@@ -61,7 +61,10 @@ def every_post(words, name):
         for progress in stages(name):
             last = TournamentEvent(progress)
             yield last.render(words)
-        yield from (last.last_word(words, link), last.ask_before_calling_off(words))
+        yield from (
+            last.last_word(words, link),
+            questions.calling_off(last.view).render(words, 4e9, is_asked_again=True),
+        )
         yield from (notices.reminder(words, last.view, link), notices.starting(words, last.view, link))
         yield from (
             notices.lapsed(words, last.view, last.view.schedule),

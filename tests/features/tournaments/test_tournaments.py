@@ -150,7 +150,7 @@ async def test_a_draw_and_an_ended_pairing_are_played_again_in_the_same_thread(l
     [thread] = live.channel.threads
     await come(live, entrants)
     await live.wait(5)
-    await live.run(live.mod, "end", thread)
+    await live.confirm(live.mod, "end", thread)
     await run_to_the_end(live, entrants)
     assert sorted((game["attempt"], game["status"], game["winner"]) for game in await live.export("game")) == [
         (1, "finished", None),
@@ -244,7 +244,7 @@ async def test_a_slow_game_in_its_channel_does_not_hold_it_up(live, ended):
     await live.run(live.mod, "settings", turn_seconds=86_400)
     await live.begin(live.bob, live.cy)
     await start(live, 2)
-    await (live.run(live.mod, "end") if ended else live.wait(600))
+    await (live.end() if ended else live.wait(600))
     await live.wait(2)
     assert [game["status"] for game in await live.export("game")] == ["void" if ended else "finished", "playing"]
 

@@ -1,0 +1,43 @@
+"""What `/end` asks a moderator, and what the channel is then told."""
+
+from bot.core.people import Person
+from bot.core.post import join_paragraphs
+from bot.core.wording import Phrase, Wording
+from bot.games.boards.rounds import Players
+
+
+def cost_of_game(words: Wording, players: Players) -> str:
+    return words.say(
+        "This calls off the game of {players}, which then counts for nobody. I'll tell the channel that you did.",
+        players=words.versus(players),
+    )
+
+
+def with_challenges(words: Wording, cost: Phrase, count: int) -> str:
+    closing = words.plural("It also closes {n} challenge here.", "It also closes {n} challenges here.", count)
+    return join_paragraphs(cost(words), closing if count else None)
+
+
+def only_challenges(words: Wording, count: int) -> str:
+    return words.plural(
+        "Or close {n} challenge here, and nothing else.", "Or close {n} challenges here, and nothing else.", count
+    )
+
+
+def game_called_off(words: Wording, moderator: Person, players: Players) -> str:
+    return "🛑 " + words.say(
+        "{moderator} called off the game of {players}.", moderator=words.name(moderator), players=words.versus(players)
+    )
+
+
+def tournament_called_off(words: Wording, moderator: Person) -> str:
+    return "🛑 " + words.say("{moderator} called off the tournament.", moderator=words.name(moderator))
+
+
+def challenges_closed(words: Wording, moderator: Person, count: int) -> str:
+    return "🛑 " + words.plural(
+        "{moderator} closed {n} challenge.",
+        "{moderator} closed {n} challenges.",
+        count,
+        moderator=words.name(moderator),
+    )
