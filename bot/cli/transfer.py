@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from bot import app
 from bot.cli import reading, setting_up, terminal
 from bot.cli.config import Config
-from bot.cli.mistakes import Mistake, counted
+from bot.cli.mistakes import Mistake, complain, counted
 from bot.core import private_files
 from bot.games.store import matches
 from bot.storage import exports
@@ -64,6 +64,11 @@ async def write_export(db: Database, file: TextIO) -> None:
                 print(json.dumps(line), file=file)
                 if line["kind"] == "game":
                     show(games := games + 1)
+                elif line["kind"] == "unreadable":
+                    complain(
+                        f"the {line['what']} {line['id']} is damaged, and was left out. Older backups may have it."
+                        " If it is in play, /end in its channel removes it."
+                    )
 
 
 async def read_export(db: Database, text: io.TextIOWrapper, title: str) -> int:

@@ -28,8 +28,8 @@ if TYPE_CHECKING:  # the hooks are called from the layers above, whose types onl
     from bot.storage.timers import Timer
 
 
-async def _nothing(*args: object) -> None:
-    pass
+async def nothing(*args: object) -> None:
+    """Stand in for a hook that a feature does not fill."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,31 +43,34 @@ class Feature:
 
     # Its data. A table with a `guild_id` needs no hook for a server to be forgotten.
     lines: Sequence[type[Line]] = ()  # of an export
-    erase: Callable[[Transaction, Erasure], Awaitable[None]] = _nothing
-    own_data: Callable[[Reader, int], Awaitable[Mapping[str, object] | None]] = _nothing  # keys of a person's download
-    forget_old: Callable[[Transaction, float], Awaitable[None]] = _nothing  # what was last needed before that time
+    erase: Callable[[Transaction, Erasure], Awaitable[None]] = nothing
+    own_data: Callable[[Reader, int], Awaitable[Mapping[str, object] | None]] = nothing  # keys of a person's download
+    forget_old: Callable[[Transaction, float], Awaitable[None]] = nothing  # what was last needed before that time
+    # For `/end`: the ids of what is open on a server, in a channel, and cannot be read; and deleting any one such.
+    unreadable_in: Callable[[Reader, int, int], Awaitable[Sequence[int] | None]] = nothing
+    remove_unreadable: Callable[[Transaction, int], Awaitable[None]] = nothing
 
     # Whether two people's games on a server are unranked just now. They are not told why.
-    keeps_unranked: Callable[[Reader, int, tuple[int, int]], Awaitable[bool | None]] = _nothing
+    keeps_unranked: Callable[[Reader, int, tuple[int, int]], Awaitable[bool | None]] = nothing
 
     # What happens elsewhere.
-    on_challenge_to_anyone: Callable[[Transaction, Challenge], Awaitable[None]] = _nothing  # that has to wait
-    on_game_finished: Callable[[Transaction, Match], Awaitable[Match | None]] = _nothing  # or called off, or imported
-    on_game_imported: Callable[[Transaction, Match], Awaitable[None]] = _nothing  # it may raise RecordError
-    on_game_voided: Callable[[Transaction, Match], Awaitable[None]] = _nothing
+    on_challenge_to_anyone: Callable[[Transaction, Challenge], Awaitable[None]] = nothing  # that has to wait
+    on_game_finished: Callable[[Transaction, Match], Awaitable[Match | None]] = nothing  # or called off, or imported
+    on_game_imported: Callable[[Transaction, Match], Awaitable[None]] = nothing  # it may raise RecordError
+    on_game_voided: Callable[[Transaction, Match], Awaitable[None]] = nothing
     # For a server and a person. It returns the ids of the tournaments in which the ban cost them a place.
-    on_ban: Callable[[Transaction, int, int], Awaitable[Sequence[int] | None]] = _nothing
-    on_rankings_changed: Callable[[Transaction, int], Awaitable[None]] = _nothing  # other than by a game's result
-    on_settings_changed: Callable[[Transaction, Action, Settings, Collection[str]], Awaitable[None]] = _nothing
-    on_back_from_outage: Callable[[Transaction, Shards], Awaitable[None]] = _nothing
+    on_ban: Callable[[Transaction, int, int], Awaitable[Sequence[int] | None]] = nothing
+    on_rankings_changed: Callable[[Transaction, int], Awaitable[None]] = nothing  # other than by a game's result
+    on_settings_changed: Callable[[Transaction, Action, Settings, Collection[str]], Awaitable[None]] = nothing
+    on_back_from_outage: Callable[[Transaction, Shards], Awaitable[None]] = nothing
 
     # What it adds to other features' answers.
-    events_in: Callable[[Reader, int], Awaitable[Sequence[Event] | None]] = _nothing  # a channel
-    own_lines: Callable[[Reader, Action], Awaitable[Sequence[Phrase] | None]] = _nothing  # for `/games` and `/play`
-    board_heading: Callable[[Reader, MatchView], Awaitable[Phrase | None]] = _nothing
-    stats_note: Callable[[Reader, int, int], Awaitable[StatsNote | None]] = _nothing  # for a server and a person
+    events_in: Callable[[Reader, int], Awaitable[Sequence[Event] | None]] = nothing  # a channel
+    own_lines: Callable[[Reader, Action], Awaitable[Sequence[Phrase] | None]] = nothing  # for `/games` and `/play`
+    board_heading: Callable[[Reader, MatchView], Awaitable[Phrase | None]] = nothing
+    stats_note: Callable[[Reader, int, int], Awaitable[StatsNote | None]] = nothing  # for a server and a person
     # Before changes are saved. It may refuse them.
-    settings_note: Callable[[Bot, discord.Interaction, Mapping[str, Any]], Awaitable[Phrase | None]] = _nothing
+    settings_note: Callable[[Bot, discord.Interaction, Mapping[str, Any]], Awaitable[Phrase | None]] = nothing
 
 
 def secure_secret() -> str:

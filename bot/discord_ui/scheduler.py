@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from math import inf
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
+from bot.core.features import nothing
 from bot.core.refusals import Refusal
 from bot.core.shards import Shards
 from bot.discord_ui.connection import Connection
@@ -15,11 +16,13 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.monitor import Monitor
 from bot.storage import timers
 from bot.storage.backend import StorageError
-from bot.storage.database import Database, forget_receipts
+from bot.storage.database import Database, Transaction, forget_receipts
 from bot.storage.timers import Timer
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+Step: TypeAlias = Callable[[Transaction, T], Awaitable[None]]
 Job: TypeAlias = Callable[[Timer], Awaitable[float | None]]
 
 TICK_SECONDS = 0.25  # a look at the time, which also shows if the system clock has jumped or the process stood still
@@ -83,18 +86,43 @@ class Scheduler:
         async with self._db.transaction() as tx:
             is_due = await timers.take(tx, timer)
         if is_due:
-            job = self._job_for.get(timer.kind)  # its feature may be gone
-            due_at = await job(timer) if job else None
+            due_at = await self._run_job(timer)
             async with self._db.transaction() as tx:
                 await timers.give_back(tx, timer, due_at)
 
     async def forget_old(self) -> None:
-        async with self._db.transaction() as tx:
-            long_ago = tx.now - _REMEMBER_SECONDS
-            await forget_receipts(tx, long_ago)
-            for feature in tx.features:
-                await feature.forget_old(tx, long_ago)
-        await notes.forget_dead_tokens(self._db)
+        long_ago = self._clock.now() - _REMEMBER_SECONDS
+        steps = [forget_receipts, *(feature.forget_old for feature in self._db.context.features)]
+        await self._each_by_itself("forget what is old", steps, long_ago)
+        with self._going_on_after_a_fault("forget dead tokens"):
+            await notes.forget_dead_tokens(self._db)
+
+    async def _run_job(self, timer: Timer) -> float | None:
+        """Return when the timer is next due. A job that refuses would refuse again, so its timer goes."""
+        job = self._job_for.get(timer.kind)  # its feature may be gone
+        try:
+            return await job(timer) if job else None
+        except Refusal as refusal:
+            log.warning("Dropped the %s timer of %s: %s", timer.kind, timer.subject_id, refusal.text)
+            return None
+
+    async def _each_by_itself(self, task: str, steps: Iterable[Step[T]], value: T) -> None:
+        """Give each step a transaction of its own, so that one which breaks stops no other, and no clock."""
+        for step in steps:
+            if step is not nothing:
+                with self._going_on_after_a_fault(task):
+                    async with self._db.transaction() as tx:
+                        await step(tx, value)
+
+    @contextmanager
+    def _going_on_after_a_fault(self, task: str) -> Iterator[None]:
+        """Log whatever is raised and go on, unless the database has failed: then all of it is tried again."""
+        try:
+            yield
+        except StorageError:
+            raise
+        except Exception as error:
+            self._report(task, error)
 
     async def _start_jobs(self) -> bool:
         await self._mind_the_clock()
@@ -132,9 +160,8 @@ class Scheduler:
                 await timers.pull_back(tx, self._shards, set_after=tx.now + FUTURE_SECONDS)
             self._owes_pull_back = False
         if (back := self.connection.back_from_outage()).ids:
-            async with self._db.transaction() as tx:
-                for feature in tx.features:
-                    await feature.on_back_from_outage(tx, back)
+            steps = [feature.on_back_from_outage for feature in self._db.context.features]
+            await self._each_by_itself("make up for an outage", steps, back)
 
     def _start(self, timer: Timer) -> asyncio.Task[None]:
         self.jobs[timer] = asyncio.create_task(self._attend(timer))
@@ -143,8 +170,6 @@ class Scheduler:
     async def _attend(self, timer: Timer) -> None:
         try:
             await self.run_if_due(timer)
-        except Refusal:
-            log.info("Left %s, whose server was forgotten meanwhile", timer.subject_id)
         except StorageError as error:
             self._report(f"attend to {timer.subject_id}", error)
             await self._clock.sleep(_AFTER_FAILURE_SECONDS)

@@ -8,7 +8,7 @@ from bot.core.people import Action
 from bot.core.questions import Question
 from bot.core.refusals import Refusal
 from bot.core.wording import Phrase
-from bot.games import events, lifecycle, refusals
+from bot.games import events, lifecycle, lookup, refusals
 from bot.games.boards import calling_off as texts
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.match import Match
@@ -60,15 +60,19 @@ async def close_challenges(db: Database, action: Action) -> int:
 
 
 async def _targets(db: Reader, action: Action, challenges: int) -> list[_Target]:
-    """Return the channel's game, or else its tournaments. In a tournament's own channel, that is meant."""
+    """Return something that cannot be read, or else the channel's game, or else its tournaments."""
 
     def with_challenges(cost: Phrase) -> Phrase:
         return partial(texts.with_challenges, cost=cost, count=challenges)
 
     moderator = action.person
+    if damaged := await lookup.unreadable_here(db, action):
+        cost = with_challenges(partial(texts.cost_of_removing, subject_id=damaged[0]))
+        report = partial(texts.removed, moderator=moderator, subject_id=damaged[0])
+        return [_Target(damaged[0], cost, partial(_remove, damaged[0]), report)]
     match = await matches.playing_in(db, action.channel_id)
     tournaments = await events.on_in(db, action.channel_id)
-    if match and not (match.origin.is_in_tournament and tournaments):
+    if match and not (match.origin.is_in_tournament and tournaments):  # in its own channel, that is meant
         cost = with_challenges(partial(texts.cost_of_game, players=match.players))
         report = partial(texts.game_called_off, moderator=moderator, players=match.players)
         return [_Target(match.id, cost, partial(_call_off_game, match), report)]
@@ -88,6 +92,11 @@ def _question(target: _Target, challenges: Sequence[Challenge]) -> Question:
 
 async def _call_off_game(match: Match, tx: Transaction) -> None:
     await lifecycle.save(tx, match.called_off(None, tx.now), repaint_in=0)
+
+
+async def _remove(subject_id: int, tx: Transaction) -> None:
+    for feature in tx.features:
+        await feature.remove_unreadable(tx, subject_id)
 
 
 async def _close(tx: Transaction, challenges: Sequence[Challenge]) -> None:

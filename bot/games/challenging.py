@@ -156,6 +156,8 @@ async def _make(tx: Transaction, action: Action, made: Challenge, room: Room) ->
 
 async def _make_way_for_practice(tx: Transaction, action: Action, wanted: Terms) -> None:
     """A person has one game against the bot. If it has begun they are asked, and otherwise it gives way."""
+    for game_id in await matches.unreadable_practice(tx, action.guild_id, action.person.id):
+        await matches.remove(tx, game_id)  # no moderator can reach it in a DM, and it would bar every other
     earlier = await matches.practice_of(tx, action.guild_id, action.person.id)
     if isinstance(earlier, Match):
         raise new_practice_question(match_view(earlier), wanted).asked(tx.now)

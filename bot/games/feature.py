@@ -30,5 +30,7 @@ FEATURE = Feature(
     subjects=[GameSubject],
     lines=[GameLine, ChallengeLine],
     forget_old=_forget_old,
+    unreadable_in=matches.unreadable_in,
+    remove_unreadable=matches.remove,
     on_back_from_outage=lengthen_slow_turns,
 )

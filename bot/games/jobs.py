@@ -38,6 +38,7 @@ from engine.cards import SEATS
 _STAND_STILL_SECONDS = 60  # before the clock looks again. A board that goes up starts it sooner
 _NO_SHOW_SECONDS = 7 * DAY
 _PING_AGAIN_SECONDS = 30
+_UNREADABLE_SECONDS = 60 * 60  # between looks at a game that was set aside, so that one which is mended goes on
 
 
 async def run_clock(bot: Bot, timer: Timer) -> float | None:
@@ -52,7 +53,7 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
 
     async with bot.db.transaction() as tx:
         if not (before := await matches.by_id(tx, timer.subject_id)):
-            return None
+            return tx.now + _UNREADABLE_SECONDS if await matches.exists(tx, timer.subject_id) else None
         game = await _tick(tx, before, connected_since)
     await repaint()
     if isinstance(before, Match) and isinstance(game, Match):

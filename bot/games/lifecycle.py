@@ -32,6 +32,8 @@ async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, a
     `answering` is the interaction whose answer will show it as a new message.
     """
     if isinstance(game, Match) and game.result:
+        if ended := await matches.ended_match(tx, game.id):  # a game ends once, and is booked once
+            return cast(G, ended)
         game = cast(G, await booked(tx, game))
     game = replace(game, version=game.version + 1)
     await save_quietly(tx, game)

@@ -32,6 +32,7 @@ from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Count, Id, Line, Secret, Text, Time, UserId
+from bot.storage.unreadable import DAMAGE, UnreadableLine
 from engine.cards import SEATS
 from engine.daily import DailyScore
 from engine.game import Game
@@ -154,11 +155,14 @@ class ChallengeLine(_Common, tag="offer", kw_only=True):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
-        async for *row, posted in stream(_ALL.format(where="m.dealt IS NULL AND m.status = 'offered'")):
-            challenge = from_row(row)
-            assert isinstance(challenge, Challenge)
-            line = cls.of(challenge_view(challenge), _messages_of(challenge, notes.unpack_messages(posted or "[]")))
-            yield msgspec.structs.replace(line, secret=challenge.secret, can_use_threads=challenge.can_use_threads)
+        async for row in stream(_ALL.format(where="m.dealt IS NULL AND m.status = 'offered'")):
+            yield _line_unless_damaged(cls._in_full, row)
+
+    @classmethod
+    def _in_full(cls, challenge: AnyGame, messages: MessageSet) -> Line:
+        assert isinstance(challenge, Challenge)
+        line = cls.of(challenge_view(challenge), messages)
+        return msgspec.structs.replace(line, secret=challenge.secret, can_use_threads=challenge.can_use_threads)
 
     @classmethod
     def of(cls, challenge: ChallengeView, messages: MessageSet) -> Self:
@@ -214,18 +218,21 @@ class GameLine(_Common, tag="game", kw_only=True):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
-        async for *row, posted in stream(_ALL.format(where="m.dealt IS NOT NULL")):
-            match = from_row(row)
-            assert isinstance(match, Match)
-            view = match_view(match)._replace(record=match.record)
-            secrets: dict[str, Any] = {}
-            if match.terms.is_slow:
-                secrets["turns"] = tuple(_Turns(each.acted_at, each.pinged_in, each.missed) for each in match.seats)
-                secrets["last_to_act"] = match.clock.last_to_act
-            if isinstance(view.record, TacticsRecord):
-                secrets["reserve"] = match.play.waiting.reserve if match.play.waiting else None
-                secrets["by_hand"] = tuple((first.by_hand, second.by_hand) for first, second in match.play.choices)
-            yield cls.of(view, _messages_of(match, notes.unpack_messages(posted or "[]")), **secrets)
+        async for row in stream(_ALL.format(where="m.dealt IS NOT NULL")):
+            yield _line_unless_damaged(cls._in_full, row)
+
+    @classmethod
+    def _in_full(cls, match: AnyGame, messages: MessageSet) -> Line:
+        assert isinstance(match, Match)
+        view = match_view(match)._replace(record=match.record)
+        secrets: dict[str, Any] = {}
+        if match.terms.is_slow:
+            secrets["turns"] = tuple(_Turns(each.acted_at, each.pinged_in, each.missed) for each in match.seats)
+            secrets["last_to_act"] = match.clock.last_to_act
+        if isinstance(view.record, TacticsRecord):
+            secrets["reserve"] = match.play.waiting.reserve if match.play.waiting else None
+            secrets["by_hand"] = tuple((first.by_hand, second.by_hand) for first, second in match.play.choices)
+        return cls.of(view, messages, **secrets)
 
     @classmethod
     def of(cls, match: MatchView, messages: MessageSet, **more: Any) -> Self:
@@ -349,6 +356,15 @@ def game_record(match: MatchView) -> dict[str, Any]:
     assert match.record
     line = line_for_player(match, None)
     return {key: line[key] for key in _OF_A_RECORD if key in line} | match.record.to_json()
+
+
+def _line_unless_damaged(line_of: Callable[[AnyGame, MessageSet], Line], row: Row) -> Line:
+    *columns, posted = row
+    try:
+        game = from_row(columns)
+        return line_of(game, _messages_of(game, notes.unpack_messages(game.id, posted)))
+    except DAMAGE:
+        return UnreadableLine("game", row[0])
 
 
 def _record_without_secrets(match: MatchView) -> dict[str, Any]:

@@ -31,6 +31,8 @@ class TooLate(Exception):
 async def clicked(db: Reader, action: Action, game_id: int) -> AnyGame:
     """The challenge or match that a button names. Closed challenges are forgotten after a while."""
     game = await matches.by_id(db, game_id)
+    if not game and await matches.exists(db, game_id):
+        raise Refusal(refusals.UNREADABLE)
     if not game or not is_found_by(game, action):
         raise Closed(refusals.CHALLENGE_CLOSED)
     return game
@@ -71,6 +73,8 @@ async def game_meant(db: Reader, action: Action, order: Sequence[Finder]) -> Any
 async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refusal:
     if link := await link_elsewhere(db, action):
         return Refusal(refusals.GAME_ELSEWHERE, link=link)
+    if await unreadable_here(db, action):
+        return Refusal(refusals.UNREADABLE)
     challenges = await _challenges_here(db, action)
     if flipping and any(each.challenger.id == action.person.id for each in challenges):
         return Refusal(refusals.OWN_CHALLENGE)
@@ -81,6 +85,12 @@ async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refu
     if not challenges and await _daily_deal(db, action):
         return Refusal(refusals.DAILY_GOES_ON)
     return Refusal(refusals.NOT_BEGUN if challenges and not flipping else refusals.NO_GAME)
+
+
+async def unreadable_here(db: Reader, action: Action) -> list[int]:
+    """Return the ids of the channel's open games, challenges and tournaments that cannot be read."""
+    found = [await feature.unreadable_in(db, action.guild_id, action.channel_id) for feature in db.features]
+    return [subject_id for ids in found for subject_id in ids or ()]
 
 
 async def games_elsewhere(db: Reader, action: Action) -> list[Match]:

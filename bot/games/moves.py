@@ -46,6 +46,8 @@ async def flip(db: Database, action: Action, seen: Turn) -> Match:
         game = await lookup.clicked(tx, action, seen.match_id)
         seat = seat_of(game, action.person, refusals.NOT_YOUR_BUTTON)
         if isinstance(game, Challenge):
+            if not game.origin.is_against_bot:
+                raise Refusal(refusals.NOT_BEGUN)
             game = await accepting.begin(tx, action, game, Room())
         elif not game.is_open or seen.round != game.next_round or game.must_choose(seat):
             raise TooLate(game)

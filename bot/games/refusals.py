@@ -58,6 +58,9 @@ OPPONENT_BANNED = translatable("That player can't play on this server. Pick some
 NO_GAME = translatable("There's no game in this channel. Start one with `/challenge`.")
 NOTHING_TO_END = translatable("There's nothing to call off here. For a game in a thread, type `/end` in that thread.")
 ALREADY_OVER = translatable("That is already over, so I called nothing off. `/status` shows what is on now.")
+UNREADABLE = translatable(
+    "Something that I stored here is damaged, so it can't go on. A moderator can remove it with `/end`."
+)
 GAME_ELSEWHERE = translatable("Your game is in another channel or a thread. [Go to it]({link})")
 NOT_BEGUN = translatable(
     "No game has begun here: a challenge is still waiting for an answer. Use its buttons, or let it lapse."

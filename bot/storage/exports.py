@@ -9,6 +9,7 @@ from bot.storage.database import Database, Reader, Transaction
 from bot.storage.keys import KeyLine
 from bot.storage.lines import Count, Line
 from bot.storage.members import MemberLine, SettingsLine
+from bot.storage.unreadable import UnreadableLine
 from engine.record import RecordError
 
 FORMAT = 5
@@ -52,7 +53,7 @@ async def require_empty(db: Database) -> None:
 
 async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[str]:
     """Put every line into an empty database, or none. Returns how many there were of each kind."""
-    every_kind: list[type[Line]] = [_Start, _End, *_kinds_of_line(db)]
+    every_kind: list[type[Line]] = [_Start, _End, UnreadableLine, *_kinds_of_line(db)]
     known = {kind.__struct_config__.tag: kind for kind in every_kind}
     kinds: Counter[str] = Counter()
     count = 0  # of the export being read, should the file hold several

@@ -11,6 +11,7 @@ from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
 from bot.storage.backend import Row
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.lines import Id, Line, Text, UserId
+from bot.storage.unreadable import DAMAGE, set_aside
 from engine.record import RecordError, whole_number
 
 
@@ -30,7 +31,12 @@ async def save_settings(tx: Transaction, guild_id: int, values: Settings) -> Non
 
 @lru_cache(maxsize=256)
 def unpack_settings(text: str | None) -> Settings:
-    return Settings.from_json(msgspec.json.decode(text or "{}"))
+    """Read a server's settings. If they are damaged it has the defaults, so that its games go on."""
+    try:
+        return Settings.from_json(msgspec.json.decode(text or "{}", type=dict[str, Any]))
+    except DAMAGE as error:
+        set_aside("the settings", repr(text)[:80], error)
+        return Settings()
 
 
 async def name(db: Reader, guild_id: int, user_id: int) -> str | None:

@@ -14,34 +14,51 @@ class _SharedCommit:
     def __init__(self, writer: Writer, ending: AsyncExitStack, turn: asyncio.Lock) -> None:
         self._writer = writer
         self._is_spoilt = False
+        self._marking: asyncio.Task[None] | None = None  # the latest SAVEPOINT, or rollback to one
         self.is_open = True
         self._task = asyncio.create_task(self._commit(ending, turn))
 
     @asynccontextmanager
     async def savepoint(self) -> AsyncIterator[Writer]:
+        await self._after_marking()
         if self._is_spoilt:
             raise StorageError("it failed a moment ago")
-        self._is_spoilt = True  # until the savepoint is known to be there
-        await self._writer.execute("SAVEPOINT turn")
-        self._is_spoilt = False
+        await self._mark("SAVEPOINT turn")
         try:
             yield self._writer
-        except BaseException as error:
+        except StorageError:  # after which the database may have rolled back the rest too
             self._is_spoilt = True
-            if not isinstance(error, StorageError):  # after which the database may have rolled back the rest too
-                await self._writer.execute("ROLLBACK TO SAVEPOINT turn")
-                self._is_spoilt = False
+            raise
+        except BaseException:
+            await self._mark("ROLLBACK TO SAVEPOINT turn")
             raise
 
     async def outcome(self) -> None:
         if error := await asyncio.shield(self._task):
             raise error
 
+    async def _mark(self, sql: str) -> None:
+        """Run the statement to its end, even if the caller is cancelled. Cut short, it would cost all the commit."""
+
+        async def run() -> None:
+            self._is_spoilt = True  # until it is known to have worked
+            await self._writer.execute(sql)
+            self._is_spoilt = False
+
+        self._marking = asyncio.create_task(run())
+        await asyncio.shield(self._marking)
+
+    async def _after_marking(self) -> None:
+        """Wait for a statement that a cancelled transaction has left under way."""
+        if self._marking and not self._marking.done():
+            await asyncio.wait([self._marking])
+
     async def _commit(self, ending: AsyncExitStack, turn: asyncio.Lock) -> StorageError | None:
         """It gets in line behind those who are waiting now, and so they join it."""
         try:
             async with turn, ending:
                 self.is_open = False
+                await self._after_marking()
                 if self._is_spoilt:
                     raise StorageError("it failed in a transaction that was to share the commit")
         except StorageError as error:

@@ -51,3 +51,12 @@ async def test_a_sign_up_closes_on_time_though_the_scheduler_is_behind(live):
     live.clock.time += 24 * 3600
     await live.press(live.bob, sign_up, "Join")
     assert [each["entrants"] for each in await live.export("tournament")] == [[str(live.ann.id)]]
+
+
+@pytest.mark.parametrize("named", [True, False])
+async def test_a_made_up_flip_button_deals_no_challenge(live, named):
+    challenge = await live.run(live.ann, "challenge", **({"opponent": live.bob} if named else {}))
+    challenge_id = challenge.buttons["Accept"].split(":")[2]
+    for member in (live.ann, live.bob):
+        assert (await live.press(member, challenge, custom_id=f"cw:flip:{challenge_id}:1")).private
+    assert await live.export("game") == []

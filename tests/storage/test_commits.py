@@ -52,6 +52,28 @@ async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_
 
 
 @both_databases
+@pytest.mark.parametrize("statement", ["SAVEPOINT turn", "ROLLBACK TO SAVEPOINT turn"])
+async def test_one_that_is_cancelled_at_its_savepoint_spoils_no_other(address, monkeypatch, statement):
+    async def refuse(tx):
+        raise ValueError
+
+    async with open_database(address) as db:
+        async with db.backend.writer() as writer:
+            execute = type(writer).execute
+
+        async def cancelling(connection, sql, *args):
+            if sql == statement:
+                second.cancel()
+            return await execute(connection, sql, *args)
+
+        monkeypatch.setattr(type(writer), "execute", cancelling)
+        first, second, third = map(asyncio.create_task, (take(db, 1), take(db, 2, then=refuse), take(db, 3)))
+        await asyncio.gather(first, third)
+        assert second.cancelled()
+        assert await taken(db) == [1, 3]
+
+
+@both_databases
 async def test_when_the_database_fails_nobody_in_that_commit_hears_of_success(address):
     async def fail(tx):
         await tx.execute("ROLLBACK")  # as SQLite does by itself when the disk is full

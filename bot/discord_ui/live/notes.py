@@ -1,7 +1,8 @@
 """Notes of what Discord is showing, and the timers by which it always ends up showing what is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 import msgspec
 
@@ -14,6 +15,9 @@ from bot.storage import timers
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
+from bot.storage.unreadable import DAMAGE, set_aside
+
+T = TypeVar("T")
 
 REPAINT, TIDY = "repaint", "tidy"
 # Long enough for an edit that is still on its way to land first.
@@ -34,8 +38,12 @@ _INSERT = f"""
     INSERT INTO live_messages (subject_id, kind, guild_id, channel_id, wanted, {", ".join(_NOTES)})
     VALUES ({placeholders(5 + len(_NOTES))})
 """
-unpack_messages = msgspec.json.Decoder(tuple[PostedMessage, ...]).decode
+_unpack_messages = msgspec.json.Decoder(tuple[PostedMessage, ...]).decode
 _unpack_expected = msgspec.json.Decoder(tuple[ExpectedAnswer, ...]).decode
+
+
+def unpack_messages(subject_id: int, text: str | None) -> tuple[PostedMessage, ...]:
+    return _unpacked(_unpack_messages, subject_id, text or "[]")
 
 
 def repaint_timer(messages: MessageSet) -> Timer:
@@ -162,6 +170,10 @@ async def restore(tx: Transaction, messages: MessageSet, *, repaint: bool) -> No
         await timers.set_to(tx, repaint_timer(messages), tx.now)
 
 
+async def forget(tx: Transaction, subject_id: int) -> None:
+    await tx.execute("DELETE FROM live_messages WHERE subject_id = ?", subject_id)
+
+
 async def forget_dead_tokens(db: Database) -> None:
     while True:
         async with db.transaction() as tx:
@@ -183,5 +195,14 @@ def _notes(messages: MessageSet) -> Row:
 
 def _from_row(row: Row) -> MessageSet:
     *subject, messages, expected, forbidden, unseen_since = row
-    notes = unpack_messages(messages), _unpack_expected(expected), bool(forbidden), unseen_since
-    return MessageSet._make((*subject, *notes))
+    notes = unpack_messages(row[0], messages), _unpacked(_unpack_expected, row[0], expected)
+    return MessageSet._make((*subject, *notes, bool(forbidden), unseen_since))
+
+
+def _unpacked(unpack: Callable[[str], tuple[T, ...]], subject_id: int, text: str) -> tuple[T, ...]:
+    """Read a column of notes. If it is damaged there are none, so the subject gets a new message."""
+    try:
+        return unpack(text)
+    except DAMAGE as error:
+        set_aside("the notes on the messages of", subject_id, error)
+        return ()

@@ -30,6 +30,7 @@ from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Id, Line, Secret, Text, Time, UserId
+from bot.storage.unreadable import UnreadableLine
 from engine.record import RecordError
 
 _Ids = Annotated[list[UserId], Meta(max_length=10_000)]  # people come and go in an arena
@@ -73,10 +74,13 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
         last_id = 0
-        while found := await store.find(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _AT_ONCE):
-            for tournament in found:
-                yield cls._of(tournament, await notes.find(db, tournament.id))
-            last_id = found[-1].id
+        while found := await store.read(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _AT_ONCE):
+            for tournament_id, tournament in found.items():
+                if tournament:
+                    yield cls._of(tournament, await notes.find(db, tournament_id))
+                else:
+                    yield UnreadableLine("tournament", tournament_id)
+            last_id = max(found)
 
     @classmethod
     def _of(cls, tournament: Tournament, messages: MessageSet | None) -> Self:

@@ -82,8 +82,9 @@ async def deal(db: Database, tournament_id: int, pairing: Waiting, channel_id: i
             if channel_id not in (pairing.channel_id, tournament.place.channel_id):  # nobody may use its new thread
                 await lifecycle.archive_later(tx, tournament.place.thread(channel_id), last_used_at=0)
             return not tournament.is_over
-        if not pairing.absent and (in_the_way := await matches.playing_in(tx, channel_id)):
-            if (hurried := _hurried(in_the_way, tx.now)) != in_the_way:
+        if not pairing.absent and await matches.is_busy(tx, channel_id):
+            in_the_way = await matches.playing_in(tx, channel_id)
+            if in_the_way and (hurried := _hurried(in_the_way, tx.now)) != in_the_way:
                 await lifecycle.save(tx, hurried, repaint_in=0)
             return True
         await service.save(tx, tournament)

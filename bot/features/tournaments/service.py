@@ -19,7 +19,7 @@ from bot.games.match import Match
 from bot.games.mode import Mode
 from bot.games.modes import usual_mode
 from bot.games.origin import Fixture, Unranked
-from bot.games.refusals import ALREADY_OVER
+from bot.games.refusals import ALREADY_OVER, UNREADABLE
 from bot.games.result import Cause
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
@@ -41,6 +41,8 @@ async def open_(
         await barriers.require_allowed(tx, action)
         settings = await members.settings(tx, action.guild_id)
         schedule = when.schedule(settings.timezone, tx.now) if when else None
+        if await store.unreadable_in(tx, action.guild_id, action.channel_id):
+            raise Refusal(UNREADABLE)
         await _require_room(tx, action.channel_id, scheduled=schedule is not None)
         is_soon = schedule is not None and schedule.starts_at - tx.now < REMINDER_SECONDS
         tournament = Tournament(
@@ -191,6 +193,14 @@ async def on_ban(tx: Transaction, guild_id: int, user_id: int) -> list[int]:
                 lost.append(tournament.id)
             await _drop_entrant(tx, tournament, user_id)
     return lost
+
+
+async def remove_unreadable(tx: Transaction, subject_id: int) -> None:
+    """Delete a damaged tournament. If the id is a damaged game's, its tournament is to deal another."""
+    await store.remove(tx, subject_id)
+    tournament = await store.with_game(tx, subject_id)
+    if tournament and not tournament.is_over:
+        await wake(tx, tournament)
 
 
 async def erase(tx: Transaction, erasure: Erasure) -> None:

@@ -22,6 +22,7 @@ from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.members import unpack_settings
 from bot.storage.timers import Timer
+from bot.storage.unreadable import DAMAGE, readable, set_aside
 from engine.game import Ending, Outcome
 
 KIND = "tournament"  # of timer, and of live message
@@ -64,6 +65,7 @@ _SELECT = f"""
     SELECT {", ".join(f"t.{column}" for column in _Row._fields)}, g.settings
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
 """
+_ACTIVE_IN = "t.channel_id = ? AND phase IN ('open', 'running')"
 _ENTRANTS = """
     SELECT e.user_id, m.name, e.can_use_threads, e.joined_at, e.regular, e.has_title
     FROM entrants e LEFT JOIN members m ON m.user_id = e.user_id AND m.guild_id = ?
@@ -88,7 +90,34 @@ def timer(tournament: Tournament) -> Timer:
 
 
 async def find(db: Reader, where: str, *args: object) -> list[Tournament]:
-    return [await _from_row(db, row) for row in await db.fetch(f"{_SELECT} WHERE {where}", *args)]
+    """Return the tournaments that meet a condition, which calls the table `t`, without any that cannot be read."""
+    return [each for each in (await read(db, where, *args)).values() if each]
+
+
+async def read(db: Reader, where: str, *args: object) -> dict[int, Tournament | None]:
+    """Return the tournaments that meet a condition by their ids, with None for any that cannot be read."""
+    found: dict[int, Tournament | None] = {}
+    for row in await db.fetch(f"{_SELECT} WHERE {where}", *args):
+        try:
+            found[row[0]] = await _from_row(db, row)
+        except DAMAGE as error:
+            found[row[0]] = None
+            set_aside("tournament", row[0], error)
+    return found
+
+
+async def unreadable_in(db: Reader, guild_id: int, channel_id: int) -> list[int]:
+    found = await read(db, _ACTIVE_IN, channel_id)
+    return [tournament_id for tournament_id, tournament in found.items() if not tournament]
+
+
+async def remove(tx: Transaction, tournament_id: int) -> None:
+    await tx.execute("DELETE FROM tournaments WHERE id = ?", tournament_id)
+    await notes.forget(tx, tournament_id)
+
+
+async def with_game(db: Reader, match_id: int) -> Tournament | None:
+    return next(iter(await find(db, "t.id = (SELECT tournament_id FROM matches WHERE id = ?)", match_id)), None)
 
 
 async def by_id(db: Reader, tournament_id: int) -> Tournament | None:
@@ -97,7 +126,7 @@ async def by_id(db: Reader, tournament_id: int) -> Tournament | None:
 
 async def active_in(db: Reader, channel_id: int) -> list[Tournament]:
     """At most a quick one and a scheduled one, in that order."""
-    found = await find(db, "t.channel_id = ? AND phase IN ('open', 'running')", channel_id)
+    found = await find(db, _ACTIVE_IN, channel_id)
     return sorted(found, key=lambda each: each.schedule is not None)
 
 
@@ -141,7 +170,7 @@ async def count_titles(db: Reader, guild_id: int, user_id: int) -> int:
 
 async def progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
     guild_id = tournament.place.guild_id
-    games = [_to_attempt(row) for row in await db.fetch(_ATTEMPTS, tournament.id)]
+    games = readable(await db.fetch(_ATTEMPTS, tournament.id), _to_attempt, "game")
     banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id, guild_id))
     if not tournament.is_arena:
         return Knockout(tournament, games, banned)
@@ -210,7 +239,7 @@ def _to_row(tournament: Tournament) -> _Row:
 
 async def _from_row(db: Reader, selected: Row) -> Tournament:
     *columns, settings = selected
-    row = _Row._make(columns)
+    row = msgspec.convert(columns, _Row, strict=False)
     entrants = await db.fetch(_ENTRANTS, row.guild_id, row.id)
     withdrawn = msgspec.json.decode(row.withdrawn, type=frozenset[int])
     return Tournament(
@@ -220,11 +249,11 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
         secret=row.secret,
         opened_at=row.opened_at,
         entrants=tuple(_to_entrant(each, withdrawn=place in withdrawn) for place, each in enumerate(entrants)),
-        threads=bool(row.threads),
+        threads=row.threads,
         phase=Phase(row.phase),
         salt=row.salt,
         started_at=row.started_at,
-        announced=bool(row.announced),
+        announced=row.announced,
         announcement_id=row.announcement_id,
         starters=msgspec.json.decode(row.starters, type=tuple[tuple[int, int], ...]),
         archived=msgspec.json.decode(row.archived, type=frozenset[int]),
@@ -232,7 +261,7 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
         name=row.name,
         mode=MODES[row.mode],
         schedule=msgspec.json.decode(row.schedule, type=Schedule) if row.schedule else None,
-        reminded=bool(row.reminded),
+        reminded=row.reminded,
         minutes=row.minutes,
         version=row.version,
     )

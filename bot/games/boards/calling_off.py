@@ -13,6 +13,16 @@ def cost_of_game(words: Wording, players: Players) -> str:
     )
 
 
+def cost_of_removing(words: Wording, subject_id: int) -> str:
+    return words.say("The game or tournament {id} is damaged, and I can't read it. This deletes it.", id=subject_id)
+
+
+def removed(words: Wording, moderator: Person, subject_id: int) -> str:
+    return "🛑 " + words.say(
+        "{moderator} removed the damaged game or tournament {id}.", moderator=words.name(moderator), id=subject_id
+    )
+
+
 def with_challenges(words: Wording, cost: Phrase, count: int) -> str:
     closing = words.plural("It also closes {n} challenge here.", "It also closes {n} challenges here.", count)
     return join_paragraphs(cost(words), closing if count else None)

@@ -14,6 +14,7 @@ from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, from_row, 
 from bot.storage import timers
 from bot.storage.backend import assignments, placeholders
 from bot.storage.database import Reader, Transaction
+from bot.storage.unreadable import readable
 from engine.cards import Seat, other
 
 COUNTS_FOR_BOTH = f"""
@@ -28,6 +29,8 @@ _OPEN_FOR = """
     SELECT id FROM matches WHERE challenger_id = ? AND ended_at IS NULL
     UNION ALL SELECT id FROM matches WHERE opponent_id = ? AND ended_at IS NULL
 """
+_PLAYING_IN = "m.channel_id = ? AND m.status = 'playing' AND NOT m.private"
+_PRACTICE = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL AND m.day IS NULL"
 _CLOSED_CHALLENGES = "FROM matches WHERE dealt IS NULL AND since < ? AND status <> 'offered'"
 
 
@@ -45,8 +48,33 @@ async def insert(tx: Transaction, game: AnyGame) -> None:
 
 
 async def find(db: Reader, where: str, *args: object) -> list[AnyGame]:
-    """`where` calls the table `m`."""
-    return [from_row(row) for row in await db.fetch(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", *args)]
+    """Return the games that meet a condition, which calls the table `m`, without any that cannot be read."""
+    return readable(await db.fetch(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", *args), from_row, "game")
+
+
+async def exists(db: Reader, game_id: int) -> bool:
+    """Return whether it is stored, even if it cannot be read."""
+    return bool(await db.fetch("SELECT 1 FROM matches WHERE id = ?", game_id))
+
+
+async def unreadable_in(db: Reader, guild_id: int, channel_id: int) -> list[int]:
+    """Return the ids of the channel's open games and challenges that cannot be read."""
+    return await _unreadable(db, "m.guild_id = ? AND m.ended_at IS NULL AND m.channel_id = ?", guild_id, channel_id)
+
+
+async def unreadable_practice(db: Reader, guild_id: int, user_id: int) -> list[int]:
+    return await _unreadable(db, _PRACTICE, user_id, guild_id)
+
+
+async def _unreadable(db: Reader, where: str, *args: object) -> list[int]:
+    rows = await db.fetch(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", *args)
+    return [row[0] for row in rows if not readable([row], from_row, "game")]
+
+
+async def remove(tx: Transaction, game_id: int) -> None:
+    """Delete it, with the notes on its messages. Its timers then find nothing to do."""
+    await tx.execute("DELETE FROM matches WHERE id = ?", game_id)
+    await notes.forget(tx, game_id)
 
 
 async def find_matches(db: Reader, where: str, *args: object) -> list[Match]:
@@ -65,6 +93,10 @@ async def match_by_id(db: Reader, match_id: int) -> Match | None:
     return await find_match(db, "m.id = ?", match_id)
 
 
+async def ended_match(db: Reader, match_id: int) -> Match | None:
+    return await find_match(db, "m.id = ? AND m.ended_at IS NOT NULL", match_id)
+
+
 async def by_ids(db: Reader, ids: Sequence[int]) -> list[AnyGame]:
     """In that order, without any that are gone."""
     found = {game.id: game for game in await find(db, f"m.id IN ({placeholders(len(ids))})", *ids)} if ids else {}
@@ -72,7 +104,12 @@ async def by_ids(db: Reader, ids: Sequence[int]) -> list[AnyGame]:
 
 
 async def playing_in(db: Reader, channel_id: int) -> Match | None:
-    return await find_match(db, "m.channel_id = ? AND m.status = 'playing' AND NOT m.private", channel_id)
+    return await find_match(db, _PLAYING_IN, channel_id)
+
+
+async def is_busy(db: Reader, channel_id: int) -> bool:
+    """Return whether a game holds the channel, even one that cannot be read."""
+    return bool(await db.fetch(f"SELECT 1 FROM matches m WHERE {_PLAYING_IN}", channel_id))
 
 
 async def challenges_in(db: Reader, channel_id: int) -> list[Challenge]:
@@ -100,8 +137,7 @@ async def open_for(db: Reader, user_id: int) -> list[AnyGame]:
 
 async def practice_of(db: Reader, guild_id: int, user_id: int) -> AnyGame | None:
     """A person's game against the bot, begun or not."""
-    where = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL AND m.day IS NULL"
-    return next(iter(await find(db, where, user_id, guild_id)), None)
+    return next(iter(await find(db, _PRACTICE, user_id, guild_id)), None)
 
 
 async def open_attempt(db: Reader, user_id: int) -> Match | None:

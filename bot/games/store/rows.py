@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import msgspec
+
 from bot.core.people import Person
 from bot.core.places import place_of
 from bot.games.challenge import Challenge, ChallengeStatus
@@ -157,9 +159,9 @@ def to_row(game: AnyGame) -> GameRow:
 
 
 def from_row(selected: Row) -> AnyGame:
-    """From `COLUMNS`."""
+    """Read a selection of `COLUMNS`. It raises one of `unreadable.DAMAGE` if the row is damaged."""
     *columns, challenger_name, opponent_name, settings = selected
-    row = GameRow._make(columns)
+    row = msgspec.convert(columns, GameRow, strict=False)  # SQLite lets any value into any column
     place = place_of(
         row.guild_id,
         row.channel_id,
@@ -167,23 +169,23 @@ def from_row(selected: Row) -> AnyGame:
         unpack_settings(settings),
         parent_id=row.parent_id,
         host_id=row.host_id,
-        private=bool(row.private),
+        private=row.private,
     )
     level, pace = Level(row.level) if row.level else None, Pace.SLOW if row.slow_turns else Pace.LIVE
     terms, origin = Terms(MODES[row.mode], row.round_limit, level, pace), _origin(row)
     slow = unpack_slow_turns(row.slow_turns) if row.slow_turns else SlowTurns()
-    clock = GameClock(row.turn_seconds, row.since, row.not_before, bool(row.reminded), slow.last_to_act)
+    clock = GameClock(row.turn_seconds, row.since, row.not_before, row.reminded, slow.last_to_act)
     challenger = Person(row.challenger_id, challenger_name or "")
     opponent = Person(row.opponent_id, opponent_name or "") if row.opponent_id else None
     if row.dealt is None:
         assert row.secret
-        status, can_use_threads = ChallengeStatus(row.status), bool(row.can_use_threads)
+        status, can_use_threads = ChallengeStatus(row.status), row.can_use_threads
         return Challenge(
             row.id, place, terms, origin, challenger, opponent, row.secret, clock, can_use_threads, status, row.version
         )
     assert opponent
-    first = bool(row.challenger_moved), bool(row.challenger_auto), bool(row.challenger_timed_out)
-    second = bool(row.opponent_moved), bool(row.opponent_auto), bool(row.opponent_timed_out)
+    first = row.challenger_moved, row.challenger_auto, row.challenger_timed_out
+    second = row.opponent_moved, row.opponent_auto, row.opponent_timed_out
     seats = Player(challenger, *first, *slow.seats[0]), Player(opponent, *second, *slow.seats[1])
     return Match(row.id, place, terms, origin, seats, _play(row), clock, _result(row), row.version)
 
@@ -230,7 +232,7 @@ def _origin(row: GameRow) -> Origin:
         return DailyDeal(Day(row.day))
     if row.tournament_id and row.pairing and row.attempt:
         return Fixture(tournament_id=row.tournament_id, pairing=row.pairing, attempt=row.attempt, unranked=unranked)
-    return Practice() if unranked is Unranked.PRACTICE else Friendly(unranked, bool(row.pings))
+    return Practice() if unranked is Unranked.PRACTICE else Friendly(unranked, row.pings)
 
 
 def _play(row: GameRow) -> Play:
@@ -257,8 +259,8 @@ def _result(row: GameRow) -> GameResult | None:
         credit=Credit(row.credit),
         cause=Cause(row.cause) if row.cause else None,
         edition=row.edition,
-        abandoned=bool(row.abandoned),
-        shared=bool(row.shared),
+        abandoned=row.abandoned,
+        shared=row.shared,
         earned=(tuple(first_earned.split()), tuple(second_earned.split())),
         booked_at=row.booked_at,
         daily_streak=row.daily_streak,

@@ -11,13 +11,14 @@ from bot.features import rankings
 from bot.features.rankings import ladders
 from bot.features.rankings.standings import Table
 from bot.features.tournaments.store import count_titles
+from bot.games import lifecycle
 from bot.games.result import Score
 from bot.games.store import matches
 from tests.features.tournaments.test_tournaments import resign_a_played_game, start
 from tests.support.races import at_once, either_order
 from tests.support.records import assert_a_backup_gives_the_same, career, ranking, reset
-from tests.support.stored import stored_career
-from tests.support.tactics import rated_win
+from tests.support.stored import stored_career, stored_game
+from tests.support.tactics import match_id, rated_win
 
 ONE_WIN = {"Ann": (1, 0, 1), "Bob": (0, 1, 0)}
 
@@ -177,3 +178,14 @@ async def test_a_title_counts_on_its_own_server(live, abroad):
     await live.wait(5)
     titles = partial(count_titles, live.db.read())
     assert [await titles(guild.id, winner.id) for guild in (live.guild, abroad.guild)] == [1, 0]
+
+
+async def test_a_finished_game_that_is_saved_again_is_booked_once(live):
+    board = await live.deal()
+    await live.flip_rounds(board, (live.ann, live.bob), 2)
+    resigned = (await stored_game(live.db, match_id(board))).left_by(1, live.clock.now())
+    for _ in range(2):
+        async with live.db.transaction() as tx:
+            saved = await lifecycle.save(tx, resigned)
+    assert await ranking(live) == ONE_WIN
+    assert "first_win" in saved.result.earned[0]

@@ -1,0 +1,41 @@
+"""A row that cannot be read is set aside: it is logged, and whatever came across it goes on without it."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from bot.storage.backend import Row
+from bot.storage.database import Transaction
+from bot.storage.lines import Id, Line, Text
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+# What unpacking a damaged value can raise. A failure of the database itself is none of these.
+DAMAGE = (ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
+
+
+def readable(rows: Iterable[Row], read: Callable[[Row], T], what: str) -> list[T]:
+    """Return what `read` makes of each row, without those that it cannot read. A row begins with its id."""
+    found = []
+    for row in rows:
+        try:
+            found.append(read(row))
+        except DAMAGE as error:
+            set_aside(what, row[0], error)
+    return found
+
+
+def set_aside(what: str, row_id: object, error: Exception) -> None:
+    """Log it, without the error's own text, which may quote a secret."""
+    log.error("Set aside %s %s, which cannot be read (%s)", what, row_id, type(error).__name__)
+
+
+class UnreadableLine(Line, tag="unreadable"):
+    """It stands in an export for something that had to be left out."""
+
+    what: Text
+    id: Id
+
+    async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
+        """There is nothing to restore."""
