@@ -1,20 +1,23 @@
 """`backup`: a dated export in a folder, checked, with older ones pruned on request."""
 
 import asyncio
+import json
 import re
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 
 from bot import app
 from bot.cli import reading, setting_up, transfer
 from bot.cli.config import Config
-from bot.cli.mistakes import Mistake, cause_and_cure, complain, printable
+from bot.cli.mistakes import Mistake, cause_and_cure, complain, counted, printable
 from bot.core import private_files
 from bot.core.clock import DAY
-from bot.storage import exports, scratch
+from bot.storage import scratch
 from bot.storage.exports import BackupError
+from bot.storage.keys import Purpose
 
 _NAME = r"casualty-war-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{3}Z\.jsonl"  # it sorts by time
 _BACKUP = re.compile(_NAME)
@@ -25,13 +28,13 @@ def main(folder: Path, keep: int | None) -> int:
     now = datetime.now(UTC)
     path = folder.absolute() / f"casualty-war-{now:%Y-%m-%dT%H-%M-%S}.{now.microsecond // 1000:03}Z.jsonl"
     try:
-        is_empty = asyncio.run(_write(setting_up.settings_for_data(), path))
+        asyncio.run(_write(setting_up.settings_for_data(), path))
     except OSError as error:
         cure = "Name a folder that this user can write to"
         raise Mistake(f"no backup was written to {path.parent}: {cause_and_cure(error, cure)}.") from None
     print(printable(str(path)))
     try:
-        _tidy(path, keep, is_empty=is_empty)
+        _tidy(path, keep)
     except OSError as error:
         cause = cause_and_cure(error, "Let this user own them")
         raise Mistake(
@@ -40,18 +43,16 @@ def main(folder: Path, keep: int | None) -> int:
     return 0
 
 
-async def _write(config: Config, path: Path) -> bool:
-    """Returns whether the database is empty."""
+async def _write(config: Config, path: Path) -> None:
     async with setting_up.database_of_any_format(config) as db:
         path.parent.mkdir(private_files.FOLDER_MODE, parents=True, exist_ok=True)
         with private_files.whole_or_not_at_all(path) as partial:
             with partial.open("w", encoding="utf-8", newline="\n") as file:
                 await transfer.write_export(db, file)
-            return await _try_importing(partial)
+            await _try_importing(partial)
 
 
-async def _try_importing(file: Path) -> bool:
-    """Returns whether that gives an empty database."""
+async def _try_importing(file: Path) -> None:
     async with scratch.empty_database(app.context()) as trial:
         try:
             with reading.opened(str(file)) as text:
@@ -61,10 +62,9 @@ async def _try_importing(file: Path) -> bool:
                 f"no backup was kept, because it could not be restored ({error})."
                 " Run `casualty-war doctor`, and `casualty-war export` to see that line."
             ) from None
-        return await exports.is_empty(trial)
 
 
-def _tidy(newest: Path, keep: int | None, *, is_empty: bool) -> None:
+def _tidy(newest: Path, keep: int | None) -> None:
     """Only files with this command's names are touched. The one just written stays, whatever the clock says."""
     files = sorted((each for each in newest.parent.iterdir() if each != newest and each.is_file()), reverse=True)
     older = [each for each in files if _BACKUP.fullmatch(each.name)]
@@ -73,11 +73,26 @@ def _tidy(newest: Path, keep: int | None, *, is_empty: bool) -> None:
             private_files.restrict(each)
     if keep is None:
         return
-    surplus = older[keep - 1 :]
-    if is_empty and any(each.stat().st_size > newest.stat().st_size for each in surplus):
-        complain("the database is empty, so no older backup was deleted. Check that DATABASE_URL names the right one.")
-        return
+    key = _erasure_key(newest)
+    own = [each for each in older if key and _erasure_key(each) == key]
+    if others := len(older) - len(own):
+        complain(
+            f"{counted(others, 'backup')} in {newest.parent} may be of another database, and so stayed."
+            " If this one is new by mistake, check DATABASE_URL, or restore the latest of those."
+        )
     unfinished = [each for each in files if _UNFINISHED.fullmatch(each.name)]
     abandoned = [each for each in unfinished if each.stat().st_mtime < time.time() - DAY]
-    for each in surplus + abandoned:
+    for each in own[keep - 1 :] + abandoned:
         each.unlink(missing_ok=True)
+
+
+def _erasure_key(backup: Path) -> str | None:
+    """Return the key that tells which database a backup is of, or None if it has none or cannot be read.
+
+    A database gets it at its first start, never changes it, and passes it on to any that is restored from it.
+    """
+    with suppress(OSError, ValueError, AttributeError), backup.open(encoding="utf-8") as file:
+        for line in map(json.loads, islice(file, 1 + len(Purpose))):  # the keys follow the first line
+            if line.get("kind") == "key" and line.get("purpose") == Purpose.ERASURE:
+                return str(line.get("secret"))
+    return None

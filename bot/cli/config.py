@@ -99,7 +99,12 @@ def _doubts(env_file: Path, in_file: Mapping[str, str], values: Mapping[str, str
         yield f"DISCORD_TOKEN in the environment hides the one in {env_file}. Unset it to use that one."
     if not token and not env_file.is_file():
         misnamed = env_file.with_name(f"{env_file.name}.txt")
-        cure = f"Rename {misnamed}." if misnamed.exists() else "Copy .env.example to make one."
+        if misnamed.exists():
+            cure = f"Rename {misnamed}."
+        elif env_file.with_name(".env.example").exists():
+            cure = "Copy .env.example to make one."
+        else:
+            cure = "Run this in the bot's folder, or make one here."
         yield f"This folder has no {env_file}. {cure}"
 
 
@@ -113,7 +118,7 @@ def _read_env_file(path: Path) -> list[_Line]:
     except OSError as error:
         raise ConfigError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
     if len(content) > LARGEST_ENV_FILE:
-        raise ConfigError(f"{path} is over {LARGEST_ENV_FILE // 1024} kB. Start again from .env.example.")
+        raise ConfigError(f"{path} is over {LARGEST_ENV_FILE // 1024} kB. Keep only its NAME=value lines.")
     try:
         decoded = content.decode(json.detect_encoding(content))
     except UnicodeError:

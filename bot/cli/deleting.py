@@ -47,7 +47,8 @@ def erase(user_id: int, yes: bool) -> int:
     config = setting_up.settings_for_data()
     database, names = setting_up.database_place(config), asyncio.run(_names_of(config, user_id))
     if names is None:
-        raise Mistake(f"{database} holds nothing about user {user_id}. Check the id: Copy User ID in Discord gives it.")
+        asyncio.run(_delete(config, partial(_nothing_to_erase, user_id), rewrite=True))
+        return 0
     if not yes:
         setting_up.require_no_other_writer(config)
         known_as = f" ({', '.join(names[:3])})" if names else ""
@@ -67,6 +68,14 @@ async def _erase(user_id: int, db: Database) -> str:
     except Refusal:
         raise Mistake("the database failed halfway through the erasure. Run this again to finish it.") from None
     return f"Erased user {user_id}."
+
+
+async def _nothing_to_erase(user_id: int, db: Database) -> str:
+    """An erasure leaves no trace, so an id that is erased already looks like one that was mistyped."""
+    return (
+        f"Nothing is stored under user {user_id}, so this only clears stale copies of erased rows."
+        " If they were not erased before, check the id: Copy User ID in Discord gives it."
+    )
 
 
 async def _delete(config: Config, work: Callable[[Database], Awaitable[str]], *, rewrite: bool = False) -> None:

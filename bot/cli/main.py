@@ -85,8 +85,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(name: str, target: str, summary: str) -> argparse.ArgumentParser:
-        made = commands.add_parser(name, help=summary, description=summary)
+    def command(name: str, target: str, summary: str, *aliases: str) -> argparse.ArgumentParser:
+        made = commands.add_parser(name, aliases=aliases, help=summary, description=summary)
         made.set_defaults(target=target)
         return made
 
@@ -109,10 +109,10 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--achievements", action="store_true", help="also measure how rare each one is")
     backup = command("backup", "backup:main", "Write a dated, checked export into a folder, and print its path.")
     backup.add_argument("folder", type=Path, nargs="?", default="backups", metavar="FOLDER", help="default: backups")
-    backup.add_argument("--keep", type=_at_least_one, metavar="N", help="delete all but the newest N backups there")
+    backup.add_argument("--keep", type=_at_least_one, metavar="N", help="keep only this database's newest N there")
     export = command("export", "transfer:export", "Write the database to standard output as JSON Lines.")
     export.add_argument("file", nargs="?", help=argparse.SUPPRESS)
-    restore = command("import", "transfer:restore", "Read a backup or an export into an empty database.")
+    restore = command("restore", "transfer:restore", "Read a backup or an export into an empty database.", "import")
     restore.add_argument("file", metavar="FILE", help="what `backup` or `export` wrote; - is standard input")
     doctor = command("doctor", "doctor:main", "Check the settings, the database and the token; print the invite link.")
     doctor.add_argument(

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import stat
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
@@ -10,6 +11,7 @@ from bot import app
 from bot.cli import config
 from bot.cli.config import Config, ConfigError
 from bot.cli.mistakes import Mistake, complain, require_extra
+from bot.core import private_files
 from bot.core.clock import Clock
 from bot.storage import scratch
 from bot.storage.backend import BadStatement, NeedsAttention, StorageError
@@ -24,7 +26,18 @@ def settings() -> Config:
     named = os.environ.get(ENV_FILE_VARIABLE)
     if named and not os.path.isfile(named):
         raise ConfigError(f"{ENV_FILE_VARIABLE} names no file that this user can see. Correct it, or unset it.")
-    return config.load(os.environ, Path(named or ".env"))
+    env_file = Path(named or ".env")
+    _make_private(env_file)
+    return config.load(os.environ, env_file)
+
+
+def _make_private(env_file: Path) -> None:
+    """It holds the token. A file that its owner shares with one group, as systemd may, is no cause for a warning."""
+    try:
+        private_files.restrict(env_file)
+    except OSError as error:
+        if os.path.isfile(env_file) and env_file.stat().st_mode & stat.S_IROTH:
+            complain(f"other users can read {env_file} ({error.strerror}). As its owner, run chmod 600 on it.")
 
 
 def settings_for_data() -> Config:

@@ -1,4 +1,4 @@
-"""`export` and `import`."""
+"""`export` and `restore`."""
 
 import asyncio
 import io

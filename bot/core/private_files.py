@@ -18,6 +18,18 @@ def restrict(file: Path | int) -> None:
         os.chmod(file, mode & 0o700)
 
 
+def create_for_folders_owner(path: Path) -> None:
+    """Make an empty, private file. One that root makes in a service's folder is given to that service."""
+    descriptor = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, MODE)
+    try:
+        if os.name == "posix" and os.geteuid() == 0:
+            folder = path.parent.stat()
+            with suppress(PermissionError):  # some file systems and containers let not even root give a file away
+                os.fchown(descriptor, folder.st_uid, folder.st_gid)
+    finally:
+        os.close(descriptor)
+
+
 @contextmanager
 def whole_or_not_at_all(path: Path) -> Iterator[Path]:
     """Yields an empty file to fill. It takes the place of `path` only if the block ends well."""

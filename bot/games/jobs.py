@@ -12,7 +12,7 @@ from bot.discord_ui.scheduler import FUTURE_SECONDS
 from bot.games import lifecycle
 from bot.games.accepting import CALLS
 from bot.games.boards import notices
-from bot.games.challenge import Challenge
+from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import absence_can_cost
 from bot.games.deadlines import (
     SLOW_RESTART_SECONDS,
@@ -30,7 +30,7 @@ from bot.games.result import Cause, Credit
 from bot.games.store import matches
 from bot.games.subjects import MatchSubject
 from bot.games.visible import match_view
-from bot.storage import timers
+from bot.storage import restores, timers
 from bot.storage.database import Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS
@@ -93,6 +93,9 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
     if isinstance(game, Challenge):
         if not game.has_lapsed(tx.now):
             return game
+        if game.lapses_at <= await restores.restored_at(tx):  # its message may be a game's last board by now
+            await lifecycle.save_quietly(tx, lapsed := game.closed(ChallengeStatus.LAPSED, tx.now))
+            return lapsed
         return await lifecycle.save(tx, game.after_deadline(tx.now, connected_since), repaint_in=0)
     if not is_due(game, tx.now):
         return game

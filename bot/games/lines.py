@@ -146,7 +146,8 @@ class _Common(Line, kw_only=True):
         if self.signpost:  # a thread has the id of its message
             posted.insert(0, PostedMessage(Role.THREAD_LINK, self.channel_id))
         messages = _messages_of(game, tuple(posted))
-        await notes.restore(tx, messages, repaint=game.is_open and not messages.live)
+        has_lapsed = isinstance(game, Challenge) and game.has_lapsed(tx.now)
+        await notes.restore(tx, messages, repaint=game.is_open and not has_lapsed and not messages.live)
 
 
 class ChallengeLine(_Common, tag="offer", kw_only=True):

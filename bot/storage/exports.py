@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import Any
 
+from bot.storage import restores
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.keys import KeyLine
@@ -38,17 +39,11 @@ async def export(db: Database) -> AsyncGenerator[dict[str, Any], None]:
         yield _End(count).to_json()
 
 
-async def is_empty(db: Database) -> bool:
-    """Of any format. The keys that a first start made do not count."""
+async def require_empty(db: Database) -> None:
+    """Raise BackupError if a database of any format holds data. The keys that a first start made do not count."""
     for table in {kind.table for kind in _kinds_of_line(db) if kind is not KeyLine}:
         if await db.backend.has_table(table) and await db.backend.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
-            return False
-    return True
-
-
-async def require_empty(db: Database) -> None:
-    if not await is_empty(db):
-        raise BackupError("the database already holds data. Point DATABASE_URL at a new, empty one")
+            raise BackupError("the database already holds data. Point DATABASE_URL at a new, empty one")
 
 
 async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[str]:
@@ -64,6 +59,11 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
         for number, data in numbered:
             try:
                 line = _parsed(data, known)
+                if not isinstance(line, _Start) and kinds["export"] == kinds["end"]:
+                    raise RecordError(
+                        'this is only part of an export: the line of the kind "export" that begins it is missing.'
+                        " Give the whole file"
+                    )
                 count = 1 if isinstance(line, _Start) else count + 1
                 await _take(tx, line, data, count)
             except RecordError as error:
@@ -77,6 +77,7 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
             raise BackupError("the file is empty. Give one that `casualty-war backup` or `export` wrote")
         if kinds["export"] > kinds["end"]:
             raise BackupError('the export is cut short: its last line, of the kind "end", is missing. Export again')
+        await restores.note(tx)
     return kinds
 
 
@@ -86,7 +87,7 @@ def _kinds_of_line(db: Database) -> list[type[Line]]:
 
 def _parsed(data: Any, known: Mapping[Any, type[Line]]) -> Line:
     if not isinstance(data, Mapping) or not isinstance(data.get("kind"), str):
-        raise RecordError('it has no "kind". Import reads what `casualty-war export` writes')
+        raise RecordError('it has no "kind". Give a file that `casualty-war backup` or `export` wrote')
     if data["kind"] not in known:
         raise RecordError(f"unknown kind {data['kind'][:20]!r}. If a newer casualty-war wrote it, upgrade first")
     return known[data["kind"]].from_json(data)

@@ -24,7 +24,7 @@ from tests.support.tactics import labels
 @pytest.fixture
 def stored(tmp_path):
     """The default database, with games in it."""
-    return Path(shutil.copy(FIXTURES / "formats/0008/casualty-war.db", tmp_path))
+    return Path(shutil.copy(FIXTURES / "formats/0015/casualty-war.db", tmp_path))
 
 
 async def backed_up(command, *argv):
@@ -73,12 +73,62 @@ async def test_the_new_backup_stays_though_the_clock_was_once_ahead(cli, stored)
     assert list(newest.parent.iterdir()) == [newest]
 
 
-async def test_an_empty_database_pushes_out_no_backup_that_holds_something(cli, stored, tmp_path):
-    good = await backed_up(cli)
-    (tmp_path / "nothing").write_text('{"kind": "export", "format": 1}\n{"kind": "end"}')
-    assert (await cli("import", "nothing", DATABASE_URL="sqlite:///wrong.db")).status == 0
-    ran = await cli("backup", "--keep", 1, DATABASE_URL="sqlite:///wrong.db")
-    assert ("the database is empty" in ran.err, good.exists()) == (True, True)
+async def test_a_database_that_was_lost_and_begun_again_pushes_out_no_good_backup(live, cli, operate, stored):
+    good = [await backed_up(cli) for _ in range(2)]
+    await keys.make_missing(live.db)
+    await live.run(live.ann, "challenge")
+    for _ in range(3):
+        ran = await operate("backup", "--keep", 2)
+    assert ran.status == 0
+    assert "2 backups in" in ran.err
+    assert "may be of another database" in ran.err
+    assert sorted(good[0].parent.iterdir())[:2] == good
+    assert len(list(good[0].parent.iterdir())) == 4
+
+
+async def test_a_restored_database_is_the_same_one(cli, stored):
+    first = await backed_up(cli)
+    stored.unlink()
+    assert (await cli("restore", first)).status == 0
+    newest = await backed_up(cli, "--keep", 1)
+    assert list(first.parent.iterdir()) == [newest]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe", b"[1]\n", b'{"kind": "export", "format": 3}\n'])
+async def test_a_backup_whose_database_cannot_be_told_is_spared(cli, stored, content):
+    other = await backed_up(cli)
+    other.write_bytes(content)
+    assert "1 backup in" in (await cli("backup", "--keep", 1)).err
+    assert other.exists()
+
+
+async def test_a_damaged_game_is_named_and_the_rest_is_backed_up(cli, stored):
+    with closing(sqlite3.connect(stored)) as db, db:
+        [(game_id, games)] = db.execute("SELECT MIN(id), COUNT(*) FROM matches WHERE dealt IS NOT NULL")
+        db.execute("UPDATE matches SET decks = 'nonsense' WHERE id = ?", (game_id,))
+    ran = await cli("backup")
+    assert ran.status == 0
+    assert f"the game {game_id} is damaged" in ran.err
+    restored = await cli("restore", ran.out.strip(), DATABASE_URL="sqlite:///new.db")
+    assert restored.out == f"Imported {games - 1} games.\n"
+
+
+@pytest.mark.parametrize("part", [slice(1, -1), slice(1, None), slice(0, -1)], ids=["middle", "tail", "head"])
+@pytest.mark.parametrize("format_", ["0001", "0015"])
+async def test_a_part_of_an_export_is_refused(cli, tmp_path, format_, part):
+    whole = FIXTURES / "formats" / format_ / "export.jsonl"
+    (tmp_path / "part.jsonl").write_text("".join(whole.read_text().splitlines(keepends=True)[part]))
+    assert (await cli("restore", "part.jsonl")).complains_of("is missing", "Nothing was imported")
+    assert (await cli("restore", whole)).status == 0
+
+
+async def test_what_root_restores_into_a_services_folder_is_that_services(cli, tmp_path, monkeypatch):
+    given_to = []
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(os, "fchown", lambda descriptor, *owner: given_to.append((os.fstat(descriptor).st_ino, owner)))
+    assert (await cli("restore", FIXTURES / "formats/0015/export.jsonl")).status == 0
+    owner = tmp_path.stat().st_uid, tmp_path.stat().st_gid
+    assert set(given_to) == {(each.stat().st_ino, owner) for each in tmp_path.iterdir()}
 
 
 async def test_one_that_would_not_restore_is_not_kept_and_prunes_nothing(cli, stored):

@@ -14,7 +14,7 @@ from bot.features.servers.store import note_departures
 from tests.conftest import both_databases, on_postgres
 from tests.standin import BotProcess, StandIn, until
 from tests.support.calendar import move_by_export
-from tests.support.stored import caught_up
+from tests.support.stored import as_export, caught_up
 from tests.support.tactics import play_rounds
 
 
@@ -85,7 +85,7 @@ async def test_a_process_judges_only_its_own_shards_servers(operate, database_ur
     env = {"DATABASE_URL": database_url, "PICTURES": "off", "SHARD_COUNT": 2}
     async with StandIn(shards=2) as discord:
         guilds = [discord.guild(shard) for shard in (0, 1)]
-        (tmp_path / "export").write_text(json.dumps([{"kind": "settings", "guild_id": each.id} for each in guilds]))
+        (tmp_path / "export").write_text(as_export([{"kind": "settings", "guild_id": each.id} for each in guilds]))
         await operate("import", "export")
         guilds[0].has_bot = False
         async with BotProcess(discord, env | {"SHARD_IDS": "0"}) as bot:

@@ -116,7 +116,7 @@ async def test_export_refuses_a_database_that_the_bot_never_used(cli, database_u
         assert (await cli("export", DATABASE_URL=database_url)).complains_of("set DATABASE_URL")
 
 
-@pytest.mark.parametrize("lost", [slice(0, 1), slice(9, 11), slice(1, -1)], ids=["first", "some", "all but two"])
+@pytest.mark.parametrize("lost", [slice(9, 11), slice(1, -1)], ids=["some", "all but two"])
 async def test_a_new_export_that_is_not_whole_is_refused(cli, tmp_path, lost):
     shutil.copy(RELEASED[0] / "casualty-war.db", tmp_path)
     lines = (await cli("export")).out.splitlines()

@@ -18,6 +18,7 @@ from tests.conftest import both_databases, on_postgres
 from tests.standin import until
 from tests.storage.contents import all_rows
 from tests.support.races import at_once, cut_short, either_order
+from tests.support.stored import as_export
 
 # Receipts are bare ids of interactions, which the bot drops after 20 minutes. Blocks, pings and the daily deal
 # span servers.
@@ -192,7 +193,7 @@ async def test_mistakes_make_no_database(cli, tmp_path):
 async def test_where_no_bot_can_be_running_forget_rewrites_the_file(operate, address, tmp_path, monkeypatch):
     monkeypatch.setattr(writers, "may_be_several", lambda: False)
     members = [{"kind": "member", "user_id": each, "guild_id": 5, "name": "Somebody" * 4} for each in range(1, 2001)]
-    (tmp_path / "export").write_text(json.dumps(members))
+    (tmp_path / "export").write_text(as_export(members))
     await operate("import", "export")
     before = address.stat().st_size
     await operate("forget", 5, "--yes")

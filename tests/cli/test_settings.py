@@ -183,3 +183,30 @@ async def test_the_systemd_unit_lets_the_bot_read_its_own_settings(cli, tmp_path
     credential = unit["LoadCredential"].partition(":")[0]
     (tmp_path / credential).write_text("export DATABASE_URL=sqlite:///named.db")
     assert "named.db" in (await cli("doctor", **{variable: file})).out
+
+
+@pytest.mark.parametrize("command", ["run", "backup", "doctor"])
+async def test_the_env_file_is_made_private(cli, tmp_path, command):
+    env_file = tmp_path / ".env"
+    env_file.write_text("PICTURES=off\n")
+    env_file.chmod(0o644)
+    await cli(command)
+    assert env_file.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(("mode", "warns"), [(0o644, True), (0o440, False)])
+async def test_an_env_file_that_everybody_can_read_and_that_stays_so_is_named(cli, tmp_path, monkeypatch, mode, warns):
+    def refuse(*args):
+        raise PermissionError(1, "Operation not permitted")
+
+    (tmp_path / ".env").touch()
+    (tmp_path / ".env").chmod(mode)
+    monkeypatch.setattr("os.chmod", refuse)
+    assert ("run chmod 600" in (await cli("doctor")).err) == warns
+
+
+@pytest.mark.parametrize("in_the_checkout", [True, False])
+async def test_the_example_is_named_only_where_it_is(cli, tmp_path, in_the_checkout):
+    if in_the_checkout:
+        (tmp_path / ".env.example").touch()
+    assert (".env.example" in (await cli("doctor")).err) == in_the_checkout

@@ -67,8 +67,8 @@ async def test_a_daily_attempt_on_other_terms_is_refused(live, copy):
 
 
 async def test_a_daily_deal_with_no_secret_is_refused(live, copy):
-    with pytest.raises(BackupError):
-        await import_(live, copy, [{"kind": "daily_deal", "day": "2027-03-10", "secret": " "}])
+    await live.run(live.ann, "daily")
+    await assert_refused(live, copy, "daily_deal", {"secret": " "})
 
 
 @pytest.mark.parametrize("command", ["block", "moderate ban"])

@@ -1,5 +1,7 @@
 """What tests need of the database, so that they need not know where the bot keeps it."""
 
+import json
+
 from bot import app
 from bot.features.rankings import store as rankings
 from bot.games.store import matches
@@ -14,6 +16,11 @@ def open_as_it_is(address):
 
 def lines_of(db):
     return exports.export(db)
+
+
+def as_export(lines):
+    """Return the text of a whole export with these lines in it."""
+    return json.dumps([{"kind": "export", "format": exports.FORMAT}, *lines, {"kind": "end"}])
 
 
 async def restore(db, numbered):

@@ -17,7 +17,7 @@ from bot.features.champions.model import (
     settled_at,
 )
 from bot.features.rankings import Period
-from bot.storage import members
+from bot.storage import members, restores
 from bot.storage.database import Database, Reader, Transaction
 
 OPTION_NAMES = {"announcements", "champion_role"}
@@ -29,7 +29,8 @@ async def prepare(db: Database, guild_id: int) -> Ceremony | None:
             return None
         settings, present = await members.settings(tx, guild_id), Period.MONTH.key(tx.now - SETTLE_SECONDS)
         to_announce = None
-        if settings.announcements and crowning.month < present:
+        is_due = settings.announcements and crowning.month < present
+        if is_due and settled_at(crowning.month) > await restores.restored_at(tx):
             champions = await _champions_of(tx, guild_id, crowning.month)
             to_announce = champions if champions.people or champions.daily_winners else None
         wanted = await _rightful_holders(tx, guild_id, settings, present)

@@ -13,7 +13,7 @@ from bot.features.daily import DailyResult
 from bot.features.daily_post import store
 from bot.features.daily_post.store import Posting
 from bot.games.daily import Day
-from bot.storage import members
+from bot.storage import members, restores
 from bot.storage.database import Database, Transaction
 from engine.daily import DailyScore
 
@@ -61,7 +61,7 @@ async def claim(db: Database, guild_id: int) -> Digest | None:
         is_resting = day - max(last_played, before.first_day) > _REST_AFTER_DAYS
         closed, today = Day.last_closed(tx.now), Day.at(tx.now)
         is_old_news = (closed, today) == (Day.last_closed(before.posted_at), Day.at(before.posted_at))
-        if is_resting or is_old_news:
+        if is_resting or is_old_news or due_at(settings, day) <= await restores.restored_at(tx):
             await store.save(tx, before._replace(last_day=day))
             return None
         await store.save(tx, posting := before._replace(last_day=day, posted_at=tx.now, refused=False))

@@ -153,7 +153,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
         messages = MessageSet(
             self.id, store.KIND, self.guild_id, self.channel_id, messages=posted, forbidden=self.muted
         )
-        await notes.restore(tx, messages, repaint=is_due)
+        await notes.restore(tx, messages, repaint=is_due and not tournament.is_overdue(tx.now))
 
     def _entrant(self, user_id: int) -> Entrant:
         return Entrant(

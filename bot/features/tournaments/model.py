@@ -122,6 +122,12 @@ class Tournament(NamedTuple):
     def time_is_up(self, now: float) -> bool:
         return self.ends_at is not None and self.ends_at <= now
 
+    def is_overdue(self, now: float) -> bool:
+        """Return whether it is a sign-up that should have closed by then, or an arena that should have stopped."""
+        if self.phase is Phase.OPEN:
+            return self.closes_at <= now
+        return self.phase is Phase.RUNNING and self.time_is_up(now)
+
     def owes_reminder(self, now: float) -> bool:
         return self.phase is Phase.OPEN and not self.reminded and self.next_step_at <= now < self.closes_at
 

@@ -124,6 +124,18 @@ class Progress(ABC):
             if each.regular and each.id not in missed and not self.is_barred(each)
         ]
 
+    def without_what_was_due(self, restored_at: float) -> Tournament:
+        """Return the tournament past any step that fell due before a restore, as if that had been announced."""
+        tournament = self.tournament
+        if tournament.owes_reminder(restored_at):
+            return tournament._replace(reminded=True)
+        has_gone_on = any(game.ended_at is None or game.ended_at > restored_at for game in self.games)
+        if has_gone_on or not tournament.is_overdue(restored_at):
+            return tournament
+        if tournament.phase is Phase.OPEN:
+            return tournament._replace(phase=Phase.LAPSED, announced=True)
+        return tournament.with_champions(self.champions(restored_at) or ())._replace(announced=True)
+
     def brought_up_to(self, now: float, connected_since: float) -> Tournament:
         """The tournament as time and its results have left it."""
         tournament = self.tournament

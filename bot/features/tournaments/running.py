@@ -16,6 +16,7 @@ from bot.games.match import Match
 from bot.games.origin import Fixture, Unranked
 from bot.games.store import matches
 from bot.games.terms import GameClock, Terms
+from bot.storage import restores
 from bot.storage.database import Database, Reader, Transaction
 from engine.bracket import pairing_secret
 from engine.cards import SEATS
@@ -27,11 +28,15 @@ async def bring_up_to_date(db: Database, tournament_id: int, connected_since: fl
         if not (before := await store.by_id(tx, tournament_id)):
             return None
         progress = await store.progress(tx, before)
+        skipped = progress.without_what_was_due(await restores.restored_at(tx))
+        if skipped != before:  # its message stays as it is
+            await store.save(tx, skipped)
+            await store.save_entrants(tx, skipped)
+            progress = replace(progress, tournament=skipped)
         tournament = progress.brought_up_to(tx.now, connected_since)
-        if tournament == before:
-            return progress
-        progress = replace(progress, tournament=await service.save(tx, tournament))
-        if tournament.is_over:
+        if tournament != skipped:
+            progress = replace(progress, tournament=await service.save(tx, tournament))
+        if tournament.is_over and not before.is_over:
             await _open_next(tx, progress)
         return progress
 

@@ -39,7 +39,7 @@ def create_if_missing(path: Path) -> None:
     try:
         # Never one that exists: closing it would drop all of this process's locks on it.
         with suppress(FileExistsError):
-            Path(os.path.realpath(path)).touch(private_files.MODE, exist_ok=False)
+            private_files.create_for_folders_owner(Path(os.path.realpath(path)))
     except OSError as error:
         raise NeedsAttention(f"{path} cannot be made ({error.strerror}). Check the disk and its folder") from None
 
