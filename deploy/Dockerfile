@@ -12,4 +12,5 @@ USER war
 WORKDIR /data
 VOLUME /data
 ENTRYPOINT ["casualty-war"]
-CMD ["run"]
+# Docker waits a minute at most between restarts, and Discord resets the token after 1,000 logins in a day.
+CMD ["run", "--pause-on-failure", "120"]

@@ -11,6 +11,7 @@ services:
         format: raw
     volumes:
       - data:/data
+    # The image's command pauses for two minutes after a failure, which keeps the logins within Discord's limit.
     restart: unless-stopped
     stop_grace_period: 15s
 volumes:

@@ -4,14 +4,16 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import ceil
 from urllib.parse import urlsplit
 
 import aiohttp
 import discord
 
 from bot.cli.config import Config
-from bot.cli.mistakes import Mistake
+from bot.cli.mistakes import Mistake, counted
 from bot.discord_ui import internals
+from bot.discord_ui.sending.errors import retry_after_of
 
 _GET_A_TOKEN = (
     "At https://discord.com/developers/applications open or make your application, press Reset Token on its"
@@ -51,13 +53,25 @@ def plain_errors(config: Config) -> Iterator[None]:
         code = getattr(error, "code", 4014)
         bug = f"Discord closed the gateway with code {code}. Upgrade casualty-war, or report it as a bug."
         raise Mistake(_CLOSE_CODES.get(code, bug)) from None
+    except discord.RateLimited as error:
+        raise Mistake(_rate_limited(error)) from None
     except discord.HTTPException as error:
+        if error.status == 429:
+            raise Mistake(_rate_limited(error)) from None
         raise Mistake(f"Discord answered {error.status} at login. Check DISCORD_API_URL, or try again later.") from None
     except aiohttp.ClientConnectorCertificateError as error:
         raise Mistake(_untrusted(error)) from None
     except (aiohttp.ClientError, discord.GatewayNotFound, OSError):
         host = urlsplit(internals.api_url()).hostname
         raise Mistake(f"cannot reach Discord at {host}. Check the network, and DISCORD_API_URL if it is set.") from None
+
+
+def _rate_limited(error: Exception) -> str:
+    wait = counted(ceil(retry_after_of(error) / 60), "minute")
+    return (
+        f"Discord is rate limiting this address (429), and asks for a wait of {wait}. On a shared host, other bots can"
+        " bring that on. Start again after the wait, or move to a host with an address of its own."
+    )
 
 
 def _untrusted(error: aiohttp.ClientConnectorCertificateError) -> str:

@@ -15,7 +15,8 @@ from bot.cli.run import HEROKU_WARNING
 from bot.storage.opening import check_database
 from bot.storage.schema import newest_format
 
-_TIMEOUT_SECONDS = 20
+_LONGEST_429_SECONDS = 30  # that discord.py sleeps through. It takes no lower limit
+_TIMEOUT_SECONDS = _LONGEST_429_SECONDS + 5
 
 
 def main(channel: int | None = None) -> int:
@@ -60,7 +61,7 @@ async def _discord(config: Config, channel_id: int | None) -> str:
     if mistake := connecting.lookalike(config.token):
         raise Mistake(mistake)
     connecting.point_at_discord(config)
-    async with discord.Client(intents=discord.Intents.none()) as client:
+    async with discord.Client(intents=discord.Intents.none(), max_ratelimit_timeout=_LONGEST_429_SECONDS) as client:
         with connecting.plain_errors(config):
             await asyncio.wait_for(client.login(config.token), _TIMEOUT_SECONDS)
         assert client.application

@@ -7,10 +7,12 @@ import re
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from bot import __version__
 from bot.cli.config import ConfigError
@@ -92,6 +94,9 @@ def _parser() -> argparse.ArgumentParser:
 
     run = command("run", "run:main", "Connect to Discord and serve.")
     run.add_argument("--or-demo", action="store_true", help="with no token, start the demo instead")
+    run.add_argument(
+        "--pause-on-failure", type=_at_least_one, metavar="SECONDS", help="for a supervisor that restarts it too soon"
+    )
     demo = command("demo", "demo:main", "Play the real bot on a simulated server, with no token.")
     demo.add_argument("--text", action="store_true", help="play in the terminal instead of a browser")
     demo.add_argument("--tournament", action="store_true", help="show a small tournament of simulated members")
@@ -142,6 +147,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # an old Windows code page has no suits
     options = vars(_parser().parse_args(argv))
+    pause = options.pop("pause_on_failure", None)
+    status = 1
+    try:
+        status = _carry_out(options)
+    finally:
+        if pause and status == 1:
+            _pause(pause)
+    return status
+
+
+def _pause(seconds: int) -> None:
+    """Wait before the exit, unless told to stop. Each start is a login, and 1,000 in a day reset the token."""
+    complain(f"waiting {seconds} s before it exits, so that restarts do not use up Discord's logins.")
+    _stop_as_on_ctrl_c()
+    with suppress(KeyboardInterrupt):
+        time.sleep(seconds)
+
+
+def _carry_out(options: dict[str, Any]) -> int:
+    """Run the command, and return its exit status."""
     module, _, function = options.pop("target").partition(":")
     if module in ("backup", "transfer") and threading.current_thread() is threading.main_thread():
         _stop_as_on_ctrl_c()

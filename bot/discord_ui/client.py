@@ -23,14 +23,19 @@ from bot.discord_ui.scheduler import Job, Scheduler
 from bot.discord_ui.sending.buckets import LONGEST_WAIT_SECONDS, Bucket
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery
+from bot.discord_ui.sending.errors import REQUEST_ERRORS, ErrorKind, describe, kind_of, retry_after_of
 from bot.discord_ui.sending.guilds import GuildSender
 from bot.discord_ui.sending.rate_limits import RequestLimiter
 from bot.discord_ui.sending.replies import Replies
 from bot.discord_ui.sending.tokens import TokenSender
+from bot.storage import timers
 from bot.storage.database import Database
+from bot.storage.timers import Timer
 
 log = logging.getLogger(__name__)
 _HANG_UP_SECONDS = 1
+_REGISTER = "register_commands"  # a kind of timer, for the lowest shard of a process
+_REGISTER_AGAIN_SECONDS = 60
 
 
 class Tree(app_commands.CommandTree["Bot"]):
@@ -44,6 +49,7 @@ class Tree(app_commands.CommandTree["Bot"]):
 class Bot(commands.AutoShardedBot):
     def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, pictures: bool) -> None:
         sharding: dict[str, Any] = {"shard_count": shards.total, "shard_ids": list(shards.ids) if shards.ids else None}
+        limiter = RequestLimiter(db.context.clock, shards.share)
         super().__init__(
             command_prefix=commands.when_mentioned,  # never used: with no intents, no message arrives
             help_command=None,
@@ -53,6 +59,7 @@ class Bot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            http_trace=limiter.watch_for_pauses(),
             **sharding,
         )
         guard_parsers(self)
@@ -61,10 +68,9 @@ class Bot(commands.AutoShardedBot):
         self.clock = db.context.clock
         self.monitor = monitor
         self.pictures = pictures
-        self._registers_commands = shards.lowest == 0
+        self._lowest_shard = shards.lowest
 
         self._delivery = delivery = Delivery(self.clock, monitor, pictures=pictures)
-        limiter = RequestLimiter(self.clock, shards.share)
         replace_buckets(self, partial(Bucket, limiter.take_turn), LONGEST_WAIT_SECONDS)
         self.channels = ChannelSender(self, delivery, limiter)
         self.servers = GuildSender(self, delivery, limiter)
@@ -73,7 +79,7 @@ class Bot(commands.AutoShardedBot):
         self.errors = ErrorHandler(self.replies, monitor)
         self.gate = Gate(db, self.errors)
         self.buttons = ButtonRouter(self.gate, self.errors)
-        jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy}
+        jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy, _REGISTER: self._learn_commands}
         jobs |= {kind: partial(job, self) for feature in db.context.features for kind, job in feature.jobs.items()}
         self.scheduler = Scheduler(db, jobs, monitor, shards)
 
@@ -82,7 +88,22 @@ class Bot(commands.AutoShardedBot):
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
         await self.tree.set_translator(Translator())
-        self._delivery.command_ids = await command_ids(self.tree, self.db, register=self._registers_commands)
+        timer = Timer(_REGISTER, self._lowest_shard, guild_id=self._lowest_shard << 22, lane=self._lowest_shard)
+        if again_at := await self._learn_commands(timer):
+            async with self.db.transaction() as tx:
+                await timers.set_to(tx, timer, again_at)
+
+    async def _learn_commands(self, timer: Timer) -> float | None:
+        """Get the commands' ids, which shard 0 first registers. After a fault that may pass, return when to retry."""
+        try:
+            self._delivery.command_ids = await command_ids(self.tree, self.db, register=self._lowest_shard == 0)
+        except REQUEST_ERRORS as error:
+            if kind_of(error) is ErrorKind.PASSING:
+                wait = max(retry_after_of(error), _REGISTER_AGAIN_SECONDS)
+                log.warning("Could not register the commands, and will try in %.0f s: %s", wait, describe(error))
+                return self.clock.now() + wait
+            log.error("Could not register the commands, and will try at the next start: %s", describe(error))
+        return None
 
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Shard %s is connected and taking commands", shard_id)

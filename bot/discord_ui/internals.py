@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import discord
 import yarl
@@ -28,7 +28,6 @@ class _Original:
 ORIGINAL_RESPONSE = cast(int, _Original())
 
 ENTRY_POINT = 4  # a type of command
-_PUBLIC_THREAD: Final = 11  # a type of channel
 
 # discord.py requires these of an interaction's channel, though Discord does not promise them.
 _CHANNEL_DEFAULTS = {
@@ -94,15 +93,6 @@ async def start_thread(client: discord.Client, channel_id: int, message_id: int,
     """The public way needs the channel fetched first: a second request, even when no thread can be had."""
     duration = cast("ThreadArchiveDuration", idle_minutes)
     await client.http.start_thread_with_message(channel_id, message_id, name=name, auto_archive_duration=duration)
-
-
-async def start_bare_thread(client: discord.Client, channel_id: int, name: str, idle_minutes: int) -> int:
-    """The same, on no message. Returns its id."""
-    duration = cast("ThreadArchiveDuration", idle_minutes)
-    made = await client.http.start_thread_without_message(
-        channel_id, name=name, auto_archive_duration=duration, type=_PUBLIC_THREAD
-    )
-    return int(made["id"])
 
 
 async def register_beside_entry_point(client: discord.Client, commands: list[dict[str, Any]]) -> None:

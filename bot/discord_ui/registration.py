@@ -11,7 +11,6 @@ from discord.app_commands import TranslationContextLocation as Location
 from bot.core.languages import ENGLISH, nearest
 from bot.core.wording import Wording
 from bot.discord_ui.internals import ENTRY_POINT, register_beside_entry_point
-from bot.discord_ui.sending.errors import REQUEST_ERRORS, describe
 from bot.storage.database import Database, Reader
 from engine.dealing import digest
 
@@ -84,13 +83,9 @@ class Translator(app_commands.Translator):
 
 async def command_ids(tree: app_commands.CommandTree[Any], db: Database, *, register: bool) -> dict[str, int]:
     """By full name, such as "moderate ban". One process first registers them."""
-    try:
-        at_discord = await tree.fetch_commands()
-        if register:
-            at_discord = await _register(tree, db, at_discord)
-    except REQUEST_ERRORS as error:
-        log.error("Could not register the commands, and will try at the next start: %s", describe(error))
-        return {}
+    at_discord = await tree.fetch_commands()
+    if register:
+        at_discord = await _register(tree, db, at_discord)
     ids = {command.name: command.id for command in at_discord}
     return {
         command.qualified_name: ids[name]

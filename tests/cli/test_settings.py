@@ -1,6 +1,8 @@
 """`.env`, the environment, and what `run` and `doctor` say about mistakes in them."""
 
 import asyncio
+import json
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +14,7 @@ from hypothesis import strategies as st
 from bot import __version__
 from bot.cli import config, mistakes
 from bot.core.shards import Shards
-from tests.standin import BotExited, BotProcess
+from tests.standin import BotExited, BotProcess, until
 from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -210,3 +212,28 @@ async def test_the_example_is_named_only_where_it_is(cli, tmp_path, in_the_check
     if in_the_checkout:
         (tmp_path / ".env.example").touch()
     assert (".env.example" in (await cli("doctor")).err) == in_the_checkout
+
+
+@pytest.mark.parametrize("command", ["run", "doctor"])
+@pytest.mark.parametrize("from_the_firewall", [False, True])
+async def test_a_429_at_login_names_the_cause_and_the_wait(discord, command, from_the_firewall):
+    fault = discord.fail("GET", "/users/@me", status=429, retry_after=3599)
+    if from_the_firewall:
+        del fault.error.headers["Via"]
+    bot = BotProcess(discord, argv=[sys.executable, "-m", "bot", command])
+    with pytest.raises(BotExited):
+        await bot.start()
+    assert await bot.wait() == 1
+    assert "rate limiting this address (429), and asks for a wait of 60 minutes" in bot.output
+    assert "Traceback" not in bot.output
+
+
+async def test_the_image_pauses_after_a_fatal_close_and_still_stops_when_told(discord):
+    [arguments] = re.findall(r"^CMD (.+)", (ROOT / "deploy/Dockerfile").read_text(), re.MULTILINE)
+    discord.refuse_identify(4011)
+    bot = BotProcess(discord, argv=[sys.executable, "-m", "bot", *json.loads(arguments)])
+    starting = asyncio.create_task(bot.start())
+    await until(lambda: "waiting 120 s" in bot.output, 60)
+    starting.cancel()
+    assert "Discord wants more shards" in bot.output
+    assert await bot.stop() == 1

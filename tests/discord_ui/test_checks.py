@@ -47,7 +47,7 @@ async def test_a_button_works_only_on_its_own_server(live):
 
 
 @pytest.mark.parametrize(("firewall", "requests"), [(True, 1), (False, 2)])
-async def test_a_429_from_the_firewall_stops_every_request_for_a_minute(live, firewall, requests):
+async def test_a_429_from_the_firewall_stops_every_request_for_as_long_as_it_says(live, firewall, requests):
     first = await live.run(live.ann, "challenge")
     await live.wait(1)
     second = await live.run(live.ann, "challenge", live.guild.channel())
@@ -57,7 +57,7 @@ async def test_a_429_from_the_firewall_stops_every_request_for_a_minute(live, fi
     await live.wait(899)
     await live.wait(1)
     assert sum(each.method == "PATCH" for each in live.own_requests()) == requests
-    await live.wait(61)
+    await live.wait(3001)
     assert "lapsed." in second.text
 
 

@@ -201,3 +201,44 @@ async def test_an_answer_does_not_sleep_through_a_long_429(live, monkeypatch):
         await until(lambda: live.discord.requests[-1].status == 429)
     await live.wait(10)
     assert [each.pings for each in live.channel.messages] == [{live.bob.id}]
+
+
+async def test_a_long_global_429_closes_every_route_until_it_is_over(live):
+    live.discord.fail("POST", "/messages$", status=429).error = RateLimited(600, is_global=True)
+    channels = [live.guild.channel() for _ in range(40)]
+
+    async def post_in(channel):
+        await live.bot.channels.send(channel.id, lambda words: Post("Hello"), ENGLISH, once=str(channel.id))
+
+    for channel in channels:
+        with pytest.raises(SendFailed, match="PASSING"):
+            await post_in(channel)
+    assert [each.status for each in live.own_requests()] == [429]
+    live.clock.time += 601
+    await post_in(channels[-1])
+
+
+async def test_a_cancelled_request_ends_no_short_global_pause(live, monkeypatch):
+    live.discord.fail("POST", "/messages$", status=429).error = RateLimited(9, is_global=True)
+    first = asyncio.create_task(send(live, "First"))
+    await until(lambda: not live.bot.http._global_over.is_set())
+    first.cancel()
+    waits = []
+
+    async def sleep(seconds):
+        waits.append(seconds)
+        live.clock.time += seconds
+
+    monkeypatch.setattr(live.clock, "sleep", sleep)
+    await send(live, "Second")
+    assert sum(waits) >= 9
+
+
+async def test_commands_that_met_a_429_are_registered_after_the_wait(live):
+    live.discord.commands.clear()
+    live.discord.fail("PUT", "/commands$", status=429, retry_after=600)
+    await live.restart()
+    await live.wait(599)
+    assert not live.discord.commands
+    await live.wait(2)
+    assert "/challenge:" in (await live.run(live.ann, "flip")).content

@@ -183,3 +183,14 @@ async def test_a_thread_that_discord_refuses_is_not_asked_for_again_and_again(li
     for _ in range(10):
         await live.wait(15)
     assert sum(each.path.endswith("/threads") for each in live.discord.requests) == 1
+
+
+async def test_the_role_is_not_called_from_a_thread_and_keeps_its_call(live):
+    role = Roles(live.guild).add(mentionable=True)
+    await live.answer(live.guild.roles.slash(live.mod, live.channel, "settings", ping_role=role))
+    thread = live.guild.channel(type=11)
+    for member, channel in ((live.ann, thread), (live.bob, live.channel)):
+        await live.run(member, "challenge", channel)
+        await live.wait(61)
+    assert posts(thread, "is looking for a game") == []
+    assert len(posts(live.channel, "is looking for a game")) == 1

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from . import installs, limits
-from .channels import PRIVATE_THREAD, PUBLIC_THREAD, Channel
+from .channels import ANNOUNCEMENT_THREAD, PRIVATE_THREAD, PUBLIC_THREAD, Channel
 from .errors import ApiError, refuse
 from .permissions import Permission
 
@@ -75,6 +75,8 @@ def create_message(discord, request, channel_id):
     channel = _channel(discord, channel_id)
     channel.require(channel.permission_to_send)
     _require_for_content(channel, request)
+    if channel.parent and request.json.get("allowed_mentions", {}).get("roles"):
+        discord.violations.append("mentioned a role in a thread, which adds its members to that")
     nonces, now = discord.nonces, discord.clock.now()
     while nonces and next(iter(nonces.values()))[0] < now - NONCE_LIFE:
         nonces.popitem(last=False)
@@ -111,7 +113,10 @@ def create_thread(discord, request, channel_id, message_id):
     thread_id = _message(channel, message_id).id if message_id else None
     if thread_id in discord.channels:
         raise ApiError(160004)
-    type = PRIVATE_THREAD if private else 10 if channel.type == 5 else PUBLIC_THREAD
+    public_type = ANNOUNCEMENT_THREAD if channel.type == 5 else PUBLIC_THREAD
+    type = PRIVATE_THREAD if private else public_type
+    if not message_id and request.json.get("type", type) != type:
+        raise ApiError(50035, blame=f"asked for a thread of type {request.json['type']} where they are of type {type}")
     thread = Channel(channel.guild, request.json["name"], type, parent=channel, id=thread_id)
     thread.auto_archive_duration = request.json.get("auto_archive_duration") or thread.auto_archive_duration
     return thread.to_json()

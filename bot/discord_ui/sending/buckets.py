@@ -36,7 +36,7 @@ class Bucket:
         self._under_way += 1
         try:
             await self._take_turn()
-        except asyncio.CancelledError as error:
+        except (asyncio.CancelledError, discord.RateLimited) as error:
             self._end_request(error)
             raise
 

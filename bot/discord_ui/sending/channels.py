@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
+from typing import Final, TypeVar
 
 import discord
 
 from bot.core.post import Render
 from bot.core.wording import Wording
-from bot.discord_ui.internals import start_bare_thread, start_thread
+from bot.discord_ui.internals import start_thread
 from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import ALL_NEW, Message, Unchanged
@@ -20,7 +20,7 @@ T = TypeVar("T")
 _NONCE_LENGTH = 24
 _JUST_POSTED = timedelta(seconds=5)
 _LONGEST_WAIT_TO_EDIT_SECONDS = 90  # if a rate limit holds for longer, a new message takes its place
-_ARCHIVE_IDLE_MINUTES = 60
+_ARCHIVE_IDLE_MINUTES: Final = 60
 _SLOW_ARCHIVE_IDLE_MINUTES = 3 * 24 * 60  # an archived thread takes no commands
 
 
@@ -56,7 +56,7 @@ class ChannelSender:
                 request, render, words, _in_words(route), unchanged=unchanged, channel_id=channel_id
             )
         except SendFailed as failure:
-            if failure.retry_after > _LONGEST_WAIT_TO_EDIT_SECONDS:
+            if failure.retry_after > _LONGEST_WAIT_TO_EDIT_SECONDS and not self._limiter.is_paused:
                 raise SendFailed(ErrorKind.NEEDS_NEW_MESSAGE) from None
             raise
 
@@ -97,8 +97,19 @@ class ChannelSender:
 
     async def open_bare_thread(self, channel_id: int, name: str) -> int:
         """It hangs on no message, so the channel's limit on posts does not slow it. Asking twice makes two."""
-        start = partial(start_bare_thread, self._client, channel_id, name, _ARCHIVE_IDLE_MINUTES)
-        return await self._request(Route("thread", channel_id), start)
+        channel = await self.fetch_channel(channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            raise SendFailed(ErrorKind.REFUSED)
+        kind = discord.ChannelType.news_thread if channel.is_news() else discord.ChannelType.public_thread
+        start = partial(channel.create_thread, name=name, type=kind, auto_archive_duration=_ARCHIVE_IDLE_MINUTES)
+        return (await self._request(Route("thread", channel_id), start)).id
+
+    async def may_call_role_in(self, channel_id: int) -> bool:
+        """Return whether it is known to be no thread. A role that is mentioned in one has all its members added."""
+        try:
+            return not isinstance(await self.fetch_channel(channel_id), discord.Thread)
+        except SendFailed:
+            return False
 
     async def archive(self, thread_id: int) -> None:
         thread = await self.fetch_channel(thread_id)

@@ -1,6 +1,6 @@
 """What Discord's errors mean for us. docs/reliability.md has the table."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
 from enum import Enum, auto
 
 import aiohttp
@@ -8,7 +8,7 @@ import discord
 
 # Anything that a request can raise. A time-out is an OSError.
 REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
-COOL_OFF_SECONDS = 60  # after a 429 that does not say for how long
+_COOL_OFF_SECONDS = 60  # after a 429 that does not say for how long, or that came five times running
 
 
 class ErrorKind(Enum):
@@ -73,7 +73,17 @@ def retry_after_of(error: Exception) -> float:
     """For how many seconds a rate limit holds, or 0 if the error is none."""
     if isinstance(error, discord.RateLimited):
         return error.retry_after
-    return COOL_OFF_SECONDS if isinstance(error, discord.HTTPException) and error.status == 429 else 0
+    if isinstance(error, discord.HTTPException) and error.status == 429:
+        return max(retry_after_in(error.response.headers), _COOL_OFF_SECONDS)
+    return 0
+
+
+def retry_after_in(headers: Mapping[str, str]) -> float:
+    """Return the seconds for which the headers of a 429 say to wait."""
+    try:
+        return float(headers["Retry-After"])
+    except (KeyError, ValueError):
+        return _COOL_OFF_SECONDS
 
 
 def may_be_about_files(error: Exception) -> bool:

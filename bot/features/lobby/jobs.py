@@ -13,6 +13,9 @@ from bot.storage.timers import Timer
 
 async def call_role(bot: Bot, timer: Timer) -> None:
     """It is not tried again: a ping too few does less harm than one too many."""
+    waiting = await service.wants_call(bot.db.read(), timer.subject_id)
+    if not waiting or not await bot.channels.may_call_role_in(waiting.place.channel_id):
+        return
     if challenge := await service.claim_call(bot.db, timer.subject_id):
         link, place = await lookup.link_to(bot.db.read(), challenge), challenge.place
         render = partial(views.role_call, challenge=challenge_view(challenge), link=link)

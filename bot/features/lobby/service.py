@@ -56,20 +56,27 @@ async def call_role_later(tx: Transaction, challenge: Challenge) -> None:
         await timers.set_to(tx, timer, tx.now + _WAIT_SECONDS)
 
 
+async def wants_call(db: Reader, challenge_id: int) -> Challenge | None:
+    """Return the challenge, if it still waits and its server's role may be called now."""
+    challenge = await matches.by_id(db, challenge_id)
+    if not isinstance(challenge, Challenge) or not challenge.is_open or challenge.has_lapsed(db.now):
+        return None
+    if not challenge.place.ping_role or await timers.due_at(db, _rest_timer(challenge)) is not None:
+        return None
+    return None if await pairing.pair_of(db, challenge) else challenge  # with a partner, it waits only for room
+
+
 async def claim_call(db: Database, challenge_id: int) -> Challenge | None:
-    """The challenge, if it still waits and its server's role may be called now. The rest begins with this."""
+    """Return the challenge if it still wants the call, and then begin the role's rest."""
     async with db.transaction() as tx:
-        challenge = await matches.by_id(tx, challenge_id)
-        if not isinstance(challenge, Challenge) or not challenge.is_open or challenge.has_lapsed(tx.now):
-            return None
-        guild_id = challenge.place.guild_id
-        rest = Timer(REST, guild_id, guild_id, lane=guild_id)
-        if not challenge.place.ping_role or await timers.due_at(tx, rest) is not None:
-            return None
-        if await pairing.pair_of(tx, challenge):  # it waits only for room
-            return None
-        await timers.set_to(tx, rest, tx.now + _REST_SECONDS)
+        if challenge := await wants_call(tx, challenge_id):
+            await timers.set_to(tx, _rest_timer(challenge), tx.now + _REST_SECONDS)
         return challenge
+
+
+def _rest_timer(challenge: Challenge) -> Timer:
+    guild_id = challenge.place.guild_id
+    return Timer(REST, guild_id, guild_id, lane=guild_id)
 
 
 async def _looking_for(db: Reader, action: Action) -> list[Challenge]:

@@ -111,10 +111,12 @@ class _Visit:
         return self._tournament
 
     async def _remind(self) -> None:
-        if self._tournament.entrants or self._place.ping_role:
-            render = partial(
-                notices.reminder, event=self._view, link=self._place.link((await self._messages()).live_id)
-            )
+        role = self._place.ping_role
+        if role and not await self._bot.channels.may_call_role_in(self._place.channel_id):
+            role = None
+        if self._tournament.entrants or role:
+            link = self._place.link((await self._messages()).live_id)
+            render = partial(notices.reminder, event=self._view, link=link, role=role)
             await self._post_unless_refused(render, "reminder")
         await self._note(lambda current: current._replace(reminded=True))
 

@@ -11,9 +11,8 @@ from bot.features.tournaments.views import join_button, kind, own_name, why_it_i
 from bot.features.tournaments.visible import TournamentView
 
 
-def reminder(words: Wording, event: TournamentView, link: str) -> Post:
+def reminder(words: Wording, event: TournamentView, link: str, role: int | None) -> Post:
     text = words.say("The tournament starts {when}. [See the sign-up]({link})", when=moment(event.closes_at), link=link)
-    role = event.place.ping_role
     post = _to_entrants(words, event, "⏰", join_sentences(text, f"<@&{role}>" if role else None))
     return post._replace(pinged_role=role)
 

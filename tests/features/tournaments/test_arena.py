@@ -376,3 +376,19 @@ async def test_a_few_minutes_without_permissions_cost_no_game(live):
     live.channel.permissions = BOT_PERMISSIONS
     await seconds(live, 60)
     assert (await live.game())["status"] == "playing"
+
+
+async def test_a_reminder_in_a_thread_calls_no_role(live):
+    role = Roles(live.guild).add(mentionable=True)
+    await live.answer(live.guild.roles.slash(live.mod, live.channel, "settings", ping_role=role))
+    live.channel = live.guild.channel(type=11)
+    await schedule(live)
+    await go_to(live, FRIDAY - 600)
+    assert [each.pings for each in posts(live.channel, "starts <t:")] == [{live.mod.id}]
+
+
+@pytest.mark.parametrize(("channel_type", "thread_type"), [(0, 11), (5, 10)], ids=["text", "announcements"])
+async def test_its_threads_are_of_the_type_that_the_channel_takes(live, channel_type, thread_type):
+    live.channel = live.guild.channel(type=channel_type)
+    await start(live, live.bob)
+    assert [each.type for each in live.channel.threads] == [thread_type]

@@ -65,7 +65,7 @@ def every_post(words, name):
             last.last_word(words, link),
             questions.calling_off(last.view).render(words, 4e9, is_asked_again=True),
         )
-        yield from (notices.reminder(words, last.view, link), notices.starting(words, last.view, link))
+        yield from (notices.reminder(words, last.view, link, BIG), notices.starting(words, last.view, link))
         yield from (
             notices.lapsed(words, last.view, last.view.schedule),
             notices.called_off(words, last.view, last.view.schedule),
