@@ -14,7 +14,7 @@ from benchmarks.rig import Rig
 from benchmarks.seeding import played_games, seed_a_release
 from bot.games.modes import TACTICS
 from tests.standin import Permission, StandIn
-from tests.support.releases import RELEASES, unpack
+from tests.support.releases import VERSION_1, unpack
 from tests.support.stored import lines_of, open_database, restore
 
 GAMES, IMPORTED = 100_000, 4_000
@@ -69,7 +69,7 @@ async def transfers(stack, new_database, report):
     report("import, ms a game", seconds / IMPORTED * 1000, 1, f"{IMPORTED / seconds:.0f} a second")
 
     folder = stack.enter_context(tempfile.TemporaryDirectory())
-    assert unpack(RELEASES[-1], folder, "benchmarks"), "this copy of the project lacks the release"
+    assert unpack(VERSION_1, folder, "benchmarks"), "this copy of the project lacks the release"
     guild = (await stack.enter_async_context(StandIn())).guild()
     tables, seconds = [(guild.channel(), (guild.member("Ann"), guild.member("Bob")))], []
     for games in (GAMES // 2, GAMES):

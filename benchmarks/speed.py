@@ -16,7 +16,7 @@ from benchmarks.floods import floods
 from benchmarks.rig import IN_FLIGHT, Rig
 from benchmarks.tactics import tactics
 from tests.support import postgres
-from tests.support.releases import RELEASES, unpack
+from tests.support.releases import VERSION_1, unpack
 
 WARM_UP, ROUNDS = 3, 30
 WAYS = ("as text", "with pictures")
@@ -56,7 +56,7 @@ async def presses_at_once(stack, new_database):
 
 async def _presses(stack, new_database, targets, games, **load):
     folder = stack.enter_context(tempfile.TemporaryDirectory())
-    assert unpack(RELEASES[-1], folder, "benchmarks"), "this copy of the project lacks the release"
+    assert unpack(VERSION_1, folder, "benchmarks"), "this copy of the project lacks the release"
     rigs = await bare_text_and_pictures(stack, new_database, games)
     rigs += [
         await Rig.start(stack, new_database(), games=games, pictures=each, release=folder) for each in ("off", "on")

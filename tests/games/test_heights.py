@@ -37,7 +37,8 @@ SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 def view_of(match):
     """In a tournament, at the stage with the longest name."""
     view = match_view(match)
-    heading = partial(board_heading, match=view, field=8, bracket_link="https://discord.com/channels/1/1/1")
+    link = "https://discord.com/channels/1/1/1"
+    heading = partial(board_heading, match=view, field=8, bracket_link=link, gave_title=False)
     return view._replace(heading=heading if match.origin.is_in_tournament else None)
 
 
@@ -78,6 +79,8 @@ def tactics_boards(words, players):
     matches |= {("wait", name): waits[name] for name in ("both to flip", "flipped", "both timed out", "tournament")}
     matches |= {("round", name): deals[name] for name in ("deal past the daily limit", "deal against the general")}
     matches["board", "limit"] = positions.with_rating_changes(positions.with_three_achievements(endings["limit"]))
+    for name in ("played by the clock", "called off, both away"):
+        matches["board", name] = endings[name]
     matches["board", "private"] = positions.with_three_achievements(endings["private"])
     matches["board", "in a tournament"] = but(matches["board", "limit"], origin=positions.A_FIXTURE)
     matches["board", "outside servers"] = but(rounds["split with ties"], outside=True)

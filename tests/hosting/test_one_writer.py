@@ -7,6 +7,7 @@ import pytest
 
 from bot.storage.sqlite import writers
 from tests.standin import BotExited, BotProcess
+from tests.support.stored import as_export
 
 UNFIXED, FIXED = (3, 51, 2), (3, 51, 3)
 RUN_ON_UNFIXED_SQLITE = [
@@ -44,7 +45,7 @@ async def test_beside_the_bot_only_reading_is_allowed(discord, operate, database
     ],
 )
 async def test_two_may_write_only_if_both_have_the_fix(operate, address, tmp_path, monkeypatch, first, second, allowed):
-    (tmp_path / "export").write_text('{"kind": "settings", "guild_id": 1}')
+    (tmp_path / "export").write_text(as_export([]))
     monkeypatch.setattr(sqlite3, "sqlite_version_info", first)
     with writers.as_a_writer(address):
         monkeypatch.setattr(sqlite3, "sqlite_version_info", second)

@@ -9,6 +9,8 @@ from pathlib import Path
 from packaging.version import Version
 
 from bot import __version__
+from bot.core.clock import DAY
+from bot.games.daily import Day
 from tests.standin.process import ROOT
 from tests.support.texts import TEXTS
 
@@ -76,6 +78,10 @@ RELEASED_BUTTONS = """
     download_data:1:0 download_game:1 erase erase_confirmed flip:1:1 flip_row:1:1:0 history:1:0 hold:1:1:0:0 join:1
     keep keep_rankings leaderboard:all:0 more_help open_replay:1 ratings:all:0 rematch:1 replay:1:0:0
     reset_rankings:0 resign:1 review:1 rules:1 share:1 share_daily:1 start:1 withdraw:1 withdraw_entry:1
+    arena_table:1 ban:1 block_everybody:0 call_off:1 carry_on:1 daily daily_proof:{day} enter:1:join find_game go_back
+    how_to_check learn learn_choice:0 learn_step:1 open_leaderboard panel play_bot play_bot_at:tactics play_out:1
+    replace_practice:1:classic::0 resign_confirmed:1 review_page:1:0 step_up:1 table:classic:all:0
+    tournament_details:1 void:1 withdraw_confirmed:1
 """
 
 
@@ -86,6 +92,9 @@ def test_that_list_has_every_button_of_each_release(release):
 
 
 async def test_every_released_button_is_still_understood(live):
-    for button in RELEASED_BUTTONS.split():
+    day = Day.at(live.clock.now())
+    await live.run(live.ann, "daily")
+    await live.wait(2 * DAY)
+    for button in RELEASED_BUTTONS.format(day=day.since_epoch).split():
         answer = await live.press(live.mod, await live.run(live.mod, "help"), custom_id=f"cw:{button}")
         assert answer.text != TEXTS.OUTDATED, button

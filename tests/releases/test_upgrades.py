@@ -89,8 +89,8 @@ async def carry_on(left):
     assert "A rematch" in (await bob.click(left.result, "Rematch")).message.text
 
     [thread] = left.bracket.channel.threads
-    await ann.click(thread.messages[0], "Flip")
-    await bob.click(thread.messages[0], "Flip")
+    for player in (ann, bob) * 2:
+        await player.click(thread.messages[0], "Flip")
     await bob.slash(thread, "resign")
     await until(lambda: "is the champion" in left.bracket.text)
     assert "Erase everything" in (await ann.click(left.privacy, "Erase")).message.buttons
@@ -137,7 +137,7 @@ async def test_todays_commands_leave_a_running_releases_database_to_it(discord, 
 async def test_an_upgrade_waits_for_a_release_that_has_the_file_open(discord, release, database_url):
     async with BotProcess(discord, {"DATABASE_URL": database_url, "PYTHONPATH": release}):
         left = await leave_things_half_done(discord)
-        with pytest.raises(BotExited, match="Stop the older bot"):
+        with pytest.raises(BotExited, match=r"Stop the (older bot|bot first)"):
             await BotProcess(discord, {"DATABASE_URL": database_url}, RUN_ON_UNFIXED_SQLITE).start()
         await carry_on(left)
 

@@ -4,7 +4,8 @@ from io import BytesIO
 
 from tests.standin.process import ROOT
 
-RELEASES = ["2f4932e", "92a36cc", "1cd8832"]  # formats 1, 4 and 8
+VERSION_1 = "1cd8832"
+RELEASES = ["2f4932e", "92a36cc", VERSION_1, "de43192"]  # formats 1, 4, 8 and 15
 
 
 def unpack(commit, folder, *parts):

@@ -32,7 +32,8 @@ def more_help(words: Wording, commands: Mapping[str, str], turn_seconds: int, ou
     )
     clock = words.say(
         "When your opponent is waiting, you have {seconds} seconds. Then I flip for you and put you on Auto, which"
-        " costs you nothing in Classic. If nobody moves for {minutes} minutes, I play the game out.",
+        " costs you nothing in Classic. If nobody moves for {minutes} minutes, I play the game out. In ranked Tactics"
+        " I ping you both instead, and then call it off.",
         seconds=turn_seconds,
         minutes=max(IDLE_SECONDS, turn_seconds) // 60,
     )
@@ -50,15 +51,15 @@ def more_help(words: Wording, commands: Mapping[str, str], turn_seconds: int, ou
         " press. The game goes on by its clock, and the next press catches up."
     )
     slow = words.say("With `pace:slow` a game gets a thread, and a day for each move.")
-    thrown = words.say(
-        "Resigning is a loss. Your opponent gets the win only if they would have won anyway, or in Tactics from round"
-        " 3 on. A game in which nobody moves counts for nobody. Tactics and tournaments need a first move from both."
+    resigning = words.say(
+        "Resigning is a loss, and once two rounds are played your opponent's win. A game needs a first move from both,"
+        " or it is called off."
     )
     fields = [
         Field(words.say("The buttons"), buttons),
         Field(words.say("The clock"), clock),
         Field(words.say("The chance"), chance),
-        Field(words.say("Ranked games"), elsewhere if outside_servers else join_sentences(ranked, thrown)),
+        Field(words.say("Ranked games"), elsewhere if outside_servers else join_sentences(ranked, resigning)),
     ]
     if not outside_servers:
         fields.append(Field(words.say("Slow"), slow))

@@ -120,7 +120,7 @@ def _state(words: Wording, match: MatchView) -> str:
     number = words.say(
         "Now round {number} of {last}", number=match.next_round, last=match.terms.round_limit or MAX_ROUNDS
     )
-    if match.wait_ends is None:
+    if all(each.auto for each in match.seats):
         return f"{number} · {''.join(MARKS)} " + words.say("on Auto")
     people = SEATS[: 1 if match.origin.is_against_bot else 2]
     states = [f"{MARKS[seat]} {state}" for seat in people if (state := _state_of(words, match, seat))]

@@ -349,7 +349,7 @@ async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, r
         if part == seed - 1:
             await reset(live)
     credits = {each.get("credit") for each in await live.export("game")}
-    assert credits >= {"full", "plain_win", "loss_only", "unplayed", "voided"}
+    assert credits >= {"full", "loss_only", "unplayed", "voided"}
 
 
 async def test_a_ban_leaves_a_sign_up_on_another_server_alone(live):
