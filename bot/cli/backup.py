@@ -28,13 +28,15 @@ def main(folder: Path, keep: int | None) -> int:
     now = datetime.now(UTC)
     path = folder.absolute() / f"casualty-war-{now:%Y-%m-%dT%H-%M-%S}.{now.microsecond // 1000:03}Z.jsonl"
     try:
-        asyncio.run(_write(setting_up.settings_for_data(), path))
+        is_whole = asyncio.run(_write(setting_up.settings_for_data(), path))
     except OSError as error:
         cure = "Name a folder that this user can write to"
         raise Mistake(f"no backup was written to {path.parent}: {cause_and_cure(error, cure)}.") from None
     print(printable(str(path)))
+    if keep and not is_whole:
+        complain("no older backup is deleted until that row is mended or removed.")
     try:
-        _tidy(path, keep)
+        _tidy(path, keep if is_whole else None)
     except OSError as error:
         cause = cause_and_cure(error, "Let this user own them")
         raise Mistake(
@@ -43,13 +45,15 @@ def main(folder: Path, keep: int | None) -> int:
     return 0
 
 
-async def _write(config: Config, path: Path) -> None:
+async def _write(config: Config, path: Path) -> bool:
+    """Write and check the backup. Returns False if something damaged had to be left out."""
     async with setting_up.database_of_any_format(config) as db:
         path.parent.mkdir(private_files.FOLDER_MODE, parents=True, exist_ok=True)
         with private_files.whole_or_not_at_all(path) as partial:
             with partial.open("w", encoding="utf-8", newline="\n") as file:
-                await transfer.write_export(db, file)
+                is_whole = await transfer.write_export(db, file)
             await _try_importing(partial)
+    return is_whole
 
 
 async def _try_importing(file: Path) -> None:

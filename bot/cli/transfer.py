@@ -55,8 +55,10 @@ def restore(file: str) -> int:
     return 0
 
 
-async def write_export(db: Database, file: TextIO) -> None:
+async def write_export(db: Database, file: TextIO) -> bool:
+    """Write it, naming whatever is damaged on standard error. Returns False if anything was, and so was left out."""
     games = 0
+    is_whole = True
     # Where the lines themselves go to the terminal, a bar would be drawn in among them.
     with terminal.progress("Exporting", await matches.count(db.read()), shown=not file.isatty()) as show:
         async with aclosing(exports.export(db)) as lines:
@@ -65,10 +67,12 @@ async def write_export(db: Database, file: TextIO) -> None:
                 if line["kind"] == "game":
                     show(games := games + 1)
                 elif line["kind"] == "unreadable":
+                    is_whole = False
                     complain(
                         f"the {line['what']} {line['id']} is damaged, and was left out. Older backups may have it."
                         " If it is in play, /end in its channel removes it."
                     )
+    return is_whole
 
 
 async def read_export(db: Database, text: io.TextIOWrapper, title: str) -> int:

@@ -103,10 +103,12 @@ async def test_a_backup_whose_database_cannot_be_told_is_spared(cli, stored, con
 
 
 async def test_a_damaged_game_is_named_and_the_rest_is_backed_up(cli, stored):
+    good = await backed_up(cli)
     with closing(sqlite3.connect(stored)) as db, db:
         [(game_id, games)] = db.execute("SELECT MIN(id), COUNT(*) FROM matches WHERE dealt IS NOT NULL")
         db.execute("UPDATE matches SET decks = 'nonsense' WHERE id = ?", (game_id,))
-    ran = await cli("backup")
+    ran = await cli("backup", "--keep", 1)
+    assert good.exists(), "it has the game whole"
     assert ran.status == 0
     assert f"the game {game_id} is damaged" in ran.err
     restored = await cli("restore", ran.out.strip(), DATABASE_URL="sqlite:///new.db")
