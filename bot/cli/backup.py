@@ -51,7 +51,7 @@ async def _write(config: Config, path: Path) -> bool:
         path.parent.mkdir(private_files.FOLDER_MODE, parents=True, exist_ok=True)
         with private_files.whole_or_not_at_all(path) as partial:
             with partial.open("w", encoding="utf-8", newline="\n") as file:
-                is_whole = await transfer.write_export(db, file)
+                is_whole = await transfer.write_export(db, file, checked=True)
             await _try_importing(partial)
     return is_whole
 

@@ -55,13 +55,13 @@ def restore(file: str) -> int:
     return 0
 
 
-async def write_export(db: Database, file: TextIO) -> bool:
+async def write_export(db: Database, file: TextIO, *, checked: bool = False) -> bool:
     """Write it, naming whatever is damaged on standard error. Returns False if anything was, and so was left out."""
     games = 0
     is_whole = True
     # Where the lines themselves go to the terminal, a bar would be drawn in among them.
     with terminal.progress("Exporting", await matches.count(db.read()), shown=not file.isatty()) as show:
-        async with aclosing(exports.export(db)) as lines:
+        async with aclosing(exports.export(db, checked=checked)) as lines:
             async for line in lines:
                 print(json.dumps(line), file=file)
                 if line["kind"] == "game":

@@ -87,6 +87,9 @@ async def _place_for(tx: Transaction, action: Action, challenge: Challenge, room
     place, is_slow = challenge.place, challenge.terms.is_slow
     if room.thread_id and room.challenge_id == challenge.id:
         place = place.thread(room.thread_id)
+    if place.is_outside_servers:  # where there is no moderator to do it
+        for game_id in await matches.unreadable_in(tx, place.guild_id, place.channel_id):
+            await matches.remove(tx, game_id)
     is_busy = await matches.is_busy(tx, place.channel_id)
     if room.can_make_thread and place == challenge.place and _wants_thread(challenge, channel_is_busy=is_busy):
         if challenge.can_use_threads and action.can_use_threads:

@@ -16,9 +16,11 @@ from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import absence_can_cost
 from bot.games.deadlines import (
     SLOW_RESTART_SECONDS,
+    UNSEEN_SECONDS,
     after_deadline,
     after_outage,
     began_after,
+    deadline,
     is_due,
     next_attention,
     pings_owed,
@@ -31,7 +33,7 @@ from bot.games.store import matches
 from bot.games.subjects import MatchSubject
 from bot.games.visible import match_view
 from bot.storage import restores, timers
-from bot.storage.database import Transaction
+from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS
 
@@ -45,6 +47,8 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
     db, connected_since = bot.db.read(), bot.scheduler.connection.since(timer.guild_id)
     repaint = partial(bot.scheduler.run_if_due, timer._replace(kind=notes.REPAINT))
     match = await matches.match_by_id(db, timer.subject_id)
+    if match and await _was_left_behind(db, match):
+        return await _wait_in_silence(bot.db, match, connected_since + UNSEEN_SECONDS)
     if match and match.can_stand_still and is_due(match, db.now):
         await repaint()  # nobody's time runs out on a board that has not been tried
         moved = after_deadline(match, db.now, connected_since)
@@ -84,6 +88,28 @@ async def lengthen_slow_turns(tx: Transaction, shards: Shards) -> None:
             await lifecycle.save(tx, lengthened, repaint_in=0)
 
 
+async def _was_left_behind(db: Reader, match: Match) -> bool:
+    """Return whether a restore has brought back a live game long after its time, which nobody has touched since.
+
+    It was probably finished in the database that was lost, so its board may show a result.
+    """
+    due = deadline(match)
+    if match.version or due is None or match.terms.is_slow or match.place.is_private:
+        return False
+    return due + UNSEEN_SECONDS < await restores.restored_at(db)
+
+
+async def _wait_in_silence(db: Database, match: Match, until: float) -> float | None:
+    """Leave the game for its players to take up until then, and after that call it off without a word."""
+    async with db.transaction() as tx:
+        if tx.now < until:
+            return until
+        if await matches.match_by_id(tx, match.id) != match:  # somebody may just have taken it up
+            return tx.now
+        await lifecycle.save_quietly(tx, await lifecycle.booked(tx, match.called_off(Cause.LEFT_BEHIND, tx.now)))
+        return None
+
+
 async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGame:
     """Make the clock's move, if one is owed."""
     if not game.is_open:
@@ -114,7 +140,8 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
 async def _tell_of(bot: Bot, before: Match, subject: MatchSubject) -> None:
     """The board says the same, so most of these are not tried again."""
     match, view = subject.match, subject.view
-    if match.clock.reminded and not before.clock.reminded:
+    was_reminded = before.clock.reminded and before.next_round == match.next_round
+    if match.clock.reminded and not was_reminded:
         reminder = partial(notices.reminder, match=view)
         was_taken = await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder)
         if not was_taken and match.waits_for_somebody_to_come:

@@ -266,6 +266,14 @@ class GameLine(_Common, tag="game", kw_only=True):
     def to_json(self) -> dict[str, Any]:
         return Line.to_json(msgspec.structs.replace(self, record=UNSET)) | cast(dict[str, Any], self.record)
 
+    def checked(self) -> Line:
+        as_written = self.to_json()
+        try:
+            self.from_json(as_written)._match(record_from_json(as_written), now=0)
+        except DAMAGE:
+            return UnreadableLine("game", self.id)
+        return self
+
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         """The sums are not in an export, so each result is booked again."""
         match = self._match(record_from_json(as_written), tx.now)

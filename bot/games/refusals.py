@@ -59,7 +59,8 @@ NO_GAME = translatable("There's no game in this channel. Start one with `/challe
 NOTHING_TO_END = translatable("There's nothing to call off here. For a game in a thread, type `/end` in that thread.")
 ALREADY_OVER = translatable("That is already over, so I called nothing off. `/status` shows what is on now.")
 UNREADABLE = translatable(
-    "Something that I stored here is damaged, so it can't go on. A moderator can remove it with `/end`."
+    "Something that I stored here is damaged, so it can't go on. A moderator can remove it with `/end`, and outside my"
+    " servers your next game does."
 )
 GAME_ELSEWHERE = translatable("Your game is in another channel or a thread. [Go to it]({link})")
 NOT_BEGUN = translatable(

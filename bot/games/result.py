@@ -23,6 +23,7 @@ class Cause(StrEnum):
     NO_SHOW = "no_show"  # a first move never came
     DESERTED = "deserted"  # both players left a ranked game that the clock may not play for them
     UNSEEN = "unseen"  # the bot could not show it
+    LEFT_BEHIND = "left_behind"  # a restore brought it back long after its time, and nobody took it up
     BAN = "ban"
 
 

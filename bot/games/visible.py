@@ -12,7 +12,7 @@ from bot.core.places import Place
 from bot.core.wording import Phrase
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import CountsFor
-from bot.games.deadlines import wait_ends
+from bot.games.deadlines import deadline, wait_ends
 from bot.games.match import AnyGame, Match, Player, Status
 from bot.games.mode import GameRecord
 from bot.games.origin import Origin, Unranked
@@ -161,7 +161,8 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         own_seat=None if viewer_id is None else match.find_seat(viewer_id),
         status=match.status,
         clock=match.clock,
-        wait_ends=wait_ends(match),
+        # Until its ping, the later end of a deserted game would promise more time than an opponent's move leaves.
+        wait_ends=deadline(match) if match.is_deserted else wait_ends(match),
         on_turn_clock=match.on_turn_clock,
         commitment=commitment(play.secret) if play.secret else None,
         salt=play.salt,

@@ -28,14 +28,14 @@ class _End(Line, tag="end"):
     lines: Count | None = None  # an older export lacks it
 
 
-async def export(db: Database) -> AsyncGenerator[dict[str, Any], None]:
+async def export(db: Database, *, checked: bool = False) -> AsyncGenerator[dict[str, Any], None]:
     async with db.backend.snapshot() as snapshot:
         yield _Start(FORMAT).to_json()
         count = 2  # the first and the last
         for kind in _kinds_of_line(db):
             async for line in kind.export(Reader(snapshot, db.context), snapshot.stream):
                 count += 1
-                yield line.to_json()
+                yield (line.checked() if checked else line).to_json()
         yield _End(count).to_json()
 
 

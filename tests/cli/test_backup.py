@@ -102,11 +102,12 @@ async def test_a_backup_whose_database_cannot_be_told_is_spared(cli, stored, con
     assert other.exists()
 
 
-async def test_a_damaged_game_is_named_and_the_rest_is_backed_up(cli, stored):
+@pytest.mark.parametrize("change", ["decks = 'nonsense'", "salt = '1'"], ids=["unreadable", "not its deal"])
+async def test_a_damaged_game_is_named_and_the_rest_is_backed_up(cli, stored, change):
     good = await backed_up(cli)
     with closing(sqlite3.connect(stored)) as db, db:
         [(game_id, games)] = db.execute("SELECT MIN(id), COUNT(*) FROM matches WHERE dealt IS NOT NULL")
-        db.execute("UPDATE matches SET decks = 'nonsense' WHERE id = ?", (game_id,))
+        db.execute(f"UPDATE matches SET {change} WHERE id = ?", (game_id,))
     ran = await cli("backup", "--keep", 1)
     assert good.exists(), "it has the game whole"
     assert ran.status == 0
@@ -136,8 +137,8 @@ async def test_what_root_restores_into_a_services_folder_is_that_services(cli, t
 async def test_one_that_would_not_restore_is_not_kept_and_prunes_nothing(cli, stored):
     good = await backed_up(cli)
     with closing(sqlite3.connect(stored)) as db:
-        db.executescript("UPDATE matches SET salt = '1' WHERE status = 'finished'")
-    assert (await cli("backup", "--keep", 1)).complains_of("could not be restored", "do not deal these decks")
+        db.executescript("UPDATE daily_deals SET secret = ' '")
+    assert (await cli("backup", "--keep", 1)).complains_of("could not be restored", "secret")
     assert list(good.parent.iterdir()) == [good]
 
 

@@ -91,9 +91,33 @@ async def test_a_last_board_is_not_overwritten_by_its_challenge(live, tmp_path):
     assert await live.export("offer") == []
 
 
-async def test_a_game_that_was_in_play_goes_on(live, tmp_path):
+@pytest.mark.parametrize("minutes_later", [30, 600])
+async def test_a_game_that_was_in_play_goes_on(live, tmp_path, minutes_later):
     await live.press(live.ann, await live.begin(), "Flip")
     backup = await live.export()
-    live.clock.time += 3600
+    live.clock.time += minutes_later * 60
     await restore_now(live, backup, tmp_path)
     assert "Round 1" in (await live.press(live.bob, with_buttons(live.channel)[-1], "Flip")).text
+    await live.wait(600)
+    assert (await live.game())["status"] == "finished"
+
+
+@both_databases
+@pytest.mark.parametrize("event", [None, "knockout", "arena"])
+async def test_what_was_in_play_long_ago_is_called_off_without_a_word(live, tmp_path, event):
+    if event:
+        sign_up = await live.run(live.ann, "tournament", format=event)
+        await live.press(live.bob, sign_up, "Join")
+        await live.press(live.ann, sign_up, "Start")
+    else:
+        await live.deal(mode="tactics")
+    await rest(live)
+    backup = await live.export()
+    live.clock.time += DAY
+    assert await restore_now(live, backup, tmp_path) == []
+    before = len(live.discord.requests)
+    for _ in range(7):
+        await live.wait(600)
+    assert [each for each in live.discord.requests[before:] if "/messages" in each.path] == []
+    assert (await live.game())["cause"] == "left_behind"
+    assert [each["phase"] for each in await live.export("tournament")] == (["void"] if event else [])

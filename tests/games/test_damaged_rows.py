@@ -53,7 +53,18 @@ async def test_a_damaged_slow_game_stops_no_clock_at_a_start_and_goes_on_once_me
     assert (await live.game())["cause"] == "no_show"
 
 
-@pytest.mark.parametrize("change", ["decks = 'nonsense'", "mode = 'chess'", "since = 'noon'", "choices = '9'"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "decks = 'nonsense'",
+        "decks = '/'",
+        "decks = CAST(x'5bff' AS TEXT)",
+        "mode = 'chess'",
+        "since = 'noon'",
+        "flipped = 7",
+        "choices = '9'",
+    ],
+)
 async def test_a_damaged_game_breaks_no_other_command(live, caplog, change):
     board = await live.deal()
     await damage(live, "matches", change, match_id(board))
@@ -120,3 +131,12 @@ async def test_a_server_with_damaged_settings_has_the_defaults(live):
     board = await live.deal()
     await damage(live, "guilds", "settings = '[]'", live.guild.id, key="guild_id")
     assert "flips" in (await live.press(live.ann, board, "Flip")).text
+
+
+async def test_a_damaged_game_outside_servers_gives_way_to_the_next(live):
+    live.discord.user_install = True
+    await live.restart()
+    live.ann.install()
+    chat = live.discord.dm(live.ann, live.bob)
+    await damage(live, "matches", "decks = 'nonsense'", match_id(await live.deal(channel=chat)))
+    assert "Flip" in (await live.deal(channel=chat)).buttons

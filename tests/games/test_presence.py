@@ -89,9 +89,10 @@ async def test_when_both_leave_ranked_tactics_they_are_pinged_and_then_it_is_off
         await choose(live, live.ann, board, 0)
     off_at = int(live.clock.now()) + 20 * 60
     await minutes(live, 9)
-    assert f"I'll call the game off <t:{off_at}:R>" in board.text
+    assert f"I'll ping you both <t:{off_at - 600}:R>" in board.text
     assert not posts(live.channel, CALL)
     await minutes(live, 1)
+    assert f"I'll call the game off <t:{off_at}:R>" in board.text
     assert [each.pings for each in posts(live.channel, CALL)] == [{live.ann.id, live.bob.id}]
     await minutes(live, 9)
     assert is_in_play(board)
@@ -101,6 +102,14 @@ async def test_when_both_leave_ranked_tactics_they_are_pinged_and_then_it_is_off
     assert not posts(live.channel, CALL)
     assert (await live.game())["rounds_played"] == 1 + ann_chooses_again
     assert await stored_ratings(live.db, live.guild.id) == {}
+
+
+async def test_both_are_pinged_also_right_after_a_long_turns_own_reminder(live, rig):
+    rig(LONG_GAME)
+    await live.run(live.mod, "settings", turn_seconds=600)
+    await choose(live, live.ann, await after_one_round_of_tactics(live), 0)
+    await minutes(live, 10)
+    assert [each.pings for each in posts(live.channel, CALL)] == [{live.ann.id, live.bob.id}]
 
 
 @pytest.mark.parametrize("press", ["a card", "Auto on and off"])

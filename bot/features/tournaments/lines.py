@@ -153,7 +153,8 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
         messages = MessageSet(
             self.id, store.KIND, self.guild_id, self.channel_id, messages=posted, forbidden=self.muted
         )
-        await notes.restore(tx, messages, repaint=is_due and not tournament.is_overdue(tx.now))
+        # A message that is there may have moved on since the backup, so it stays until the tournament next changes.
+        await notes.restore(tx, messages, repaint=is_due and not posted and not tournament.is_overdue(tx.now))
 
     def _entrant(self, user_id: int) -> Entrant:
         return Entrant(

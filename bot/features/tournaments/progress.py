@@ -39,6 +39,7 @@ class Attempt(NamedTuple):
     moved: tuple[bool, bool] = (True, True)
     scores: tuple[Score, Score] = (Score(), Score())  # what it adds to a record
     unseen: bool = False  # it was called off because the bot could not show it
+    left_behind: bool = False  # or because nobody took it up after a restore
 
     @property
     def playing(self) -> bool:
@@ -101,7 +102,8 @@ class Progress(ABC):
         return entrant.withdrawn or self.is_barred(entrant)
 
     def is_barred(self, entrant: Entrant) -> bool:
-        return entrant.person.erased or entrant.id in self.banned
+        """Return whether they are erased or banned. Neither takes away a title that they have won already."""
+        return not entrant.has_title and (entrant.person.erased or entrant.id in self.banned)
 
     def spent_threads(self) -> list[Attempt]:
         """The last game of each thread that has no more use and is still open."""
@@ -129,6 +131,12 @@ class Progress(ABC):
         tournament = self.tournament
         if tournament.owes_reminder(restored_at):
             return tournament._replace(reminded=True)
+        if (
+            tournament.phase is Phase.RUNNING
+            and not tournament.version
+            and any(each.left_behind for each in self.games)
+        ):
+            return tournament._replace(phase=Phase.VOID, announced=True)  # nothing has happened in it since
         has_gone_on = any(game.ended_at is None or game.ended_at > restored_at for game in self.games)
         if has_gone_on or not tournament.is_overdue(restored_at):
             return tournament

@@ -153,6 +153,9 @@ async def on_game_finished(tx: Transaction, match: Match) -> None:
     tournament = await store.by_id(tx, match.origin.tournament_id)
     if not tournament or tournament.phase is not Phase.RUNNING:
         return
+    if match.result and match.result.cause is Cause.LEFT_BEHIND:  # its job decides whether there is anything to show
+        await timers.set_to(tx, store.timer(tournament), tx.now)
+        return
     if tournament.is_arena and match.result and match.result.cause is Cause.NO_SHOW:
         for seat in match.absent:
             tournament = tournament.left_by(match.players[seat].id)

@@ -290,6 +290,7 @@ def _to_attempt(row: Row) -> Attempt:
         moved=(bool(first_moved), bool(second_moved)),
         scores=(counts.score(winner, 0), counts.score(winner, 1)),
         unseen=cause == Cause.UNSEEN,
+        left_behind=cause == Cause.LEFT_BEHIND,
     )
 
 

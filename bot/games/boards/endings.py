@@ -97,6 +97,8 @@ def _only_a_loss(words: Wording, match: MatchView) -> str:
 def if_nobody_comes(words: Wording, match: MatchView) -> str:
     """Say what will become of a game that waits for a first move, or for either player to come back."""
     assert match.wait_ends
+    if match.is_deserted and not match.clock.reminded:
+        return words.say("I'll ping you both {when}.", when=moment(match.wait_ends))
     if match.origin.is_in_tournament:
         return words.say("Whoever hasn't moved {when} forfeits.", when=moment(match.wait_ends))
     return words.say("I'll call the game off {when}.", when=moment(match.wait_ends))

@@ -1,6 +1,6 @@
 """A challenge or a match as a row of `matches`, and back."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
@@ -29,6 +29,9 @@ from bot.storage.backend import Row
 from bot.storage.members import unpack_settings
 from engine.game import Ending, Game, Outcome
 from engine.opponents import Level
+from engine.round import HAND
+
+_Seat = Annotated[int, msgspec.Meta(ge=0, le=1)]
 
 
 class GameRow(NamedTuple):
@@ -66,7 +69,7 @@ class GameRow(NamedTuple):
     opponent_auto: bool = False
     challenger_timed_out: bool = False
     opponent_timed_out: bool = False
-    flipped: int | None = None
+    flipped: _Seat | None = None
     reserve: int | None = None
     decks: str | None = None
     decks_before: str | None = None
@@ -81,7 +84,7 @@ class GameRow(NamedTuple):
     dealt: str | None = None
     started_at: float | None = None
     # Of the result.
-    winner: int | None = None
+    winner: _Seat | None = None
     ending: str | None = None
     credit: str = Credit.FULL
     cause: str | None = None
@@ -238,12 +241,14 @@ def _origin(row: GameRow) -> Origin:
 def _play(row: GameRow) -> Play:
     assert row.dealt and row.decks and row.started_at is not None
     outcome = Outcome(row.winner, Ending(row.ending)) if row.ending else None
+    decks = unpack(row.decks)
+    assert row.status != Status.PLAYING or min(map(len, decks)) >= HAND
     unseen = row.challenger_unseen, row.opponent_unseen
     return Play(
         secret=row.secret,
         salt=row.salt,
         dealt=unpack(row.dealt),
-        game=Game(unpack(row.decks), row.round_limit, row.rounds_played, unseen, outcome),
+        game=Game(decks, row.round_limit, row.rounds_played, unseen, outcome),
         before=unpack(row.decks_before) if row.decks_before else None,
         started_at=row.started_at,
         choices=unpack_choices(row.choices),

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -172,9 +173,11 @@ async def _connect(path: Path, mode: str) -> _Connection:
     try:
         # If aiosqlite itself fails to connect, its thread may outlive the loop and print a traceback.
         sqlite3.connect(uri, uri=True).close()
-        return _Connection(await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS), path)
+        raw = await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
     except sqlite3.Error as error:
         raise StorageError(str(error)) from error
+    raw.text_factory = partial(str, encoding="utf-8", errors="replace")  # or one bad byte would fail a whole query
+    return _Connection(raw, path)
 
 
 async def _format_unless_a_strangers(connection: _Connection) -> int:

@@ -107,3 +107,25 @@ async def test_a_void_works_a_finished_arenas_table_title_and_podium_out_again(l
     assert "no champion" in podium.text
     assert not podium.embeds
     assert not await has_title(live, live.bob)
+
+
+@pytest.mark.parametrize("format_", ["knockout", "arena"])
+async def test_a_void_while_the_champion_is_banned_leaves_them_a_title_that_they_still_earn(live, format_):
+    if format_ == "arena":
+        await start(live, live.bob, format="arena", minutes=10)
+        voided = await resign(live, live.bob)
+        await live.wait(10)
+        live.clock.time += 600
+        champion, loser = live.ann, live.bob
+    else:
+        await start(live, live.bob, live.cy)
+        loser, out = await seated(live, board_in_play(live))
+        voided = await resign(live, out)
+        await rest(live)
+        [champion] = {live.ann, live.bob, live.cy} - {loser, out}
+    await resign(live, loser)
+    await rest(live)
+    await live.run(live.mod, "moderate ban", player=champion)
+    await void(live, voided)
+    await live.run(live.mod, "moderate unban", player=champion)
+    assert await has_title(live, champion)
