@@ -48,7 +48,8 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
     repaint = partial(bot.scheduler.run_if_due, timer._replace(kind=notes.REPAINT))
     match = await matches.match_by_id(db, timer.subject_id)
     if match and await _was_left_behind(db, match):
-        return await _wait_in_silence(bot.db, match, connected_since + UNSEEN_SECONDS)
+        until = connected_since + UNSEEN_SECONDS  # its players may still take it up
+        return until if db.now < until else await _call_off_in_silence(bot.db, match)
     if match and match.can_stand_still and is_due(match, db.now):
         await repaint()  # nobody's time runs out on a board that has not been tried
         moved = after_deadline(match, db.now, connected_since)
@@ -99,11 +100,9 @@ async def _was_left_behind(db: Reader, match: Match) -> bool:
     return due + UNSEEN_SECONDS < await restores.restored_at(db)
 
 
-async def _wait_in_silence(db: Database, match: Match, until: float) -> float | None:
-    """Leave the game for its players to take up until then, and after that call it off without a word."""
+async def _call_off_in_silence(db: Database, match: Match) -> float | None:
+    """Call off a game that was left behind, and edit no message. Returns when its clock is next due, if ever."""
     async with db.transaction() as tx:
-        if tx.now < until:
-            return until
         if await matches.match_by_id(tx, match.id) != match:  # somebody may just have taken it up
             return tx.now
         await lifecycle.save_quietly(tx, await lifecycle.booked(tx, match.called_off(Cause.LEFT_BEHIND, tx.now)))

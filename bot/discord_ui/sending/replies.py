@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
+from bot.core.people import Action
 from bot.core.places import Place
 from bot.core.post import Render
 from bot.core.settings import Settings
@@ -64,8 +65,7 @@ class Replies:
         A follow-up would look like a reply to a deleted message, so it is used only where the bot cannot post.
         """
         action = action_of(interaction)
-        settings = await members.settings(self._db.read(), action.guild_id)
-        words = Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
+        words = await self._words_of_channel(action)
         try:
             await self._channels.send(action.channel_id, render, words, once=f"{action.id}:told")
         except SendFailed:
@@ -120,8 +120,7 @@ class Replies:
         self, interaction: discord.Interaction, render: Render, settings: Settings | None, *, edit: bool
     ) -> bool:
         action = action_of(interaction)
-        settings = settings or await members.settings(self._db.read(), action.guild_id)
-        words = Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
+        words = await self._words_of_channel(action, settings)
         try:
             await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PUBLIC)
         except SendFailed as failure:
@@ -131,6 +130,10 @@ class Replies:
                     return True
             return False
         return True
+
+    async def _words_of_channel(self, action: Action, settings: Settings | None = None) -> Wording:
+        settings = settings or await members.settings(self._db.read(), action.guild_id)
+        return Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
 
 
 def _caller_of(message: discord.Message) -> int | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Person
@@ -160,11 +160,11 @@ class Tournament(NamedTuple):
         """Once it has started they stay on the list, which the bracket and the table rest on."""
         if self.phase is Phase.OPEN:
             return self._replace(entrants=tuple(each for each in self.entrants if each.id != user_id))
-        return self.with_entrants([user_id], withdrawn=True)
+        return self.with_withdrawn([user_id])
 
-    def with_entrants(self, user_ids: Collection[int], **changes: Any) -> "Tournament":
+    def with_withdrawn(self, user_ids: Collection[int]) -> "Tournament":
         return self._replace(
-            entrants=tuple(each._replace(**changes) if each.id in user_ids else each for each in self.entrants)
+            entrants=tuple(each._replace(withdrawn=True) if each.id in user_ids else each for each in self.entrants)
         )
 
     def with_champions(self, user_ids: Collection[int]) -> "Tournament":

@@ -21,6 +21,7 @@ COUNTS_FOR_BOTH = f"""
     status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}')
     AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'
 """
+_SELECT = f"SELECT {COLUMNS} FROM {TABLES}"
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
 _UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[OF_A_MOVE])} WHERE id = ? AND status = 'playing'"
@@ -49,7 +50,7 @@ async def insert(tx: Transaction, game: AnyGame) -> None:
 
 async def find(db: Reader, where: str, *args: object) -> list[AnyGame]:
     """Return the games that meet a condition, which calls the table `m`, without any that cannot be read."""
-    return readable(await db.fetch(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", *args), from_row, "game")
+    return readable(await db.fetch(f"{_SELECT} WHERE {where}", *args), from_row, "game")
 
 
 async def exists(db: Reader, game_id: int) -> bool:
@@ -67,7 +68,7 @@ async def unreadable_practice(db: Reader, guild_id: int, user_id: int) -> list[i
 
 
 async def _unreadable(db: Reader, where: str, *args: object) -> list[int]:
-    rows = await db.fetch(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", *args)
+    rows = await db.fetch(f"{_SELECT} WHERE {where}", *args)
     return [row[0] for row in rows if not readable([row], from_row, "game")]
 
 

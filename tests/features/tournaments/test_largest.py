@@ -34,15 +34,13 @@ def event(name, size=64, **changes):
 def knockouts(name):
     yield from (Knockout(event(name, phase=phase)) for phase in (Phase.OPEN, Phase.LAPSED))
     running, games = event(name).started(BIG, 4e9), {}
-    running = running.with_entrants([each.id for each in running.entrants], withdrawn=True)
+    running = running.with_withdrawn([each.id for each in running.entrants])
     while ready := [each for each in Knockout(running, list(games.values())).pairings if each.ready]:
         yield Knockout(running, list(games.values()))
         games |= {each.number: Attempt(BIG, each.number, 1, BIG, each.players) for each in ready}
         yield Knockout(running, list(games.values()))
         games[ready[0].number] = games[ready[0].number]._replace(ended_at=4e9, winner=0, forfeit=Forfeit.WALKOVER)
-    yield Knockout(
-        event(name, phase=Phase.FINISHED, salt="1").with_entrants([BIG], has_title=True), list(games.values())
-    )
+    yield Knockout(event(name, salt="1").with_champions([BIG]), list(games.values()))
 
 
 def arenas(name):
@@ -50,9 +48,9 @@ def arenas(name):
     running = event(name, size=200, minutes=180, phase=Phase.RUNNING, salt="1", started_at=4e9)
     ids = [each.id for each in running.entrants]
     games = [Attempt(BIG, at, 1, BIG, (ids[at], ids[at + 100]), scores=(Score(1), Score(0, 1))) for at in range(100)]
-    running = running.with_entrants(ids[64:], withdrawn=True)
+    running = running.with_withdrawn(ids[64:])
     yield Arena(running, games)
-    yield Arena(running._replace(phase=Phase.FINISHED).with_entrants(ids[:100], has_title=True), games)
+    yield Arena(running.with_champions(ids[:100]), games)
 
 
 def every_post(words, name):
