@@ -4,26 +4,12 @@ import pytest
 
 from tests.conftest import both_databases
 from tests.standin import Permission
-from tests.support.boards import rest
 from tests.support.calendar import posts
 from tests.support.decks import LONG_GAME
 from tests.support.texts import TEXTS
+from tests.support.tournaments import sign_up, start
 
 OUT_OF_DATE = "My question was out of date"
-
-
-async def sign_up(live, *others, **options):
-    overview = await live.run(live.ann, "tournament", **options)
-    for member in others:
-        await live.press(member, overview, "Join")
-    return overview
-
-
-async def start(live, *others, **options):
-    overview = await sign_up(live, *others, **options)
-    await live.press(live.ann, overview, "Start")
-    await rest(live)
-    return overview
 
 
 async def practice(live):

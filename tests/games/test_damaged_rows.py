@@ -8,6 +8,7 @@ from tests.support.boards import rest, with_buttons
 from tests.support.calendar import posts
 from tests.support.tactics import match_id
 from tests.support.texts import TEXTS
+from tests.support.tournaments import start
 
 pytestmark = pytest.mark.logs_error
 
@@ -102,10 +103,7 @@ async def test_a_damaged_practice_game_gives_way_to_the_next(live):
 
 @both_databases
 async def test_a_knockout_deals_again_for_a_damaged_game_that_is_removed(live):
-    sign_up = await live.run(live.ann, "tournament")
-    await live.press(live.bob, sign_up, "Join")
-    await live.press(live.ann, sign_up, "Start")
-    await rest(live)
+    await start(live, live.bob)
     [thread] = live.channel.threads
     await damage(live, "matches", "decks = 'nonsense'", match_id(thread.messages[0]))
     live.discord.nonces.clear()

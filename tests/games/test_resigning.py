@@ -29,6 +29,10 @@ async def go_on_from_an_older_export(live, address, **changes):
     for game in (each for each in lines if each["kind"] == "game"):
         del game["edition"]
         game.update(changes)
+    await go_on_from(live, address, lines)
+
+
+async def go_on_from(live, address, lines):
     live.address = address
     async with open_database(address) as db:
         await restore(db, enumerate(lines, 1))
@@ -108,10 +112,7 @@ async def test_ambush_needs_an_ace_kept_by_hand_but_a_stored_game_keeps_it(live,
     lines = json.loads(json.dumps(await live.export()))
     for game in (each for each in lines if each["kind"] == "game"):
         game["by_hand"] = [[False, False]] * game["rounds_played"]
-    live.address = tmp_path / "on auto.db"
-    async with open_database(live.address) as db:
-        await restore(db, enumerate(lines, 1))
-    await live.restart()
+    await go_on_from(live, tmp_path / "on auto.db", lines)
     assert "ambush" not in (await career(live, live.ann)).achievements
 
     await go_on_from_an_older_export(live, tmp_path / "older.db")
@@ -132,3 +133,11 @@ async def test_details_says_what_the_game_counts_for_as_it_stands(live):
     assert await details(board) == "It counts for the leaderboard."
     await live.confirm(live.mod, "moderate void", game=(await live.export("game"))[-1]["id"])
     assert await details(board) == "It counts for nobody."
+
+
+async def test_a_download_gives_no_credit_and_no_winner_while_the_game_is_on(live):
+    await live.press(live.ann, await live.deal(), "Flip")
+    answer = await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")
+    [game] = json.loads(answer.files["casualty-war-data.json"])["games"]
+    assert "credit" not in game
+    assert game["winner"] is None

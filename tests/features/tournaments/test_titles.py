@@ -6,15 +6,7 @@ from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import move_by_export, posts
 from tests.support.tactics import match_id, play_rounds
-
-
-async def start(live, *others, **options):
-    overview = await live.run(live.ann, "tournament", **options)
-    for member in others:
-        await live.press(member, overview, "Join")
-    await live.press(live.ann, overview, "Start")
-    await rest(live)
-    return overview
+from tests.support.tournaments import start
 
 
 def board_in_play(live):
