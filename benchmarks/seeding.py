@@ -20,7 +20,7 @@ from bot.games.origin import Friendly
 from bot.games.store import matches
 from bot.games.store.rows import GameRow
 from bot.games.terms import GameClock, Terms
-from bot.storage.members import save_name
+from bot.storage.members import save as save_member
 from engine.dealing import digest
 from tests.support.stored import open_database
 
@@ -59,7 +59,7 @@ async def seed(address, tables, past_games, members, *, mode=CLASSIC, with_a_reg
                 await lifecycle.save(tx, _dealt(number, channel, players, now), repaint_in=YEAR)
             for channel, players in tables:
                 for player in players:
-                    await save_name(tx, channel.guild.id, Person(player.id, player.name))
+                    await save_member(tx, channel.guild.id, Person(player.id, player.name))
             await matches.save(
                 tx,
                 _dealt(1, *tables[0], now, mode).with_player(0, moved=True).with_player(1, moved=True).played_out(now),
@@ -137,7 +137,7 @@ def _sums(now):
         UNION ALL SELECT guild_id, opponent_id, challenger_id, winner, ended_at FROM matches WHERE id >= 10000000
     ) AS results"""
     score = "SUM(won), SUM(1 - won), 0"
-    yield f"INSERT INTO members SELECT DISTINCT me, guild_id, 'Member' FROM {results}"
+    yield f"INSERT INTO members (user_id, guild_id, name) SELECT DISTINCT me, guild_id, 'Member' FROM {results}"
     yield f"""INSERT INTO careers SELECT me, guild_id, {score}, 1, 3, 40, 500, 0.1, 0, 'first_win', '{CATALOGUE}'
               FROM {results} GROUP BY me, guild_id"""
     yield f"INSERT INTO ratings SELECT me, guild_id, 25, 8, {score}, 3, 1000 FROM {results} GROUP BY me, guild_id"

@@ -93,5 +93,10 @@ class Round(NamedTuple):
         first, second = (cards + self.depth - len(taken) for cards, taken in zip(self.cards, self.taken, strict=True))
         return first, second
 
+    @property
+    def cards_needed(self) -> int:
+        """How many cards a deck needed for this round to go on, if it is unfinished."""
+        return self.depth + BATTLE
+
     def wars_won(self, seat: Seat) -> int:
         return sum(war.winner == seat for war in self.wars)

@@ -11,18 +11,27 @@ from pathlib import Path
 
 from PIL import Image
 
+from bot.cli.demo.avatars import drawn_avatars
 from bot.core.languages import ENGLISH
+from bot.core.people import Avatar, Person
+from bot.core.portraits import Portrait
 from bot.core.post import Picture
 from bot.core.wording import Wording
 from bot.games import pictures
 from bot.games.modes import CLASSIC
-from bot.games.play import NOTHING_KEPT
+from bot.games.pictures import Bout, Step
+from bot.games.play import NOTHING_KEPT, Clash
+from bot.games.position import Position
 from bot.games.story import Story
 from engine import Card, Game, Round, deal
 from engine.cards import PACK, Deck
-from engine.game import Ending
+from engine.game import Ending, Outcome
 
-PHONE_WIDTH, PHONE_HEIGHT = 270, 182
+NAMES = "North South West Ngọc Σοφία Дмитрий Maximiliane-von-Hohenzollern Al Bo Cy Dee Eve Flo Gus Hal Ida"
+PEOPLE = [Person(number, name, "", Avatar(number, "a")) for number, name in enumerate(NAMES.split())]
+PLAYERS = PEOPLE[0], PEOPLE[1]
+PHONE_WIDTH = 270
+PHONE_HEIGHT = 203
 BORDER = 12
 COLUMNS = 5
 DARK = "#313338"
@@ -34,9 +43,12 @@ ROUNDS = {
     "two-wars": ("7S 9H 3C", "9D 7D 5H", "00", (30, 20)),
     "split": ("7S 9H 3C", "9D 7D 5H", "01", (30, 20)),
     "three-wars": ("7S 9H 3C", "3H 7D 9C", "101", (12, 30)),
+    "one-tie": ("7S 9H 3C", "AD 7D 5H", "=1", (9, 22)),
     "tied-war": ("7S 9H 3C", "AD 7D 5H", "==0", (9, 22)),
     "split-with-a-tie": ("7S 9H 3C", "9D 7D 5H", "=01", (30, 20)),
     "largest": ("7S 9H 3C", "3H 7D 9C", "==0=1==0", (1, 1)),
+    "out-of-cards": ("10S 9H 3C", "AD 10D 5H", "0", (20, 0)),
+    "too-few-cards": ("KS 7H 2D", "9C 5S 4H", "", (30, 2)),
     "knockout": ("7S 9H 3C", "AD 7D 5H", "", (36, 4)),
     "knockout-drawn": ("7S 9H 3C", "9D 7D 5H", "0=", (2, 2)),
     "knockout-third-war": ("7S 9H 3C", "3H 7D 9C", "00", (1, 19)),
@@ -48,15 +60,17 @@ def parse(names: str) -> Deck:
     return tuple(map(Card.parse, names.split()))
 
 
-def staged(first: str, second: str, battles: str, left: tuple[int, int]) -> Round:
-    """A round that goes as told."""
+def staged(
+    first: str, second: str, battles: str, left: tuple[int, int], limit: int | None = None
+) -> tuple[Game, Round]:
+    """Return a round that goes as told, and the game after it."""
     decks = []
     for seat, opening in enumerate((first, second)):
         deck = parse(opening)
         for number, end in enumerate(battles):
             deck += PACK[7 * number + seat :: 5][:3] + parse(FACE_UP[end][seat])
         decks.append(deck + parse("2H") * left[seat])
-    return Game.start((decks[0], decks[1])).play()[1]
+    return Game.start((decks[0], decks[1]), limit).play()
 
 
 def story(salt: str) -> Story:
@@ -67,36 +81,62 @@ def story(salt: str) -> Story:
 
 
 def cases(words: Wording) -> Iterator[tuple[str, Picture | None]]:
-    yield "deal", pictures.deal_picture(words)
-    yield "deal-one-flipped", pictures.deal_picture(words, (parse("QH 10S 4D"), ()))
+    yield from _rounds(words)
+    yield from _choices(words)
+    for salt in "01":
+        yield f"chart-{salt}", pictures.chart_picture(words, PLAYERS, story(salt))
+    yield from _tournaments(words)
+
+
+def _rounds(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    yield "deal", pictures.flip_picture(words, PLAYERS, (52, 52))
+    yield "one-flipped", pictures.flip_picture(words, PLAYERS, (100, 4), (parse("QH 10S 4D"), ()), [1])
+    for name in "one-war", "two-wars", "three-wars":
+        yield f"{name}-suspense", pictures.suspense_picture(words, PLAYERS, Clash.of(staged(*ROUNDS[name])[1]))
     for name, script in ROUNDS.items():
-        yield name, pictures.round_picture(words, staged(*script))
-    for name, end in ("plain", "0"), ("one-war", "1"), ("split", "0"), ("three-wars", "1"):
+        game, played = staged(*script, limit=1)
+        assert game.outcome
+        yield name, pictures.round_picture(words, PLAYERS, played)
+        yield f"{name}-last", pictures.last_picture(words, (PEOPLE[6], PEOPLE[2]), game.outcome, game.cards, played)
+    for name, end in ("plain", "0"), ("one-war", "1"), ("three-wars", "1"):
         first, second = (parse(cards)[0] for cards in FACE_UP[end])
-        yield f"{name}-kept", pictures.round_picture(words, staged(*ROUNDS[name]), (first, second))
+        yield f"{name}-kept", pictures.round_picture(words, PLAYERS, staged(*ROUNDS[name])[1], (first, second))
+    yield "resigned", pictures.last_picture(words, PLAYERS, Outcome(1, Ending.RESIGNED), (30, 41), None)
 
+
+def _choices(words: Wording) -> Iterator[tuple[str, Picture | None]]:
     hands = parse("AS 9H 6D 5C"), parse("5H KC QD 9S")
-    yield "choice", pictures.choice_picture(words, hands, (52, 52))
-    yield "choice-known", pictures.choice_picture(words, hands, (31, 44), known_choice=1)
-    yield "choice-reviewed", pictures.choice_picture(words, hands, (31, 44), marks=(1, 0))
-    yield "choice-of-three", pictures.choice_picture(words, (parse("10S 2H 2D"), hands[1]), (3, 40))
+    positions = {
+        "choice": Position(hands, (52, 52)),
+        "choice-known": Position(hands, (31, 44), known_choice=1),
+        "choice-of-three": Position((parse("10S 2H 2D"), hands[1]), (3, 40)),
+        "choice-all-alike": Position((hands[0], hands[0]), (40, 17)),
+    }
+    for name, position in positions.items():
+        yield name, pictures.choice_picture(words, PLAYERS, position)
+    yield "choice-reviewed", pictures.choice_picture(words, PLAYERS, positions["choice"], marks=(1, 0))
 
-    knockout = staged(*ROUNDS["knockout"])
-    yield "result-knockout", pictures.result_picture(words, 0, knockout.cards, Ending.TOO_FEW_CARDS, knockout)
-    yield "result-too-few", pictures.result_picture(words, 1, (2, 45), Ending.TOO_FEW_CARDS, None)
-    yield "result-out", pictures.result_picture(words, 0, (38, 0), Ending.OUT_OF_CARDS, None)
-    yield "result-draw", pictures.result_picture(words, None, (22, 22), Ending.ROUND_LIMIT, None)
-    yield "result-resigned", pictures.result_picture(words, 1, (30, 41), Ending.RESIGNED, None)
-    for salt in "012":
-        yield f"chart-{salt}", pictures.chart_picture(words, story(salt))
 
-    yield "podium", pictures.podium_picture(words, [(1, 14), (2, 9), (3, 1)])
-    yield "podium-shared", pictures.podium_picture(words, [(1, 12), (1, 12), (3, 7)])
-    last_16 = [(1, None, 1), (8, 9, 9), (4, 13, 4), (5, 12, 12), (2, None, 2), (7, 10, 7), (3, 14, 3), (6, 11, None)]
-    last_8 = [(1, 9, 9), (4, 12, None), (2, 7, 2), (3, None, None)]
-    last_4 = [(9, None, None), (2, None, None)]
-    yield "bracket-16", pictures.bracket_picture(words, [last_16, last_8, last_4, [(None, None, None)]])
-    yield "bracket-4", pictures.bracket_picture(words, [[(1, 4, 4), (2, 3, 2)], [(4, 2, 4)]])
+def _tournaments(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    def step(place: int, people: list[Person], points: int) -> Step:
+        return Step(place, people, lambda words: words.plural("{n} point", "{n} points", points))
+
+    yield "podium", pictures.podium_picture(words, [step(each + 1, [PEOPLE[each]], 14 - 4 * each) for each in range(3)])
+    yield "podium-shared", pictures.podium_picture(words, [step(1, PEOPLE[:2], 12), step(3, PEOPLE[2:9], 7)])
+    for entrants in 4, 8, 16:
+        yield f"bracket-{entrants}", pictures.bracket_picture(words, bracket(entrants, 4), PEOPLE[entrants - 1])
+    yield "bracket-under-way", pictures.bracket_picture(words, bracket(16, 1), None)
+
+
+def bracket(entrants: int, stages_played: int) -> list[list[Bout]]:
+    """Return a bracket in which the lower of each pair has won."""
+    field: list[Person | None] = [*PEOPLE[:entrants]]
+    stages: list[list[Bout]] = []
+    while len(field) > 1:
+        pairs = zip(field[::2], field[1::2], strict=True)
+        stages.append([Bout(pair, pair[1] if len(stages) < stages_played else None) for pair in pairs])
+        field = [bout.winner for bout in stages[-1]]
+    return stages
 
 
 def contact_sheet(pngs: list[bytes]) -> Image.Image:
@@ -116,10 +156,11 @@ def main() -> None:
     parser.add_argument("--locale", default=ENGLISH)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
+    portraits = {Avatar(number, "a"): Portrait(png) for number, png in enumerate(drawn_avatars())}
     pngs = []
     for name, picture in cases(Wording(options.locale)):
         if picture:
-            png = picture.draw()
+            png = picture.draw(portraits.get)
             pngs.append(png)
             (options.folder / f"{name}.png").write_bytes(png)
             print(f"{name:20} {len(png) / 1000:5.1f} kB  {picture.alt}")

@@ -8,6 +8,7 @@ from itertools import chain, repeat
 
 import pytest
 import yarl
+from discord import Asset
 from discord.app_commands import Command
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
@@ -129,6 +130,7 @@ async def live(address, monkeypatch, translate_once):
     async with StandIn(speed=10_000, time_of_ids=clock.time_of_ids) as stand_in:
         monkeypatch.setattr(Route, "BASE", stand_in.api_url)
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(stand_in.gateway_url))
+        monkeypatch.setattr(Asset, "BASE", stand_in.cdn_url)
         live = Live(stand_in, address, clock)
         await live.start()
         try:

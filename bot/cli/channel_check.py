@@ -8,11 +8,12 @@ from typing import TypeAlias, TypeVar
 import discord
 
 from bot.core.languages import ENGLISH
+from bot.core.people import Person
 from bot.core.post import Button, Colour, Embed, Post
 from bot.core.wording import Wording
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, describe
 from bot.discord_ui.sending.messages import Message, build_message
-from bot.games.pictures import deal_picture
+from bot.games.pictures import flip_picture
 
 T = TypeVar("T")
 Playable: TypeAlias = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
@@ -165,7 +166,7 @@ async def _succeeds(request: Awaitable[object]) -> bool:
 
 def _board(*, pictures: bool) -> Message:
     """Built as a game's board is."""
-    picture = deal_picture(Wording(ENGLISH))
+    picture = flip_picture(Wording(ENGLISH), (Person(1, "North"), Person(2, "South")), (52, 52))
     embed = Embed(_TITLE, "This message will be deleted in a moment.", Colour.FELT, picture=picture)
     post = Post(embeds=(embed,), buttons=(Button("Flip", "check", disabled=True),))
     return build_message(lambda words: post, Wording("en-US", pictures=pictures))

@@ -36,6 +36,7 @@ class Config:
     database: Path | str = field(default=Path("casualty-war.db"), repr=False)  # a file or a PostgreSQL address
     api_url: str | None = None
     gateway_url: str | None = None
+    cdn_url: str | None = None
     shards: Shards = field(default_factory=Shards)
     pictures: bool = True
     metrics_host: str = "127.0.0.1"
@@ -43,6 +44,11 @@ class Config:
     log_level: str = "INFO"
     on_heroku: bool = False
     doubts: tuple[str, ...] = field(default=(), compare=False)  # what is allowed, but probably not meant
+
+    @property
+    def fetches_avatars(self) -> bool:
+        """Return whether there is an address for them. A stand-in's members must not be looked up at Discord."""
+        return self.cdn_url is not None or self.api_url is None
 
 
 class _Line(NamedTuple):
@@ -209,6 +215,7 @@ VARIABLES: dict[str, tuple[str, Callable[[str], object]]] = {
     "DATABASE_URL": ("database", _database),
     "DISCORD_API_URL": ("api_url", _url("https", "http")),
     "DISCORD_GATEWAY_URL": ("gateway_url", _url("wss", "ws")),
+    "DISCORD_CDN_URL": ("cdn_url", _url("https", "http")),
     "SHARD_COUNT": ("shard_count", _number(1, MOST_SHARDS)),
     "SHARD_IDS": ("shard_ids", _shard_ids),
     "PICTURES": ("pictures", _switch),

@@ -28,7 +28,7 @@ _CLOSE_CODES = {
 
 
 def point_at_discord(config: Config) -> None:
-    internals.use_addresses(config.api_url, config.gateway_url)
+    internals.use_addresses(config.api_url, config.gateway_url, config.cdn_url)
 
 
 def no_token(config: Config) -> str:

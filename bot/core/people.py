@@ -1,7 +1,7 @@
 """Who is playing, and where they asked."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from bot.core.languages import ENGLISH
 
@@ -11,9 +11,19 @@ _DISCORD_EPOCH = 1_420_070_400
 NO_SERVER = 0
 
 
+class Avatar(NamedTuple):
+    """What finds somebody's picture at Discord."""
+
+    user_id: int
+    hash: str
+    guild_id: int | None = None  # the server, if they have this one only there
+
+
 class Person(NamedTuple):
     id: int
     name: str  # as last seen on this server
+    username: str = ""
+    avatar: Avatar | None = None
     plays_as: str | None = None  # the bot's level, which is translated and stands in for its name
 
     @property
@@ -25,6 +35,9 @@ class Person(NamedTuple):
     def joined_discord_at(self) -> float:
         """An id begins with the time at which it was made."""
         return _DISCORD_EPOCH + (self.id >> 22) / 1000
+
+
+Players: TypeAlias = tuple[Person, Person]  # the challenger first
 
 
 @dataclass(frozen=True)

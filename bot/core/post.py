@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+from bot.core.portraits import Portraits
 from bot.core.wording import Phrase, Wording
 
 CONTENT_LIMIT = 2000
@@ -15,6 +16,7 @@ NO_NAME = "\u200b"  # a field must have a name
 class Colour:
     BLUE = 0x3B82F6
     ORANGE = 0xF59E0B
+    WAR = 0xFF3B4E
     SPLIT = 0x9333EA
     GREY = 0x80848E
     FELT = 0x15803D
@@ -42,7 +44,7 @@ class Button(NamedTuple):
 
 class Picture(NamedTuple):
     name: str
-    draw: Callable[[], bytes]  # called only if the picture is to be sent
+    draw: Callable[[Portraits], bytes]  # called only if the picture is to be sent
     alt: str
 
 

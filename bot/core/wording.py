@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from gettext import NullTranslations
-from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
-from bot.core.languages import catalogues, nearest
+from bot.core.languages import catalogues, nearest, translatable
+from bot.core.names import one_line, shortened, visible_name
 from bot.core.people import Person
 from engine.cards import PACK, SUITS, Card, Seat, rank_name
 
@@ -17,9 +17,15 @@ LONGEST_NAME = 32
 AS_TEXT = "\ufe0e"  # follows each suit: as emoji, spades and clubs vanish on the dark theme
 _FACES = {card: rank_name(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)] + AS_TEXT for card in PACK}
 _MARKUP = re.compile(r"[\\*_~`|<>#\-\[\]():@./]")  # the dot and the slash would make a link or an invite
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")  # of direction, too
 _DOT_IN_AN_ADDRESS = re.compile(r"(?<=\S)\.(?=\w)")
 _RIGHT_TO_LEFT = {"R", "AL", "AN", ""}  # the last is a character newer than Python's tables
+_HIGH_RANKS = {
+    11: translatable("jacks"),
+    12: translatable("queens"),
+    13: translatable("kings"),
+    14: translatable("aces"),
+}
+_SHORT_WAIT_SECONDS = 60 * 60
 
 
 class Wording(NamedTuple):
@@ -35,10 +41,10 @@ class Wording(NamedTuple):
 
     def plain_name(self, person: Person, longest: int = LONGEST_NAME) -> str:
         """For the places where Discord reads no markup, and so would show a backslash."""
-        return _isolated(_without_links(self._short_name(person, longest)))
+        return _isolated(_without_links(self.short_name(person, longest)))
 
     def name(self, person: Person, longest: int = LONGEST_NAME) -> str:
-        return as_text(self._short_name(person, longest))
+        return as_text(self.short_name(person, longest))
 
     def seat(self, players: tuple[Person, Person], seat: Seat) -> str:
         return f"{MARKS[seat]} {self.name(players[seat])}"
@@ -62,15 +68,28 @@ class Wording(NamedTuple):
             number = ">99"
         return self.say("{number}%", number=number)
 
-    def _short_name(self, person: Person, longest: int) -> str:
+    def ranks(self, rank: int) -> str:
+        """Name the cards of a rank, as in "kings" or "8s"."""
+        return self.say(_HIGH_RANKS[rank]) if rank in _HIGH_RANKS else self.say("{number}s", number=rank)
+
+    def deadline(self, at: float, seconds: float) -> str:
+        """Say when a wait of so many seconds ends. A short one has its length too, as phones do not count down."""
+        if seconds >= _SHORT_WAIT_SECONDS:
+            return moment(at)
+        if seconds > 60 and seconds % 60 == 0:
+            return self.say("{when} ({minutes} min limit)", when=moment(at), minutes=round(seconds / 60))
+        return self.say("{when} ({seconds} s limit)", when=moment(at), seconds=round(seconds))
+
+    def short_name(self, person: Person, longest: int) -> str:
+        """Return what to call somebody, with nothing escaped."""
         if person.erased:
             return self.say("Erased player")
         if person.plays_as:
             return self.say(person.plays_as)
-        name = _one_line(person.name)
+        name = visible_name(person)
         if self.anonymous or not name:
             name = self.say("Player {number}", number=person.id % 1000)
-        return name if len(name) <= longest else name[: longest - 1] + "…"
+        return shortened(name, longest)
 
 
 @cache
@@ -81,28 +100,7 @@ def _texts(locale: str) -> NullTranslations:
 @lru_cache(maxsize=1024)
 def as_text(text: str) -> str:
     """Shown as typed: no markup, no link, no mention, and no turning the rest of the line around."""
-    return _isolated(_MARKUP.sub(r"\\\g<0>", _one_line(text)))
-
-
-def told_apart(players: tuple[Person, Person], longest: int) -> tuple[Person, Person]:
-    """Names that would be cut to the same letters lose their middles instead."""
-    names = [_one_line(player.name) for player in players]
-    alike = next((at for at, (one, another) in enumerate(zip_longest(*names)) if one != another), 0)
-    if alike < longest - 1 or max(map(len, names)) <= longest:
-        return players
-    head = longest // 3
-    tail = longest - head - 1
-    start = min(alike, max(map(len, names)) - tail)
-    first, second = (
-        player._replace(name=f"{name[:head]}…{name[start : start + tail]}")
-        for player, name in zip(players, names, strict=True)
-    )
-    return first, second
-
-
-def _one_line(text: str) -> str:
-    """Without the controls of direction, with which a text could break out of `_isolated`."""
-    return _CONTROLS.sub("", " ".join(text.splitlines())).strip()
+    return _isolated(_MARKUP.sub(r"\\\g<0>", one_line(text)))
 
 
 def _isolated(text: str) -> str:

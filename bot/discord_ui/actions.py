@@ -7,7 +7,8 @@ from typing import LiteralString, TypeVar
 import discord
 from discord import app_commands
 
-from bot.core.people import NO_SERVER, Action, Person, storable
+from bot.core.names import is_visible
+from bot.core.people import NO_SERVER, Action, Avatar, Person, storable
 from bot.core.refusals import SERVERS_ONLY, Refusal
 from bot.core.settings import OPTIONS
 from bot.discord_ui.internals import came_by_user_install_alone
@@ -25,9 +26,17 @@ def choices_of(names: Mapping[Value, str]) -> list[app_commands.Choice[str]]:
 
 
 def person_of(user: discord.abc.User, seen_in: discord.Interaction | None = None) -> Person:
-    """All places outside servers share one name, so a nickname on a server that lacks the bot must not become it."""
-    outside = seen_in is not None and is_outside_servers(seen_in)
-    return Person(user.id, storable((user.global_name or user.name) if outside else user.display_name))
+    """Return somebody under the name and avatar that they have on this server.
+
+    All places outside servers share one profile, so that on a server which lacks the bot must not become it.
+    """
+    name = user.global_name or user.name
+    avatar = Avatar(user.id, user.avatar.key) if user.avatar else None
+    if isinstance(user, discord.Member) and not (seen_in and is_outside_servers(seen_in)):
+        name = user.display_name
+        if user.guild_avatar:
+            avatar = Avatar(user.id, user.guild_avatar.key, user.guild.id)
+    return Person(user.id, storable(name if is_visible(name) else user.name), storable(user.name), avatar)
 
 
 def is_click(interaction: discord.Interaction) -> bool:

@@ -11,6 +11,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.shards import Shards
+from bot.discord_ui.avatars import Avatars
 from bot.discord_ui.buttons import ButtonRouter
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.gate import Gate
@@ -47,7 +48,7 @@ class Tree(app_commands.CommandTree["Bot"]):
 
 
 class Bot(commands.AutoShardedBot):
-    def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, pictures: bool) -> None:
+    def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, pictures: bool, avatars: bool) -> None:
         sharding: dict[str, Any] = {"shard_count": shards.total, "shard_ids": list(shards.ids) if shards.ids else None}
         limiter = RequestLimiter(db.context.clock, shards.share)
         super().__init__(
@@ -70,7 +71,8 @@ class Bot(commands.AutoShardedBot):
         self.pictures = pictures
         self._lowest_shard = shards.lowest
 
-        self._delivery = delivery = Delivery(self.clock, monitor, pictures=pictures)
+        self.avatars = Avatars(self, self.clock, enabled=pictures and avatars)
+        self._delivery = delivery = Delivery(self.clock, monitor, self.avatars.portrait, pictures=pictures)
         replace_buckets(self, partial(Bucket, limiter.take_turn), LONGEST_WAIT_SECONDS)
         self.channels = ChannelSender(self, delivery, limiter)
         self.servers = GuildSender(self, delivery, limiter)
@@ -117,6 +119,10 @@ class Bot(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.buttons.route(interaction)
+
+    async def close(self) -> None:
+        await self.avatars.close()
+        await super().close()
 
     async def finish_work(self, seconds: float) -> None:
         """Take nothing new, and give what is under way this long. The rest is stored, and shown after the restart."""

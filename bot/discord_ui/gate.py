@@ -78,7 +78,7 @@ class Gate:
         """If the database is in trouble, the name can wait for the next command."""
         with suppress(StorageError, TimeoutError):
             async with asyncio.timeout(_NAME_SECONDS):
-                await members.refresh_name(self._db, action)
+                await members.refresh(self._db, action)
 
 
 class UserRateLimit:

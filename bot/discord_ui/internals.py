@@ -11,6 +11,8 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
+from bot.core.people import Avatar
+
 if TYPE_CHECKING:
     from discord.types.threads import ThreadArchiveDuration
 
@@ -43,16 +45,25 @@ _CHANNEL_DEFAULTS = {
 }
 
 
-def use_addresses(api_url: str | None, gateway_url: str | None) -> None:
+def use_addresses(api_url: str | None, gateway_url: str | None, cdn_url: str | None = None) -> None:
     """Point every client in this process at a proxy or a stand-in."""
     if api_url:
         Route.BASE = api_url
     if gateway_url:
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway_url)
+    if cdn_url:
+        discord.Asset.BASE = cdn_url
 
 
 def api_url() -> str:
     return Route.BASE
+
+
+def avatar_asset(client: discord.Client, avatar: Avatar) -> discord.Asset:
+    """Return the asset for a stored hash. The public way needs the user fetched first."""
+    if avatar.guild_id:
+        return discord.Asset._from_guild_avatar(client._connection, avatar.guild_id, avatar.user_id, avatar.hash)
+    return discord.Asset._from_avatar(client._connection, avatar.user_id, avatar.hash)
 
 
 async def advised_shard_count(client: discord.Client) -> int:

@@ -43,9 +43,8 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     role: Role
     message_id: int = 0
-    version: int | None = None  # of its subject; None if an edit failed, or may have been overtaken
+    version: int | None = None  # of its subject; None for an interlude, or if an edit failed or may have been overtaken
     round: int = 0  # which step it shows
-    has_picture: bool = False
     token: Token | None = None
     edits: int = 0  # how often it has been noted
     was_offer: bool = False  # it began as an invitation

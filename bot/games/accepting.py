@@ -52,7 +52,7 @@ async def begin(tx: Transaction, action: Action, challenge: Challenge, room: Roo
     await barriers.require_allowed(tx, action, None if is_practice else challenge.challenger)
     if not is_practice:
         challenge = replace(challenge, opponent=action.person)
-        await members.save_name(tx, challenge.place.guild_id, action.person)
+        await members.save(tx, challenge.place.guild_id, action.person)
         await barriers.forget_ping(tx, challenge.challenger.id, action.person.id)
     place = challenge.place if challenge.place.is_private else await _place_for(tx, action, challenge, room)
     match = Match.dealt(await lifecycle.with_ranking(tx, replace(challenge, place=place)), action.id, tx.now)

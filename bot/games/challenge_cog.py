@@ -177,6 +177,7 @@ class Challenges(Cog):
                     self.db.read(), game.place.guild_id, game.challenger.id, game.opponent.id
                 )
         render = partial(challenges.invitation, challenge=subject.view, score=score) if score else None
+        showing.prepare_faces(self.bot, game)
         await self.bot.live.answer(interaction, subject, render, new_message=True)
         if Response.to(interaction).forced_private:
             await challenging.close(self.db, game.id, ChallengeStatus.HIDDEN)  # its message will say why

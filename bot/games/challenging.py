@@ -52,7 +52,7 @@ async def challenge(
         if made.terms.is_slow and not action.can_use_threads:
             raise Refusal(refusals.PLAYER_LACKS_THREADS)
         if opponent:
-            await members.save_name(tx, action.guild_id, opponent)
+            await members.save(tx, action.guild_id, opponent)
         return await _make(tx, action, made, room)
 
 
@@ -148,7 +148,7 @@ async def _make(tx: Transaction, action: Action, made: Challenge, room: Room) ->
         made = replace(made, origin=Friendly(pings=await barriers.claim_ping(tx, me, made.opponent.id)))
     elif earlier := await pairing.own_on_these_terms(tx, made):
         raise AlreadyChallenged(refusals.ALREADY_LOOKING, earlier, await lookup.link_to(tx, earlier))
-    await members.save_name(tx, action.guild_id, action.person)
+    await members.save(tx, action.guild_id, action.person)
     if not made.opponent:
         return await pairing.open_to_anyone(tx, action, made, room)
     return await lifecycle.save(tx, await lifecycle.with_ranking(tx, made), answering=action)

@@ -14,13 +14,14 @@ from bot.discord_ui.actions import action_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
-from bot.games import calling_off, lookup, moves, pictures, showing
+from bot.games import calling_off, lookup, moves, pictures, refusals, showing
 from bot.games.boards import notices, proofs
 from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
 from bot.games.boards.own_games import own_games
 from bot.games.challenge import Challenge
 from bot.games.lookup import TooLate
+from bot.games.match import seat_of
 from bot.games.moves import MustChoose, OpenChallenge, Turn
 from bot.games.threads import with_room
 from bot.games.visible import challenge_view, match_view
@@ -95,23 +96,31 @@ class Games(Cog):
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:
         match = await moves.flip(self.db, action_of(interaction), Turn(match_id, round_number))
-        await showing.show(self.bot, interaction, match)
+        await showing.show_move(self.bot, interaction, match)
 
     @button("hold")
     async def hold(
         self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
     ) -> None:
         match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, place)
-        await showing.show(self.bot, interaction, match)
+        await showing.show_move(self.bot, interaction, match)
 
     @button("flip_row")
     async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
         match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, None)
-        await showing.show(self.bot, interaction, match)
+        await showing.show_move(self.bot, interaction, match)
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
-        await showing.show(self.bot, interaction, await moves.toggle_auto(self.db, action_of(interaction), match_id))
+        match = await moves.toggle_auto(self.db, action_of(interaction), match_id)
+        await showing.show_move(self.bot, interaction, match)
+
+    @button("continue")
+    async def continue_button(self, interaction: discord.Interaction, match_id: int) -> None:
+        action = action_of(interaction)
+        match = await lookup.clicked_match(self.db.read(), action, match_id)
+        seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
+        await showing.show_too_late(self.bot, interaction, TooLate(match))
 
     @button("play_out")
     async def play_out(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:

@@ -25,6 +25,13 @@ def wait_ends(match: Match) -> float | None:
     return None if length is None else match.clock.wait_ends(length)
 
 
+def wait_seconds(match: Match) -> float:
+    """Return the length of the wait that is on show: from its start, or from its reminder, to the clock's next step."""
+    if match.is_deserted or match.clock.reminded:
+        return _reminder_lead(match.with_clock(reminded=False)) or _wait_length(match) or 0
+    return _wait_length(match) or 0
+
+
 def deadline(match: Match) -> float | None:
     if not match.is_open:
         return None

@@ -113,12 +113,12 @@ async def seated(tx: Transaction, match: Match, person: Person, seat: Seat) -> M
     if person == match.players[seat]:
         return match
     if not match.origin.day:  # which may be going on under another server's name
-        await members.save_name(tx, match.place.guild_id, person)
+        await members.save(tx, match.place.guild_id, person)
     return match.with_player(seat, person=person)
 
 
 async def expect_answer(tx: Transaction, action: Action, game: AnyGame) -> None:
-    if not game.place.is_private:
+    if not game.place.is_private and game.place.channel_id == action.channel_id:
         await notes.expect_answer(tx, action, game.id, as_posted(game))
 
 

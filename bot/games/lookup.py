@@ -51,9 +51,9 @@ async def view_for(db: Reader, action: Action, match: Match) -> MatchView:
     if day and db.now < day.closes_at and player_id != action.person.id:
         raise Refusal(refusals.DAILY_STILL_SECRET, until=int(day.closes_at))
     if day and match.place.guild_id != action.guild_id:  # where it was begun, and under what name, stays there
-        name = await members.name(db, action.guild_id, player_id)
+        known_here = await members.find(db, action.guild_id, player_id)
         match = replace(match, place=replace(match.place, guild_id=NO_SERVER, channel_id=0))
-        match = match.with_player(0, person=Person(player_id, name or ""))
+        match = match.with_player(0, person=known_here or Person(player_id, ""))
     return match_view(match, action.person.id, db.now)
 
 

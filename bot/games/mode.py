@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
-from bot.core.post import Button, Embed
+from bot.core.post import Button, Picture, Post
 from bot.core.wording import Wording
 from bot.games.play import Choices, Play
 from engine.cards import Deck, Decks, Seat
@@ -25,6 +25,16 @@ class Ranking(Enum):
 
     STANDINGS = auto()
     RATING = auto()
+
+
+class Table(NamedTuple):
+    """What a mode puts on the board of a game in play."""
+
+    headline: str | None  # None until something has happened
+    picture: Picture
+    cards: str | None = None  # as text, for a board without its picture
+    shows_last_round: bool = False  # or else the round to come
+    warning: str | None = None
 
 
 class Mode(Protocol):
@@ -67,6 +77,7 @@ class Mode(Protocol):
     # The words.
 
     on_auto: str  # for a player whose time ran out
+    how_to_take_over: str  # from Auto
     introduction: str | None  # in a challenge
     in_short: str | None  # in Details
 
@@ -74,14 +85,18 @@ class Mode(Protocol):
 
     has_own_rows: bool  # of buttons. If not, Auto and Details stand beside its own
 
-    def deal_embed(self, words: Wording, match: "MatchView") -> Embed: ...
+    def table(self, words: Wording, match: "MatchView") -> Table: ...
 
-    def round_embed(self, words: Wording, match: "MatchView") -> Embed: ...
-
-    def situation(self, words: Wording, match: "MatchView") -> str:
-        """Who is awaited, what they are to do, and what the clock will."""
+    def prompt(self, words: Wording, match: "MatchView", awaited: str | None) -> str:
+        """Say what the awaited player is to press, or with None, both."""
 
     def buttons(self, words: Wording, match: "MatchView") -> list[Button]: ...
+
+    def interlude_seconds(self, game: Game) -> float:
+        """Return for how long the board gives way after a war that has led to this game. It may be 0."""
+
+    def interlude(self, words: Wording, match: "MatchView", buttons: Sequence[Button]) -> Post:
+        """Return what is shown meanwhile. `buttons` are those of a board in play."""
 
 
 def titled(words: Wording, title: str, mode: Mode) -> str:

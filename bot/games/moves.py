@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.core.people import Action, Person
 from bot.core.questions import NeedsConfirming, Question
 from bot.core.refusals import OUTDATED, Refusal
+from bot.discord_ui.live import notes
 from bot.games import accepting, events, lifecycle, lookup, refusals
 from bot.games.accepting import Room
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
@@ -18,6 +19,7 @@ from bot.storage.database import Database, Reader, Transaction
 from engine.cards import Seat
 from engine.tactics import PLACES, Reserve
 
+_EDITING_SECONDS = 1  # for an interlude to go up, and for the board to take its place
 _MOST_OFFERED = 5  # games to resign. With their links, these fit one message
 
 
@@ -51,7 +53,7 @@ async def flip(db: Database, action: Action, seen: Turn) -> Match:
             game = await accepting.begin(tx, action, game, Room())
         elif not game.is_open or seen.round != game.next_round or game.must_choose(seat):
             raise TooLate(game)
-        return await lifecycle.save(tx, await _flipped(tx, game, action.person, seat))
+        return await _save_move(tx, action, await _flipped(tx, game, action.person, seat))
 
 
 async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reserve) -> Match:
@@ -68,7 +70,7 @@ async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reser
         if place not in (PLACES if match.must_choose(seat) else [None]):
             raise Refusal(OUTDATED)
         match = await lifecycle.seated(tx, match, action.person, seat)
-        return await lifecycle.save(tx, match.flipped_by(seat, tx.now, place))
+        return await _save_move(tx, action, match.flipped_by(seat, tx.now, place))
 
 
 async def typed_flip(db: Database, action: Action, room: Room) -> Match:
@@ -88,7 +90,7 @@ async def typed_flip(db: Database, action: Action, room: Room) -> Match:
         elif game.must_choose(seat_of(game, action.person)):
             raise MustChoose
         match = await _flipped(tx, game, action.person, seat_of(game, action.person))
-        return await lifecycle.save(tx, match, answering=action)
+        return await _save_move(tx, action, match, is_typed=True)
 
 
 async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | None = None) -> Match:
@@ -98,7 +100,7 @@ async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | 
         if match.place.is_private:
             playing_out_question(match.id).require_confirmed(stamp, tx.now)
         match = await lifecycle.seated(tx, match, action.person, seat)
-        return await lifecycle.save(tx, match.with_auto(seat, not match.seats[seat].auto, tx.now))
+        return await _save_move(tx, action, match.with_auto(seat, not match.seats[seat].auto, tx.now))
 
 
 async def resign(db: Database, action: Action) -> AnyGame:
@@ -156,6 +158,19 @@ async def own_game_in_play(db: Reader, action: Action, match_id: int) -> tuple[M
     if not match.is_open or match.origin.day:
         raise TooLate(match)
     return match, seat
+
+
+async def _save_move(tx: Transaction, action: Action, match: Match, *, is_typed: bool = False) -> Match:
+    """Save a person's move. If an interlude will answer it, the clock starts only after that."""
+    seconds = match.interlude_seconds
+    if seconds and match.is_open:
+        match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)
+    if seconds and match.place.has_only_tokens:
+        # Only this interaction's token can end the interlude, so it must outlive a crash.
+        match = await lifecycle.save(tx, match)
+        await notes.expect_answer(tx, action, match.id, lifecycle.as_posted(match))
+        return match
+    return await lifecycle.save(tx, match, answering=action if is_typed else None)
 
 
 async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:

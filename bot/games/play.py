@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from engine.cards import Card, Decks, Seat
 from engine.game import Game
-from engine.round import Round
+from engine.round import BATTLE, HAND, Hand, Laid, Round
 from engine.rules import play_round
 from engine.tactics import Reserve, Reserves, hold
 
@@ -27,6 +27,24 @@ def reserves_of(choices: Choices) -> Reserves:
 def kept_cards(decks: Decks, reserves: Reserves) -> Kept:
     first, second = (None if place is None else deck[place] for deck, place in zip(decks, reserves, strict=True))
     return first, second
+
+
+class Clash(NamedTuple):
+    """All that is known of a round with a war once both have flipped, and before any more cards are turned over."""
+
+    number: int
+    opening: tuple[Hand, Hand]
+    pairs: tuple[tuple[Laid, Laid], ...]
+    decks: tuple[int, int]  # their sizes before the round
+
+    @classmethod
+    def of(cls, played: Round) -> "Clash":
+        return cls(played.number, played.opening, tuple(war.pair for war in played.wars), played.cards_before)
+
+    @property
+    def at_stake(self) -> int:
+        """How many cards these wars call for, unless one is tied."""
+        return 2 * (HAND + BATTLE * len(self.pairs))
 
 
 class Move(NamedTuple):

@@ -9,9 +9,11 @@ from bot.core.post import Render
 from bot.discord_ui.actions import action_of, is_click
 from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
+from bot.discord_ui.live.subject import Interlude
 from bot.discord_ui.posted import MessageSet, Role
 from bot.games import events, lifecycle, lookup
 from bot.games.boards import notices
+from bot.games.boards.board import interlude
 from bot.games.challenge import Challenge
 from bot.games.events import Event
 from bot.games.lookup import TooLate
@@ -22,9 +24,18 @@ from bot.games.visible import match_view
 from bot.storage.backend import StorageError
 
 
-async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new_message: bool = False) -> None:
-    """A click is answered in place, and a command with a new board."""
+async def show(
+    bot: Bot,
+    interaction: discord.Interaction,
+    game: AnyGame,
+    *,
+    new_message: bool = False,
+    interlude_seconds: float = 0,
+) -> None:
+    """Answer a click in place, and a command with a new board."""
     place = game.place
+    if isinstance(game, Challenge):
+        prepare_faces(bot, game)
     subject = ChallengeSubject(game) if isinstance(game, Challenge) else await MatchSubject.of(bot.db.read(), game)
     if isinstance(subject, MatchSubject) and place.channel_id != interaction.channel_id and not place.is_private:
         await _point_to_thread(bot, interaction, subject)
@@ -35,7 +46,21 @@ async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new
     if isinstance(subject, MatchSubject) and place.is_outside_servers and not place.is_private and not new_message:
         render = _with_missed_rounds(subject, await bot.live.of(subject), render)
     is_new = isinstance(game, Match) and game.dealt_by(interaction.id)
-    await bot.live.answer(interaction, subject, render, new_message=new_message, warn=is_new)
+    first = None
+    if isinstance(subject, MatchSubject) and interlude_seconds and render == subject.render:  # with nothing added
+        first = Interlude(partial(interlude, match=subject.view), interlude_seconds)
+    await bot.live.answer(interaction, subject, render, new_message=new_message, warn=is_new, interlude=first)
+
+
+def prepare_faces(bot: Bot, challenge: Challenge) -> None:
+    """Begin to fetch the avatars that a challenge's first board will want."""
+    if challenge.is_open and challenge.place.settings.pictures:
+        bot.avatars.prepare(filter(None, [challenge.challenger, challenge.opponent]))
+
+
+async def show_move(bot: Bot, interaction: discord.Interaction, match: Match) -> None:
+    """Answer a person's move. If it has settled a round with a war, the board comes after an interlude."""
+    await show(bot, interaction, match, interlude_seconds=match.interlude_seconds)
 
 
 async def show_after_question(bot: Bot, interaction: discord.Interaction, match: Match) -> None:
@@ -56,7 +81,7 @@ async def show_typed_flip(bot: Bot, interaction: discord.Interaction, match: Mat
     """A round's first flip gets a short line, unless it begins the game or shows no cards. Any other gets a board."""
     subject = MatchSubject(match, match_view(match))
     if not subject.view.flipped_cards or match.dealt_by(interaction.id):
-        await show(bot, interaction, match)
+        await show_move(bot, interaction, match)
     else:
         line = partial(notices.first_flip, match=subject.view)
         await bot.live.answer(interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE))
@@ -117,7 +142,7 @@ async def with_pointer(bot: Bot, interaction: discord.Interaction, render: Rende
         link = await lookup.link_elsewhere(bot.db.read(), action_of(interaction))
     except StorageError:
         return render
-    return partial(notices.with_pointer, render=render, link=link)
+    return partial(notices.with_pointer, render=render, link=link) if link else render
 
 
 async def _try_again_if_refused(bot: Bot, event: Event) -> None:

@@ -12,7 +12,7 @@ from bot.core.places import Place
 from bot.core.wording import Phrase
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import CountsFor
-from bot.games.deadlines import deadline, wait_ends
+from bot.games.deadlines import deadline, wait_ends, wait_seconds
 from bot.games.match import AnyGame, Match, Player, Status
 from bot.games.mode import GameRecord
 from bot.games.origin import Origin, Unranked
@@ -51,6 +51,7 @@ class MatchView(NamedTuple):
     status: Status
     clock: GameClock
     wait_ends: float | None  # None if it waits for nobody
+    wait_seconds: float  # the length of that wait
     on_turn_clock: bool  # when the wait ends the bot moves for the absent, or else it plays the game out
     commitment: str | None
     salt: str | None
@@ -163,6 +164,7 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         clock=match.clock,
         # Until its ping, the later end of a deserted game would promise more time than an opponent's move leaves.
         wait_ends=deadline(match) if match.is_deserted else wait_ends(match),
+        wait_seconds=wait_seconds(match),
         on_turn_clock=match.on_turn_clock,
         commitment=commitment(play.secret) if play.secret else None,
         salt=play.salt,

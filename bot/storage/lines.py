@@ -81,7 +81,9 @@ def _as_lists(value: Any) -> Any:
 def _in_plain_words(error: Exception) -> str:
     """From msgspec's "Expected `int`, got `str` - at `$.user_id`"."""
     fault, _, path = str(error).replace("`", '"').partition(' - at "$.')
-    if "matching regex" in fault:
+    if "matching regex" in fault and path.startswith("avatar"):
+        fault = "Expected a hash of letters and digits"
+    elif "matching regex" in fault:
         fault = "Expected text that is not blank and has no broken character"
     fault = _TYPE_NAME.sub(lambda found: _IN_WORDS[found[1]], fault[0].lower() + fault[1:100])
     return f'"{path}: {fault}' if path else fault

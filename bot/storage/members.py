@@ -1,18 +1,25 @@
-"""Servers' settings, and the name under which each person was last seen on each."""
+"""Servers' settings, and the name and avatar under which each person was last seen on each."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
-from bot.core.people import LARGEST_ID, NO_SERVER, Action, Person
+from bot.core.people import LARGEST_ID, NO_SERVER, Action, Avatar, Person
 from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
-from bot.storage.backend import Row
+from bot.storage.backend import Row, assignments
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.lines import Id, Line, Text, UserId
 from bot.storage.unreadable import DAMAGE, set_aside
 from engine.record import RecordError, whole_number
+
+PROFILE = "name", "username", "avatar", "avatar_guild_id"  # the columns from which `person_from` makes a person
+_SAVE = f"""
+    INSERT INTO members (user_id, guild_id, {", ".join(PROFILE)}) VALUES (?, ?, ?, ?, ?, ?)
+    ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in PROFILE)}
+"""
+_AvatarHash = Annotated[str, msgspec.Meta(pattern=r"^[0-9A-Za-z_-]{1,100}\Z")]  # it becomes part of an address
 
 
 async def settings(db: Reader, guild_id: int) -> Settings:
@@ -39,29 +46,59 @@ def unpack_settings(text: str | None) -> Settings:
         return Settings()
 
 
-async def name(db: Reader, guild_id: int, user_id: int) -> str | None:
-    found = await db.fetch_one("SELECT name FROM members WHERE user_id = ? AND guild_id = ?", user_id, guild_id)
-    return found[0] if found else None
+def profile_columns(table: str) -> str:
+    """Return `PROFILE` for a SELECT in which `members` has that alias."""
+    return ", ".join(f"{table}.{column}" for column in PROFILE)
 
 
-async def names(db: Reader, user_id: int) -> dict[int, str]:
-    """By server."""
-    found = await db.fetch("SELECT guild_id, name FROM members WHERE user_id = ?", user_id)
-    return {row[0]: row[1] for row in found}
+def person_from(user_id: int, profile: Sequence[Any]) -> Person:
+    """Make a person from the values of `PROFILE`, which are all NULL for somebody who has no row."""
+    name, username, avatar_hash, avatar_guild_id = profile
+    avatar = Avatar(user_id, avatar_hash, avatar_guild_id) if avatar_hash else None
+    return Person(user_id, name or "", username or "", avatar)
 
 
-async def save_name(tx: Transaction, guild_id: int, person: Person) -> None:
-    sql = "INSERT INTO members VALUES (?, ?, ?) ON CONFLICT (user_id, guild_id) DO UPDATE SET name = excluded.name"
-    await tx.execute(sql, person.id, guild_id, person.name)
+async def find(db: Reader, guild_id: int, user_id: int) -> Person | None:
+    sql = f"SELECT {profile_columns('m')} FROM members m WHERE user_id = ? AND guild_id = ?"
+    found = await db.fetch_one(sql, user_id, guild_id)
+    return person_from(user_id, found) if found else None
 
 
-async def refresh_name(db: Database, action: Action) -> None:
-    """Only a name that is already stored, so that merely looking leaves no trace of anybody."""
-    person, guild_id = action.person, action.guild_id
-    if await name(db.read(), guild_id, person.id) not in (None, person.name):
+async def on_each_server(db: Reader, user_id: int) -> dict[int, Person]:
+    found = await db.fetch(f"SELECT guild_id, {profile_columns('m')} FROM members m WHERE user_id = ?", user_id)
+    return {guild_id: person_from(user_id, profile) for guild_id, *profile in found}
+
+
+async def own_profiles(db: Reader, user_id: int) -> dict[int, dict[str, object]]:
+    """Return what is stored of a person on each server, as their download gives it."""
+    return {
+        guild_id: {
+            "guild_id": str(guild_id) if guild_id else None,
+            "name": person.name,
+            "username": person.username,
+            "avatar": person.avatar.hash if person.avatar else None,
+        }
+        for guild_id, person in (await on_each_server(db, user_id)).items()
+    }
+
+
+async def save(tx: Transaction, guild_id: int, person: Person) -> None:
+    await tx.execute(_SAVE, person.id, guild_id, *_profile(person))
+
+
+async def refresh(db: Database, action: Action) -> None:
+    """Update the caller's name and avatar if they are already stored, so that merely looking leaves no trace."""
+    person = action.person
+    if await find(db.read(), action.guild_id, person.id) not in (None, person):
         async with db.transaction() as tx:
-            sql = "UPDATE members SET name = ? WHERE user_id = ? AND guild_id = ?"
-            await tx.execute(sql, person.name, person.id, guild_id)
+            sql = f"UPDATE members SET {assignments(PROFILE)} WHERE user_id = ? AND guild_id = ?"
+            await tx.execute(sql, *_profile(person), person.id, action.guild_id)
+
+
+def _profile(person: Person) -> Row:
+    if person.avatar is None:
+        return person.name, person.username, None, None
+    return person.name, person.username, person.avatar.hash, person.avatar.guild_id
 
 
 async def erase(tx: Transaction, user_id: int) -> None:
@@ -73,14 +110,18 @@ class MemberLine(Line, tag="member"):
     user_id: UserId
     guild_id: Id | None
     name: Text
+    username: Text = ""
+    avatar: _AvatarHash | None = None
+    avatar_guild_id: Id | None = None
 
     @classmethod
     def from_row(cls, row: Row) -> Line:
-        user_id, guild_id, name = row
-        return cls(user_id, guild_id or None, name)
+        user_id, guild_id, *profile = row
+        return cls(user_id, guild_id or None, *profile)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        await save_name(tx, self.guild_id or NO_SERVER, Person(self.user_id, self.name))
+        person = person_from(self.user_id, (self.name, self.username, self.avatar, self.avatar_guild_id))
+        await save(tx, self.guild_id or NO_SERVER, person)
 
 
 class SettingsLine(Line, tag="settings"):

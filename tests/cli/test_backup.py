@@ -169,9 +169,10 @@ async def test_a_backup_from_before_the_days_first_deal_deals_the_same(live, cli
     await keys.make_missing(live.db)  # as `run` does
     backup = await backed_up(operate)
     board = await live.run(live.ann, "daily")
+    promised = (await live.game())["commitment"]
     await restored(live, cli, backup, tmp_path / "restored.db")
     assert labels(await live.run(live.bob, "daily"))[0] == labels(board)[0]
-    assert (await live.game())["commitment"][:16] in board.text
+    assert (await live.game())["commitment"] == promised
 
 
 @both_databases

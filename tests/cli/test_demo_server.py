@@ -64,7 +64,7 @@ async def test_the_members_accept_challenges_and_play_an_arena():
         for options, seconds in ({"opponent": sim.simulated[1]}, 0), ({}, 11):
             await answer(sim, "challenge", **options)
             await wait(seconds)
-            assert "Round 1" in (await sim.visitors[0].slash(sim.channel, "flip")).response.message.embeds[0].title
+            assert "Round 1" in (await sim.visitors[0].slash(sim.channel, "flip")).response.content
             await answer(sim, "resign")
 
         table = (await sim.visitors[0].slash(sim.channel, "tournament", minutes=10)).response.message

@@ -35,7 +35,8 @@ async def test_it_clears_the_stale_rows_of_somebody_who_is_erased_already(live, 
     await live.erase_id(live.bob.id)
     await live.stop()
     with closing(sqlite3.connect(live.address)) as db:
-        db.executescript("PRAGMA secure_delete = OFF; INSERT INTO members VALUES (1, 1, 'Stale Bob')")
+        db.execute("PRAGMA secure_delete = OFF")
+        db.executescript("INSERT INTO members (user_id, guild_id, name) VALUES (1, 1, 'Stale Bob')")
         db.executescript("DELETE FROM members WHERE user_id = 1")
     assert b"Stale Bob" in live.address.read_bytes()
     ran = await operate("erase", live.bob.id)

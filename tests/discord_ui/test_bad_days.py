@@ -10,6 +10,7 @@ from bot.discord_ui import scheduler
 from bot.storage.backend import StorageError
 from tests.conftest import both_databases
 from tests.standin import until
+from tests.support.boards import round_to_play
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 
 YEAR = 365 * DAY
@@ -69,7 +70,7 @@ async def test_a_clock_that_ran_out_unheard_starts_again(live, monkeypatch, outa
     await live.wait(59)
     assert [game["rounds_played"] for game in await live.export("game")] == [0, 0]
     await live.wait(1)
-    assert "Round 1" in waiting.text
+    assert round_to_play(waiting) == 2
     await live.wait(60)
     assert ["Flip" in idle.buttons, bool(offer.buttons), "Start" in sign_up.buttons] == [False] * 3
 
@@ -87,7 +88,7 @@ async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):
     live.clock.time += 3
     await live.bot.scheduler._start_jobs()
     await until(lambda: not live.bot.scheduler.jobs)
-    assert "Round 1" in board.text
+    assert round_to_play(board) == 2
     assert sum("Flip" not in each.buttons for each in backlog) == 1  # the oldest, so that none waits for ever
 
 
@@ -100,7 +101,8 @@ async def test_one_sweep_a_year_ahead_dates_no_later_game(live, rig):
     await live.press(live.cy, waiting, "Flip")
     live.clock.jump(YEAR)
     await live.wait(0)
-    assert ("Ann wins" in on_auto.text, "Round 1" in waiting.text) == (True, False)
+    assert "Ann wins" in on_auto.text
+    assert round_to_play(waiting) == 1
 
     live.clock.jump(-YEAR)
     await live.wait(0)
@@ -110,7 +112,7 @@ async def test_one_sweep_a_year_ahead_dates_no_later_game(live, rig):
     finished = [game for game in await live.export("game") if game["status"] == "finished"]
     assert [game["updated_at"] - live.clock.now() for game in finished] == [YEAR, 0]  # in the order for streaks
     await live.wait(60)
-    assert "Round 1" in waiting.text
+    assert round_to_play(waiting) == 2
 
 
 @pytest.mark.parametrize("restarted", [False, True])
@@ -125,6 +127,6 @@ async def test_an_hour_back_freezes_nothing(live, rig, dead_tokens, restarted):
         await live.restart()
     await live.wait(0)
     await live.wait(5)
-    assert "Round 2" in board.text
+    assert round_to_play(board) == 3
     assert not (await live.run(live.ann, "leaderboard")).private
     assert deadline_on(sign_up) <= live.clock.now() + 3600

@@ -12,6 +12,7 @@ from bot.discord_ui import scheduler
 from bot.discord_ui.sending import channels, response
 from bot.games.challenging import MOST_OPEN_CHALLENGES
 from tests.standin import until
+from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
 from tests.support.texts import TEXTS
 from tests.support.timeouts import shorten_timeouts
@@ -138,7 +139,7 @@ async def test_an_answer_that_is_retried_is_shown_once(live, board, status, land
 async def test_a_post_that_meets_a_passing_fault_is_tried_again_later(live, board):
     live.discord.fail(*EDIT, status=503)
     await live.wait(60)
-    assert "Round 1" not in board.text
+    assert round_to_play(board) == 1
     await live.wait(10)
     assert "Round 1" in board.text
     assert (await live.game())["rounds_played"] == 1
@@ -259,7 +260,7 @@ async def test_a_slow_move_is_acknowledged_in_time_and_its_board_is_public(live,
     lock.execute("BEGIN IMMEDIATE")
     flip = live.bob.slash(live.channel, "flip")
     await until(lambda: flip.deferred)
-    assert "Round 1" not in "".join(each.text for each in live.channel.messages)
+    assert "takes" not in "".join(each.text for each in live.channel.messages)
     lock.execute("ROLLBACK")
     await live.answer(flip)
     assert [("Round 1" in each.text, each.private) for each in flip.messages] == [(True, False)]

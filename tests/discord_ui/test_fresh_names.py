@@ -31,10 +31,10 @@ async def test_the_same_name_or_a_click_writes_nothing(live, monkeypatch):
 
 @pytest.mark.parametrize("trouble", ["fails", "hangs"])
 async def test_a_database_in_trouble_does_not_stop_the_command(live, monkeypatch, trouble):
-    async def name(*_):
+    async def find(*_):
         if trouble == "hangs":
             await asyncio.Event().wait()
         raise StorageError("it is down")
 
-    monkeypatch.setattr(members, "name", name)
+    monkeypatch.setattr(members, "find", find)
     assert "Your data" in (await live.run(live.ann, "privacy")).text

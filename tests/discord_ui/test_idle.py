@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from bot.discord_ui.scheduler import IDLE_SECONDS
+from tests.support.boards import round_to_play
 
 
 @asynccontextmanager
@@ -52,6 +53,6 @@ async def test_a_timer_that_is_set_wakes_it_on_time(live, monkeypatch):
         board = await live.begin()
         await live.press(live.ann, board, "Flip")
         await let_pass(29)
-        assert "Round 1" not in board.text
+        assert round_to_play(board) == 1
         await let_pass(1)
-        assert "Round 1" in board.text
+        assert round_to_play(board) == 2

@@ -69,7 +69,7 @@ async def test_a_button_that_could_not_get_its_arguments_back_is_refused(live):
 
 def test_only_one_file_uses_discord_pys_internals():
     hidden_module = r"(from|import) discord\.(http|gateway|state|webhook)\b|\.http\."
-    private_attribute = r"\b(?!self\b|cls\b|match\b)\w+\._(?!replace|make|fields|asdict)[a-z]"
+    private_attribute = r"\b(?!self\b|cls\b|match\b|cdn\b)\w+\._(?!replace|make|fields|asdict)[a-z]"  # cdn is simcord's
     private = re.compile(f"{hidden_module}|{private_attribute}")
     users = [path.name for path in ROOT.glob("bot/**/*.py") if private.search(path.read_text())]
     assert users == ["internals.py"]

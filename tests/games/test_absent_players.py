@@ -42,7 +42,7 @@ async def test_a_first_move_gets_a_ping_and_two_minutes_more_and_then_the_game_i
     await live.run(live.mod, "settings", turn_seconds=turn_seconds)
     board = await live.deal(mode="tactics")
     await choose(live, live.ann, board, 0)
-    assert f"I'll call the game off <t:{int(live.clock.now()) + turn_seconds + 120}:R>" in board.text
+    assert f"If not, I'll call it off <t:{int(live.clock.now()) + turn_seconds + 120}:R>" in board.text
     await live.wait(turn_seconds)
     assert [each.pings for each in live.channel.messages[1:]] == [{live.bob.id}]
     await live.wait(119)
@@ -143,7 +143,7 @@ async def test_the_last_board_says_whose_time_ran_out(live, rig):
     board = await live.press(live.ann, await live.begin(), "Flip")
     await live.wait(60)
     assert "Bob wins" in board.text
-    assert "Time ran out for 🔶 Bob" in board.text
+    assert "I moved for 🔶" in board.text
 
 
 async def in_a_thread(live, **options):

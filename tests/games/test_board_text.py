@@ -13,16 +13,18 @@ from bot.games.boards.board import board, log_entry
 from bot.games.boards.challenges import accepted, invitation
 from bot.games.boards.details import details
 from bot.games.challenge import ChallengeStatus
+from bot.games.modes import TACTICS
 from bot.games.origin import Practice
 from bot.games.play import NOTHING_KEPT
 from bot.games.visible import challenge_view, match_view
 from engine import Card, commitment, deal
 from engine.game import Game
-from engine.rules import play_round
+from engine.round import Result
 from tests.support import positions
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME, decks_of
 
 WORDING = Wording("en-US")
+AS_TEXT_ONLY = WORDING._replace(pictures=False)
 PLAYERS = Person(1, "Ann"), Person(2, "Bob")
 ROUNDS = dict(positions.rounds_in_play(PLAYERS))
 WAITS = dict(positions.waits(ROUNDS["plain"]))
@@ -37,67 +39,107 @@ def text(post):
     parts = [post.content]
     for embed in post.embeds:
         parts += [embed.title, embed.description, *(field.value for field in embed.fields), embed.footer]
-    return "\n".join(parts).replace("**", "").replace(AS_TEXT, "")
+    return "\n".join(filter(None, parts)).replace("**", "").replace("\u00a0", " ").replace(AS_TEXT, "")
 
 
 @pytest.mark.parametrize(
-    ("name", "headline", "reason"),
+    ("name", "headline", "result"),
     [
-        ("plain", "🔵 Ann wins round 1", "No ranks match: 🔵 22 beats 🔶 18"),
-        ("stalemate", "Nobody wins round 1", "No ranks match, and both total"),
-        ("war", "🔶 Bob wins round 1", "War of 10s: 🔵 20 loses to 🔶 30\n💀 6 cards leave the game"),
-        ("tied war", "🔵 Ann wins", "War of 10s: 🔵 35 beats 🔶 22"),
-        ("two wars", "🔵 Ann wins", "War of 10s: 🔵 35 beats 🔶 22\n⚔️ War of 9s: 🔵 35 beats 🔶 22"),
-        ("split", "split: one war each", "War of 10s: 🔵 20 loses to 🔶 30\n⚔️ War of 9s: 🔵 35 beats 🔶 22"),
-        ("three wars", "🔶 Bob wins", "War of 3s: 🔵 20 loses to 🔶 30"),
+        ("plain", "Round 1", "🔵 Ann wins 22 to 18 and takes 6"),
+        ("stalemate", "Round 1", "Stalemate at 20 each: both take back 3"),
+        ("war", "⚔️ Round 1: war of 10s!", "🔶 Bob wins 30 to 20 and takes 12 · 💀 6 fall"),
+        ("tied war", "⚔️ Round 1: war of 10s! 1 tie!", "🔵 Ann wins 35 to 22 and takes 18 · 💀 12 fall"),
+        ("two wars", "⚔️ Round 1: double war!", "🔵 Ann wins 35–22, 35–22 and takes 12 · 💀 18 fall"),
+        ("split", "⚔️ Round 1: double war!", "Split: 🔵 35–22, takes 10; 🔶 30–20, takes 5 · 💀 15 fall"),
+        ("two wars of three", "⚔️ Round 1: triple war!", "🔵 Ann wins 35–22, 20–30, 35–22 and takes 15 · 💀 27 fall"),
     ],
 )
-def test_the_text_alone_says_who_won_and_why(name, headline, reason):
-    board = board_of(ROUNDS[name])
-    assert headline in board.content
-    assert reason in text(board)
-    assert text(board).count(headline) == 1
-    assert not re.search("[♣♦♥♠]", text(board))
+@pytest.mark.parametrize("words", [WORDING, AS_TEXT_ONLY], ids=["pictures", "text"])
+def test_the_plain_text_says_what_decided_a_round_and_who_takes_how_many(words, name, headline, result):
+    post = board_of(ROUNDS[name], words)
+    assert text(post).splitlines()[:2] == [headline, result]
+    assert log_entry(words, ROUNDS[name].play.last_round, PLAYERS, NOTHING_KEPT).content == post.content
 
-    entry = log_entry(WORDING._replace(pictures=False), ROUNDS[name].play.last_round, PLAYERS, NOTHING_KEPT)
-    [logged] = entry.embeds
-    assert board.embeds[0].description.startswith(logged.description)
-    assert (entry.content, entry.buttons, logged.picture, logged.title[:7]) == (board.content, (), None, "Round 1")
-    assert reason in text(entry)
+
+def test_what_falls_and_what_is_taken_add_up_to_the_table():
+    for number in range(20):
+        for game, played in Game.start(deal("sums", str(number))).play_out():
+            result = rounds.result(WORDING, played, PLAYERS)
+            if played.result in (Result.WON, Result.SPLIT):
+                counts = re.findall(r"takes (\d+)|(\d+) fall", result)
+                assert sum(int(taken or fallen) for taken, fallen in counts) == 2 * played.depth
+            elif played.result is Result.UNFINISHED:
+                assert result.endswith(f"needs **{played.depth + 6}**, has **{min(game.cards)}**")
+
+
+def test_a_board_is_a_headline_and_at_most_four_lines_with_no_code():
+    tactics = [*positions.tactics_deals(PLAYERS), *positions.tactics_rounds(PLAYERS)]
+    matches = [wait for _, match in [*ROUNDS.items(), *tactics] for _, wait in positions.waits(match)]
+    for ending in (*ENDINGS.values(), *dict(positions.endings(PLAYERS, TACTICS)).values()):
+        matches.append(positions.with_rating_changes(positions.with_every_achievement(ending)))
+    for match in matches:
+        said = text(board_of(match))
+        assert len(said.splitlines()) <= 5, said
+        assert commitment(match.play.secret)[:8] not in said
 
 
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("both to flip", "Waiting for both to flip\n> I'll finish the game {when}."),
-        ("tournament", "Waiting for both to flip\n> I'll flip for both {when}."),
-        ("practice", "Next: round 2\n> Waiting for 🔵 Ann\n> I'll finish the game {when}."),
-        ("flipped", "🔵 Ann flips `2♣ 3♣ 4♣`\n> Waiting for 🔶 Bob\n> I'll flip for them {when}."),
-        ("flipped, then Auto", "🔵 Ann is on Auto.\n> 🔵 flips `2♣ 3♣ 4♣`\n> Waiting for 🔶 Bob"),
-        ("one on Auto", "🔶 Bob is on Auto.\n> Waiting for 🔵 Ann\n> I'll flip for them {when}."),
-        ("one timed out", "🔶 Bob is on Auto, as their time ran out."),
-        ("both on Auto", "🔶 Bob is on Auto.\n> The game is playing itself."),
-        ("both timed out", "Both timed out and are on Auto."),
+        ("both to flip", "⏳ Both to Flip. If not, I'll finish the game {when} (10 min limit)."),
+        ("tournament", "⏳ Both to Flip. If not, I will {when} (60 s limit)."),
+        ("practice", "⏳ 🔵 Ann to Flip. If not, I'll finish the game {when} (10 min limit)."),
+        ("private", "⏳ 🔵 Ann to Flip."),
+        ("flipped", "⏳ 🔶 Bob to Flip. If not, I will {when} (60 s limit)."),
+        ("flipped, then Auto", "⏳ 🔵 is on Auto. 🔶 to Flip. If not, I will {when} (60 s limit)."),
+        ("one timed out", "⏳ 🔶 is on Auto. 🔵 to Flip. If not, I will {when} (60 s limit)."),
+        ("both on Auto", "🤖 Both are on Auto. Press Flip to take over."),
     ],
 )
-def test_a_wait_says_who_is_awaited_and_what_the_clock_will_do(name, said):
+def test_the_last_line_says_whose_move_it_is_and_what_the_clock_will_do(name, said):
     ends = match_view(WAITS[name]).wait_ends
-    assert said.format(when=ends and moment(ends)) in text(board_of(WAITS[name]))
+    assert text(board_of(WAITS[name])).splitlines()[-1] == said.format(when=ends and moment(ends))
 
 
-def test_each_deck_shows_its_change_and_the_favourite_its_reason():
-    assert "🔵 Ann: 26 cards (+3)\n🔶 Bob: 20 cards (−3)\n🔵 leads: 57% to win" in text(board_of(ROUNDS["plain"]))
-    assert rounds.favourite(WORDING, (37, 28), 0.33) == "🔶 has higher cards: 67% to win"
+@pytest.mark.parametrize(
+    ("changes", "length"),
+    [
+        ({"turn_seconds": 45}, " (45 s limit)"),
+        ({"turn_seconds": 1200}, " (20 min limit)"),
+        ({"turn_seconds": 1200, "reminded": True}, " (10 min limit)"),
+        ({"turn_seconds": 86_400}, ""),
+    ],
+)
+def test_only_a_short_deadline_gives_its_length(changes, length):
+    assert text(board_of(positions.but(WAITS["flipped"], **changes))).endswith(f":R>{length}.")
+
+
+def test_a_board_gives_both_decks_and_the_favourite():
+    assert "🔵 Ann 26 · 🔶 Bob 20 cards\n🔵 57% to win" in text(board_of(ROUNDS["plain"]))
+    assert rounds.favourite(WORDING, (37, 28), 0.33) == "🔶 67% to win, on higher cards"
     assert rounds.favourite(WORDING, (37, 28), 0.5) == "The chances are even."
-    for number in range(20):
-        cards = 52, 52
-        for game, played in Game.start(deal("changes", str(number))).play_out():
-            assert played.cards_before == cards
-            cards = game.cards
 
 
 def test_a_round_limit_is_on_the_board():
-    assert board_of(positions.but(ROUNDS["plain"], round_limit=40)).embeds[0].title == "Round 1 of 40"
+    assert "Hold more cards after 2 rounds." in board_of(positions.but(ROUNDS["deal"], round_limit=2)).content
+    assert board_of(positions.but(ROUNDS["plain"], round_limit=40)).content.startswith("**Round 1 of 40**")
+
+
+@pytest.mark.parametrize(
+    ("north", "south", "warning"),
+    [
+        (8, 20, "⚠️ A war knocks 🔵 out"),
+        (20, 4, "⚠️ A war knocks 🔶 out"),
+        (7, 7, "⚠️ 1 war ends it in a draw"),
+        (14, 20, "⚠️ 2 wars knock 🔵 out"),
+        (15, 20, None),
+    ],
+)
+def test_a_choice_warns_whoever_the_wars_in_these_hands_would_knock_out(north, south, warning):
+    hands = (tuple(map(Card.parse, cards.split())) for cards in ("AS 9H 6D 2C", "AC QD 9S 5H"))
+    match = positions.in_tactics(PLAYERS, positions.longer(tuple(hands), (north - 4, south - 4)))
+    assert re.findall("⚠️.*", text(board_of(match))) == ([warning] if warning else [])
+    assert "In a war, it fights" in text(board_of(match, AS_TEXT_ONLY))
 
 
 @pytest.mark.parametrize(
@@ -118,20 +160,21 @@ def test_two_names_that_begin_alike_can_be_told_apart(names):
 @pytest.mark.parametrize(
     ("name", "verdict", "why"),
     [
-        ("knockout", "Ann wins by knockout", "🔶 Bob had laid 3, and had 4 left.\n🔵 Ann: 23 cards\n🔶 Bob: 7 cards"),
+        ("knockout", "Ann wins by knockout", "War of 10s: 🔶 Bob needs 9, has 7\n🔵 Ann 23 · 🔶 Bob 7 cards"),
         ("knockout, both short", "Bob wins by knockout", "Both were short, so more cards wins."),
-        ("drawn in mid-war", "It's a draw", "Each had laid 3, and had 2 left."),
-        ("no cards", "Ann wins", "Bob has no cards left."),
-        ("two cards", "Ann wins", "Bob has 2 cards left, too few to flip three."),
-        ("limit, the loser took the table", "Bob wins", "more cards wins."),
+        ("drawn in mid-war", "It's a draw", "each needs 9, has 5"),
+        ("no cards", "Ann wins", "Round 1: 🔵 Ann wins 22 to 18 and takes 6"),
+        ("no cards", "Ann wins", "🔶 is out of cards."),
+        ("two cards", "Ann wins", "🔶 can't flip three."),
+        ("limit, the loser took the table", "Bob wins", "More cards wins at the limit."),
         ("resigned, plain_win", "Bob wins", "Ann resigned."),
     ],
 )
 def test_the_last_board_leads_with_the_result(name, verdict, why):
     board = board_of(ENDINGS[name])
-    assert board.content.endswith(verdict)
+    assert text(board).splitlines()[0].endswith(verdict)
     assert why in text(board)
-    assert ("draw" if "draw" in verdict else f"{board.content.split()[1]} wins the game") in board.embeds[0].picture.alt
+    assert ("draw" if "draw" in verdict else f"{verdict[:3]} wins the game") in board.embeds[0].picture.alt
     assert board.buttons[0].label == "Details"
 
 
@@ -140,15 +183,16 @@ def test_the_last_board_leads_with_the_result(name, verdict, why):
 )
 def test_a_game_that_gives_nobody_a_win_names_no_winner(name):
     board = board_of(ENDINGS[name])
-    assert ("wins" in board.content, board.embeds[0].picture) == (False, None)
+    assert "wins" not in board.content.splitlines()[0]
+    assert board.embeds[0].picture is None
     assert re.search("It counts for nobody|gets no win", text(board))
 
 
-def test_a_board_names_a_few_achievements_and_details_all():
+def test_a_board_names_the_rarest_achievement_and_details_all():
     few = positions.with_three_achievements(ENDINGS["knockout"])
     every = positions.with_every_achievement(few)
-    assert "First Victory" in text(board_of(few))
-    assert f"Unstoppable and {2 * len(ACHIEVEMENTS) - 2} others" in text(board_of(every))
+    assert "Clean Sweep and 2 others" in text(board_of(few))
+    assert f"Unstoppable and {2 * len(ACHIEVEMENTS) - 1} others" in text(board_of(every))
     assert "🔵🔶 👑 Unstoppable" in text(details(WORDING, match_view(every)))
 
 
@@ -260,7 +304,7 @@ async def test_the_rules_turn_their_pages_in_place(live):
     for _ in RULES_PAGES[1:]:
         assert await live.press(live.ann, rules, "▶ Next") is rules
         pages.append((rules.text, bool(rules.files)))
-    topics = "**22** beats", "3 cards leave the game", "is split", "knockout", "mode of my own"
+    topics = "**55** · 🔶 South **49** cards", "3 fall", "Split", "needs **9**, has **7**", "mode of my own"
     topics += "South wins 30–29", "stalemate", "500 rounds"
     assert [topic for topic, (said, _) in zip(topics, pages, strict=True) if topic not in said] == []
     assert [("My rulings" in said, pictured) for said, pictured in pages] == [(False, True)] * 4 + [
@@ -280,13 +324,3 @@ async def test_help_lists_every_command_and_explains_this_servers_clock(live):
     assert listed[:4] == ["challenge", "flip", "leaderboard", "play"]
     assert listed[-3:] == ["end", "moderate", "settings"]
     assert [each for each in ("45 seconds", "Auto", "chance", "Ranked") if each not in more.text] == []
-
-
-def test_a_round_with_no_picture_gives_its_ties_and_the_sets_that_fell():
-    decks = "7S 2C 3C 4C 5C 6C 9C 9D KC 4D 5D 6D AS AH QS", "7H 8C 10C JC 2D 3D 9H 9S KD JD 8D 10D 2H 3H 4H"
-    played = play_round(tuple(tuple(map(Card.parse, each.split())) for each in decks), 1)
-    told = rounds.account(Wording("en-US"), played, (Person(1, "Ann"), Person(2, "Bob")), alone=True)
-    assert told.splitlines() == [
-        "⚔️ War of 7s: 🔵 **40** beats 🔶 **9** · Tie ×1",
-        "💀 12 cards fall: 9s, 4s, 3s…",
-    ]

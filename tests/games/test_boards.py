@@ -10,30 +10,33 @@ from bot.games.pictures.canvas import Canvas
 from engine import Record
 from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.boards import alt_text
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 from tests.support.texts import TEXTS
 
 
 @both_databases
-async def test_a_game_by_buttons_is_one_message_and_one_request_a_click(live):
+async def test_a_game_by_buttons_is_one_message_with_a_request_for_each_click_and_each_war(live):
     before = len(live.discord.requests)
     board = await live.play()
     await live.wait(60)
+    played = Record.from_json(await live.game()).replay().rounds
     assert live.channel.messages == [board]
-    assert len(live.discord.requests) - before == 2 + 2 * (await live.game())["rounds_played"]
+    assert len(live.discord.requests) - before == 2 + 2 * len(played) + sum(bool(each.wars) for each in played)
     assert len(board.files) == 1
 
 
-async def test_a_settled_round_stays_on_show_under_the_next_first_flip(live, rig):
+async def test_a_first_flip_is_pictured_and_the_last_result_stays_in_words(live, rig):
     rig(LONG_GAME)
     board = await live.deal()
     late = board.buttons["Flip"]
     for player in (live.ann, live.bob):
         await live.press(player, board, "Flip")
-    told, picture = board.embeds[0]["description"].splitlines()[:4], board.files
+    result = board.content.splitlines()[1]
     await live.press(live.bob, board, "Flip")
-    assert (board.embeds[0]["description"].splitlines()[:4], board.files) == (told, picture)
-    assert "Bob flips" in board.text
+    assert board.content.splitlines()[1] == f"Round 1: {result}"
+    assert "Round 2: 🔶 Bob flips" in board.content
+    assert alt_text(board).startswith("Bob flips")
 
     assert await live.press(live.ann, board, custom_id=late) is board
     assert (await live.game())["rounds_played"] == 1
@@ -42,9 +45,9 @@ async def test_a_settled_round_stays_on_show_under_the_next_first_flip(live, rig
 async def test_no_card_is_shown_before_it_is_laid(live):
     board = await live.deal()
     games = Record.from_json(await live.game() | {"status": None, "rounds_played": None}).replay().games
-    assert not re.search("[♣♦♥♠]", board.text)
+    assert not re.search("[♣♦♥♠]", board.text + alt_text(board))
     await live.press(live.bob, board, "Flip")
-    assert re.findall(r"\w+[♣♦♥♠].", board.text) == faces(games[0].opening(1)).split()
+    assert re.findall(r"\w+[♣♦♥♠].", board.text + alt_text(board)) == faces(games[0].opening(1)).split()
 
 
 async def test_pictures_can_be_turned_off_by_the_server_or_the_operator(live):
@@ -84,7 +87,7 @@ async def test_a_typed_flip_takes_the_newest_offer_and_the_others_stay_open(live
     older = await live.run(live.ann, "challenge", opponent=live.bob)
     newer = await live.run(live.cy, "challenge", opponent=live.bob)
     await live.run(live.mod, "challenge")
-    assert "🔵 Cy:" in (await live.run(live.bob, "flip")).text
+    assert "🔵 Cy **52**" in (await live.run(live.bob, "flip")).text
     await live.wait(0)
     assert ("Accept" in older.buttons, newer.buttons) == (True, {})
     assert len(await live.export("offer")) == 2

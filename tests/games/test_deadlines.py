@@ -1,11 +1,10 @@
 """Every deadline, on a clock that the test moves, with and without a restart while it runs."""
 
-import re
-
 import pytest
 
 from engine import Record
 from tests.conftest import both_databases
+from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
 
 
@@ -35,12 +34,12 @@ async def test_the_bot_flips_for_an_absent_player_and_puts_them_on_auto(live, wa
     await live.press(live.ann, board, "Flip")
     assert f"<t:{int(live.clock.now()) + 60}:R>" in board.text
     await wait(59)
-    assert "Round 1" not in board.text
+    assert round_to_play(board) == 1
     await wait(1)
-    assert "Round 1" in board.text
-    assert "Bob is on Auto" in board.text
+    assert round_to_play(board) == 2
+    assert "🔶 is on Auto" in board.text
     await live.press(live.ann, board, "Flip")
-    assert "Round 2" in board.text
+    assert round_to_play(board) == 3
     await live.press(live.bob, board, "Flip")
     assert "on Auto" not in board.text
 
@@ -68,7 +67,7 @@ async def test_a_long_clock_gives_one_reminder(live, wait, turn_seconds, reminde
         await wait(200)
     assert [each.pings for each in live.channel.messages[1:]] == [{live.bob.id}] * reminders
     await wait(200)
-    assert "Round 1" in board.text
+    assert round_to_play(board) == 2
 
 
 async def test_a_player_whose_opponent_is_on_auto_is_reminded_too(live):
@@ -98,7 +97,7 @@ async def test_with_both_on_auto_the_game_plays_itself(live, wait, rig):
     await wait(3)
     for played in Record(LONG_GAME).play().rounds[:-1]:
         await live.wait(4 if played.wars else 2.5)
-        assert re.match(rf"Round {played.number}\b", board.embeds[0]["title"])
+        assert round_to_play(board) == played.number + 1
         await live.wait(0.5)
     assert "Rematch" in board.buttons
     assert live.channel.messages == [board]
@@ -109,10 +108,10 @@ async def test_auto_answers_a_waiting_flip_and_can_be_turned_off(live, rig):
     board = await live.deal()
     await live.press(live.ann, board, "Flip")
     await live.press(live.bob, board, "Auto")
-    assert "Round 1" in board.text
+    assert round_to_play(board) == 2
     await live.press(live.bob, board, "Auto")
     await live.press(live.ann, board, "Flip")
-    assert "Waiting for 🔶 Bob" in board.text
+    assert "🔶 Bob to **Flip**" in board.text
 
 
 @both_databases

@@ -14,7 +14,7 @@ from bot.features.help.rules import RULES_PAGES, rules
 from bot.features.lobby import views as lobby
 from bot.features.lobby.service import Panel
 from bot.features.tournaments.knockout_views import board_heading
-from bot.games.boards.board import board, first_board
+from bot.games.boards.board import board, first_board, interlude
 from bot.games.daily import Day
 from bot.games.match import Status
 from bot.games.modes import TACTICS
@@ -28,8 +28,10 @@ from tests.support.positions import but
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]  # on a busy machine they pass three minutes
 
-TALLEST_BOARD, ONE_SCREEN = 640, 600
-MOST_APART = 80  # each war takes a line, and one round in 500 has three
+TALLEST_CLASSIC = 480
+TALLEST_TACTICS = 560
+ONE_SCREEN = 600
+MOST_APART = 66  # three lines
 LONG_NAMES = Person(1, "Maximiliane von Hohenzollern III"), Person(2, "Bartholomew Montgomery-Wodehouse")
 SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 
@@ -47,6 +49,8 @@ def boards_in_play(words, players):
     rounds = dict(positions.rounds_in_play(players))
     matches = {("round", name): match for name, match in rounds.items()}
     matches |= {("wait", name): match for name, match in positions.waits(rounds["plain"])}
+    for name in ("split with ties", "largest, three wars"):  # under a first flip, a result has its round's number
+        matches["round", f"{name}, flipped"] = but(rounds[name], flipped=0)
     return {key: board(words, view_of(match)) for key, match in matches.items()}
 
 
@@ -60,6 +64,7 @@ def other_boards(words, players):
     matches["through to the next stage"] = but(matches["every achievement"], origin=positions.A_FIXTURE)
     posts = {("board", name): board(words, view_of(match)) for name, match in matches.items()}
 
+    posts["board", "suspense"] = interlude(words, view_of(matches["outside servers"]))
     first = first_of_a_tournament(words, positions.dealt(players, positions.longer(positions.PLAIN)))
     return posts | {("board", "a tournament's first"): first}
 
@@ -88,6 +93,7 @@ def tactics_boards(words, players):
     for name, match in (("deal", deals["deal"]), ("round", rounds["split with ties"])):
         matches["board", f"daily {name}"] = but(dict(positions.waits(match))["private"], **daily)
     posts = {key: board(words, view_of(match)) for key, match in matches.items()}
+    posts["board", "a war's result"] = interlude(words, view_of(rounds["largest, three wars"]))
     return posts | {("board", "a tournament's first"): first_of_a_tournament(words, deals["deal"])}
 
 
@@ -99,7 +105,7 @@ def of_kind(heights, wanted):
     return {name: height for (kind, name), height in heights.items() if kind == wanted}
 
 
-def faults(heights):
+def faults(heights, tallest_board):
     """A round and a wait have lines of their own, so their heights add up, and not every pair need be measured."""
     rounds, waits = of_kind(heights, "round"), of_kind(heights, "wait")
     in_play = {
@@ -110,7 +116,7 @@ def faults(heights):
     if in_play[tallest] - in_play[shortest] > MOST_APART:
         yield f"the buttons move from {in_play[shortest]} px ({shortest}) to {in_play[tallest]} px ({tallest})"
     for name, height in (in_play | of_kind(heights, "board")).items():
-        if height > TALLEST_BOARD:
+        if height > tallest_board:
             yield f"a board is {height} px ({name})"
     for page, height in of_kind(heights, "rules").items():
         if height > ONE_SCREEN:
@@ -135,9 +141,9 @@ async def test_every_board_and_page_of_the_rules_fits_a_phone():
         for locale in catalogues():
             words = Wording(locale)
             posts = boards_in_play(words, LONG_NAMES) | other_boards(words, LONG_NAMES) | rules_pages(words)
-            found += [f"{locale}: {fault}" for fault in faults(await screen.heights(posts))]
+            found += [f"{locale}: {fault}" for fault in faults(await screen.heights(posts), TALLEST_CLASSIC)]
         posts = boards_in_play(Wording("en-US"), SHORT_NAMES)
-        found += [f"short names: {fault}" for fault in faults(await screen.heights(posts))]
+        found += [f"short names: {fault}" for fault in faults(await screen.heights(posts), TALLEST_CLASSIC)]
     assert not found, "\n".join(found)
 
 
@@ -146,7 +152,7 @@ async def test_every_board_of_tactics_fits_a_phone_with_a_row_for_each_hand():
     async with phone() as screen:
         for locale in catalogues():
             heights = await screen.heights(tactics_boards(Wording(locale), LONG_NAMES))
-            found += [f"{locale}: {fault}" for fault in faults(heights)]
+            found += [f"{locale}: {fault}" for fault in faults(heights, TALLEST_TACTICS)]
         widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
         assert await screen.buttons_on_each_line(widest) == [4, 4, 2]
     assert not found, "\n".join(found)
@@ -158,7 +164,7 @@ async def test_learn_and_the_panel_fit_a_phone():
     async with phone() as screen:
         for locale in catalogues():
             words = Wording(locale)
-            posts = {f"step {step}": learn.lesson(words, step) for step in range(learn.CHOOSING + 1)}
-            posts |= {f"choice {place}": learn.after_choice(words, place) for place in range(4)}
+            posts = {f"step {step}": learn.lesson(words, LONG_NAMES[0], step) for step in range(learn.CHOOSING + 1)}
+            posts |= {f"choice {place}": learn.after_choice(words, LONG_NAMES[0], place) for place in range(4)}
             heights = await screen.heights(posts | {"panel": lobby.panel(words, panel, is_alone=False)})
-            assert {name: height for name, height in heights.items() if height > TALLEST_BOARD} == {}, locale
+            assert {name: height for name, height in heights.items() if height > ONE_SCREEN} == {}, locale

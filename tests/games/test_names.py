@@ -4,9 +4,11 @@ import re
 import unicodedata
 
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.core.names import told_apart
 from bot.core.people import Person
 from bot.core.wording import Wording
 from tests.standin import until
@@ -60,3 +62,27 @@ def test_no_mix_of_controls_and_scripts_gets_out_of_a_name(name, longest):
         assert not set(inside) & set(DIRECTION_CONTROLS)
         if any(unicodedata.bidirectional(each) in ("R", "AN") for each in inside):
             assert shown == f"{ISOLATE}{inside}{END_ISOLATE}"
+
+
+@pytest.mark.parametrize("name", ["\u200b", "\u3164\u3164", "\u2800", "\ufe0f\u00ad\u115f \u0301"])
+async def test_a_name_with_nothing_visible_gives_way_to_the_username(live, name):
+    live.ann.username = "ann7"
+    for text in await everywhere(live, name):
+        assert "ann7" in text
+
+
+def test_such_a_name_that_is_already_stored_is_visible_too():
+    assert Wording("en-US").name(Person(1234, "\u3164")) == "Player 234"
+    assert Wording("en-US").name(Person(1234, "\u3164" * 20 + "Ann"), 12) == "Ann"
+
+
+CHARACTERS = ["a", "e\u0301", "🇧🇷", "👩‍👩‍👧", "👍🏽", "1\ufe0f\u20e3"]
+NAMES = st.lists(st.sampled_from(CHARACTERS), min_size=1, max_size=12).map("".join)
+
+
+@given(NAMES, NAMES, NAMES, st.integers(8, 20))
+def test_names_are_shortened_between_whole_characters(shared, first, second, longest):
+    for player in told_apart((Person(1, shared + first), Person(2, shared + second)), longest):
+        shown = Wording("en-US").short_name(player, longest)
+        assert len(shown) <= longest
+        assert set(regex.findall(r"\X", shown)) <= {*CHARACTERS, "…"}

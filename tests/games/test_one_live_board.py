@@ -52,14 +52,11 @@ async def test_a_typed_first_flip_is_one_request_and_the_board_follows(live, boa
     assert live.channel.messages == [board]
 
 
-async def test_a_first_flip_keeps_the_picture_that_is_on_show(live, board):
-    for player in (live.ann, live.bob):
-        await live.press(player, board, "Flip")
-    picture = board.files
-    await live.press(live.bob, board, "Flip")
-    assert (live.discord.requests[-1].files, board.files) == ({}, picture)
-    await live.press(live.ann, board, "Flip")
-    assert live.discord.requests[-1].files == board.files != picture
+async def test_every_edit_uploads_its_picture(live, board):
+    presses = [(live.ann, "Flip"), (live.bob, "Flip"), (live.bob, "Auto"), (live.bob, "Auto"), (live.bob, "Flip")]
+    for player, label in presses:
+        await live.press(player, board, label)
+        assert list(live.discord.requests[-1].files) == ["table.png"]
 
 
 async def test_status_from_a_player_moves_the_board_down(live, board, means):
@@ -86,7 +83,7 @@ async def test_an_ending_retires_the_board_and_the_line(live, board, means, comm
     await live.confirm(live.mod if command == "end" else live.bob, command)
     await rest(live)
     [last] = with_buttons(live.channel)
-    assert "Game over" in last.text
+    assert ("Game over" if command == "resign" else "called off") in last.text
     assert not any("<t:" in each.text for each in live.channel.messages)
 
 

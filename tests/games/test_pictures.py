@@ -1,5 +1,6 @@
+"""The pictures, by their pixels and their alt text."""
+
 import random
-from concurrent.futures import ThreadPoolExecutor
 from gettext import NullTranslations
 from io import BytesIO
 from itertools import chain, product
@@ -8,22 +9,30 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 
 from bot.core import wording
-from bot.core.post import Picture, length
+from bot.core.people import Avatar, Person
+from bot.core.portraits import Portrait, no_portraits
+from bot.core.post import length
 from bot.core.wording import Wording
 from bot.games import pictures
-from bot.games.pictures import canvas, lettering, parts, table
-from bot.games.play import NOTHING_KEPT, Kept
+from bot.games.pictures import canvas, cards, lettering, palette
+from bot.games.pictures.lettering import Font
+from bot.games.play import NOTHING_KEPT, Clash
+from bot.games.position import Position
 from bot.games.story import Story
-from engine import Card, Game, Round, deal
-from engine.cards import PACK, Deck
+from engine import Game, deal
+from engine.cards import PACK
 from engine.game import Ending, Outcome
 from scripts import gallery
+from tests.support.avatars import photograph, plain_picture
 
 WORDS = Wording("en-US")
-SIZE = 540, 360
-MOST_BYTES, LONGEST_ALT = 40_000, 1024
+PLAYERS = Person(1, "Ann"), Person(2, "Bob")
+SIZE = 540, 405
+MOST_BYTES = 45_000
+LONGEST_ALT = 1024
 DOWN = "4C 6D JH"
-HIGH, LOW = f"{DOWN} AS QH 9D", f"{DOWN} 10C 4S 8H"
+HIGH = f"{DOWN} AS QH 9D"
+LOW = f"{DOWN} 10C 4S 8H"
 KINDS = {
     "plain": ("KS 7H 2D", "9C 5S 4H"),
     "stalemate": ("KS 3H 2D", "9C 5S 4H"),
@@ -35,43 +44,48 @@ KINDS = {
     "knockout": (f"KS 7H 2D {LOW}", "KC 5S 4H 2C"),
     "both short": ("KS 7H 2D", "KC 5S 4H"),
 }
+HANDS = gallery.parse("AS 9H 6D 2C"), gallery.parse("KC QD 9S 5H")
 
 
-def deck(text: str) -> Deck:
-    return tuple(map(Card.parse, text.split()))
+def play(first, second):
+    """The game after one round, which is its last, and that round."""
+    return Game.start((gallery.parse(first), gallery.parse(second)), 1).play()
 
 
-def play(first: str, second: str) -> Round:
-    return Game.start((deck(first), deck(second))).play()[1]
+def round_of(first, second, kept=NOTHING_KEPT):
+    return pictures.round_picture(WORDS, PLAYERS, play(first, second)[1], kept)
 
 
-def round_of(first: str, second: str, kept: Kept = NOTHING_KEPT) -> Picture:
-    return pictures.round_picture(WORDS, play(first, second), kept)
+def ending_of(first, second, kept=NOTHING_KEPT):
+    game, played = play(first, second)
+    return pictures.last_picture(WORDS, PLAYERS, game.outcome, game.cards, played, kept)
 
 
-def opened(picture: Picture) -> Image.Image:
+def choice_of(hands=HANDS, decks=(30, 30), known=None, **options):
+    return pictures.choice_picture(WORDS, PLAYERS, Position(hands, decks, known), **options)
+
+
+def opened(picture, portraits=no_portraits):
     """The picture, once it has met the limits that all of them must."""
-    png = picture.draw()
+    png = picture.draw(portraits)
+    Image.open(BytesIO(png)).verify()
+    image = Image.open(BytesIO(png), formats=["PNG"]).convert("RGB")
+    assert image.size == SIZE
     assert len(png) < MOST_BYTES
     assert 0 < length(picture.alt) <= LONGEST_ALT
-    return Image.open(BytesIO(png), formats=["PNG"]).convert("RGB")
+    return image
 
 
-def changed_box(one: Picture, another: Picture) -> tuple[int, int, int, int] | None:
+def changed_box(one, another):
     return ImageChops.difference(opened(one), opened(another)).getbbox()
 
 
-def real_rounds(games: int) -> list[Picture]:
-    starts = [Game.start(deal("test", str(salt))) for salt in range(games)]
-    return [pictures.round_picture(WORDS, played) for start in starts for _, played in start.play_out()]
-
-
-def story(chances: list[float], outcome: Outcome | None = None) -> Story:
+def story(chances, outcome=None):
     rounds = len(chances) - 1
-    return Story((play(*KINDS["plain"]),) * rounds, tuple(chances), outcome, (NOTHING_KEPT,) * rounds)
+    return Story((play(*KINDS["plain"])[1],) * rounds, tuple(chances), outcome, (NOTHING_KEPT,) * rounds)
 
 
-def translate(monkeypatch: pytest.MonkeyPatch, change) -> Wording:
+def translate(monkeypatch, change):
     class Texts(NullTranslations):
         def gettext(self, message):
             return change(message)
@@ -84,235 +98,289 @@ def translate(monkeypatch: pytest.MonkeyPatch, change) -> Wording:
 
 
 @pytest.fixture(autouse=True)
-def nothing_overflows(monkeypatch: pytest.MonkeyPatch) -> None:
-    """Pillow crops in silence, so every test checks that the ink of each sprite lands on its canvas."""
+def nothing_overflows(monkeypatch):
+    """Pillow crops in silence, so every test checks that the ink of each tile lands on its canvas."""
     put = canvas.Canvas.put
 
-    def checked(self: canvas.Canvas, sprite: canvas.Sprite, x: int, y: int) -> None:
-        width, height = sprite.image.size
-        left, top, right, bottom = (sprite.mask and sprite.mask.getbbox()) or (0, 0, width, height)
+    def checked(self, tile, x, y):
+        width, height = tile.image.size
+        left, top, right, bottom = (tile.mask and tile.mask.getbbox()) or (0, 0, width, height)
         assert 0 <= x - width // 2 + left < x - width // 2 + right <= self.image.width
         assert 0 <= y - height // 2 + top < y - height // 2 + bottom <= self.image.height
-        put(self, sprite, x, y)
+        put(self, tile, x, y)
 
     monkeypatch.setattr(canvas.Canvas, "put", checked)
 
 
-def test_real_games_make_small_pictures_of_one_size() -> None:
-    pictures.prepare()
-    assert {opened(picture).size for picture in [pictures.deal_picture(WORDS), *real_rounds(games=10)]} == {SIZE}
+@pytest.fixture
+def cards_drawn(monkeypatch):
+    """Draw a picture, and return the cards that it has face up, and the ranks that it has struck out."""
+    face, casualty = cards.face, cards.casualty
+
+    def drawn(picture):
+        faces, fallen = [], []
+        monkeypatch.setattr(cards, "face", lambda card, *more: faces.append(card) or face(card, *more))
+        monkeypatch.setattr(cards, "casualty", lambda rank, size: fallen.append(rank) or casualty(rank, size))
+        opened(picture)
+        return sorted(faces), sorted(fallen)
+
+    return drawn
 
 
-def test_nothing_is_drawn_until_it_is_asked_for(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_every_kind_of_picture_has_the_one_size_with_photographs_too():
+    portraits = {person.avatar: Portrait(photograph(person.id)) for person in gallery.PEOPLE}
+    assert len({opened(picture, portraits.get).tobytes() for _, picture in gallery.cases(WORDS)}) > 40
+
+
+def test_nothing_is_drawn_until_it_is_asked_for(monkeypatch):
     monkeypatch.setattr(canvas.Canvas, "__init__", lambda *args: pytest.fail("it drew"))
     assert all(picture.alt for _, picture in gallery.cases(WORDS))
 
 
+def test_a_real_war_shows_every_card_with_the_casualties_struck_out(cards_drawn):
+    games = [Game.start(deal("test", str(salt))) for salt in range(8)]
+    wars = [played for game in games for _, played in game.play_out() if played.wars and played.taken != ((), ())]
+    assert {played.depth for played in wars} >= {9, 15}
+    for played in wars:
+        faces, fallen = cards_drawn(pictures.round_picture(WORDS, PLAYERS, played))
+        assert faces == sorted(laid.card for laid in chain(*played.taken))
+        assert fallen == sorted(laid.card.rank for laid in played.casualties)
+
+
+@pytest.mark.parametrize(
+    ("picture_of", "ties", "shown"),
+    [(round_of, 2, 42), (round_of, 3, 18), (ending_of, 1, 30), (ending_of, 2, 18)],
+)
+def test_ties_fold_away_only_where_their_rows_would_not_fit(cards_drawn, picture_of, ties, shown):
+    picture = picture_of(" ".join(["KS 7H 2D", *[HIGH] * ties, HIGH]), " ".join(["KC 5S 4H", *[HIGH] * ties, LOW]))
+    assert sum(map(len, cards_drawn(picture))) == shown
+
+
+def test_an_unfinished_round_turns_nothing_over(cards_drawn):
+    faces, _ = cards_drawn(ending_of(f"KS 7H 2D {HIGH} {HIGH}", f"KC 7S 4H {LOW} 2C"))
+    assert faces == sorted(gallery.parse("KS 7H 2D AS QH 9D KC 7S 4H 10C 4S 8H"))
+
+
+@pytest.mark.parametrize("kind", ["one war", "two wars", "three wars"])
+def test_cards_stay_in_place_from_the_suspense_to_the_result(monkeypatch, kind):
+    put = canvas.Canvas.put
+
+    def places_of_cards(picture):
+        found = set()
+
+        def note(self, tile, x, y):
+            if (
+                self.image.size == SIZE
+                and tile.image.height > 1.3 * tile.image.width > 40
+                and 100 > tile.image.height > 45
+            ):
+                found.add((x, y, tile.image.size))
+            put(self, tile, x, y)
+
+        monkeypatch.setattr(canvas.Canvas, "put", note)
+        opened(picture)
+        return found
+
+    played = play(*KINDS[kind])[1]
+    before = places_of_cards(pictures.suspense_picture(WORDS, PLAYERS, Clash.of(played)))
+    assert len(before) == 2 * played.depth
+    assert before == places_of_cards(round_of(*KINDS[kind]))
+
+
 @pytest.mark.parametrize("opening", ["KC 5S 4H", "KC 7S 4H", "KC 7S 2H"])
-def test_every_run_of_battles_can_be_drawn(opening: str) -> None:
+@pytest.mark.parametrize("picture_of", [round_of, ending_of])
+def test_every_run_of_battles_can_be_drawn(picture_of, opening):
     for ends in chain.from_iterable(product([HIGH, LOW], repeat=battles) for battles in range(6)):
-        picture = round_of(" ".join(["KS 7H 2D", *[HIGH] * 8]), " ".join([opening, *ends]), deck("AS 10C"))
+        picture = picture_of(" ".join(["KS 7H 2D", *[HIGH] * 8]), " ".join([opening, *ends]), gallery.parse("AS 10C"))
         assert opened(picture).size == SIZE
 
 
-def test_the_kinds_of_round_differ_without_colour() -> None:
-    assert len({opened(round_of(*decks)).convert("L").tobytes() for decks in KINDS.values()}) == len(KINDS)
-
-
 @pytest.mark.parametrize("winner", [0, 1])
-@pytest.mark.parametrize("kind", ["plain", "one war", "knockout"])
-def test_the_winners_row_is_brighter_in_grey(kind: str, winner: int) -> None:
+@pytest.mark.parametrize("kind", ["plain", "one war"])
+def test_the_winners_half_is_brighter_in_grey(kind, winner):
     grey = opened(round_of(KINDS[kind][winner], KINDS[kind][1 - winner])).convert("L")
-    light = [ImageStat.Stat(grey.crop((420, top, 530, top + 40))).mean[0] for top in (100, 200)]
-    assert light[winner] > 1.3 * light[1 - winner]
+    light = [ImageStat.Stat(grey.crop((left, 74, left + 60, 100))).mean[0] for left in (0, 480)]
+    assert light[winner] > 1.7 * light[1 - winner]
+
+
+def test_no_two_faces_are_alike_in_grey_and_a_casualty_is_dark():
+    def grey(tile):
+        image = tile.image.copy()
+        image.putpalette(palette.PALETTE)
+        return image.convert("L")
+
+    smallest = 31, 42
+    faces = [grey(cards.face(card, smallest, palette.Colour.GREY)) for card in PACK]
+    assert len({face.tobytes() for face in faces}) == len(PACK)
+    darkest = min(ImageStat.Stat(face).mean[0] for face in faces)
+    assert ImageStat.Stat(grey(cards.casualty(10, smallest))).mean[0] < darkest / 2
+
+
+def test_the_named_colours_survive_the_palette():
+    strip = Image.frombytes("RGB", (len(palette.Colour), 1), b"".join(each.to_bytes(3) for each in palette.Colour))
+    assert list(palette.nearest(strip).tobytes()) == list(palette.INDEX.values())
 
 
 @pytest.mark.parametrize(
     ("kind", "told"),
     [
-        ("plain", ["🔵 wins the round", "No match: 🔵 22 against 🔶 18", "🔵 6 cards (+3), 🔶 0 cards (−3)"]),
-        ("stalemate", ["Stalemate", "Decks: 🔵 3 cards, 🔶 3 cards."]),
-        ("one war", ["🔵 wins the war", "War of Ks: 🔵 35 against 🔶 22", "Casualties: 4 4 4."]),
-        ("split", ["Split", "War of Ks: 🔵 35 against 🔶 22", "War of 7s: 🔵 22 against 🔶 35"]),
-        ("three wars", ["🔵 wins 2 of 3 wars", "J J J, J J J"]),
-        ("tied war", ["Tie ×1: 🔵 35 against 🔶 22"]),
-        ("knockout", ["🔵 wins by knockout", "🔶 laid 3 cards and had 1 left"]),
-        ("both short", ["The game is a draw", "Each laid 3 cards and had 0 left"]),
+        ("plain", "No match: 22 against 18. Ann takes 6. Decks: Ann 6, Bob 0."),
+        ("stalemate", "Ann takes 3. Bob takes 3."),
+        ("one war", "War of kings: 35 against 22. 3 cards fall: 4s. Ann takes 15."),
+        ("split", "War of kings: 35 against 22. War of 7s: 22 against 35"),
+        ("tied war", "War of kings, 1 tie: 35 against 22"),
+        ("knockout", "It needs 9 cards of each. Decks: Ann 9, Bob 4."),
     ],
 )
-def test_the_alt_text_tells_the_round(kind: str, told: list[str]) -> None:
-    alt = round_of(*KINDS[kind]).alt
-    assert [part for part in told if part not in alt] == []
+def test_the_alt_text_tells_the_round(kind, told):
+    assert told in round_of(*KINDS[kind]).alt
+    assert told in ending_of(*KINDS[kind]).alt
 
 
-def test_a_war_shows_its_deciding_battle_and_counts_its_ties() -> None:
-    def war(tie: str, ties: int, last: str) -> Picture:
-        played = play(" ".join(["KS 7H 2D", *[tie] * ties, HIGH]), " ".join(["KC 5S 4H", *[tie] * ties, last]))
-        return pictures.round_picture(
-            WORDS, played._replace(casualties=(), cards=(9, 9), taken=((None,) * played.depth,) * 2)
-        )
-
-    assert not changed_box(war(HIGH, 2, LOW), war(LOW, 2, LOW))
-    assert not changed_box(war(HIGH, 0, LOW), war(HIGH, 0, "2S 3S 5H 10C 4S 8H"))
-    assert changed_box(war(HIGH, 1, LOW), war(HIGH, 2, LOW))
-    assert changed_box(war(HIGH, 1, LOW), war(HIGH, 1, f"{DOWN} 10C 4S 8S"))
-
-
-@pytest.mark.parametrize("sets", range(1, 14))
-def test_each_set_of_casualties_is_shown_up_to_twelve(sets: int) -> None:
-    played = play(*KINDS["one war"])
-
-    def fallen(ranks: list[int]) -> Picture:
-        casualties = tuple(played.casualties[0]._replace(card=Card(rank, "S")) for rank in ranks * 3)
-        return pictures.round_picture(WORDS, played._replace(casualties=casualties))
-
-    higher = [14 - number // 2 for number in range(sets - 1)]
-    assert bool(changed_box(fallen([*higher, 2]), fallen([*higher, 3]))) == (sets <= 12)
-
-
-@pytest.mark.parametrize("cards", [(52, 26), (10, 30), (100, 4)])
-def test_the_decks_lengths_are_in_proportion(cards: tuple[int, int]) -> None:
-    picture = opened(pictures.result_picture(WORDS, 0, cards, Ending.RESIGNED, None))
-    felt = tuple(canvas.Colour.FELT.to_bytes(3))
-    lengths = [sum(picture.getpixel((x, y)) != felt for x in range(40, 366)) for y in (314, 342)]
-    assert lengths[0] / lengths[1] == pytest.approx(cards[0] / cards[1], rel=0.05)
+@pytest.mark.parametrize(
+    ("picture", "told"),
+    [
+        (ending_of(*KINDS["knockout"]), "Ann wins the game: Bob has too few cards for the war."),
+        (ending_of(*KINDS["both short"]), "The game is a draw: both have too few cards."),
+        (ending_of(*KINDS["plain"]), "Ann wins the game: Bob is out of cards."),
+        (ending_of("KS 7H 2D", "9C 5S 4H 2C"), "Ann wins the game: Bob has too few cards to flip."),
+        (ending_of(*KINDS["stalemate"]), "The game is a draw: equal decks at the round limit."),
+        (ending_of("KS 3H 2D", "9C 5S 4H 2C"), "Bob wins the game: more cards at the round limit."),
+        (
+            pictures.last_picture(WORDS, PLAYERS, Outcome(1, Ending.RESIGNED), (9, 9), None),
+            "Bob wins the game: Ann res",
+        ),
+    ],
+)
+def test_a_last_picture_says_who_won_and_by_what(picture, told):
+    assert picture.alt.startswith(told)
+    assert opened(picture).size == SIZE
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_kept_cards_are_marked_where_they_are_on_show(kind: str) -> None:
-    marked = changed_box(round_of(*KINDS[kind]), round_of(*KINDS[kind], deck("AS 10C")))
-    assert bool(marked) == (kind not in ("tied war", "knockout", "both short"))
-
-
-def test_no_two_faces_are_alike_in_grey() -> None:
-    for size in table.SMALL, table.LAYOUTS[3].fighting:
-        greys = set()
-        for card in PACK:
-            surface = canvas.Canvas(size)
-            parts.draw_card(surface, card, size[0] // 2, size[1] // 2, size)
-            greys.add(Image.open(BytesIO(surface.png())).convert("L").tobytes())
-        assert len(greys) == len(PACK)
+def test_kept_cards_are_marked_where_they_are_on_show(kind):
+    marked = changed_box(round_of(*KINDS[kind]), round_of(*KINDS[kind], gallery.parse("AS 10C")))
+    assert bool(marked) == (kind not in ("knockout", "both short"))
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_a_first_flip_shows_in_its_own_row(seat: int) -> None:
-    hand = deck("KS 7H 2D")
-    flipped = pictures.deal_picture(WORDS, ((), hand) if seat else (hand, ()))
-    _, top, _, bottom = changed_box(pictures.deal_picture(WORDS), flipped)
-    assert {int(y > 188) for y in (top, bottom)} == {seat}
+def test_a_first_flip_shows_on_its_own_side(seat):
+    hand = gallery.parse("KS 7H 2D")
+    flipped = pictures.flip_picture(WORDS, PLAYERS, (9, 9), ((), hand) if seat else (hand, ()))
+    left, _, right, _ = changed_box(pictures.flip_picture(WORDS, PLAYERS, (9, 9)), flipped)
+    assert {int(x > 270) for x in (left, right)} == {seat}
 
 
-HANDS = deck("AS 9H 6D 2C"), deck("KC QD 9S 5H")
+def test_each_player_has_their_own_face():
+    players = [person._replace(avatar=Avatar(person.id, "a")) for person in PLAYERS]
+    portraits = {
+        players[0].avatar: Portrait(plain_picture("#00C000")),
+        players[1].avatar: Portrait(plain_picture("pink")),
+    }
+    image = opened(pictures.round_picture(WORDS, players, play(*KINDS["plain"])[1]), portraits.get)
+    assert image.getpixel((36, 34)) == (0, 192, 0)
+    assert image.getpixel((504, 34)) == (255, 192, 203)
+    assert image.getpixel((390, 378)) == (0, 192, 0), "beside what the winner takes"
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn"),
+    [
+        ("Nguyễn Đức", "Nguyễn Đức"),
+        ("Nguye\u0302\u0303n", "Nguyễn"),
+        ("Σοφία Їжак", "Σοφία Їжак"),
+        ("戦士", "user_1"),
+        ("Ann 🔥", "user_1"),
+        ("\u3164", "user_1"),
+    ],
+)
+def test_a_name_that_the_font_cannot_draw_gives_way_to_the_username(name, drawn):
+    assert lettering.Captions("en-US").drawable(Person(1, name, "user_1")).name == drawn
+
+
+@pytest.mark.parametrize("name", ["戦士", "", ".", "ß", "W" * 32, "ẪỴỘ" * 10])
+def test_any_name_can_be_drawn_anywhere(monkeypatch, name):
+    people = [Person(number, name) for number in range(16)]
+    monkeypatch.setattr(gallery, "PEOPLE", people)
+    monkeypatch.setattr(gallery, "PLAYERS", tuple(people[:2]))
+    assert all(opened(picture) for _, picture in gallery.cases(WORDS))
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_a_mark_lies_on_its_card_in_the_order_of_the_buttons(seat: int) -> None:
-    unmarked, right_so_far = pictures.choice_picture(WORDS, HANDS, (9, 9)), 0
-    for place in range(4):
-        marked = pictures.choice_picture(WORDS, HANDS, (9, 9), marks=(place, place), own_seat=seat)
-        left, top, right, bottom = changed_box(unmarked, marked)
-        assert {int(y > 140) for y in (top, bottom)} == {seat}
-        assert right_so_far <= left
-        right_so_far = right
+def test_a_mark_lies_on_its_card_in_the_order_of_the_buttons(seat):
+    lefts = [changed_box(choice_of(), choice_of(marks=(place, place), own_seat=seat))[0] for place in range(4)]
+    assert lefts == sorted(set(lefts))
+    assert {int(left > 270) for left in lefts} == {seat}
 
 
-def test_a_choice_gives_the_totals_and_only_the_matches_that_can_happen() -> None:
-    alt = pictures.choice_picture(WORDS, HANDS, (9, 9)).alt
-    assert "Total of the rest: 17, 22, 25, 29" in alt
-    assert "start a war: 9." in alt
-    assert "start a war" not in pictures.choice_picture(WORDS, HANDS, (9, 9), known_choice=2).alt
-    assert "(Total: 29)" in pictures.choice_picture(WORDS, (HANDS[0][:3], HANDS[1]), (3, 9)).alt
+def test_a_choice_gives_the_totals_and_only_the_matches_that_can_happen():
+    assert "total of the other three: 17, 22, 25, 29" in choice_of().alt
+    assert "start a war: 9s." in choice_of().alt
+    assert "start a war" not in choice_of(known=2).alt
+    assert "A war knocks Bob out" in choice_of(decks=(30, 8)).alt
+    assert changed_box(choice_of(decks=(30, 8)), choice_of(decks=(30, 9)))[3] > 300
 
 
-def test_any_choice_can_be_drawn() -> None:
+def test_any_choice_can_be_drawn():
     chance = random.Random(1)
     for _ in range(60):
         hands = tuple(tuple(chance.choices(PACK[6:11], k=chance.choice([3, 4, 4]))) for _ in range(2))
         known = chance.choice([None, *range(4)]) if len(hands[1]) == 4 else None
         marks = tuple(chance.choices(range(4), k=2)) if len(hands[0]) == 4 else None
-        assert opened(pictures.choice_picture(WORDS, hands, (4, 100), known_choice=known, marks=marks)).size == (
-            540,
-            340,
-        )
+        assert opened(choice_of(hands, (4, 100), known, marks=marks)).size == SIZE
 
 
-@pytest.mark.parametrize(
-    ("winner", "cards", "ending", "last", "told"),
-    [
-        (0, (9, 4), Ending.TOO_FEW_CARDS, "knockout", "a war needs 6 more cards. 🔶 laid 3 cards and had 1 left"),
-        (1, (1, 40), Ending.TOO_FEW_CARDS, "plain", "🔵 has only 1 card."),
-        (None, (2, 2), Ending.TOO_FEW_CARDS, "split", "Both ran out"),
-        (0, (6, 0), Ending.OUT_OF_CARDS, "plain", "🔶 ran out of cards"),
-        (1, (20, 30), Ending.ROUND_LIMIT, "plain", "🔶 has more cards"),
-        (None, (20, 20), Ending.ROUND_LIMIT, "plain", "The decks are equal"),
-        (1, (52, 52), Ending.RESIGNED, None, "🔶 wins the game. The game ended early. 🔵 resigned"),
-        (None, (52, 52), Ending.RESIGNED, None, "The game is a draw"),
-    ],
-)
-def test_a_result_says_who_won_and_by_what(winner, cards, ending, last, told) -> None:
-    picture = pictures.result_picture(WORDS, winner, cards, ending, last and play(*KINDS[last]))
-    assert told in picture.alt
-    assert opened(picture).size == SIZE
-
-
-def test_a_chart_needs_a_story() -> None:
-    assert pictures.chart_picture(WORDS, story([0.5, 0.2, 0.7, 1])) is None
-    assert pictures.chart_picture(WORDS, story([0.5] * 9)) is None
+def test_a_chart_needs_a_story():
+    assert pictures.chart_picture(WORDS, PLAYERS, story([0.5, 0.2, 0.7, 1])) is None
+    assert pictures.chart_picture(WORDS, PLAYERS, story([0.5] * 9)) is None
 
 
 @pytest.mark.parametrize("rounds", [4, 17, 60, 500])
-def test_a_chart_of_any_length_marks_its_turning_point(rounds: int) -> None:
+def test_a_chart_of_any_length_marks_its_turning_point(rounds):
     for winner, turn in product((0, 1), (1, rounds)):
         chances = [0.5] * turn + [1 - winner] * (rounds + 1 - turn)
-        won = pictures.chart_picture(WORDS, story(chances, Outcome(winner, Ending.OUT_OF_CARDS)))
+        won = pictures.chart_picture(WORDS, PLAYERS, story(chances, Outcome(winner, Ending.OUT_OF_CARDS)))
         assert f"round {turn}." in won.alt
-        assert changed_box(won, pictures.chart_picture(WORDS, story(chances)))
+        assert changed_box(won, pictures.chart_picture(WORDS, PLAYERS, story(chances)))
 
 
-def test_a_podium_takes_shared_and_empty_places() -> None:
-    podiums = [], [(1, 0)], [(1, 9), (2, 4)], [(1, 9), (1, 9), (3, 4)], [(1, 9), (2, 4), (2, 4)], [(1, 1000)] * 3
-    assert len({opened(pictures.podium_picture(WORDS, points)).tobytes() for points in podiums}) == len(podiums)
+@pytest.mark.parametrize("sharing", [[1], [1, 1, 1], [2, 1], [1, 16], [16], [3, 3, 3]])
+def test_a_podium_names_or_counts_everybody_who_shares_a_place(sharing):
+    steps = [pictures.Step(place, gallery.PEOPLE[:count], lambda _: "9") for place, count in enumerate(sharing, 1)]
+    podium = pictures.podium_picture(WORDS, steps)
+    assert "Place 1: North" in podium.alt
+    assert ("and 13 others" in podium.alt) == (16 in sharing)
+    assert opened(podium).size == SIZE
 
 
-@pytest.mark.parametrize("entrants", [2, 4, 8, 16, 64])
-def test_a_bracket_shows_the_last_sixteen_onward(entrants: int) -> None:
-    stages, field = [], list(range(1, entrants + 1))
-    while len(field) > 1:
-        stages.append([(first, second, second) for first, second in zip(field[::2], field[1::2], strict=True)])
-        field = field[1::2]
-    whole = pictures.bracket_picture(WORDS, stages)
-    assert whole.alt.endswith(f"Number {entrants} wins.")
-    assert opened(whole).height <= SIZE[1] + 4
-    assert not changed_box(whole, pictures.bracket_picture(WORDS, stages[-4:]))
-    assert changed_box(
-        whole, pictures.bracket_picture(WORDS, [[(*pair, None) for *pair, _ in each] for each in stages])
-    )
-    assert pictures.bracket_picture(WORDS, [[(None, None, None)] * len(each) for each in stages]) is None
+@pytest.mark.parametrize("entrants", [4, 8, 16])
+def test_a_bracket_names_its_champion_and_waits_until_somebody_is_in_it(entrants):
+    champion = gallery.PEOPLE[entrants - 1]
+    stages = gallery.bracket(entrants, stages_played=4)
+    whole = pictures.bracket_picture(WORDS, stages, champion)
+    assert whole.alt.endswith(f"{champion.name} wins the tournament.")
+    assert changed_box(whole, pictures.bracket_picture(WORDS, stages, None))
+    unknown = [[pictures.Bout((None, None), None)] * len(stage) for stage in stages]
+    assert pictures.bracket_picture(WORDS, unknown, None) is None
 
 
-def test_long_translations_are_made_to_fit(monkeypatch: pytest.MonkeyPatch) -> None:
-    words = translate(monkeypatch, lambda text: f"{text} {'Äçœñ’' * (len(text) // 5 + 1)}")
+def test_long_translations_are_made_to_fit(monkeypatch):
+    words = translate(monkeypatch, lambda text: f"{text} {'Äçжệ’' * (len(text) // 5 + 1)}")
     for (_, english), (_, longer) in zip(gallery.cases(WORDS), gallery.cases(words), strict=True):
-        assert Image.open(BytesIO(longer.draw())).size == opened(english).size
-        assert longer.draw() != english.draw()
+        assert longer.draw(no_portraits) != english.draw(no_portraits)
 
 
-def test_letters_that_the_font_lacks_fall_back_to_english_but_not_in_the_alt(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_letters_that_the_font_lacks_fall_back_to_english_but_not_in_the_alt(monkeypatch):
     words = translate(monkeypatch, lambda text: f"戦 {text}")
     for (_, english), (_, japanese) in zip(gallery.cases(WORDS), gallery.cases(words), strict=True):
-        assert japanese.draw() == english.draw()
+        assert japanese.draw(no_portraits) == english.draw(no_portraits)
         assert "戦" in japanese.alt
 
 
-def test_the_font_has_every_glyph_that_it_is_trusted_with() -> None:
-    def shape(glyph: str) -> bytes:
-        return lettering.lettering(f"n{glyph}n", 20, 540).tobytes()
+def test_the_font_has_every_glyph_that_it_is_trusted_with():
+    def shape(glyph):
+        return lettering.lettering(f"n{glyph}n", 20, 540, Font.WORDS).tobytes()
 
-    assert shape("戦") == shape("Ж")
-    assert shape("戦") not in [shape(glyph) for glyph in lettering.GLYPHS if not glyph.isspace()]
-
-
-def test_threads_draw_the_same_pictures() -> None:
-    rounds = real_rounds(games=2)
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda picture: picture.draw(), rounds)) == [picture.draw() for picture in rounds]
+    trusted = [glyph for glyph in map(chr, range(0x2300)) if lettering.GLYPHS.fullmatch(glyph)]
+    assert shape("戦") == shape("א")
+    assert [glyph for glyph in trusted if shape(glyph) == shape("戦")] == []

@@ -13,7 +13,7 @@ from tests.support.records import career, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import choose, is_in_play, play_rounds
 
-CALL = "waiting for one of you"
+CALL = "one of you must move"
 
 
 async def minutes(live, count):
@@ -89,10 +89,10 @@ async def test_when_both_leave_ranked_tactics_they_are_pinged_and_then_it_is_off
         await choose(live, live.ann, board, 0)
     off_at = int(live.clock.now()) + 20 * 60
     await minutes(live, 9)
-    assert f"I'll ping you both <t:{off_at - 600}:R>" in board.text
+    assert f"I'll ping you <t:{off_at - 600}:R>" in board.text
     assert not posts(live.channel, CALL)
     await minutes(live, 1)
-    assert f"I'll call the game off <t:{off_at}:R>" in board.text
+    assert f"I'll call it off <t:{off_at}:R>" in board.text
     assert [each.pings for each in posts(live.channel, CALL)] == [{live.ann.id, live.bob.id}]
     await minutes(live, 9)
     assert is_in_play(board)

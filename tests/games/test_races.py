@@ -6,6 +6,7 @@ import pytest
 
 from tests.conftest import both_databases
 from tests.standin import until
+from tests.support.boards import round_to_play
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 
 pytestmark = both_databases
@@ -27,7 +28,7 @@ async def test_fifty_clicks_play_one_round(live, rig):
     await live.wait(1)
     game = await live.game()
     assert (game["rounds_played"], game["flipped"]) == (1, None)
-    assert "Round 1" in board.text
+    assert round_to_play(board) == 2
 
 
 @pytest.mark.parametrize("rival", ["clock", "auto", "resign", "end"])
@@ -78,8 +79,8 @@ async def test_edits_that_land_out_of_order_end_on_the_stored_game(live, rig, fi
     if first_answered == "the older edit":
         live.discord.delay("POST", "/callback", 0.4, after_landing=True)
     await asyncio.gather(older, live.bob.click(board, "Flip"))
-    assert "Round 1" not in board.text
+    assert round_to_play(board) == 1
     await live.settle()
     await live.run(live.ann, "flip")  # its short line must not pass for the repaint
     await live.wait(3)
-    assert "Round 1" in board.text
+    assert round_to_play(board) == 2

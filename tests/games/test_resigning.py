@@ -63,7 +63,7 @@ async def test_resignations_add_up_to_a_streak_that_a_backup_keeps(live, tmp_pat
 @pytest.mark.parametrize(("mode", "rounds"), [("classic", 1), ("tactics", 1), ("tactics", 0)])
 async def test_before_that_only_the_loss_counts(live, mode, rounds):
     board = await resign_after(live, rounds, mode)
-    assert board.content.endswith("Bob resigned")
+    assert board.content.endswith("Bob resigned**")
     assert "Ann gets no win" in board.text
     assert await ranking(live, "week", mode) == {"Bob": (0, 1, 0)}
     assert await career(live, live.ann) == Career()

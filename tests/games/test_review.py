@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from bot.core.languages import catalogues
+from bot.core.people import Person
 from bot.core.wording import Wording
 from bot.games.boards.review import SYMBOLS, review_post
 from bot.games.review import Review
@@ -101,7 +102,7 @@ async def test_no_page_is_given_of_a_game_in_play_or_of_classic(live):
 
 def review_of(choices, seat=0, against=None, in_cards=False):
     game = GameReview(tuple(choices), Account(50, -100, -100, 100, 100))
-    return Review(1, seat, against, in_cards, Ending.RESIGNED, game)
+    return Review(1, (Person(1, "Ann"), Person(2, "Bob")), seat, against, in_cards, Ending.RESIGNED, game)
 
 
 def page_of(game, seat, kept, they_kept, against=None):

@@ -1,7 +1,6 @@
 """Tactics through the real bot: choosing, keeping the choice secret, and all that it shares with Classic."""
 
 import json
-import re
 from dataclasses import replace
 
 import pytest
@@ -37,21 +36,26 @@ async def test_the_board_has_a_row_for_each_hand_and_says_what_they_do(live, rig
     assert labels(board) == [["A♠", "9♥", "6♦", "2♣"], ["K♣", "Q♦", "9♠", "5♥"], ["Auto", "Details"]]
     assert [row[0]["emoji"]["name"] for row in rows(board)[:2]] == ["🔵", "🔶"]
     assert [
-        each for each in ("Win all the cards", "Tap the card to keep back", "round 1 of 40") if each not in board.text
+        each for each in ("Hold more cards after 40 rounds", "Both to **tap a card**") if each not in board.text
     ] == []
 
 
 @pytest.mark.parametrize(
     ("north", "south", "told"),
-    [(0, 3, ["War of 9s"]), (0, 2, ["**17** loses to 🔶 **30**"]), (3, 2, ["**29** loses to 🔶 **30**"])],
+    [
+        (0, 3, ["Ann wins **29** to **20** and takes"]),
+        (0, 2, ["Bob wins **30** to **17**"]),
+        (3, 2, ["Bob wins **30** to **29**"]),
+    ],
 )
 async def test_the_worked_choice(live, rig, north, south, told):
+    live.watches_interludes = False
     rig(WORKED)
     board = await live.deal(mode="tactics")
     kept = labels(board)[0][north], labels(board)[1][south]
     await choose(live, live.bob, board, 1, south)
     await choose(live, live.ann, board, 0, north)
-    [line] = [line for line in board.text.splitlines() if "Kept back" in line]
+    [line] = [line for line in board.text.splitlines() if "kept" in line]
     assert all(card in line for card in kept)
     assert all(each in board.text for each in told)
 
@@ -127,7 +131,7 @@ async def test_a_deck_of_three_flips(live, rig, typed):
     board = await (live.run(live.ann, "flip") if typed else choose(live, live.ann, board, 0))
     await choose(live, live.bob, board, 1, 3)
     assert (await live.game())["reserves"] == [[None, 3]]
-    assert "Kept back: 🔶 `5♥" in board.text
+    assert "kept 🔶\u00a0`5♥" in board.text
 
 
 @both_databases
@@ -143,7 +147,7 @@ async def test_a_whole_game_across_a_restart_between_two_choices(live):
     assert labels(board) == [["Details", "Review", "Rematch"]]
 
     replay = await live.press(live.ann, await live.run(live.ann, "replay"), "▶")
-    assert "Kept" in replay.text
+    assert "kept" in replay.text
     [file] = (await live.press(live.cy, replay, "Download")).files.values()
     assert TacticsRecord.from_json(json.loads(file)).replay().outcome.winner == game["winner"]
     assert "Tactics" in (await live.run(live.ann, "history")).text
@@ -159,7 +163,7 @@ async def test_the_clock_keeps_one_of_the_two_highest_and_a_tap_takes_over(live,
     await live.wait(60)
     game = await live.game()
     assert game["reserves"] in ([[3, 0]], [[3, 1]])
-    assert "timed out" in board.text
+    assert "🔶 is on Auto" in board.text
     assert "tap a card" in live.channel.messages[-1].text
     await choose(live, live.bob, board, 1)
     assert (await live.game())["auto"] == [False, False]
@@ -204,7 +208,7 @@ async def test_a_tournament_deals_tactics_in_its_threads(live):
     players = [by_id[each] for each in (await live.game())["players"]]
     await play_rounds(live, board, players, 1)
     assert "Final" in board.text
-    assert re.search("wins round 1|split", board.text)
+    assert "Round 1: " in board.text
     await play_rounds(live, board, players)
     await rest(live)
     assert "is the champion" in sign_up.text

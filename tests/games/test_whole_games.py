@@ -10,6 +10,7 @@ from bot.cli.demo.simulation import SkippingClock, button_labels, seeded_secrets
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
+from bot.games.modes.classic import SUSPENSE_SECONDS
 from engine import Record, commitment
 from tests.support.live import A_WEDNESDAY_NOON
 from tests.support.stored import lines_of, open_database
@@ -20,7 +21,7 @@ from tests.support.texts import TEXTS
 async def simulated(address):
     clock, secrets = SkippingClock(A_WEDNESDAY_NOON), seeded_secrets("simcord")
     async with open_database(address, clock, secrets) as db, open_database(address, clock, secrets) as reopened:
-        first, second = (Bot(each, Shards(1), Monitor(), pictures=True) for each in (db, reopened))
+        first, second = (Bot(each, Shards(1), Monitor(), pictures=True, avatars=False) for each in (db, reopened))
         # simcord counts a refusal as an error, though it is handled. One that is not fails any test, by the log.
         async with simcord.run(first, check_errors=False) as env:
             guild = env.create_guild()
@@ -29,7 +30,15 @@ async def simulated(address):
             async def export():
                 return [line async for line in lines_of(reopened)]
 
+            async def late_edits():
+                bot = env.bot
+                bot.scheduler.connection.connected(shard_id=0, shard_count=1)  # simcord raises no shard events
+                clock.time += SUSPENSE_SECONDS
+                await bot.scheduler.catch_up()
+
             yield SimpleNamespace(
+                late_edits=late_edits,
+                seen=[],
                 channel=guild.create_text_channel("cards"),
                 other_bot=guild.add_member(env.create_user("Robot", bot=True)),
                 restart=lambda: env.restart_bot(second),
@@ -62,6 +71,9 @@ async def play_to_the_end(sim):
     while not shown or "Rematch" not in button_labels(shown[-1].response.message):
         for player in (sim.ann, sim.bob):
             shown.append(await player.slash(sim.channel, "flip"))
+            assert not shown[-1].ephemeral
+            sim.seen.append(text(shown[-1]))
+        await sim.late_edits()
     return shown
 
 
@@ -71,15 +83,16 @@ async def test_a_whole_game_with_three_commands(sim):
     offer = await sim.ann.slash(sim.channel, "challenge", opponent=sim.bob)
     assert [each.id for each in offer.response.message.mentions] == [sim.bob.id]
     accepted = await sim.bob.slash(sim.channel, "flip")
+    sim.seen += [text(offer), text(accepted)]
     assert "Bob flips" in text(accepted)
-    assert "Waiting for 🔵 Ann" in text(accepted)
+    assert "🔵 Ann to **Flip**" in text(accepted)
     assert "Round 1" in text(await sim.ann.slash(sim.channel, "flip"))
-    *during, last = await play_to_the_end(sim)
+    *_, last = await play_to_the_end(sim)
 
     [game] = [line for line in await sim.export() if line["kind"] == "game"]
     winner, loser = ("Ann", "Bob")[:: 1 - 2 * Record.from_json(game).replay().outcome.winner]
     assert commitment(game["secret"])[:16] in offer.response.embeds[0].footer.text
-    assert not any(game["secret"] in text(each) or each.ephemeral for each in (offer, accepted, *during))
+    assert not any(game["secret"] in each for each in sim.seen)
     assert f"{winner} wins" in last.response.content
     details = text(await sim.cy.click(last.response, label="Details"))
     assert all(part in details for part in (game["secret"], game["salt"]))

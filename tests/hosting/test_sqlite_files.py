@@ -27,7 +27,7 @@ COMMAND = [sys.executable, "-m", "bot"]
 async def add_members(db, ids):
     async with db.transaction() as tx:
         for each in ids:
-            await members.save_name(tx, 1, Person(each, "Ann"))
+            await members.save(tx, 1, Person(each, "Ann"))
 
 
 async def test_a_copy_of_an_idle_bots_file_holds_everything(address, tmp_path, cli, monkeypatch):

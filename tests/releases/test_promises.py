@@ -45,7 +45,7 @@ async def test_every_released_button_id_keeps_its_meaning(live):
     assert "declined" in await press(bob, offer, f"cw:decline:{game}")
     board, game = await posted("challenge", opponent=bob)
     assert "dealt" in await press(bob, board, f"cw:accept:{game}")
-    assert "Bob is on Auto" in await press(bob, board, f"cw:auto:{game}")
+    assert "🔶 is on Auto" in await press(bob, board, f"cw:auto:{game}")
     assert "Round 1" in await press(ann, board, f"cw:flip:{game}:1")
     assert "Round 2" in await press(ann, board, f"cw:flip:{game}:2")
     result = await live.run(bob, "resign")

@@ -14,6 +14,7 @@ from .errors import ApiError, refuse
 from .faults import suffer
 
 API = "/api/v10"
+CDN = "/cdn"
 
 
 @dataclass(slots=True)
@@ -57,6 +58,19 @@ async def serve(discord, raw):
     if answer is None:
         return web.Response(status=204, headers=headers | {"Content-Type": "text/plain"})
     return web.Response(status=request.status, body=json.dumps(answer).encode(), headers=headers)
+
+
+async def serve_picture(discord, raw):
+    path = raw.path.removeprefix(CDN)
+    if discord.remember:
+        discord.cdn_requests.append(Request(raw.method, path, "", time.monotonic(), dict(raw.query)))
+    try:
+        await suffer(discord.faults.take(raw.method, path), landed=False)
+    except ApiError as error:
+        return web.Response(status=error.status, headers={"Retry-After": "600"})
+    if path not in discord.cdn:
+        return web.Response(status=404)
+    return web.Response(body=discord.cdn[path], content_type="image/png")
 
 
 async def _process(discord, request, sent_headers, body, headers):

@@ -46,6 +46,11 @@ class Message:
             if item["type"] == limits.BUTTON and "custom_id" in item and not item.get("disabled")
         }
 
+    @property
+    def is_in_suspense(self):
+        """It has buttons, and all of them are disabled."""
+        return bool(self.components) and not self.buttons
+
     def delete(self):
         self.deleted = True
         self.channel.by_id.pop(self.id, None)

@@ -111,6 +111,7 @@ class BotProcess:
             "DISCORD_TOKEN": self.discord.token,
             "DISCORD_API_URL": api_url,
             "DISCORD_GATEWAY_URL": gateway_url,
+            "DISCORD_CDN_URL": self.discord.cdn_url,
         }
         self._process = await asyncio.create_subprocess_exec(
             *self.argv,

@@ -23,6 +23,7 @@ class StandIn(World):
         encoded_id = base64.b64encode(str(self.bot.id).encode()).decode().rstrip("=")
         self.token = f"{encoded_id}.{secrets.token_urlsafe(4)}.{secrets.token_urlsafe(28)}"
         self.requests = []
+        self.cdn_requests = []
         self.violations = []
         self.faults = Faults()
         self.rate_limits = RateLimits(speed, self.clock)
@@ -37,6 +38,7 @@ class StandIn(World):
         await web.TCPSite(runner, "127.0.0.1", 0).start()
         self.port = runner.addresses[0][1]
         self.api_url, self.gateway_url = self.urls()
+        self.cdn_url = f"http://127.0.0.1:{self.port}{http.CDN}"
         return self
 
     async def __aexit__(self, *exception):
@@ -71,4 +73,6 @@ class StandIn(World):
     async def _serve(self, request):
         if request.headers.get("Upgrade", "").lower() == "websocket":
             return await self.gateway.serve(request)
+        if request.path.startswith(http.CDN):
+            return await http.serve_picture(self, request)
         return await http.serve(self, request)

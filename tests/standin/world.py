@@ -1,6 +1,7 @@
 """Guilds, DMs and people: what a test sets up, and what its players do."""
 
 from collections import OrderedDict
+from hashlib import md5
 
 from . import installs, limits
 from .channels import THREAD_TYPES, Channel
@@ -25,6 +26,7 @@ class World:
         self.interactions = OrderedDict()  # by token, oldest first
         self.nonces = OrderedDict()  # nonce -> (time, message), oldest first
         self.commands = []
+        self.cdn = {}  # pictures, by path
         self.interactions_endpoint_url = None
         self.application_settings = {}  # fields of the application object that a test changes
         self.user_install = False  # the Developer Portal's switch
@@ -105,9 +107,23 @@ class Member:
         self.world, self.id = world, id or world.snowflake()
         self.name, self.permissions, self.locale, self.bot = name, permissions, locale, bot
         self.mention = f"<@{self.id}>"
+        self.username = name if bot else f"user{self.id}"
+        self.avatar = self.server_avatar = None  # their hashes
 
     def __repr__(self):
         return f"<Member {self.name!r} {self.id}>"
+
+    def set_avatar(self, content, *, on_server=None):
+        """Give them a picture, everywhere or on one server. Returns its path on the CDN."""
+        key = md5(content).hexdigest()
+        if on_server:
+            self.server_avatar = key
+            path = f"/guilds/{on_server.id}/users/{self.id}/avatars/{key}.png"
+        else:
+            self.avatar = key
+            path = f"/avatars/{self.id}/{key}.png"
+        self.world.cdn[path] = content
+        return path
 
     def install(self):
         """Add the app to this person's account."""
@@ -147,16 +163,16 @@ class Member:
 
     def user_json(self):
         return {
-            "id": str(self.id), "username": self.name if self.bot else f"user{self.id}",
+            "id": str(self.id), "username": self.username,
             "global_name": None if self.bot else self.name, "bot": self.bot, "discriminator": "0",
-            "avatar": None, "flags": 0, "public_flags": 0, "primary_guild": None,
+            "avatar": self.avatar, "flags": 0, "public_flags": 0, "primary_guild": None,
         }  # fmt: skip
 
     def member_json(self, channel=None):
         return {
             "permissions": str(channel.permissions_of(self) if channel else 0), "roles": [], "nick": None, "flags": 0,
             "joined_at": TIMESTAMP, "premium_since": None, "communication_disabled_until": None,
-            "avatar": None, "banner": None, "pending": False, "mute": False, "deaf": False,
+            "avatar": self.server_avatar, "banner": None, "pending": False, "mute": False, "deaf": False,
         }  # fmt: skip
 
 

@@ -106,7 +106,7 @@ async def test_a_refusal_waits_until_what_it_saw_is_safe(address):
         ("INSERT INTO guilds (guild_id, setings) VALUES (?, ?)", (1, "s3cret"), "setings"),
         ("INSERT INTO guilds (guild_id, settings) VALUES (?, ?)", ("s3cret",), "2"),
         ("INSERT INTO guilds (guild_id, settings) VALUES (?, ?)", (["s3cret"], ""), "list|does not fit"),
-        ("INSERT INTO members VALUES (1, ?, ?)", (None, "s3cret"), "guild_id"),
+        ("INSERT INTO members (user_id, guild_id, name) VALUES (1, ?, ?)", (None, "s3cret"), "guild_id"),
     ],
     ids=["syntax", "column", "too few values", "wrong type", "null"],
 )

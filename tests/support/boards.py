@@ -1,3 +1,5 @@
+import re
+
 from bot.discord_ui.live import notes
 from bot.games.lifecycle import ARCHIVE_SECONDS
 
@@ -11,6 +13,16 @@ async def rest(live):
 async def until_archived(live):
     await rest(live)
     await live.wait(ARCHIVE_SECONDS)
+
+
+def round_to_play(board):
+    """The round for which its buttons are. None if it has no move to offer."""
+    found = re.search(r"cw:(?:flip|flip_row|hold):\d+:(\d+)", " ".join(board.buttons.values()))
+    return found and int(found[1])
+
+
+def alt_text(board):
+    return board.embeds[0]["image"]["description"]
 
 
 def with_buttons(channel):

@@ -63,7 +63,9 @@ async def press_to_the_end(game):
         if not (boards := game.boards()):
             continue
         board = boards[-1]
-        if "Accept" in board.buttons:
+        if board.is_in_suspense or "Continue" in board.buttons:
+            await _sit_out(game, board, dice)
+        elif "Accept" in board.buttons:
             accept = game.players[1].click(board, "Accept")
             await game.ask(accept)
             game.was_accepted |= accept.answered
@@ -82,6 +84,14 @@ async def press_to_the_end(game):
             press = game.players[seat].click(board, custom_id=buttons[place]["custom_id"])
             if await game.move((shown, seat), kept, press):
                 await _press_in_vain(game, board, seat, buttons[place - 1])
+
+
+async def _sit_out(game, board, dice):
+    """Wait for what follows an interlude, or now and then press Continue."""
+    if "Continue" in board.buttons and dice.random() < 0.5:
+        await game.ask(game.players[0].click(board, "Continue"))
+    else:
+        await asyncio.sleep(0.5 / game.outages.speed)
 
 
 def round_on(board):

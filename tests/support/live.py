@@ -10,11 +10,14 @@ from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
+from bot.discord_ui.live import notes
 from bot.discord_ui.monitor import Monitor
 from bot.features import privacy
 from bot.games import lifecycle
 from bot.games.challenge import Challenge
 from bot.games.modes import CLASSIC
+from bot.games.modes.classic import SUSPENSE_SECONDS
+from bot.games.modes.tactics import WAR_ON_SHOW_SECONDS
 from bot.games.origin import Friendly
 from bot.games.terms import GameClock, Terms
 from bot.storage.sqlite.connection import SQLite
@@ -51,13 +54,14 @@ class Live:
         self.ann, self.bob, self.cy = map(self.guild.member, ("Ann", "Bob", "Cy"))
         self.mod = self.guild.member("Mod", Permission.MANAGE_MESSAGES | Permission.MANAGE_GUILD)
         self.bot = None
+        self.watches_interludes = True  # or else a move returns as soon as it is answered
 
     async def start(self, pictures=True):
         self._stack = stack = AsyncExitStack()
         self.db = await stack.enter_async_context(open_database(self.address, self.clock, self._secrets))
         if isinstance(self.db.backend, SQLite):
             await self.db.backend._writing.fetch("PRAGMA synchronous = OFF")  # it guards only against a power cut
-        self.bot = Bot(self.db, Shards(1), Monitor(), pictures=pictures)
+        self.bot = Bot(self.db, Shards(1), Monitor(), pictures=pictures, avatars=True)
         await self.bot.login(self.discord.token)
         connection = asyncio.create_task(self.bot.connect())
         stack.push_async_callback(asyncio.wait, [connection])
@@ -76,6 +80,9 @@ class Live:
     async def settle(self):
         while self.bot.gate.under_way:
             await asyncio.wait(self.bot.gate.under_way)
+
+    async def avatars_fetched(self):
+        await asyncio.gather(*self.bot.avatars.under_way.values())
 
     async def wait(self, seconds):
         """Let time pass, then let the scheduler do all that is due."""
@@ -108,8 +115,18 @@ class Live:
         await self.settle()
         if interaction.deferred and interaction.message.text == "✅" and interaction.messages:
             # On a busy machine any command may be deferred. Its public answer then follows this placeholder.
-            return interaction.messages[-1]
-        return interaction.message
+            return await self.after_interlude(interaction.messages[-1])
+        return await self.after_interlude(interaction.message)
+
+    async def after_interlude(self, message):
+        """Let a war's suspense or result give way to the board. For all else, no time passes."""
+        if self.watches_interludes and message and (message.is_in_suspense or "Continue" in message.buttons):
+            game_id = int(message.components[-1]["components"][0]["custom_id"].split(":")[2])
+            seconds = SUSPENSE_SECONDS if message.is_in_suspense else WAR_ON_SHOW_SECONDS
+            self.clock.time += seconds
+            await self.bot.scheduler.run_now(notes.repaint_timer(await notes.find(self.db.read(), game_id)))
+            self.clock.time -= seconds
+        return message
 
     async def deal(self, first=None, second=None, channel=None, **options):
         """Challenge and accept. Returns the board."""

@@ -20,6 +20,8 @@ async def a_bit_of_everything(live):
     """Returns a board that waits for Bob's flip in round 2, and an offer that waits for him too."""
     ann, bob, cy, new_channel = live.ann, live.bob, live.cy, live.guild.channel
     await live.run(live.mod, "settings", turn_seconds=90, pictures=False)
+    ann.avatar = "a_" + "0123456789abcdef" * 2
+    bob.server_avatar = "fedcba9876543210" * 2
     gone = live.guild.member("Gone")
     for opponent, rounds in ((bob, 40), (bob, 5), (gone, 500)):
         await live.abandon(ann, opponent, rounds=rounds)
@@ -63,7 +65,7 @@ async def store():
     folder = FIXTURES / "formats" / migration.name[:4]
     folder.mkdir(parents=True)  # fails if it is there: a released format's files never change
     async with StandIn(speed=10_000) as discord:
-        point_at_discord(Config(api_url=discord.api_url, gateway_url=discord.gateway_url))
+        point_at_discord(Config(api_url=discord.api_url, gateway_url=discord.gateway_url, cdn_url=discord.cdn_url))
         live = Live(discord, folder / "casualty-war.db")
         await live.start()
         await a_bit_of_everything(live)

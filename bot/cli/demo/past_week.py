@@ -2,10 +2,12 @@
 
 from itertools import combinations, count
 
+import simcord
+
 from bot.cli.demo.simulation import Simulation, SkippingClock
 from bot.core.clock import DAY
 from bot.core.languages import ENGLISH
-from bot.core.people import Action, Person
+from bot.core.people import Action, Avatar, Person
 from bot.features.daily import service as daily
 from bot.features.daily import store as daily_store
 from bot.features.daily.model import Deal
@@ -37,19 +39,24 @@ async def play_past_week(sim: Simulation, clock: SkippingClock) -> None:
             await week.play_daily(person)
 
 
+def _person(member: simcord.MemberActor) -> Person:
+    assert member.user.avatar
+    return Person(member.id, member.name, member.name, Avatar(member.id, member.user.avatar))
+
+
 class _Week:
     def __init__(self, sim: Simulation) -> None:
         assert sim.bot.user
         self._sim, self._db = sim, sim.bot.db
         self._bot = Person(sim.bot.user.id, sim.bot.user.name)
         self._ids = count(1)
-        self.skills = {Person(each.id, each.name): skill for each, skill in zip(sim.simulated, _SKILLS, strict=True)}
+        self.skills = dict(zip(map(_person, sim.simulated), _SKILLS, strict=True))
 
     async def play(self, first: Person, second: Person, mode: Mode) -> None:
         action = self._action(first)
         async with self._db.transaction() as tx:
             for person in first, second:
-                await members.save_name(tx, action.guild_id, person)
+                await members.save(tx, action.guild_id, person)
             made = await lifecycle.new_challenge(tx, action, second, Terms(mode, mode.usual_round_limit), Friendly())
             await self._play_out(tx, Match.dealt(made, action.id, tx.now))
 

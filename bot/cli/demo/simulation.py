@@ -9,17 +9,21 @@ from typing import NamedTuple
 
 import discord
 import simcord
+from simcord.backend.cdn import CDN_BASE
 
 from bot.app import open_database
+from bot.cli.demo.avatars import drawn_avatars
 from bot.cli.setting_up import quiet_discord_warnings
 from bot.core.clock import Clock
 from bot.core.features import secure_secret
+from bot.core.portraits import FETCHED_SIZE
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
+from bot.discord_ui.internals import use_addresses
 from bot.discord_ui.monitor import Monitor
 from engine.dealing import digest
 
-_SIMULATED = ("East (sim)", "West (sim)", "Up (sim)", "Down (sim)")
+_NAMES = ("North", "South", "East (sim)", "West (sim)", "Up (sim)", "Down (sim)")
 
 
 class SkippingClock(Clock):
@@ -69,10 +73,11 @@ async def simulation(
     clock: Clock, seed: str | None, *, pictures: bool, threads: bool = True
 ) -> AsyncIterator[Simulation]:
     quiet_discord_warnings()
+    use_addresses(None, None, CDN_BASE)  # simcord answers for it in this process
     with TemporaryDirectory() as folder:
         new_secret = secure_secret if seed is None else seeded_secrets(seed)
         async with open_database(Path(folder, "demo.db"), clock, new_secret) as db:
-            bot = Bot(db, Shards(1), Monitor(), pictures=pictures)
+            bot = Bot(db, Shards(1), Monitor(), pictures=pictures, avatars=True)
             own_error_handler = bot.tree.on_error
             async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
                 # simcord wraps it, and would show each refusal as a failure. A real one is still logged.
@@ -89,10 +94,20 @@ def _furnished(env: simcord.Env, bot: Bot, *, threads: bool) -> Simulation:
     admin = guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
     guild.create_role("Champion")  # these two are for `/settings`
     guild.create_role("Players", mentionable=True)
-    visitors = [guild.add_member(env.create_user("North"), roles=[admin]), guild.add_member(env.create_user("South"))]
-    simulated = [guild.add_member(env.create_user(name)) for name in _SIMULATED]
+    north, *others = (_user(env, name, avatar) for name, avatar in zip(_NAMES, drawn_avatars(), strict=True))
+    admin_member = guild.add_member(north, roles=[admin])
+    south, *simulated = map(guild.add_member, others)
     overwrite = discord.PermissionOverwrite(create_public_threads=threads)
     channel = guild.create_text_channel(
         "simulation", topic="Not Discord. Nothing is kept.", overwrites={guild.default_role: overwrite}
     )
-    return Simulation(env, bot, channel, visitors, simulated)
+    return Simulation(env, bot, channel, [admin_member, south], simulated)
+
+
+def _user(env: simcord.Env, name: str, avatar: bytes) -> simcord.UserHandle:
+    """Make a user with an avatar. simcord has no public way to serve one, and its version is pinned."""
+    user = env.create_user(name, avatar=digest(name)[:32])
+    address = f"{CDN_BASE}/avatars/{user.id}/{user.avatar}.png"
+    for asked in address, f"{address}?size={FETCHED_SIZE}":  # by the page, and by the bot
+        env.backend.cdn._blobs[asked] = avatar
+    return user

@@ -5,9 +5,10 @@ from functools import partial
 
 import discord
 
-from bot.core.post import Render
+from bot.core.post import Post, Render
+from bot.core.wording import Wording
 from bot.discord_ui.live import notes, plans
-from bot.discord_ui.live.subject import Subject
+from bot.discord_ui.live.subject import Interlude, Subject
 from bot.discord_ui.permissions import with_warning
 from bot.discord_ui.posted import ExpectedAnswer, MessageSet, PostedMessage, Role, Token
 from bot.discord_ui.sending.channels import ChannelSender
@@ -22,6 +23,7 @@ from bot.storage.database import Database, Reader
 from bot.storage.timers import Timer
 
 _TIDY_AGAIN_SECONDS = 3
+_LONGEST_REST_SECONDS = 10  # a rest that ends any later was noted before the system clock went back
 
 
 class LiveMessages:
@@ -48,37 +50,46 @@ class LiveMessages:
         new_message: bool = False,
         notice: PostedMessage | None = None,
         warn: bool = False,
+        interlude: Interlude | None = None,
     ) -> None:
         """A click is answered in place, and a command with a new message, which becomes the live one.
 
         With `warn` it says which permissions the bot lacks here. So it does after a post has been refused.
+        An `interlude` is shown first, unless the answer has no picture, or has such a refusal to explain.
         """
         before, message, render = await self.of(subject), notice or subject.as_posted, render or subject.render
         clicked = None if new_message else interaction.message
         on_own_copy = clicked is not None and clicked.flags.ephemeral
         how = plans.answer(subject, clicked=clicked is not None, clicked_is_private=on_own_copy)
-        unchanged = plans.unchanged(before.find(clicked.id) if clicked and how is Answer.EDIT else None, message)
-        shown = render
+        if before.forbidden or (on_own_copy and not subject.place.is_private):
+            interlude = None
+        shown = partial(_interlude_or, render=render, interlude=interlude) if interlude else render
         if (warn or before.forbidden) and not subject.place.has_only_tokens:
-            shown = partial(with_warning, render=render, interaction=interaction, refused_before=before.forbidden)
+            shown = partial(with_warning, render=shown, interaction=interaction, refused_before=before.forbidden)
         try:
-            sent = await self._replies.send(interaction, shown, subject.place.words, how, unchanged=unchanged)
+            sent = await self._replies.send(interaction, shown, subject.place.words, how)
         except SendFailed as failure:
             if how is Answer.EDIT and failure.kind is ErrorKind.NEEDS_NEW_MESSAGE and not notice:
                 # Which also reopens an archived thread.
-                await self.answer(interaction, subject, render, new_message=True, warn=warn)
+                await self.answer(interaction, subject, render, new_message=True, warn=warn, interlude=interlude)
             else:
                 async with self._db.transaction() as tx:
                     await notes.failed(tx, subject.id)
             return
         response = Response.to(interaction)
+        now = self._db.context.clock.now()
+        token = Token.issued(interaction.token, now, for_original=not response.followed_up)
+        message = message.but(message_id=sent.message_id, token=token)
+        if interlude and sent.has_picture:
+            message = message.but(version=None, rests_until=now + interlude.seconds)
         is_hidden = response.forced_private and message.role is not Role.INVITATION
         if is_hidden or (on_own_copy and not subject.place.is_private):
+            if message.rests_until:  # no repaint will come to this copy
+                with suppress(SendFailed):
+                    await self._tokens.edit(subject.place.channel_id, message, render, subject.place.words)
             await self.repaint_soon(subject.id)  # the message that everybody sees stays the live one
             return
         async with self._db.transaction() as tx:
-            token = Token.issued(interaction.token, tx.now, for_original=not response.followed_up)
-            message = message.but(message_id=sent.message_id, has_picture=sent.has_picture, token=token)
             await notes.shown(tx, subject, message, before, answer_to=interaction.id)
 
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
@@ -95,7 +106,7 @@ class LiveMessages:
             if not (found := await self._load(tx, timer.subject_id)):
                 return None
             subject, before = found
-            if before.live and tx.now < before.live.rests_until <= tx.now + subject.seconds_between_edits:
+            if before.live and tx.now < before.live.rests_until <= tx.now + _LONGEST_REST_SECONDS:
                 return before.live.rests_until
             subject = await subject.before_repaint(tx, before)
         try:
@@ -106,7 +117,7 @@ class LiveMessages:
         except SendFailed as failure:
             await self._after_failure(subject, before, failure.kind)
         else:
-            message = subject.as_posted.but(message_id=sent.message_id, has_picture=sent.has_picture)
+            message = subject.as_posted.but(message_id=sent.message_id)
             async with self._db.transaction() as tx:
                 await notes.shown(tx, subject, message, before)
         return None
@@ -172,12 +183,10 @@ class LiveMessages:
         plan, channel_id, words = plans.repaint(subject, before), subject.place.channel_id, subject.place.words
         try:
             if live := plan.to_edit:
-                if sent := await self._tokens.edit(channel_id, live, plan.render, words, unchanged=plan.unchanged):
+                if sent := await self._tokens.edit(channel_id, live, plan.render, words):
                     return sent
                 if plan.may_edit_by_channel:
-                    return await self._channels.edit(
-                        channel_id, live.message_id, plan.render, words, unchanged=plan.unchanged
-                    )
+                    return await self._channels.edit(channel_id, live.message_id, plan.render, words)
         except SendFailed as failure:
             if failure.kind is not ErrorKind.NEEDS_NEW_MESSAGE:
                 raise
@@ -208,9 +217,12 @@ class LiveMessages:
     async def _find_lost_answers(self, subject_id: int) -> None:
         db = self._db.read()
         messages = await notes.find(db, subject_id)
-        for answer in [each for each in messages.expected if each.due_at <= db.now] if messages else []:
+        due = [each for each in messages.expected if each.due_at <= db.now] if messages else []
+        if not due or not (loaded := await self._load(db, subject_id)):
+            return
+        for answer in due:
             try:
-                found = await self._find_answer(answer)
+                found = await self._find_answer(answer, *loaded)
             except SendFailed:
                 async with self._db.transaction() as tx:
                     await notes.look_again_later(tx, subject_id, answer)
@@ -218,12 +230,15 @@ class LiveMessages:
                 async with self._db.transaction() as tx:
                     await notes.answer_found(tx, subject_id, answer, found)
 
-    async def _find_answer(self, answer: ExpectedAnswer) -> PostedMessage | None:
-        """The message of an answer that was sent, but whose id was never noted."""
+    async def _find_answer(
+        self, answer: ExpectedAnswer, subject: Subject, messages: MessageSet
+    ) -> PostedMessage | None:
+        """Return the message of an answer that was sent, but never noted."""
         found = await self._tokens.fetch_answer(answer.message)
-        if found is None or found.flags.ephemeral:
+        if found is None or found.flags.ephemeral != subject.place.is_private:
             return None
-        if found.id < answer.interaction_id:  # after a deferred click, the original is the message clicked
+        is_the_message_clicked = found.id < answer.interaction_id
+        if is_the_message_clicked and not messages.find(found.id):  # and so it shows something else
             return None
         role = answer.message.role if found.embeds else Role.WAIT_NOTICE
         return answer.message.but(message_id=found.id, role=role, version=None)
@@ -242,3 +257,7 @@ class LiveMessages:
                 await notes.give_up(tx, before, forbidden=setback.forbidden)
             else:
                 await notes.failed(tx, subject.id, setback.retry_in, forbidden=setback.forbidden)
+
+
+def _interlude_or(words: Wording, render: Render, interlude: Interlude) -> Post:
+    return interlude.render(words) if words.pictures else render(words)

@@ -86,9 +86,9 @@ async def changed(
 
 
 async def expect_answer(tx: Transaction, action: Action, subject_id: int, message: PostedMessage) -> None:
-    """The answer will be a new message. Should the bot stop before it notes the id, the token finds it again."""
+    """Store the token of an answer to come. Should the bot stop before it notes the answer, this finds it again."""
     messages = await find(tx, subject_id)
-    if action.token and messages and messages.channel_id == action.channel_id:
+    if action.token and messages:
         answer = ExpectedAnswer(
             action.id, tx.now + LEASE_SECONDS, message.but(token=Token.issued(action.token, tx.now))
         )
@@ -115,7 +115,7 @@ async def shown(
             messages = messages.without_tokens(lambda each: each.message_id == message.message_id)
     else:
         delay = REPAINT_AFTER_NOTICE_SECONDS if message.is_notice else REPAINT_SECONDS
-        await timers.bring_forward(tx, repaint_timer(messages), tx.now + delay)
+        await timers.bring_forward(tx, repaint_timer(messages), max(tx.now + delay, message.rests_until))
     await save(tx, messages._replace(forbidden=False, unseen_since=None))
     if stored.unseen_since is not None and message.token:
         await subject.shown_after_all(tx)
@@ -147,7 +147,9 @@ async def allow_again(tx: Transaction, subject_id: int) -> None:
 async def answer_found(tx: Transaction, subject_id: int, answer: ExpectedAnswer, message: PostedMessage | None) -> None:
     """With no message, there turned out to be none."""
     if messages := await find(tx, subject_id):
-        if message and not messages.find(message.message_id):
+        if message:
+            if known := messages.find(message.message_id):
+                message = known.but(token=message.token, version=None)
             messages = messages.with_message(message, before=messages)
             await timers.set_to(tx, tidy_timer(messages), tx.now)
         await save(tx, messages.without_answer_to(answer.interaction_id))

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from bot.core.clock import LEASE_SECONDS
 from bot.core.post import Render
 from bot.discord_ui.live.subject import Subject
-from bot.discord_ui.posted import MessageSet, PostedMessage, Role
+from bot.discord_ui.posted import MessageSet, PostedMessage
 from bot.discord_ui.sending.errors import ErrorKind
-from bot.discord_ui.sending.messages import ALL_NEW, Unchanged
 from bot.discord_ui.sending.response import Answer
 
 _SOONEST_RETRY_SECONDS, _LATEST_RETRY_SECONDS = 60, 60 * 60
@@ -18,7 +17,6 @@ class Repaint(NamedTuple):
 
     render: Render
     to_edit: PostedMessage | None
-    unchanged: Unchanged
     may_edit_by_channel: bool
     why_not_post: ErrorKind | None
     once: str  # the same for a repeat of this post
@@ -45,13 +43,6 @@ def answer(subject: Subject, *, clicked: bool, clicked_is_private: bool) -> Answ
     return Answer.PRIVATE if subject.place.is_private else Answer.PUBLIC
 
 
-def unchanged(message: PostedMessage | None, wanted: PostedMessage) -> Unchanged:
-    """A step's picture and buttons stay until the next, so an edit need not send them again."""
-    if not message or message.version is None or message.role is not Role.STEP or message.round == 0:
-        return ALL_NEW
-    return Unchanged(buttons=True, picture=message.has_picture) if message.shows_same_step_as(wanted) else ALL_NEW
-
-
 def repaint(subject: Subject, messages: MessageSet) -> Repaint:
     live, wanted = messages.live, subject.as_posted
     why_not_post = None
@@ -62,7 +53,6 @@ def repaint(subject: Subject, messages: MessageSet) -> Repaint:
     return Repaint(
         render=subject.render if live else subject.render_first,
         to_edit=live,
-        unchanged=unchanged(live, wanted),
         may_edit_by_channel=not messages.forbidden and not subject.place.has_only_tokens,
         why_not_post=why_not_post,
         once=f"{subject.id}:{wanted.role}:{wanted.round}:{messages.live_id or 0}",

@@ -2,13 +2,20 @@
 
 from abc import ABC, abstractmethod
 from math import inf
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from bot.core.places import Place
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.posted import MessageSet, PostedMessage
 from bot.storage.database import Reader, Transaction
+
+
+class Interlude(NamedTuple):
+    """A picture that answers in a subject's place, until the scheduler repaints the message."""
+
+    render: Render
+    seconds: float
 
 
 class Subject(ABC):

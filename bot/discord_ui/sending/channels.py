@@ -12,7 +12,7 @@ from bot.core.wording import Wording
 from bot.discord_ui.internals import start_thread
 from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
-from bot.discord_ui.sending.messages import ALL_NEW, Message, Unchanged
+from bot.discord_ui.sending.messages import Message
 from bot.discord_ui.sending.rate_limits import RequestLimiter, Route
 from engine.dealing import digest
 
@@ -42,9 +42,7 @@ class ChannelSender:
         is_an_earlier_try = discord.utils.snowflake_time(sent.message_id) < discord.utils.utcnow() - _JUST_POSTED
         return await self.edit(channel_id, sent.message_id, render, words) if is_an_earlier_try else sent
 
-    async def edit(
-        self, channel_id: int, message_id: int, render: Render, words: Wording, *, unchanged: Unchanged = ALL_NEW
-    ) -> Sent:
+    async def edit(self, channel_id: int, message_id: int, render: Render, words: Wording) -> Sent:
         route = Route("edit", channel_id, message_id)
         posted = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
@@ -52,9 +50,7 @@ class ChannelSender:
             return (await self._limiter.unless_closed(route, partial(posted.edit, **message.for_edit()))).id
 
         try:
-            return await self._delivery.message(
-                request, render, words, _in_words(route), unchanged=unchanged, channel_id=channel_id
-            )
+            return await self._delivery.message(request, render, words, _in_words(route), channel_id=channel_id)
         except SendFailed as failure:
             if failure.retry_after > _LONGEST_WAIT_TO_EDIT_SECONDS and not self._limiter.is_paused:
                 raise SendFailed(ErrorKind.NEEDS_NEW_MESSAGE) from None

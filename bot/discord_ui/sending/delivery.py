@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from bot.core.clock import Clock
+from bot.core.portraits import Portraits
 from bot.core.post import CONTENT_LIMIT, Post, Render, join_lines, length
 from bot.core.wording import Wording
 from bot.discord_ui.monitor import Monitor
@@ -20,7 +21,7 @@ from bot.discord_ui.sending.errors import (
     may_be_about_files,
     retry_after_of,
 )
-from bot.discord_ui.sending.messages import ALL_NEW, Message, Unchanged, build_message
+from bot.discord_ui.sending.messages import Message, build_message
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +39,10 @@ class Sent(NamedTuple):
 
 
 class Delivery:
-    def __init__(self, clock: Clock, monitor: Monitor, *, pictures: bool) -> None:
+    def __init__(self, clock: Clock, monitor: Monitor, portraits: Portraits, *, pictures: bool) -> None:
         self._clock = clock
         self._monitor = monitor
+        self._portraits = portraits
         self._pictures = pictures
         self._no_uploads_until: dict[int, float] = {}  # by channel
         self.command_ids: dict[str, int] = {}  # by full name, once Discord has said
@@ -52,7 +54,6 @@ class Delivery:
         words: Wording,
         what: str,
         *,
-        unchanged: Unchanged = ALL_NEW,
         channel_id: int | None = None,
     ) -> Sent:
         """`request` sends or edits, and returns the message's id. `what` names it in the log.
@@ -63,7 +64,7 @@ class Delivery:
             words = words._replace(pictures=False)
         files_refused = False
         while True:
-            message = build_message(partial(self._with_clickable_commands, render), words, unchanged=unchanged)
+            message = build_message(partial(self._with_clickable_commands, render), words, self._portraits)
             try:
                 async with asyncio.timeout(_GIVE_UP_SECONDS):
                     message_id = await request(message)

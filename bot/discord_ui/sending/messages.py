@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.core.portraits import Portraits, no_portraits
 from bot.core.post import Button, Embed, Post, Render, Style
 from bot.core.wording import Wording
 
@@ -20,23 +21,12 @@ _STYLES = {
 }
 
 
-class Unchanged(NamedTuple):
-    """The parts of a message that an edit can leave as they are."""
-
-    buttons: bool = False
-    picture: bool = False
-
-
-ALL_NEW = Unchanged()
-
-
 class Message(NamedTuple):
     """Use it for one request only: a file is not rewound between sends."""
 
     post: Post
     files: list[discord.File]
     has_picture: bool
-    unchanged: Unchanged = ALL_NEW
 
     def for_send(self) -> dict[str, Any]:
         arguments = self._in_common()
@@ -49,10 +39,8 @@ class Message(NamedTuple):
     def for_edit(self) -> dict[str, Any]:
         """An edit keeps whatever it does not name, so it names the files and the buttons even if there are none."""
         arguments = self._in_common()
-        if not self.unchanged.buttons:
-            arguments["view"] = _view(self.post.buttons) if self.post.buttons else None
-        if not self.unchanged.picture:
-            arguments["attachments"] = self.files
+        arguments["view"] = _view(self.post.buttons) if self.post.buttons else None
+        arguments["attachments"] = self.files
         return arguments
 
     def _in_common(self) -> dict[str, Any]:
@@ -66,23 +54,21 @@ class Message(NamedTuple):
         return arguments
 
 
-def build_message(render: Render, words: Wording, *, unchanged: Unchanged = ALL_NEW) -> Message:
+def build_message(render: Render, words: Wording, portraits: Portraits = no_portraits) -> Message:
     """Pictures are drawn here and now. One takes a millisecond or two, and on a thread it would cost twice that."""
     post = render(words)
     pictures = [embed.picture for embed in post.embeds if embed.picture and words.pictures]
-    if pictures and unchanged.picture:
-        return Message(post, [], has_picture=True, unchanged=unchanged)
     files = []
     for picture in pictures:
         try:
-            content = picture.draw()
+            content = picture.draw(portraits)
         except Exception:
             log.exception("Could not draw %s, so the message goes as text", picture.name)
             return build_message(render, words._replace(pictures=False))
         files.append(discord.File(BytesIO(content), picture.name, description=picture.alt))
     if post.download:
         files.append(discord.File(BytesIO(post.download.content), post.download.name))
-    return Message(post, files, has_picture=bool(pictures), unchanged=unchanged._replace(picture=False))
+    return Message(post, files, has_picture=bool(pictures))
 
 
 def _embed(embed: Embed, with_picture: bool) -> discord.Embed:

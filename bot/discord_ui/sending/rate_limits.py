@@ -55,7 +55,10 @@ class RequestLimiter:
 
         async def note(session: object, context: object, ended: aiohttp.TraceRequestEndParams) -> None:
             headers = ended.response.headers
-            if ended.response.status == 429 and ("X-RateLimit-Global" in headers or "Via" not in headers):
+            is_about_an_avatar = "/avatars/" in ended.url.path  # which another host serves, under its own limits
+            if ended.response.status != 429 or is_about_an_avatar:
+                return
+            if "X-RateLimit-Global" in headers or "Via" not in headers:
                 until = self._clock.monotonic() + retry_after_in(headers)
                 self._all_closed_until = max(self._all_closed_until, until)
 

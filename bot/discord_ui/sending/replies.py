@@ -18,7 +18,6 @@ from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, ErrorKind, SendFailed
-from bot.discord_ui.sending.messages import ALL_NEW, Unchanged
 from bot.discord_ui.sending.response import Answer, Response
 from bot.storage import members
 from bot.storage.database import Database
@@ -107,12 +106,10 @@ class Replies:
         render: Render,
         words: Wording,
         answer: Answer,
-        *,
-        unchanged: Unchanged = ALL_NEW,
     ) -> Sent:
         response = Response.to(interaction)
         request, what = partial(response.send, answer=answer), f"the answer to {response.name}"
-        sent = await self._delivery.message(request, render, words, what, unchanged=unchanged)
+        sent = await self._delivery.message(request, render, words, what)
         self._monitor.answered(response.name, time.monotonic() - response.began)
         return sent
 

@@ -11,7 +11,7 @@ from bot.discord_ui.internals import ORIGINAL_RESPONSE
 from bot.discord_ui.posted import PostedMessage, Token
 from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
-from bot.discord_ui.sending.messages import ALL_NEW, Message, Unchanged
+from bot.discord_ui.sending.messages import Message
 
 _TRY_THE_CHANNEL = (ErrorKind.TOKEN_DEAD, ErrorKind.REFUSED)
 
@@ -23,9 +23,7 @@ class TokenSender:
         self._clock = clock
         self._refused: set[Token] = set()  # each refusal counts towards a ban of the address
 
-    async def edit(
-        self, channel_id: int, posted: PostedMessage, render: Render, words: Wording, *, unchanged: Unchanged = ALL_NEW
-    ) -> Sent | None:
+    async def edit(self, channel_id: int, posted: PostedMessage, render: Render, words: Wording) -> Sent | None:
         if not (webhook := self._webhook(posted)):
             return None
 
@@ -33,9 +31,7 @@ class TokenSender:
             return (await webhook.edit_message(_key(posted), **message.for_edit())).id
 
         try:
-            return await self._delivery.message(
-                request, render, words, "an edit by token", unchanged=unchanged, channel_id=channel_id
-            )
+            return await self._delivery.message(request, render, words, "an edit by token", channel_id=channel_id)
         except SendFailed as failure:
             if self._gives_way(posted, failure):
                 return None

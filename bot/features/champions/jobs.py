@@ -58,7 +58,7 @@ async def _move_role(bot: Bot, ceremony: Ceremony) -> set[Obstacle]:
             obstacles.add(obstacle)
         async with bot.db.transaction() as tx:
             # The next ceremony tries again, unless that means keeping an erased id.
-            if not is_stuck or await members.name(tx, guild_id, holder.user_id) is None:
+            if not is_stuck or await members.find(tx, guild_id, holder.user_id) is None:
                 await store.drop_holder(tx, guild_id, holder)
     for holder in ceremony.to_give:
         obstacles.add(obstacle := await mover.move(holder, give=True))

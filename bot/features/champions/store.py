@@ -70,7 +70,7 @@ async def drop_holder(tx: Transaction, guild_id: int, holder: Holder) -> None:
 
 async def erase(tx: Transaction, erasure: Erasure) -> None:
     """Taking back any role is the last use of their id."""
-    for guild_id in await members.names(tx, erasure.user_id):
+    for guild_id in await members.on_each_server(tx, erasure.user_id):
         await wake(tx, guild_id)
 
 

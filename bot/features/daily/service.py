@@ -67,7 +67,7 @@ async def take_up(db: Database, action: Action, bot: Person) -> Match:
         match = await matches.open_attempt(tx, me) or await store.attempt(tx, me, Day.at(tx.now))
         match = match or await _begin(tx, action, bot)
         assert match.origin.day
-        await members.save_name(tx, action.guild_id, action.person)
+        await members.save(tx, action.guild_id, action.person)
         if not action.outside_servers:
             await store.note_visit(tx, action.guild_id, match.origin.day, me)
         return match.with_player(0, person=action.person)
@@ -144,7 +144,7 @@ async def _begin(tx: Transaction, action: Action, bot: Person) -> Match:
         raise Refusal(DAILY_CLOSED)
     if not await store.use_ticket(tx, deal, action.person.id):
         raise Refusal(DAILY_USED, next=int(today.ends_at))
-    await members.save_name(tx, action.guild_id, bot)
+    await members.save(tx, action.guild_id, bot)
     anywhere = replace(action, host_id=None)  # it goes from server to server, so it belongs to no host
     challenge = await lifecycle.new_challenge(tx, anywhere, bot, DAILY_TERMS, DailyDeal(today), deal.secret)
     return await lifecycle.save(tx, Match.dealt(challenge, today.salt, tx.now))

@@ -32,15 +32,18 @@ class Help(Cog):
 
     @button("learn")
     async def learn(self, interaction: discord.Interaction) -> None:
-        await self._show(interaction, partial(learn.lesson, step=0), edit=False)
+        learner = action_of(interaction).person
+        await self._show(interaction, partial(learn.lesson, learner=learner, step=0), edit=False)
 
     @button("learn_step")
     async def learn_step(self, interaction: discord.Interaction, step: int) -> None:
-        await self._show(interaction, partial(learn.lesson, step=step), edit=True)
+        learner = action_of(interaction).person
+        await self._show(interaction, partial(learn.lesson, learner=learner, step=step), edit=True)
 
     @button("learn_choice")
     async def learn_choice(self, interaction: discord.Interaction, place: int) -> None:
-        await self._show(interaction, partial(learn.after_choice, place=place), edit=True)
+        learner = action_of(interaction).person
+        await self._show(interaction, partial(learn.after_choice, learner=learner, place=place), edit=True)
 
     @app_commands.command(description=_("What I can do"))
     @anywhere

@@ -2,16 +2,18 @@
 
 from collections import Counter
 
-from bot.core.people import Person
+from bot.core.people import Person, Players
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines
-from bot.core.wording import MARKS, Wording, hand, label
+from bot.core.wording import Wording, label
 from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.challenges import play_bot_button
+from bot.games.modes.tactics import hands_as_text
 from bot.games.play import NOTHING_KEPT, Kept, kept_cards
-from bot.games.terms import LEVELS
+from bot.games.position import Position
+from bot.games.terms import HABITS, LEVELS
 from engine import Card, Level, choose, hold, tactics
-from engine.cards import PACK, SEATS, Decks
+from engine.cards import PACK, Decks
 from engine.game import Game
 from engine.round import Round
 from engine.tactics import OPEN_CARDS
@@ -25,26 +27,27 @@ FLIPS = 3
 CHOOSING = FLIPS + 1
 
 
-def lesson(words: Wording, step: int) -> Post:
+def lesson(words: Wording, learner: Person, step: int) -> Post:
     """Step 0 is the deal, and each of the next three a round. Then comes the choice."""
     step = min(max(step, 0), CHOOSING)
     if step == CHOOSING:
-        return _choice(words)
+        return _choice(words, learner)
     flip = Button(words.say("Flip") if step < FLIPS else words.say("Next"), "learn_step", (step + 1,), Style.MAIN)
     if step == 0:
-        text = words.say("You are 🔵, and you want to win all the cards. Press **Flip** to turn over your top three.")
-        decks = rounds.decks(words, _players(words), _after(0)[0].cards, None)
-        embed = Embed(_title(words, 0), decks, Colour.FELT, picture=pictures.deal_picture(words))
+        text = words.say("You are 🔵. Whoever runs out of cards loses. Press **Flip** to turn over your top three.")
+        cards = _after(0)[0].cards
+        picture = pictures.flip_picture(words, _players(learner), cards, awaited=[0])
+        embed = Embed(_title(words, 0), rounds.decks(words, _players(learner), cards), Colour.FELT, picture=picture)
         return Post(text, (embed,), (flip,))
     sentences = (
         words.say("No rank is on both sides, so the higher total takes all six cards. J is 11, Q 12, K 13 and A 14."),
         words.say("Both flipped an 8: war! Each lays three cards down and three up, and the higher total takes all."),
         words.say("After a war, any three of a kind on the table falls, even face down. Three 7s are gone for good."),
     )
-    return Post(sentences[step - 1], (_round(words, step, _after(step)[1][-1]),), (flip,))
+    return Post(sentences[step - 1], (_round(words, learner, step, _after(step)[1][-1]),), (flip,))
 
 
-def after_choice(words: Wording, place: int) -> Post:
+def after_choice(words: Wording, learner: Person, place: int) -> Post:
     game = _after(FLIPS)[0]
     reserves = min(max(place, 0), OPEN_CARDS - 1), choose(Level.CAPTAIN, game, 1, seed="")
     _, played = hold(game, reserves).play()
@@ -59,28 +62,29 @@ def after_choice(words: Wording, place: int) -> Post:
     )
     again = Button(words.say("Choose again"), "learn_step", (CHOOSING,))
     buttons = Button(words.say("Play"), "panel", style=Style.GO), play_bot_button(words), again
-    return Post(content, (_round(words, CHOOSING, played, kept_cards(game.decks, reserves)),), buttons)
+    return Post(content, (_round(words, learner, CHOOSING, played, kept_cards(game.decks, reserves)),), buttons)
 
 
-def _choice(words: Wording) -> Post:
+def _choice(words: Wording, learner: Person) -> Post:
     game = _after(FLIPS)[0]
     hands = tactics.hand(game, 0), tactics.hand(game, 1)
     theirs = choose(Level.CAPTAIN, game, 1, seed="")
     text = words.say(
         "That was Classic. In Tactics you see four cards, and keep one back. In a war, it fights for you. Tap one!"
     )
-    rows = [f"{MARKS[seat]} {hand(hands[seat])}" for seat in SEATS]
-    will_keep = words.say("The Captain always keeps its highest card.")
-    picture = pictures.choice_picture(words, hands, game.cards, known_choice=theirs)
-    embed = Embed(_title(words, CHOOSING), join_lines(*rows, will_keep), Colour.FELT, picture=picture)
+    position = Position(hands, game.cards, theirs)
+    picture = pictures.choice_picture(words, _players(learner), position)
+    habit = words.say(HABITS[Level.CAPTAIN])
+    embed = rounds.scene(words, habit, Colour.FELT, picture, hands_as_text(words, hands))
+    embed = embed._replace(title=_title(words, CHOOSING))
     buttons = (Button(label(card), "learn_choice", (place,), Style.GO) for place, card in enumerate(hands[0]))
     return Post(text, (embed,), tuple(buttons))
 
 
-def _round(words: Wording, step: int, played: Round, kept: Kept = NOTHING_KEPT) -> Embed:
-    players = _players(words)
-    embed = rounds.round_embed(words, played, players, kept)
-    description = join_lines(embed.description, rounds.decks(words, players, played.cards, played))
+def _round(words: Wording, learner: Person, step: int, played: Round, kept: Kept = NOTHING_KEPT) -> Embed:
+    players = _players(learner)
+    embed = rounds.round_scene(words, played, players, kept)
+    description = join_lines(rounds.result(words, played, players, kept), embed.description)
     return embed._replace(title=_title(words, step), description=description)
 
 
@@ -88,8 +92,8 @@ def _title(words: Wording, step: int) -> str:
     return f"🎓 {words.say('Learn')} · {step + 1}/{CHOOSING + 1}"
 
 
-def _players(words: Wording) -> tuple[Person, Person]:
-    return Person(1, words.say("You")), Person(2, "", plays_as=LEVELS[Level.CAPTAIN])
+def _players(learner: Person) -> Players:
+    return learner, Person(2, "", plays_as=LEVELS[Level.CAPTAIN])
 
 
 def _after(flips: int) -> tuple[Game, list[Round]]:

@@ -8,21 +8,22 @@ from bot.games.boards import rounds
 from bot.games.boards.card_by_card import card_by_card
 from bot.games.modes.tactics import IN_SHORT
 from bot.games.terms import HABITS
-from engine.cards import Card
+from engine.cards import PACK, Card
 from engine.game import MAX_ROUNDS, Game
 from engine.round import Round
 from engine.tactics import TACTICS_ROUNDS
 
 
-def _first_round(north: str, south: str) -> Round:
+def _example(north: str, south: str, sizes: tuple[int, int] = (len(PACK), len(PACK))) -> tuple[Game, Round]:
+    """Play a round from decks of these sizes that begin with these cards, and return it with the game after it."""
     first, second = (tuple(map(Card.parse, deck.split())) for deck in (north, south))
-    return Game.start((first, second)).play()[1]
+    return Game.start(((first + PACK)[: sizes[0]], (second + PACK)[: sizes[1]])).play()
 
 
-_PLAIN = _first_round("KS 7H 2D", "9C 5S 4H")
-_WAR = _first_round("8S KH 3C 5D JC 2S AS QH 5C", "4D 8H 10C 6S 9D 7C 10H JD 5H")
-_SPLIT = _first_round("9S 4H KD 2H 5C JS AS QH 3D 6C 8S 3C 2D 7H 10D", "4C 9D 2S KC 6D 8H 7S 10C 5D JH QS 4D KH AD 9C")
-_KNOCKOUT = _first_round("7S QH 3D 2C 5H 9S JD 4C 8H", "KC 7D 6S 10H 2D AS 9C")
+_PLAIN = _example("KS 7H 2D", "9C 5S 4H")
+_WAR = _example("8S KH 3C 5D JC 2S AS QH 5C", "4D 8H 10C 6S 9D 7C 10H JD 5H")
+_SPLIT = _example("9S 4H KD 2H 5C JS AS QH 3D 6C 8S 3C 2D 7H 10D", "4C 9D 2S KC 6D 8H 7S 10C 5D JH QS 4D KH AD 9C")
+_KNOCKOUT = _example("7S QH 3D", "KC 7D 6S", sizes=(37, 7))
 
 
 def rules(words: Wording, page: int = 0) -> Post:
@@ -144,12 +145,16 @@ RULES_PAGES = (
 )
 
 
-def _with_example(words: Wording, title: str, text: str, played: Round) -> Embed:
+def _with_example(words: Wording, title: str, text: str, example: tuple[Game, Round]) -> Embed:
+    game, played = example
     players = Person(1, words.say("North")), Person(2, words.say("South"))
-    example = quote(join_lines(bold(rounds.headline(words, played, players)), rounds.account(words, played, players)))
-    if not words.pictures:
-        return Embed(title, join_paragraphs(text, example, card_by_card(words, played)), Colour.FELT)
-    return Embed(title, join_lines(text, example), Colour.FELT, picture=pictures.round_picture(words, played))
+    picture = pictures.round_picture(words, players, played)
+    if game.outcome:
+        picture = pictures.last_picture(words, players, game.outcome, game.cards, played)
+    lines = join_lines(
+        text, quote(join_lines(rounds.result(words, played, players), rounds.decks(words, players, game.cards)))
+    )
+    return rounds.scene(words, lines, Colour.FELT, picture, card_by_card(words, played))._replace(title=title)
 
 
 def _rulings(words: Wording, title: str, *rulings: str) -> Embed:

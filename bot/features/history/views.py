@@ -3,14 +3,15 @@
 import json
 from datetime import UTC, datetime
 
+from bot.core.names import told_apart
 from bot.core.paging import Page, page_footer, pager
 from bot.core.people import Person
 from bot.core.post import Button, Colour, Download, Embed, Post, Style, bold, join_lines, join_paragraphs
-from bot.core.wording import Wording, moment, told_apart
+from bot.core.wording import Wording, moment
 from bot.games.boards import daily, rounds
 from bot.games.boards.endings import verdict
 from bot.games.boards.highlights import story_embed
-from bot.games.boards.last_board import review_button
+from bot.games.boards.last_board import last_picture, review_button
 from bot.games.boards.proofs import details_button
 from bot.games.counting import CountsFor
 from bot.games.lines import game_record
@@ -50,11 +51,13 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
     step = min(max(step, 0), len(story.rounds))
     if step:
         played = story.rounds[step - 1]
-        content = rounds.headline(words, played, players)
-        embed = rounds.round_embed(words, played, players, story.kept[step - 1], len(story.rounds))
+        kept = story.kept[step - 1]
+        headline = rounds.headline(words, played, len(story.rounds))
+        content = join_lines(bold(headline), rounds.result(words, played, players, kept))
         chance = None if match.origin.day else rounds.favourite(words, played.cards, story.chances[step])
-        description = join_lines(embed.description, rounds.decks(words, players, played.cards, played), chance)
-        embed = embed._replace(description=description, footer=words.say("Replay"))
+        embed = rounds.round_scene(words, played, players, kept, chance)._replace(footer=words.say("Replay"))
+        if step == len(story.rounds) and match.outcome and match.outcome.ending is not Ending.RESIGNED:
+            embed = embed._replace(picture=last_picture(words, match) or embed.picture)
     else:
         content = f"{words.versus(players)} · {moment(match.clock.since, 'd')}"
         embed = story_embed(words, match)._replace(title="🎞️ " + words.say("Replay"))

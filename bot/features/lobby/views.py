@@ -1,7 +1,8 @@
 """The panel, the message to pin, and the call to a role."""
 
+from bot.core.names import told_apart
 from bot.core.post import Button, Colour, Embed, Post, Style, fields_of
-from bot.core.wording import Wording, told_apart
+from bot.core.wording import Wording
 from bot.features.lobby.service import Panel
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.own_games import own_rows

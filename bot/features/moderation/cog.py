@@ -45,7 +45,7 @@ class Moderation(Cog):
     @button("ban")
     async def ban_confirmed(self, interaction: discord.Interaction, user_id: int, stamp: str = "") -> None:
         _require_admin(interaction)
-        person = Person(user_id, await members.name(self.db.read(), action_of(interaction).guild_id, user_id) or "")
+        person = await members.find(self.db.read(), action_of(interaction).guild_id, user_id) or Person(user_id, "")
         await self._ban(interaction, person, stamp)
 
     @moderate.command(description=_("Let a banned member play again, with their place on the leaderboards"))

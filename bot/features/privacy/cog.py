@@ -50,6 +50,7 @@ class Privacy(Cog):
         views.ERASURE_QUESTION.require_confirmed(stamp, self.bot.clock.now())
         self.bot.gate.limit_costly_work(interaction)
         await service.erase(self.db, interaction.user.id)
+        self.bot.avatars.forget(interaction.user.id)
         await self.replies.private(interaction, views.erased, edit=True)
 
     @button("keep")

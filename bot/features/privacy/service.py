@@ -43,8 +43,7 @@ _KNOWN = """
 
 async def own_summary(db: Reader, user_id: int) -> dict[str, Any]:
     """All of a person's data but their games."""
-    names = await members.names(db, user_id)
-    servers = [{"guild_id": str(guild_id) if guild_id else None, "name": name} for guild_id, name in names.items()]
+    servers = list((await members.own_profiles(db, user_id)).values())
     summary: dict[str, Any] = {"user_id": str(user_id), "servers": servers}
     for feature in db.features:
         summary |= await feature.own_data(db, user_id) or {}
@@ -59,7 +58,7 @@ async def names_of(db: Reader, user_id: int) -> list[str] | None:
     """None if an erasure would not find this id. Somebody who is only banned or blocked has no name."""
     if not await db.fetch(_KNOWN, *[user_id] * _KNOWN.count("?")):
         return None
-    return sorted(set((await members.names(db, user_id)).values()))
+    return sorted({person.name for person in (await members.on_each_server(db, user_id)).values()})
 
 
 async def is_the_bot(db: Reader, user_id: int) -> bool:

@@ -78,7 +78,7 @@ async def recount(db: Database, guild_id: int, user_id: int) -> Career:
             if games_by_now[: len(games)] != games:  # another was voided meanwhile, or the player erased
                 continue
             await count.add(tx, games_by_now[len(games) :])
-            if await members.name(tx, guild_id, user_id) is not None:
+            if await members.find(tx, guild_id, user_id) is not None:
                 await store.save_careers(tx, guild_id, {user_id: count.career})
             for (match_id, seat), keys in count.earned.items():
                 if (match := await matches.match_by_id(tx, match_id)) and match.result:

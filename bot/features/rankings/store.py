@@ -217,11 +217,10 @@ async def rated_games(db: Reader, guild_id: int, in_era: int, since: float) -> d
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     servers = []
-    for guild_id, name in (await members.names(db, user_id)).items():
+    for guild_id, profile in (await members.own_profiles(db, user_id)).items():
         [career] = await careers(db, guild_id, user_id)
         server = {
-            "guild_id": str(guild_id) if guild_id else None,
-            "name": name,
+            **profile,
             **career._asdict(),
             "score": career.score._asdict(),
         }

@@ -131,7 +131,9 @@ async def _spare_daily_attempts(tx: Transaction, ids: Sequence[int]) -> None:
     """
     found = await tx.fetch(attempts, *ids)
     names, spared = [(user_id, NO_SERVER, name) for _, user_id, name in found], [row[:1] for row in found]
-    await tx.execute_many("INSERT INTO members VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names)
+    await tx.execute_many(
+        "INSERT INTO members (user_id, guild_id, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names
+    )
     await tx.execute_many(f"UPDATE matches SET guild_id = {NO_SERVER}, channel_id = id WHERE id = ?", spared)
     clock = f"UPDATE timers SET guild_id = {NO_SERVER}, lane = subject_id WHERE kind = '{CLOCK}' AND subject_id = ?"
     await tx.execute_many(clock, spared)

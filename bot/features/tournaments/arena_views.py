@@ -42,17 +42,25 @@ def whole_table(words: Wording, event: TournamentView) -> Post:
 
 def last_word(words: Wording, event: TournamentView, link: str) -> Post:
     """The podium."""
-    scorers = (each for each in event.table if each.points and each.place in MEDALS)
-    steps = [list(sharing) for _, sharing in groupby(scorers, key=lambda each: each.place)]
+    steps = [list(sharing) for _, sharing in groupby(on_the_podium(event), key=lambda each: each.place)]
     text = "🏆 " + notices.named(words, event, join_sentences(_result(words, event), _table_link(words, link)))
     if not steps:
         return Post(text)
     rows = [f"{MEDALS[step[0].place]} {_names(words, step)} · {_points(words, step[0].points)}" for step in steps]
     if not all(each.wins for each in steps[0]):
         rows.append(words.say("The title takes a win."))
-    picture = pictures.podium_picture(words, [(step[0].place, step[0].points) for step in steps])
+    picture = pictures.podium_picture(words, [_step(sharing) for sharing in steps])
     post = notices.pinging([each.entrant.person for each in _champions(event)[:_MOST_ON_A_STEP]], text)
     return post._replace(embeds=(Embed("", join_lines(*rows), Colour.GOLD, picture=picture),))
+
+
+def on_the_podium(event: TournamentView) -> list[Standing]:
+    return [each for each in event.table if each.points and each.place in MEDALS]
+
+
+def _step(sharing: Sequence[Standing]) -> pictures.Step:
+    people = [each.entrant.person for each in sharing]
+    return pictures.Step(sharing[0].place, people, partial(_points, points=sharing[0].points))
 
 
 def thread_name(words: Wording) -> str:
@@ -66,7 +74,7 @@ def heading_in_play(words: Wording, table_link: str) -> str:
 
 def last_heading(words: Wording, match: MatchView, event: TournamentView, table_link: str) -> str:
     """Where each player goes now."""
-    lines = [heading_in_play(words, table_link)]
+    lines = []
     for seat in SEATS:
         player_id, name = match.players[seat].id, short_name(words, match.players, seat)
         theirs = [game for game in event.games.values() if player_id in game.player_ids]
@@ -77,8 +85,8 @@ def last_heading(words: Wording, match: MatchView, event: TournamentView, table_
         elif match.result.cause is Cause.NO_SHOW and seat in match.absent and _takes_entrants(event):
             lines.append(f"{name} · {_way_back(words, table_link)}")
         elif standing := next((each for each in event.table if each.entrant.id == player_id), None):
-            lines.append(f"{MARKS[seat]} " + words.say("Arena") + f" · {_place(words, standing)}")
-    return join_lines(*lines)
+            lines.append(f"{MARKS[seat]} [{words.say('Arena')}]({table_link}) · {_place(words, standing)}")
+    return join_lines(*lines) or heading_in_play(words, table_link)
 
 
 def own_place(words: Wording, event: TournamentView, standing: Standing, table_link: str) -> str:

@@ -103,6 +103,8 @@ class Tournaments(Cog):
         """An arena that is running answers in private, so that a crowd makes no edits of its table."""
         threads = can_make_threads(interaction)
         tournament = await service.enter(self.db, action_of(interaction), tournament_id, entry, threads=threads)
+        if tournament.place.settings.pictures:
+            self.bot.avatars.prepare(each.person for each in tournament.entrants)
         if tournament.phase is Phase.OPEN:
             await self._show(interaction, tournament)
         elif entry is Entry.LEAVE:

@@ -3,17 +3,17 @@
 from functools import partial
 from itertools import groupby
 
-from bot.core.people import Person
+from bot.core.people import Person, Players
 from bot.core.places import link
-from bot.core.post import Button, Field, Picture, Post, Style, bold, fields_of, join_lines, join_sentences
-from bot.core.wording import Wording
+from bot.core.post import Button, Field, Picture, Post, Style, bold, fields_of, join_sentences
+from bot.core.wording import MARKS, Wording
 from bot.features.tournaments import notices, views
 from bot.features.tournaments.knockout import FINAL
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.progress import Forfeit
 from bot.features.tournaments.visible import TournamentView
 from bot.games import pictures
-from bot.games.boards.rounds import Players, short_name
+from bot.games.pictures import Bout
 from bot.games.result import Cause
 from bot.games.visible import MatchView
 from engine.bracket import NOBODY, Pairing, draw_order
@@ -56,8 +56,9 @@ def thread_name(words: Wording, players: Players, field: int) -> str:
 
 
 def board_heading(words: Wording, match: MatchView, field: int, bracket_link: str, gave_title: bool) -> str:
-    heading = f"🏆 [{words.say('Tournament')}]({bracket_link}) · {_stage_name(words, field)}"
-    return join_lines(heading, _who_goes_on(words, match, field, gave_title))
+    stage = f"🏆 [{_stage_name(words, field)}]({bracket_link})"
+    who_goes_on = _who_goes_on(words, match, field, gave_title)
+    return f"{stage} · {who_goes_on}" if who_goes_on else stage
 
 
 def own_place(words: Wording, field: int) -> str:
@@ -95,31 +96,25 @@ def _no_champion(words: Wording) -> str:
     return words.say("The tournament is over, with no champion: the title takes a win that counts.")
 
 
-def _seeds(event: TournamentView) -> dict[int | None, int]:
-    """They stand for the players in the picture."""
-    return {user_id: seed for seed, user_id in enumerate(event.entrants, 1)}
-
-
 def _picture(words: Wording, event: TournamentView) -> Picture | None:
     if len(event.pairings) < 2:
         return None
-    seeds = _seeds(event)
+    people: dict[int | None, Person] = {user_id: each.person for user_id, each in event.entrants.items()}
     stages = [
-        [(seeds.get(each.players[0]), seeds.get(each.players[1]), seeds.get(each.winner)) for each in pairings]
+        [Bout((people.get(each.players[0]), people.get(each.players[1])), people.get(each.winner)) for each in pairings]
         for _, pairings in groupby(event.pairings, key=lambda pairing: pairing.field)
     ]
     # A bye is no pairing, but has its place in the first stage.
-    first_games, uppers = {each[0]: each for each in stages[0]}, draw_order(len(seeds))[::2]
-    stages[0] = [first_games.get(upper + 1, (upper + 1, None, upper + 1)) for upper in uppers]
-    return pictures.bracket_picture(words, stages)
+    first_games = {bout.players[0]: bout for bout in stages[0]}
+    by_seed = list(people.values())
+    uppers = [by_seed[seed] for seed in draw_order(len(people))[::2]]
+    stages[0] = [first_games.get(upper, Bout((upper, None), upper)) for upper in uppers]
+    return pictures.bracket_picture(words, stages, _champion(event))
 
 
 def _bracket(words: Wording, event: TournamentView, longest: int) -> list[Field]:
     """One pairing a line, latest stage first, so that what matters now is at the top of a phone."""
     names = {user_id: words.name(each.person, longest) for user_id, each in event.entrants.items()}
-    if words.pictures and len(event.pairings) > 1:
-        seeds = _seeds(event)
-        names = {user_id: f"`{seeds[user_id]}`\u00a0{name}" for user_id, name in names.items()}
     known = [each for each in event.pairings if any(each.players)]
     fields: list[Field] = []
     for field, pairings in groupby(known, key=lambda pairing: pairing.field):
@@ -170,7 +165,7 @@ def _who_goes_on(words: Wording, match: MatchView, field: int, gave_title: bool)
         return words.say("Both are out.") if match.result.cause is Cause.NO_SHOW else None
     if match.outcome.winner is None:
         return words.say("I'll deal again for a winner.")
-    player = short_name(words, match.players, match.outcome.winner)
+    player = MARKS[match.outcome.winner]
     if field == FINAL:
         return words.say("{player} is the champion!", player=player) if gave_title else None
     return words.say("{player} goes through.", player=player)

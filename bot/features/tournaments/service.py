@@ -59,7 +59,7 @@ async def open_(
             reminded=is_soon and not settings.ping_role,  # or else the reminder calls that at once
             minutes=minutes,
         )
-        await members.save_name(tx, action.guild_id, action.person)
+        await members.save(tx, action.guild_id, action.person)
         tournament = await save(tx, tournament, repaint_in=LEASE_SECONDS)
         await notes.expect_answer(tx, action, tournament.id, PostedMessage(Role.OVERVIEW, version=tournament.version))
         return tournament
@@ -80,7 +80,7 @@ async def enter(db: Database, action: Action, tournament_id: int, entry: Entry, 
             tournament = tournament.left_by(me.id)
         else:
             await barriers.require_allowed(tx, action)
-            await members.save_name(tx, action.guild_id, me)
+            await members.save(tx, action.guild_id, me)
             tournament = tournament.joined_by(Entrant(me, action.can_use_threads, tx.now, entry is Entry.EVERY_WEEK))
         return await save(tx, tournament, repaint_in=LEASE_SECONDS if tournament.phase is Phase.OPEN else 0)
 

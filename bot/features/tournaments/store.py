@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.core.people import Erasure, Person
+from bot.core.people import Erasure
 from bot.core.places import Place
 from bot.discord_ui.live import notes
 from bot.features.tournaments.arena import Arena
@@ -20,7 +20,7 @@ from bot.games.result import Cause, Credit
 from bot.games.store import barriers, matches
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction
-from bot.storage.members import unpack_settings
+from bot.storage.members import person_from, profile_columns, unpack_settings
 from bot.storage.timers import Timer
 from bot.storage.unreadable import DAMAGE, readable, set_aside
 from engine.game import Ending, Outcome
@@ -66,8 +66,8 @@ _SELECT = f"""
     FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
 """
 _ACTIVE_IN = "t.channel_id = ? AND phase IN ('open', 'running')"
-_ENTRANTS = """
-    SELECT e.user_id, m.name, e.can_use_threads, e.joined_at, e.regular, e.has_title
+_ENTRANTS = f"""
+    SELECT e.user_id, e.can_use_threads, e.joined_at, e.regular, e.has_title, {profile_columns("m")}
     FROM entrants e LEFT JOIN members m ON m.user_id = e.user_id AND m.guild_id = ?
     WHERE e.tournament_id = ? ORDER BY e.place
 """
@@ -268,8 +268,8 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
 
 
 def _to_entrant(row: Row, *, withdrawn: bool) -> Entrant:
-    user_id, name, can_use_threads, joined_at, regular, has_title = row
-    person = Person(user_id, name or "")
+    user_id, can_use_threads, joined_at, regular, has_title, *profile = row
+    person = person_from(user_id, profile)
     return Entrant(person, bool(can_use_threads), joined_at, bool(regular), withdrawn, bool(has_title))
 
 

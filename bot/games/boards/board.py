@@ -4,61 +4,93 @@ A board fits a phone's screen, and every board in play has about as many lines, 
 tests/games/test_heights.py measures both.
 """
 
-from bot.core.post import Button, Embed, Post, join_lines, join_paragraphs, join_sentences, quote
+from bot.core.people import Players
+from bot.core.post import Button, Colour, Embed, Post, bold, join_lines, join_sentences
 from bot.core.wording import Wording, mentions
 from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.last_board import last_board
-from bot.games.boards.rounds import Players
+from bot.games.boards.turns import whose_move
 from bot.games.match import Status
 from bot.games.origin import RANKED_GAMES_A_DAY, Unranked
-from bot.games.play import Kept
+from bot.games.play import NOTHING_KEPT, Kept
 from bot.games.visible import MatchView
 from engine.round import Round
 
 
 def board(words: Wording, match: MatchView) -> Post:
-    """The last settled round stays on show, and what has happened since is told beneath it."""
+    """Return a headline and at most four lines. The first is in the plain text, for people who see no embeds."""
     post = _in_play(words, match) if match.status is Status.PLAYING else last_board(words, match)
     return post._replace(content=join_lines(post.content, match.heading(words))) if match.heading else post
 
 
 def first_board(words: Wording, match: MatchView) -> Post:
-    """For a game in a place where its players are not yet looking."""
+    """Return the board with a ping in place of its headline, for a place where its players are not yet looking."""
     present = [player for player in match.players if not player.erased]
     if match.heading:
-        content = join_lines(match.heading(words), mentions(present))
+        call = join_lines(match.heading(words), mentions(present))
     else:
-        content = join_sentences(
-            words.say("{players}, your game is dealt.", players=mentions(present)), _terms(words, match)
-        )
-    return board(words, match)._replace(content=content, pings=tuple(player.id for player in present))
+        call = words.say("{players}, your game is dealt.", players=mentions(present))
+    if match.last_round or not match.heading:
+        call = join_lines(call, _first_line(words, match, shows_last_round=False))
+    return board(words, match)._replace(content=call, pings=tuple(player.id for player in present))
+
+
+def interlude(words: Wording, match: MatchView) -> Post:
+    """Return what stands in for the board for a moment, when a person's move has settled a round with a war."""
+    return match.terms.mode.interlude(words, match, _buttons(words, match))
 
 
 def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Post:
-    """What is left of a board once a newer one is live."""
-    embed = Embed(rounds.title(words, played), rounds.account(words, played, players, kept), rounds.colour(played))
-    return Post(rounds.headline(words, played, players), (embed,))
+    """Return what is left of a board once a newer one is live."""
+    content = join_lines(bold(rounds.headline(words, played)), rounds.result(words, played, players, kept))
+    return Post(content, (Embed("", rounds.decks(words, players, played.cards), rounds.colour(played)),))
 
 
 def _in_play(words: Wording, match: MatchView) -> Post:
-    mode, last = match.terms.mode, match.last_round
-    standing = rounds.decks(words, match.players, match.cards, last)
-    if last:
-        headline, table = rounds.headline(words, last, match.players), mode.round_embed(words, match)
-        if not match.origin.day:  # which is played for a score
-            standing = join_lines(standing, rounds.favourite(words, match.cards, match.chance))
-    else:
-        dealt = (
-            f"{daily.title(words, day)}." if (day := match.origin.day) else "🃏 " + words.say("The cards are dealt.")
-        )
-        headline = join_sentences(dealt, _terms(words, match))
-        table = mode.deal_embed(words, match)._replace(footer=proofs.code_footer(words, match.commitment))
-    join = join_lines if words.pictures else join_paragraphs  # a picture leaves no room for blank lines
-    description = join(table.description, standing, quote(mode.situation(words, match)))
+    table = match.terms.mode.table(words, match)
+    last = match.last_round
+    outlook = words.say("Higher total wins; a match starts a war.")
+    if last:  # the daily deal is played for a score, and not for a win
+        outlook = "" if match.origin.day else rounds.favourite(words, match.cards, match.chance)
+    lines = join_lines(
+        rounds.decks(words, match.players, match.cards),
+        " · ".join(filter(None, [outlook, table.warning])),
+        whose_move(words, match),
+    )
+    embed = rounds.scene(words, lines, rounds.colour(last) if last else Colour.FELT, table.picture, table.cards)
+    headline = table.headline or _dealt(words, match)
+    content = join_lines(bold(headline), _first_line(words, match, shows_last_round=table.shows_last_round))
+    return Post(content, (embed,), _buttons(words, match))
+
+
+def _dealt(words: Wording, match: MatchView) -> str:
+    return daily.title(words, match.origin.day) if match.origin.day else "🃏 " + words.say("The cards are dealt.")
+
+
+def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> str:
+    """Return the last round's result, which stays until the next is settled, or before any, what is played for."""
+    if not match.last_round:
+        return "🎯 " + join_sentences(_goal(words, match), _terms(words, match))
+    if shows_last_round:
+        return rounds.result(words, match.last_round, match.players, match.last_kept)
+    # A war's own picture has shown the kept cards, and its line is long enough without them.
+    kept = NOTHING_KEPT if match.last_round.wars and words.pictures else match.last_kept
+    return rounds.numbered_result(words, match.last_round, match.players, kept)
+
+
+def _goal(words: Wording, match: MatchView) -> str:
+    if match.origin.day:
+        return words.say("Lead by as much as you can after {number} rounds.", number=match.terms.round_limit)
+    if limit := match.terms.round_limit:
+        return words.plural("Hold more cards after {n} round.", "Hold more cards after {n} rounds.", limit)
+    return words.say("Whoever runs out of cards loses.")
+
+
+def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
+    mode = match.terms.mode
     buttons = mode.buttons(words, match)
     last_row = max(button.row or 0 for button in buttons) + (1 if mode.has_own_rows else 0)
-    buttons += [button._replace(row=last_row) for button in _other_buttons(words, match)]
-    return Post(headline, (table._replace(description=description),), tuple(buttons))
+    return *buttons, *(button._replace(row=last_row) for button in _other_buttons(words, match))
 
 
 def _other_buttons(words: Wording, match: MatchView) -> list[Button]:

@@ -1,9 +1,8 @@
 """What `/end` asks a moderator, and what the channel is then told."""
 
-from bot.core.people import Person
+from bot.core.people import Person, Players
 from bot.core.post import join_paragraphs
 from bot.core.wording import Phrase, Wording
-from bot.games.boards.rounds import Players
 
 
 def cost_of_game(words: Wording, players: Players) -> str:

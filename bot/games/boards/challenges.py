@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from bot.core.names import told_apart
 from bot.core.people import Person
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_paragraphs, join_sentences
-from bot.core.wording import MARKS, Wording, mention, moment, told_apart
+from bot.core.wording import MARKS, Wording, mention
 from bot.games.boards.endings import what_it_counts_for
 from bot.games.boards.proofs import code_footer, details_button
-from bot.games.challenge import ChallengeStatus
+from bot.games.challenge import CHALLENGE_SECONDS, SLOW_CHALLENGE_SECONDS, ChallengeStatus
 from bot.games.mode import Mode, titled
 from bot.games.origin import Friendly
 from bot.games.result import Score
@@ -85,7 +86,7 @@ def thread_name(words: Wording, players: tuple[Person, Person]) -> str:
 
 
 def terms_in_full(words: Wording, game: ChallengeView | MatchView) -> str:
-    return join_sentences(round_limit(words, game.terms), what_it_counts_for(words, game))
+    return join_sentences(_round_limit(words, game.terms), what_it_counts_for(words, game))
 
 
 def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
@@ -117,7 +118,7 @@ def _practice(words: Wording, challenge: ChallengeView, modes: Iterable[Mode]) -
 
 
 def _embed(words: Wording, challenge: ChallengeView, title: str, text: str) -> Embed:
-    when = moment(challenge.lapses_at)
+    when = words.deadline(challenge.lapses_at, SLOW_CHALLENGE_SECONDS if challenge.terms.is_slow else CHALLENGE_SECONDS)
     if challenge.place.is_private:
         lapses = words.say("Only you can see it, and there is no clock. `/status` brings it back.")
     else:
@@ -164,7 +165,7 @@ def _why_no_practice(words: Wording, challenge: ChallengeView) -> str:
     return words.say("{player} withdrew from the practice game.", player=player)
 
 
-def round_limit(words: Wording, terms: Terms) -> str | None:
+def _round_limit(words: Wording, terms: Terms) -> str | None:
     if not terms.round_limit:
         return None
     return words.plural("At most {n} round.", "At most {n} rounds.", terms.round_limit)

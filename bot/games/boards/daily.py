@@ -1,6 +1,6 @@
 """What a board of the daily deal says of it. None of this shows a card."""
 
-from bot.core.post import join_lines
+from bot.core.post import join_sentences
 from bot.core.wording import Wording, moment
 from bot.games.daily import Day
 from bot.games.visible import MatchView
@@ -11,17 +11,20 @@ def title(words: Wording, day: Day) -> str:
     return "📅 " + words.say("Daily deal #{number}", number=day.number)
 
 
-def ending(words: Wording, match: MatchView) -> tuple[str, str]:
-    """A last board's headline, and the lines beneath it."""
-    assert match.origin.day
-    next_deal = words.say("The next deal: {when}.", when=moment(match.origin.day.ends_at))
-    if match.clock.since >= match.origin.day.ends_at:
+def headline(words: Wording, match: MatchView) -> str:
+    return score(words, match.daily_score) if match.daily_score else "🏳️ " + words.say("The deal has closed")
+
+
+def ending(words: Wording, match: MatchView) -> str:
+    """Say which deal it was, what it did for the streak, and when the next one comes."""
+    day = match.origin.day
+    assert day
+    next_deal = words.say("The next deal: {when}.", when=moment(day.ends_at))
+    if match.clock.since >= day.ends_at:
         next_deal = words.say("A new deal is ready: `/daily`.")
     if not match.daily_score:
-        return "🏳️ " + words.say("The deal has closed"), join_lines(
-            words.say("An unfinished attempt has no score."), next_deal
-        )
-    return score(words, match.daily_score), join_lines(streak(words, match.result.daily_streak), next_deal)
+        return f"{title(words, day)} · " + join_sentences(words.say("An unfinished attempt has no score."), next_deal)
+    return " · ".join([title(words, day), streak(words, match.result.daily_streak), next_deal])
 
 
 def score(words: Wording, scored: DailyScore) -> str:

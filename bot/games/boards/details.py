@@ -34,14 +34,15 @@ def _latest_round(words: Wording, match: MatchView) -> Embed:
     last, players = match.last_round, match.players
     if last is None:
         return Embed("", words.say("No round has been played."), Colour.FELT)
-    description = join_paragraphs(rounds.account(words, last, players, match.last_kept), card_by_card(words, last))
-    return Embed(rounds.title(words, last), description, rounds.colour(last))
+    description = join_paragraphs(rounds.result(words, last, players, match.last_kept), card_by_card(words, last))
+    return Embed(rounds.headline(words, last), description, rounds.colour(last))
 
 
 def _key(words: Wording) -> str:
     entries = (
         words.say("J counts 11, Q 12, K 13 and A 14."),
         words.say("After a war, every three of a kind on the table leaves the game, face-down cards included."),
+        words.say("Grey cards don't count towards a total. Black ones with a cross have fallen."),
         words.say("The bars are the two decks."),
     )
     return join_lines(*(f"- {entry}" for entry in entries))

@@ -1,9 +1,8 @@
 """Who won a game and why, and what that counts for."""
 
-from bot.core.post import join_lines, join_sentences
-from bot.core.wording import Wording, moment
-from bot.games.boards import rounds
-from bot.games.boards.rounds import short_name
+from bot.core.post import join_sentences
+from bot.core.wording import MARKS, Wording
+from bot.games.boards.rounds import short_name, unmarked_name
 from bot.games.counting import ROUNDS_FOR_A_WIN, absence_can_cost
 from bot.games.match import Status
 from bot.games.mode import Ranking
@@ -33,8 +32,8 @@ def verdict(words: Wording, match: MatchView) -> str:
     if ending is Ending.RESIGNED and not match.has_result:
         return "🏳️ " + words.say("{player} resigned", player=loser)
     if _ended_in_mid_war(match):
-        return "🏆 " + words.say("{player} wins by knockout", player=short_name(words, match.players, winner))
-    return "🏆 " + words.say("{player} wins", player=short_name(words, match.players, winner))
+        return "🏆 " + words.say("{player} wins by knockout", player=unmarked_name(words, match.players, winner))
+    return "🏆 " + words.say("{player} wins", player=unmarked_name(words, match.players, winner))
 
 
 def _ended_in_mid_war(match: MatchView) -> bool:
@@ -42,10 +41,11 @@ def _ended_in_mid_war(match: MatchView) -> bool:
 
 
 def explanation(words: Wording, match: MatchView) -> str:
+    """Say why a game ended, unless its last round does, who was away, and what it counts for."""
     assert match.outcome
-    return join_lines(
+    return join_sentences(
         _ending(words, match) if match.has_result else None,
-        _whose_time_ran_out(words, match) if match.has_result else None,
+        _who_was_away(words, match) if match.has_result else None,
         caveat(words, match),
     )
 
@@ -94,16 +94,6 @@ def _only_a_loss(words: Wording, match: MatchView) -> str:
     )
 
 
-def if_nobody_comes(words: Wording, match: MatchView) -> str:
-    """Say what will become of a game that waits for a first move, or for either player to come back."""
-    assert match.wait_ends
-    if match.is_deserted and not match.clock.reminded:
-        return words.say("I'll ping you both {when}.", when=moment(match.wait_ends))
-    if match.origin.is_in_tournament:
-        return words.say("Whoever hasn't moved {when} forfeits.", when=moment(match.wait_ends))
-    return words.say("I'll call the game off {when}.", when=moment(match.wait_ends))
-
-
 def why_called_off(words: Wording, match: MatchView) -> str | None:
     if match.result.cause is Cause.UNSEEN:
         return words.say("Discord wouldn't let me show it.")
@@ -120,37 +110,35 @@ def why_called_off(words: Wording, match: MatchView) -> str | None:
     )
 
 
-def _whose_time_ran_out(words: Wording, match: MatchView) -> str | None:
+def _who_was_away(words: Wording, match: MatchView) -> str | None:
     seats = [seat for seat in SEATS if match.seats[seat].timed_out or match.seats[seat].missed]
     if match.result.abandoned:
-        return "⏰ " + words.say("Play stopped, so I played it out.")
+        return words.say("Play stopped, so I played it out.")
+    if match.origin.unranked is Unranked.PLAYED_BY_CLOCK:  # as its caveat says
+        return None
     if len(seats) > 1:
-        return "⏰ " + words.say("Time ran out for both, so I played on.")
+        return words.say("I moved for both.")
     if seats:
-        return "⏰ " + words.say("Time ran out for {player}.", player=short_name(words, match.players, seats[0]))
+        return words.say("I moved for {player}.", player=MARKS[seats[0]])
     return None
 
 
-def _ending(words: Wording, match: MatchView) -> str:
+def _ending(words: Wording, match: MatchView) -> str | None:
     assert match.outcome
     winner, ending = match.outcome
+    more = max(match.cards)
     if match.last_round and _ended_in_mid_war(match):
-        return rounds.shortage(words, match.last_round, match.players)
-    fewer, more = sorted(match.cards)
+        are_both_short = winner is not None and more < match.last_round.cards_needed
+        return words.say("Both were short, so more cards wins.") if are_both_short else None
     if ending is Ending.ROUND_LIMIT:
-        return words.say("That was the last round, and more cards wins.")
+        return words.say("More cards wins at the limit.")
     if winner is None:
-        return words.say("Both have too few cards to flip, and neither has more.")
-    loser = short_name(words, match.players, other(winner))
+        return words.say("Neither can flip three.")
+    loser = MARKS[other(winner)]
     if ending is Ending.RESIGNED:
-        return words.say("{player} resigned.", player=loser)
+        return words.say("{player} resigned.", player=short_name(words, match.players, other(winner)))
     if ending is Ending.OUT_OF_CARDS:
-        return words.say("{player} has no cards left.", player=loser)
+        return words.say("{player} is out of cards.", player=loser)
     if more < HAND:
-        return words.say("Both have too few cards to flip, so more cards wins.")
-    return words.plural(
-        "{player} has {n} card left, too few to flip three.",
-        "{player} has {n} cards left, too few to flip three.",
-        fewer,
-        player=loser,
-    )
+        return words.say("Both were short, so more cards wins.")
+    return words.say("{player} can't flip three.", player=loser)

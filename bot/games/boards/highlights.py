@@ -3,9 +3,11 @@
 from bot.core.post import Colour, Embed, Field, bold, join_lines
 from bot.core.wording import MARKS, Wording
 from bot.games import pictures
+from bot.games.boards import rounds
 from bot.games.boards.endings import explanation, verdict
 from bot.games.story import Story
 from bot.games.visible import MatchView
+from engine.round import Result
 
 _COMEBACK_WORTH_TELLING = 0.25
 
@@ -13,14 +15,16 @@ _COMEBACK_WORTH_TELLING = 0.25
 def story_embed(words: Wording, match: MatchView) -> Embed:
     """A finished game at a glance."""
     story = match.story
+    last = match.last_round
+    knockout = rounds.result(words, last, match.players) if last and last.result is Result.UNFINISHED else None
     moments = _moments(words, match, story)
     return Embed(
         "🏁 " + words.say("Game over"),
-        join_lines(bold(verdict(words, match)), explanation(words, match)),
+        join_lines(bold(verdict(words, match)), knockout, explanation(words, match)),
         Colour.GOLD,
         fields=(Field(words.say("How it went"), moments),) if moments else (),
         footer=words.say("Game {id}", id=match.id),
-        picture=None if match.origin.day else pictures.chart_picture(words, story),
+        picture=None if match.origin.day else pictures.chart_picture(words, match.players, story),
     )
 
 

@@ -1,6 +1,6 @@
 """A game's last board."""
 
-from bot.core.post import Button, Colour, Embed, Picture, Post, Style, join_lines, join_paragraphs, quote
+from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines, join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.games import pictures
 from bot.games.achievements import ACHIEVEMENTS
@@ -16,33 +16,49 @@ from engine.cards import SEATS
 from engine.game import Ending
 from engine.round import Result, Round
 
-_MOST_ACHIEVEMENTS_NAMED = 3
-
 
 def last_board(words: Wording, match: MatchView) -> Post:
-    if match.origin.day:
-        headline, why = daily.ending(words, match)
-    elif match.status is Status.VOID:
-        headline = "🛑 " + words.say("The game was called off")
-        why = join_lines(why_called_off(words, match), what_it_counts_for(words, match))
-    else:
-        headline, why = verdict(words, match), explanation(words, match)
     last = _round_that_ended_it(match)
-    description = join_lines(
-        why,
-        _last_round(words, match, last) if last else None,
-        rounds.decks(words, match.players, match.cards, last),
-        _rating_changes(words, match),
-        _achievements(words, match),
+    lines = join_lines(
+        rounds.decks(words, match.players, match.cards),
+        _how_it_ended(words, match),
+        " · ".join(filter(None, [_rating_changes(words, match), _achievements(words, match)])),
     )
-    if last and not words.pictures:
-        description = join_paragraphs(description, card_by_card(words, last))
-    title = daily.title(words, match.origin.day) if match.origin.day else "🏁 " + words.say("Game over")
-    if last:
-        title += " · " + rounds.title(words, last)
     colour = Colour.GOLD if match.has_result else Colour.GREY
-    embed = Embed(title, description, colour, picture=_picture(words, match))
-    return Post(headline, (embed,), _buttons(words, match))
+    cards = card_by_card(words, last) if last and not words.pictures else None
+    embed = rounds.scene(words, lines, colour, last_picture(words, match), cards)
+    result = None
+    if last:
+        tell = rounds.result if last.result is Result.UNFINISHED else rounds.numbered_result
+        result = tell(words, last, match.players, match.last_kept)
+    return Post(join_lines(bold(headline(words, match)), result), (embed,), _buttons(words, match))
+
+
+def headline(words: Wording, match: MatchView) -> str:
+    if match.origin.day:
+        return daily.headline(words, match)
+    if match.status is Status.VOID:
+        return "🛑 " + words.say("The game was called off")
+    return verdict(words, match)
+
+
+def last_picture(words: Wording, match: MatchView) -> Picture | None:
+    """Return the winner above the last round, or None for a game that nobody won or drew."""
+    if not match.outcome or not match.has_result:
+        return None
+    last = _round_that_ended_it(match)
+    return pictures.last_picture(words, match.players, match.outcome, match.cards, last, match.last_kept)
+
+
+def _how_it_ended(words: Wording, match: MatchView) -> str:
+    if match.origin.day:
+        return daily.ending(words, match)
+    if match.status is Status.VOID:
+        return join_sentences(why_called_off(words, match), what_it_counts_for(words, match))
+    over = words.say("Game over.")
+    if match.last_round and match.last_round.result is Result.UNFINISHED:  # whose own line does not number it
+        over = words.say("Game over in round {number}.", number=match.last_round.number)
+    return "🏁 " + join_sentences(over, explanation(words, match))
 
 
 def review_button(words: Wording, match: MatchView) -> Button:
@@ -87,42 +103,18 @@ def _rating_changes(words: Wording, match: MatchView) -> str | None:
 
 
 def _round_that_ended_it(match: MatchView) -> Round | None:
-    """None if a person ended the game."""
+    """Return the last round, or None if a person ended the game."""
     if match.outcome is None or match.outcome.ending is Ending.RESIGNED:
         return None
     return match.last_round
 
 
-def _picture(words: Wording, match: MatchView) -> Picture | None:
-    if not match.outcome or not match.has_result:
-        return None
-    winner, ending = match.outcome
-    return pictures.result_picture(words, winner, match.cards, ending, _round_that_ended_it(match))
-
-
-def _last_round(words: Wording, match: MatchView, last: Round) -> str | None:
-    """An unfinished round is told as the ending."""
-    if last.result is Result.UNFINISHED:
-        return None if match.has_result and not match.origin.day else rounds.shortage(words, last, match.players)
-    return quote(rounds.account(words, last, match.players, match.last_kept))
-
-
 def _achievements(words: Wording, match: MatchView) -> str | None:
-    """The rarest first. Details has them all."""
+    """Name the rarest that was earned, and count the others. Details has them all."""
     earned = [
         f"{MARKS[seat]}\u00a0{words.say(achievement.name)}"
         for achievement in sorted(ACHIEVEMENTS, key=lambda each: each.share)
         for seat in SEATS
         if achievement.key in match.result.earned[seat]
     ]
-    if not earned:
-        return None
-    if len(earned) <= _MOST_ACHIEVEMENTS_NAMED:
-        return "🎖️ " + words.say("Earned: {achievements}", achievements=", ".join(earned))
-    named = earned[: _MOST_ACHIEVEMENTS_NAMED - 1]  # the count takes the last one's place
-    return "🎖️ " + words.plural(
-        "Earned: {achievements} and {n} other",
-        "Earned: {achievements} and {n} others",
-        len(earned) - len(named),
-        achievements=", ".join(named),
-    )
+    return "🎖️ " + words.listing(earned[:1], unnamed=len(earned) - 1) if earned else None

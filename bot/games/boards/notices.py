@@ -3,11 +3,11 @@
 Those link to the channel and not to the live board, which may move while they are on show.
 """
 
-from bot.core.post import Colour, Embed, Post, Render, join_lines
-from bot.core.wording import Wording, hand, mention, mentions, moment
-from bot.games.boards import challenges, rounds
+from bot.core.post import Colour, Embed, Post, Render, bold, join_lines
+from bot.core.wording import Wording, hand, mention, mentions
+from bot.games.boards import challenges, last_board, rounds, turns
 from bot.games.boards.board import board
-from bot.games.boards.endings import caveat, if_nobody_comes
+from bot.games.boards.endings import caveat
 from bot.games.boards.proofs import code_footer
 from bot.games.match import Status
 from bot.games.visible import ChallengeView, MatchView
@@ -17,23 +17,22 @@ _MOST_TOLD = 4
 
 
 def first_flip(words: Wording, match: MatchView) -> Post:
-    assert match.flipped is not None and match.wait_ends
-    flipped, awaited = words.seat(match.players, match.flipped), words.seat(match.players, other(match.flipped))
-    when = moment(match.wait_ends)
-    otherwise = if_nobody_comes(words, match) if match.absent else words.say("I'll flip for them {when}.", when=when)
-    wait = words.say("Waiting for {player}", player=awaited) + f". {otherwise}"
-    return Post(join_lines(words.say("{player} flips {cards}", player=flipped, cards=hand(match.flipped_cards)), wait))
+    assert match.flipped is not None
+    flipped = words.say(
+        "{player} flips {cards}", player=words.seat(match.players, match.flipped), cards=hand(match.flipped_cards)
+    )
+    return Post(join_lines(flipped, turns.whose_move(words, match)))
 
 
 def reminder(words: Wording, match: MatchView) -> Post:
     if match.absent or match.is_deserted:
         return _last_call(words, match)
-    assert match.awaited is not None and match.wait_ends
+    assert match.awaited is not None
     awaited = match.players[match.awaited]
     content = words.say(
-        "{player}, it's your move. I'll make it for you {when}. [Go to the board]({link})",
+        "{player}, it's your move. If you don't make it, I will {when}. [Go to the board]({link})",
         player=mention(awaited),
-        when=moment(match.wait_ends),
+        when=turns.when_time_is_up(words, match),
         link=match.place.link(),
     )
     return Post("⏰ " + content, pings=(awaited.id,))
@@ -43,10 +42,10 @@ def _last_call(words: Wording, match: MatchView) -> Post:
     players = [match.players[seat] for seat in match.absent or SEATS]
     blanks = {"player": mentions(players), "link": match.place.link()}
     if match.absent:
-        call = words.say("{player}, your game is waiting for your first move. [Go to the board]({link})", **blanks)
+        call = words.say("{player}, please make your first move on [the board]({link}).", **blanks)
     else:
-        call = words.say("{player}, your game is waiting for one of you. [Go to the board]({link})", **blanks)
-    return Post(join_lines("⏰ " + call, if_nobody_comes(words, match)), pings=tuple(player.id for player in players))
+        call = words.say("{player}, one of you must move on [the board]({link}).", **blanks)
+    return Post(join_lines("⏰ " + call, turns.otherwise(words, match)), pings=tuple(player.id for player in players))
 
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
@@ -115,11 +114,9 @@ def spectators_copy(words: Wording, match: MatchView, live_id: int | None) -> Po
     return copy._replace(content=join_lines(copy.content, pointer), buttons=())
 
 
-def with_pointer(words: Wording, render: Render, link: str | None) -> Post:
+def with_pointer(words: Wording, render: Render, link: str) -> Post:
     """Whatever else they asked to see, somebody whose game is in another channel is told so."""
     post = render(words)
-    if not link:
-        return post
     pointer = words.say("You have a game in another channel. [Go to it]({link})", link=link)
     return post._replace(content=join_lines(post.content, pointer))
 
@@ -131,7 +128,7 @@ def thread_link(words: Wording, match: MatchView) -> Post:
         # It stays true afterwards, since Discord may refuse to let an old message be edited.
         content, counts = words.say("The game went to [its own thread]({link}).", link=thread), None
     else:
-        content = f"{board(words, match).content} · " + words.say("[See the game]({link})", link=thread)
+        content = f"{last_board.headline(words, match)} · " + words.say("[See the game]({link})", link=thread)
         counts = caveat(words, match)
     description = join_lines(words.versus(match.players), counts)
     return Post(content, (Embed("", description, Colour.GREY, footer=code_footer(words, match.commitment)),))
@@ -151,5 +148,7 @@ def with_missed_rounds(words: Wording, render: Render, match: MatchView, last_sh
         "I couldn't update this board, and {n} rounds were played meanwhile.",
         len(missed),
     )
-    told = [rounds.headline(words, played, match.players) for played in missed[-_MOST_TOLD:]]
+    told = [rounds.numbered_result(words, played, match.players) for played in missed[-_MOST_TOLD:]]
+    if match.status is not Status.PLAYING:
+        told.append(bold(last_board.headline(words, match)))
     return post._replace(content=join_lines(heading, *told))

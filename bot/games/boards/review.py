@@ -4,7 +4,7 @@ from bot.core.paging import page_footer, pager
 from bot.core.post import Colour, Embed, Post, bold, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Wording, hand
 from bot.games import pictures
-from bot.games.boards.rounds import ranks_named
+from bot.games.position import Position
 from bot.games.review import Review
 from engine.cards import Card, other, rank_name
 from engine.game import Ending
@@ -115,14 +115,9 @@ def _mistake(words: Wording, reviewed: Review, choice: Judged) -> tuple[str, Emb
             _consequence(words, reason.best, best, their_card),
         ),
     )
-    picture = pictures.choice_picture(
-        words,
-        choice.hands,
-        choice.cards,
-        known_choice=choice.they_kept if reviewed.against is Level.CAPTAIN else None,
-        marks=(verdict.kept, verdict.best),
-        own_seat=seat,
-    )
+    position = Position(choice.hands, choice.cards, choice.they_kept if reviewed.against is Level.CAPTAIN else None)
+    marks = verdict.kept, verdict.best
+    picture = pictures.choice_picture(words, reviewed.players, position, marks=marks, own_seat=seat)
     return _cost(words, reviewed, choice), Embed("", description, Colour.BLUE, picture=picture)
 
 
@@ -163,7 +158,7 @@ def _consequence(words: Wording, result: Consequence, card: Card, their_card: Ca
     if not result.wars:
         returns = words.say("Your {rank} returns to your hand.", rank=rank_name(card.rank))
         return join_sentences(_totals(words, *result.totals), _fate(words, result.fate) if result.fate else returns)
-    ranks = ", ".join(bold(ranks_named(words, rank)) for rank in result.wars)
+    ranks = ", ".join(bold(words.ranks(rank)) for rank in result.wars)
     wars = words.plural("A war of {ranks}.", "Wars of {ranks}.", len(result.wars), ranks=ranks)
     if result.fate:
         return join_sentences(wars, _shortage(words, result.fate))

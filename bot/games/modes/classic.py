@@ -3,21 +3,23 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.languages import translatable
-from bot.core.post import Button, Colour, Embed, Style, bold, join_lines, join_sentences
-from bot.core.wording import MARKS, Wording, hand, moment
+from bot.core.post import Button, Colour, Post, Style, bold, join_lines
+from bot.core.wording import MARKS, Wording, hand
 from bot.games import pictures
-from bot.games.boards import challenges, rounds
-from bot.games.boards.endings import if_nobody_comes
+from bot.games.boards import rounds
+from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.rounds import short_name
-from bot.games.mode import Mode, Ranking
-from bot.games.play import Choices, Play
+from bot.games.mode import Mode, Ranking, Table
+from bot.games.play import Choices, Clash, Play
 from bot.games.visible import MatchView
-from engine.cards import SEATS, Deck, Decks, Seat
+from engine.cards import Deck, Decks, Seat, with_seat
 from engine.game import Game
 from engine.odds import chance
 from engine.opponents import Level
 from engine.record import FORMAT, Record
 from engine.tactics import Reserve
+
+SUSPENSE_SECONDS = 1.5
 
 
 class Classic(Mode):
@@ -36,6 +38,7 @@ class Classic(Mode):
         "{player}, your time ran out, so you're on Auto. To take over again, press **Flip** on"
         " [the board]({link}) or type `/flip`."
     )
+    how_to_take_over = translatable("Press **Flip** to take over.")
     introduction = None
     in_short = None
     has_own_rows = False
@@ -58,62 +61,45 @@ class Classic(Mode):
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
         return game.opening(seat)
 
-    def deal_embed(self, words: Wording, match: MatchView) -> Embed:
-        how = None if words.pictures else words.say("Higher total wins. A match starts a war.")
-        left, right = (match.flipped_cards if match.flipped == seat else () for seat in SEATS)
-        goal, picture = "🎯 " + words.say("Win all the cards"), pictures.deal_picture(words, (left, right))
-        return Embed(
-            goal, join_sentences(how, challenges.round_limit(words, match.terms)), Colour.FELT, picture=picture
+    def table(self, words: Wording, match: MatchView) -> Table:
+        if match.flipped is not None:
+            return _first_flip(words, match, match.flipped)
+        if not (last := match.last_round):
+            return Table(None, pictures.flip_picture(words, match.players, match.cards, awaited=match.to_move))
+        return Table(
+            rounds.headline(words, last, match.terms.round_limit),
+            pictures.round_picture(words, match.players, last),
+            None if words.pictures else card_by_card(words, last),
+            shows_last_round=True,
         )
 
-    def round_embed(self, words: Wording, match: MatchView) -> Embed:
-        assert match.last_round
-        return rounds.round_embed(words, match.last_round, match.players, match.last_kept, match.terms.round_limit)
-
-    def situation(self, words: Wording, match: MatchView) -> str:
-        return join_lines(*_since_then(words, match), _wait(words, match))
+    def prompt(self, words: Wording, match: MatchView, awaited: str | None) -> str:
+        return words.say("{player} to **Flip**.", player=awaited) if awaited else words.say("Both to **Flip**.")
 
     def buttons(self, words: Wording, match: MatchView) -> list[Button]:
         return [Button(words.say("Flip"), "flip", (match.id, match.next_round), Style.MAIN, row=0)]
 
+    def interlude_seconds(self, game: Game) -> float:
+        return SUSPENSE_SECONDS
 
-def _since_then(words: Wording, match: MatchView) -> list[str]:
-    """Who has flipped and who is on Auto. With neither to tell, the next round's number keeps the line."""
-    if all(each.timed_out for each in match.seats):
-        return ["⏰ " + words.say("Both timed out and are on Auto."), words.say("Press **Flip** to take over.")]
-    people: tuple[Seat, ...] = (0,) if match.origin.is_against_bot else SEATS
-    rows = [_on_auto(words, match, seat) for seat in people if match.seats[seat].auto]
-    if match.flipped is not None:
-        named_above = match.seats[match.flipped].auto
-        player = MARKS[match.flipped] if named_above else short_name(words, match.players, match.flipped)
-        rows.append(words.say("{player} flips {cards}", player=player, cards=hand(match.flipped_cards)))
-    return rows or [words.say("Next: round {number}", number=match.next_round)]
-
-
-def _on_auto(words: Wording, match: MatchView, seat: Seat) -> str:
-    player = short_name(words, match.players, seat)
-    if match.seats[seat].timed_out:
-        return "⏰ " + words.say("{player} is on Auto, as their time ran out.", player=player)
-    return "🤖 " + words.say("{player} is on Auto.", player=player)
+    def interlude(self, words: Wording, match: MatchView, buttons: Sequence[Button]) -> Post:
+        """Return the war with its cards face down. It is made from the clash alone, and so gives nothing away."""
+        assert match.last_round
+        clash = Clash.of(match.last_round)
+        headline = rounds.clash_headline(words, clash, match.terms.round_limit)
+        lines = join_lines(rounds.decks(words, match.players, clash.decks), "⏳ " + words.say("Turning them over…"))
+        embed = rounds.scene(words, lines, Colour.WAR, pictures.suspense_picture(words, match.players, clash))
+        content = join_lines(bold(headline), words.say("A war takes six more cards from each."))
+        return Post(content, (embed,), tuple(button._replace(disabled=True) for button in buttons))
 
 
-def _wait(words: Wording, match: MatchView) -> str:
-    """Who is awaited, and what the clock will do when."""
-    if match.wait_ends is None:
-        return words.say("The game is playing itself.")
-    if match.awaited is None:
-        awaited = words.say("Waiting for both to flip")
-    else:
-        awaited = words.say("Waiting for {player}", player=short_name(words, match.players, match.awaited))
-    when = moment(match.wait_ends)
-    if match.place.is_private:
-        deadline = words.say("There is no clock.")
-    elif match.absent:
-        deadline = if_nobody_comes(words, match)
-    elif not match.on_turn_clock:
-        deadline = words.say("I'll finish the game {when}.", when=when)
-    elif match.awaited is None:
-        deadline = words.say("I'll flip for both {when}.", when=when)
-    else:
-        deadline = words.say("I'll flip for them {when}.", when=when)
-    return join_lines(bold(awaited), deadline)
+def _first_flip(words: Wording, match: MatchView, seat: Seat) -> Table:
+    cards = match.flipped_cards
+    headline = words.say(
+        "{round}: {player} flips {total}",
+        round=rounds.numbered(words, match.next_round),
+        player=short_name(words, match.players, seat),
+        total=sum(card.rank for card in cards),
+    )
+    picture = pictures.flip_picture(words, match.players, match.cards, with_seat(((), ()), seat, cards), match.to_move)
+    return Table(headline, picture, f"{MARKS[seat]} {hand(cards)}")

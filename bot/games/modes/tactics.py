@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.languages import translatable
-from bot.core.post import Button, Colour, Embed, Picture, Style, bold, join_lines
-from bot.core.wording import MARKS, Wording, hand, label, moment
+from bot.core.post import Button, Post, Style, bold, join_lines, join_sentences
+from bot.core.wording import MARKS, Wording, hand, label
 from bot.games import pictures
 from bot.games.boards import rounds
-from bot.games.boards.endings import if_nobody_comes
-from bot.games.mode import Mode, Ranking
+from bot.games.boards.proofs import details_button
+from bot.games.mode import Mode, Ranking, Table
 from bot.games.play import Choice, Choices, Play, reserves_of
+from bot.games.position import Position
 from bot.games.visible import MatchView
 from engine import tactics
 from engine.cards import SEATS, Deck, Decks, Seat
-from engine.game import MAX_ROUNDS, Game
+from engine.game import Game
 from engine.opponents import Level, choose, stand_in
 from engine.record import Record
 from engine.round import HAND
@@ -21,6 +22,7 @@ from engine.tactics import TACTICS_ROUNDS, Reserve
 from engine.tactics_odds import tactics_chance
 from engine.tactics_record import FORMAT, TacticsRecord
 
+WAR_ON_SHOW_SECONDS = 5
 IN_SHORT = translatable(
     "Win all the cards, or hold more of them at the round limit. Your top four are your hand, and both hands are open."
     " Each player secretly keeps one card back, and flips the other three. If there is a war, the kept card is your"
@@ -42,6 +44,7 @@ class Tactics(Mode):
     on_auto = translatable(
         "{player}, your time ran out, so you're on Auto. To take over again, tap a card on [the board]({link})."
     )
+    how_to_take_over = translatable("Tap a card to take over.")
     introduction = translatable("In Tactics both hands are open, and each round you keep one card back in secret.")
     in_short = IN_SHORT
     has_own_rows = True
@@ -74,23 +77,28 @@ class Tactics(Mode):
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
         return ()
 
-    def deal_embed(self, words: Wording, match: MatchView) -> Embed:
-        goal = words.say("Finish as far ahead as you can") if match.origin.day else words.say("Win all the cards")
-        how = words.say("Keep one back and flip three. The higher total takes them, but a match starts a war.")
-        has_room = not match.origin.is_in_tournament  # whose pings take up to four lines
-        return Embed("🎯 " + goal, how if has_room else "", Colour.FELT, picture=_picture(words, match))
+    def table(self, words: Wording, match: MatchView) -> Table:
+        position = Position(match.hands, match.cards, _captains_choice(match))
+        number = rounds.numbered(words, match.next_round, match.terms.round_limit)
+        warning = position.warning(words, MARKS)
+        return Table(
+            words.say("{round}: keep one back", round=number) if match.last_round else None,
+            pictures.choice_picture(words, match.players, position),
+            None if words.pictures else hands_as_text(words, match.hands),
+            warning=warning and f"⚠️ {warning}",
+        )
 
-    def round_embed(self, words: Wording, match: MatchView) -> Embed:
-        """The picture is of the choice at hand, so the last round has only its lines."""
-        assert match.last_round
-        told = rounds.account(words, match.last_round, match.players, match.last_kept, alone=True)
-        last = f"{bold(rounds.title(words, match.last_round))} · {told}"
-        return Embed("", last, rounds.colour(match.last_round), picture=_picture(words, match))
-
-    def situation(self, words: Wording, match: MatchView) -> str:
-        """The hands are in the picture, or else in the text."""
-        hands = [] if words.pictures else [f"{MARKS[seat]} {hand(match.hands[seat])}" for seat in SEATS]
-        return join_lines(*hands, _state(words, match), _prompt(words, match), _deadline(words, match))
+    def prompt(self, words: Wording, match: MatchView, awaited: str | None) -> str:
+        if all(len(match.hands[seat]) == HAND for seat in match.to_move):
+            move = words.say("{player} to **Flip**.", player=awaited) if awaited else words.say("Both to **Flip**.")
+        elif awaited:
+            move = words.say("{player} to **tap a card**.", player=awaited)
+        else:
+            move = words.say("Both to **tap a card**.")
+        if (place := _captains_choice(match)) is None:
+            return move
+        known = words.say("{player} will keep {card}.", player=MARKS[1], card=hand([match.hands[1][place]]))
+        return join_sentences(known, move)
 
     def buttons(self, words: Wording, match: MatchView) -> list[Button]:
         """A row for each person, led by their mark. It looks the same after a choice, and so gives none away."""
@@ -104,57 +112,29 @@ class Tactics(Mode):
             buttons += [button._replace(style=Style.GO, row=seat) for button in row]
         return buttons
 
+    def interlude_seconds(self, game: Game) -> float:
+        return 0 if game.outcome else WAR_ON_SHOW_SECONDS  # a last board shows its war itself
 
-def _picture(words: Wording, match: MatchView) -> Picture:
-    return pictures.choice_picture(words, match.hands, match.cards, known_choice=_captains_choice(match))
+    def interlude(self, words: Wording, match: MatchView, buttons: Sequence[Button]) -> Post:
+        """Return the war's result, which the next hands would hide."""
+        last = match.last_round
+        assert last
+        headline = rounds.headline(words, last, match.terms.round_limit)
+        content = join_lines(bold(headline), rounds.result(words, last, match.players, match.last_kept))
+        chance = None if match.origin.day else rounds.favourite(words, match.cards, match.chance)
+        wait = "⏳ " + words.say("Next hands in {seconds} s, or press **Continue**.", seconds=WAR_ON_SHOW_SECONDS)
+        embed = rounds.round_scene(words, last, match.players, match.last_kept, chance, wait)
+        go_on = Button(words.say("Continue"), "continue", (match.id,), Style.MAIN)
+        return Post(content, (embed,), (go_on, details_button(words, match.id)))
+
+
+def hands_as_text(words: Wording, hands: Decks) -> str:
+    """Return both hands and the rule, for a board without its picture."""
+    rule = join_sentences(words.say("Keep one card back."), words.say("In a war, it fights."))
+    return join_lines(*(f"{MARKS[seat]} {hand(hands[seat])}" for seat in SEATS), rule)
 
 
 def _captains_choice(match: MatchView) -> int | None:
     """Its rule is public, so this is the one choice that may be shown beforehand."""
     ranks = [card.rank for card in match.hands[1]]
     return ranks.index(max(ranks)) if match.terms.level is Level.CAPTAIN and len(ranks) > HAND else None
-
-
-def _state(words: Wording, match: MatchView) -> str:
-    """It is always one line, so that no button moves as somebody reaches for it."""
-    number = words.say(
-        "Now round {number} of {last}", number=match.next_round, last=match.terms.round_limit or MAX_ROUNDS
-    )
-    if all(each.auto for each in match.seats):
-        return f"{number} · {''.join(MARKS)} " + words.say("on Auto")
-    people = SEATS[: 1 if match.origin.is_against_bot else 2]
-    states = [f"{MARKS[seat]} {state}" for seat in people if (state := _state_of(words, match, seat))]
-    if (place := _captains_choice(match)) is not None:
-        states.append(f"{MARKS[1]} " + words.say("will keep {card}", card=hand([match.hands[1][place]])))
-    return " · ".join([number, *states])
-
-
-def _state_of(words: Wording, match: MatchView, seat: Seat) -> str | None:
-    if match.flipped == seat:
-        return words.say("has chosen")
-    if match.seats[seat].timed_out:
-        return words.say("timed out")
-    return words.say("on Auto") if match.seats[seat].auto else None
-
-
-def _prompt(words: Wording, match: MatchView) -> str:
-    awaited = match.to_move
-    if not awaited:
-        return words.say("Tap a card in your row to take over.")
-    marks = "".join(MARKS[seat] for seat in awaited)
-    if all(len(match.hands[seat]) == HAND for seat in awaited):
-        return bold(words.say("{players} No card to spare: press Flip.", players=marks))
-    return bold(words.say("{players} Tap the card to keep back.", players=marks))
-
-
-def _deadline(words: Wording, match: MatchView) -> str | None:
-    if match.wait_ends is None:
-        return words.say("The game is playing itself.")
-    if match.place.is_private:  # it has no clock, and Discord's "Only you can see this" takes the line
-        return None
-    if match.absent or match.is_deserted:
-        return if_nobody_comes(words, match)
-    when = moment(match.wait_ends)
-    if not match.on_turn_clock:
-        return words.say("I'll finish the game {when}.", when=when)
-    return words.say("I'll pick a card for you {when}.", when=when)

@@ -6,32 +6,38 @@ They are drawn at twice the 270 px that a phone shows. Whatever a colour says, a
 from functools import cache
 
 from bot.core.languages import ENGLISH
+from bot.core.people import Person
+from bot.core.portraits import no_portraits
 from bot.core.wording import Wording
+from bot.games.pictures.bracket import Bout, bracket_picture
 from bot.games.pictures.chart import chart_picture
 from bot.games.pictures.choice import choice_picture
-from bot.games.pictures.result import result_picture
-from bot.games.pictures.table import deal_picture, round_picture
-from bot.games.pictures.tournaments import bracket_picture, podium_picture
+from bot.games.pictures.podium import Step, podium_picture
+from bot.games.pictures.table import flip_picture, last_picture, round_picture, suspense_picture
 from engine.dealing import deal
 from engine.game import Game
 
 __all__ = [
+    "Bout",
+    "Step",
     "bracket_picture",
     "chart_picture",
     "choice_picture",
-    "deal_picture",
+    "flip_picture",
+    "last_picture",
     "podium_picture",
     "prepare",
-    "result_picture",
     "round_picture",
+    "suspense_picture",
 ]
 
-_REHEARSALS = 20
+_REHEARSALS = 8
 
 
 @cache
 def prepare() -> None:
-    """Draw a few games, so that no player waits for the common sprites. A rare one is made when first used."""
+    """Draw a few games, so that no player waits for the common tiles. A rare one is made when first used."""
+    players = Person(1, "North"), Person(2, "South")
     for rehearsal in range(_REHEARSALS):
         for _, played in Game.start(deal("rehearsal", str(rehearsal))).play_out():
-            round_picture(Wording(ENGLISH), played).draw()
+            round_picture(Wording(ENGLISH), players, played).draw(no_portraits)

@@ -1,53 +1,27 @@
-"""Fast drawing, a byte a pixel: flat panels, and smooth sprites that are made once and kept."""
+"""Fast drawing, a byte a pixel: smooth tiles are made once, kept, and pasted."""
 
-from enum import IntEnum
-from functools import cache, lru_cache
-from io import BytesIO
-from itertools import combinations
-from math import cos, radians, sin
+import struct
+from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from PIL import Image, ImageDraw
+from isal import isal_zlib
+from PIL import Image, ImageFilter, ImageOps
 
-from bot.games.pictures.lettering import lettering
-from bot.games.pictures.shapes import Shape, stencil
+from bot.games.pictures import shapes
+from bot.games.pictures.lettering import Font, lettering
+from bot.games.pictures.palette import INDEX, PALETTE, Colour, ramp
 
-WIDTH, HEIGHT = 540, 360
+WIDTH = 540
+HEIGHT = 405
 MIDDLE = WIDTH // 2
-MARGIN = 8
 
 Size: TypeAlias = tuple[int, int]
 
-
-class Colour(IntEnum):
-    FELT = 0x17624A
-    SHADE = 0x0C3A2C
-    MIST = 0xA9CFBF
-    INK = 0x10161A
-    PAPER = 0xFFFDF6
-    GREY = 0xB4C2B8
-    RED = 0xC81424
-    WINE = 0x571A22
-    GOLD = 0xFFD652
-    BLUE = 0x6CB9F5
-    ORANGE = 0xF99D2A
-    DEEP_BLUE = 0x1E62A4
-    DEEP_ORANGE = 0xA84E08
-
-
-_STEPS = 4  # from one colour to another at a smooth edge; more would not fit a palette
-
-
-def _blend(start: Colour, end: Colour, step: int) -> int:
-    channels = zip(start.to_bytes(3), end.to_bytes(3), strict=True)
-    return int.from_bytes(bytes((a * (_STEPS - step) + b * step) // _STEPS for a, b in channels))
-
-
-_SHADES = [*Colour, *[_blend(*pair, step) for pair in combinations(Colour, 2) for step in range(1, _STEPS)]]
-_PALETTE = b"".join(shade.to_bytes(3) for shade in _SHADES)
-_INDEX = {shade: index for index, shade in enumerate(_SHADES)}
-_COLOURS: dict[object, Colour] = {_INDEX[colour]: colour for colour in Colour}
-_INKED = [255 * (round(level * _STEPS / 255) > 0) for level in range(256)]
+_COLOURS: dict[object, Colour] = {index: colour for colour, index in INDEX.items()}
+_FAINTEST = 26  # less coverage than this leaves the ground as it is
+_IS_INKED = bytes(255 * (level >= _FAINTEST) for level in range(256))
+_OUTLINE = 3
 
 
 class Box(NamedTuple):
@@ -60,78 +34,128 @@ class Box(NamedTuple):
     def around(cls, x: int, y: int, width: int, height: int) -> "Box":
         return cls(x - width // 2, y - height // 2, width, height)
 
+    @property
+    def x(self) -> int:
+        return self.left + self.width // 2
 
-class Sprite(NamedTuple):
+    @property
+    def y(self) -> int:
+        return self.top + self.height // 2
+
+
+class Align(Enum):
+    """Which part of a text stands at the given x, in halves of its width."""
+
+    LEFT = 0
+    CENTRE = 1
+    RIGHT = 2
+
+
+class Tile(NamedTuple):
     image: Image.Image
-    mask: Image.Image | None = None  # without one it is a rectangle, and quicker to paste
+    mask: Image.Image | None = None
 
 
 class Canvas:
-    """Sprites, symbols and text are placed by their centres, and blend with the colour that they find there."""
+    """Things are placed by their centres. Their edges fade into the colour that they find there, or are outlined."""
 
-    def __init__(self, size: Size = (WIDTH, HEIGHT), ground: Colour = Colour.FELT) -> None:
-        self.image = Image.new("L", size, _INDEX[ground])
-        self._draw = ImageDraw.Draw(self.image)
+    def __init__(self, size: Size = (WIDTH, HEIGHT), ground: Colour = Colour.INK) -> None:
+        self.image = Image.new("L", size, INDEX[ground])
+        self.palette = bytearray(PALETTE.ljust(3 * 256, b"\0"))
         self._pixels = self.image.load()
 
-    def fill(self, box: Box, colour: Colour, radius: int = 0) -> None:
-        if radius:
-            self._draw.polygon(_outline(box, radius), _INDEX[colour])
-        else:
-            self.image.paste(_INDEX[colour], (box.left, box.top, box.left + box.width, box.top + box.height))
+    def put(self, tile: Tile, x: int, y: int) -> None:
+        width, height = tile.image.size
+        self.image.paste(tile.image, (x - width // 2, y - height // 2), tile.mask)
 
-    def put(self, sprite: Sprite, x: int, y: int) -> None:
-        width, height = sprite.image.size
-        self.image.paste(sprite.image, (x - width // 2, y - height // 2), sprite.mask)
+    def fill(self, box: Box, colour: Colour) -> None:
+        self.image.paste(INDEX[colour], (box.left, box.top, box.left + box.width, box.top + box.height))
 
-    def symbol(self, shape: Shape, x: int, y: int, size: int, ink: Colour) -> None:
-        self.put(_symbol(shape, size, ink, self.ground(x, y)), x, y)
+    def panel(self, box: Box, colour: Colour, radius: int, *, outlined: bool = False) -> None:
+        ground = None if outlined else self._ground(box.x, box.y)
+        self.put(_panel(box.width, box.height, radius, colour, ground), box.x, box.y)
 
-    def write(self, text: str, x: int, y: int, height: int, ink: Colour, widest: int = WIDTH) -> None:
-        """`height` is that of a capital. Text that would be wider than `widest` is made to fit."""
-        self.put(_text(text, height, widest, ink, self.ground(x, y)), x, y)
+    def symbol(self, shape: shapes.Shape, x: int, y: int, size: int, ink: Colour, *, outlined: bool = False) -> None:
+        self.put(_symbol(shape, size, ink, None if outlined else self._ground(x, y)), x, y)
+
+    def write(
+        self,
+        text: str,
+        x: int,
+        y: int,
+        height: int,
+        ink: Colour,
+        *,
+        widest: int = WIDTH,
+        font: Font = Font.WORDS,
+        align: Align = Align.CENTRE,
+        outlined: bool = False,
+    ) -> int:
+        """Write a line whose capitals are that high, made to fit `widest`, and return its width."""
+        tile = _text(text, height, widest, font, ink, None if outlined else self._ground(x, y))
+        width = tile.image.width
+        self.put(tile, x + (1 - align.value) * width // 2, y)
+        return width
+
+    def number(self, number: int, x: int, y: int, height: int, ink: Colour, align: Align = Align.CENTRE) -> int:
+        return self.write(str(number), x, y, height, ink, font=Font.NUMBERS, align=align)
 
     def png(self) -> bytes:
-        self.image.putpalette(_PALETTE)
-        file = BytesIO()
-        self.image.save(file, "PNG", compress_level=1)  # the quickest, for a few more kilobytes
-        return file.getvalue()
+        """Return it as a PNG. Pillow's own writer takes four times as long."""
+        width, height = self.image.size
+        rows = b"\0" + self.image.tobytes("raw", "L", width + 1)[:-1]  # a zero before each row says "not filtered"
+        return b"".join(
+            [
+                b"\x89PNG\r\n\x1a\n",
+                _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 3, 0, 0, 0)),  # 8 bits, with a palette
+                _chunk(b"PLTE", bytes(self.palette)),
+                _chunk(b"IDAT", isal_zlib.compress(rows, 1)),
+                _chunk(b"IEND", b""),
+            ]
+        )
 
-    def ground(self, x: int, y: int) -> Colour:
+    def _ground(self, x: int, y: int) -> Colour:
         assert self._pixels is not None
-        return _COLOURS.get(self._pixels[x, y], Colour.SHADE)
+        return _COLOURS.get(self._pixels[x, y], Colour.INK)
 
 
-@lru_cache(maxsize=256)
-def _outline(box: Box, radius: int) -> list[tuple[int, int]]:
-    """A rounded rectangle as a polygon, which Pillow fills in under half the time."""
-    left, right = box.left + radius, box.left + box.width - 1 - radius
-    top, bottom = box.top + radius, box.top + box.height - 1 - radius
-    points = []
-    for quarter, (x, y) in enumerate([(right, bottom), (left, bottom), (left, top), (right, top)]):
-        for angle in [radians(90 * quarter + degrees) for degrees in (0, 30, 60, 90)]:
-            points.append((x + round(radius * cos(angle)), y + round(radius * sin(angle))))
-    return points
+def tinted(stencil: Image.Image, ink: Colour, ground: Colour | None) -> Tile:
+    """Return a stencil in one colour, with edges that fade into the ground. With no ground it gets a dark outline."""
+    if ground is not None:
+        return Tile(_translated(stencil, ramp(ink, ground)), mask_of(stencil))
+    padded = ImageOps.expand(stencil, _OUTLINE)
+    spread = padded.filter(ImageFilter.GaussianBlur(_OUTLINE * 0.7))
+    return Tile(_translated(padded, ramp(ink, Colour.INK)), mask_of(spread))
 
 
-def tinted(coverage: Image.Image, ink: Colour, ground: Colour) -> Sprite:
-    """A greyscale stencil in one colour, with edges that fade to another."""
-    inked = coverage.point(_INKED, "1")
-    return Sprite(coverage.point(_ramp(ink, ground)), inked)
+def mask_of(stencil: Image.Image) -> Image.Image:
+    """Return where a stencil has any ink. One bit is much quicker to paste through than eight."""
+    return Image.frombytes("1", stencil.size, stencil.tobytes().translate(_IS_INKED), "raw", "1;8")
 
 
-@cache
-def _ramp(ink: Colour, ground: Colour) -> list[int]:
-    """The place in the palette for each level of coverage."""
-    shades = [_INDEX[_blend(ground, ink, step)] for step in range(_STEPS + 1)]
-    return [shades[round(level * _STEPS / 255)] for level in range(256)]
+@lru_cache(maxsize=64)
+def rounded_mask(width: int, height: int, radius: int) -> Image.Image:
+    return mask_of(shapes.rounded(width, height, radius))
 
 
-@lru_cache(maxsize=256)
-def _symbol(shape: Shape, size: int, ink: Colour, ground: Colour) -> Sprite:
-    return tinted(stencil(shape, size), ink, ground)
+def _translated(stencil: Image.Image, table: bytes) -> Image.Image:
+    return Image.frombytes("L", stencil.size, stencil.tobytes().translate(table))
 
 
-@lru_cache(maxsize=1024)
-def _text(text: str, height: int, widest: int, ink: Colour, ground: Colour) -> Sprite:
-    return Sprite(lettering(text, height, widest).point(_ramp(ink, ground)))
+@lru_cache(maxsize=192)
+def _panel(width: int, height: int, radius: int, colour: Colour, ground: Colour | None) -> Tile:
+    return tinted(shapes.rounded(width, height, radius), colour, ground)
+
+
+@lru_cache(maxsize=384)
+def _symbol(shape: shapes.Shape, size: int, ink: Colour, ground: Colour | None) -> Tile:
+    return tinted(shapes.stencil(shape, size), ink, ground)
+
+
+@lru_cache(maxsize=1280)
+def _text(text: str, height: int, widest: int, font: Font, ink: Colour, ground: Colour | None) -> Tile:
+    return tinted(lettering(text, height, widest, font), ink, ground)
+
+
+def _chunk(kind: bytes, content: bytes) -> bytes:
+    return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", isal_zlib.crc32(kind + content))

@@ -1,127 +1,144 @@
-"""The choice at hand in Tactics: two open hands, one above the other like their rows of buttons."""
+"""The choice at hand in Tactics: two open hands, with the ranks that could start a war joined in gold."""
 
 from functools import partial
-from typing import NamedTuple
 
-from PIL import Image, ImageDraw
-
+from bot.core.people import Players
 from bot.core.post import Picture
-from bot.core.wording import MARKS, Wording, faces
-from bot.games.pictures import parts
-from bot.games.pictures.canvas import MARGIN, WIDTH, Box, Canvas, Colour, tinted
-from bot.games.pictures.lettering import Captions
-from engine.cards import SEATS, Deck, Decks, Seat, rank_name
+from bot.core.wording import Wording, faces
+from bot.games.pictures import alt_text, cards, shapes
+from bot.games.pictures.canvas import MIDDLE, Align, Box
+from bot.games.pictures.frame import UNDER_HEADER, Frame, picture, side
+from bot.games.pictures.header import draw_header
+from bot.games.pictures.palette import SEAT_COLOURS, Colour
+from bot.games.pictures.table import FILE_NAME
+from bot.games.position import Position
+from engine.cards import SEATS, Deck, Seat
 from engine.round import HAND
-from engine.tactics import PLACES
 
-_HEIGHT = 340
-_LABELS_X, _LABELS_WIDTH = 76, 124
-_COLUMNS = [190 + 97 * place for place in PLACES]
-_PANELS_TOP, _PANEL_HEIGHT = (4, 158), 120
-_CARDS_Y, _TOTALS_Y = (81, 201), (21, 261)
-_JOINS = Box(0, 124, WIDTH, 34)
-_ZOOM = 2
-CARD = 80, 86
+_CARD = 62, 88
+_CARDS_Y = 188
+_TOTALS_Y = 253
+_CAPTION_Y = 281
+_WARNING_Y = 308
+_FOOT = 326
+_KEY_Y = 364
 
-
-class Choice(NamedTuple):
-    hands: Decks
-    known: int | None
-    marks: tuple[int, int] | None
-    own_seat: Seat
-
-    @property
-    def matches(self) -> list[tuple[int, int]]:
-        """The places of the cards that could meet. One that is sure to be kept meets nothing."""
-        return [
-            (upper, lower)
-            for upper, mine in enumerate(self.hands[0])
-            for lower, theirs in enumerate(self.hands[1])
-            if mine.rank == theirs.rank and lower != self.known
-        ]
-
-    def tags(self, words: Wording) -> dict[tuple[Seat, int], tuple[str, Colour]]:
-        """By seat and place."""
-        tags = {}
-        if self.known is not None:
-            tags[1, self.known] = words.say("Will keep"), Colour.INK
-        if self.marks:
-            kept, best = self.marks
-            tags[self.own_seat, kept] = words.say("Kept"), Colour.INK
-            tags[self.own_seat, best] = words.say("Kept, best") if kept == best else words.say("Best"), Colour.FELT
-        return tags
+Tags = dict[tuple[Seat, int], tuple[str, Colour]]  # by seat and place
 
 
 def choice_picture(
-    words: Wording,
-    hands: Decks,
-    cards: tuple[int, int],
-    *,
-    known_choice: int | None = None,
-    marks: tuple[int, int] | None = None,
-    own_seat: Seat = 0,
+    words: Wording, players: Players, position: Position, *, marks: tuple[int, int] | None = None, own_seat: Seat = 0
 ) -> Picture:
-    """`known_choice` is the place that seat 1 will keep. `marks` is the place that `own_seat` kept, and the best."""
-    choice = Choice(hands, known_choice, marks, own_seat)
-    return Picture("table.png", partial(_draw, Captions(*words), choice, cards), _describe(words, choice, cards))
+    """Return the picture of a choice. In Review, `marks` is the place that `own_seat` kept, and the best place."""
+    draw = partial(_draw, position=position, marks=marks, own_seat=own_seat)
+    alt = _describe(words, players, position, _tags(words, position, marks, own_seat))
+    return picture(FILE_NAME, words, players, draw, alt)
+
+
+def _tags(words: Wording, position: Position, marks: tuple[int, int] | None, own_seat: Seat) -> Tags:
+    tags: Tags = {}
+    if position.known_choice is not None:
+        tags[1, position.known_choice] = words.say("will keep"), Colour.ORANGE
+    if marks:
+        kept, best = marks
+        tags[own_seat, kept] = words.say("kept"), Colour.GREY
+        tags[own_seat, best] = words.say("best"), Colour.GOLD
+    return tags
 
 
 def _totals(hand: Deck) -> dict[int, int]:
-    """What the other three make, by the place of the card kept. Three cards have one total, in the middle."""
+    """Return what the other three make, by the place of the card kept. Three cards have one total, in the middle."""
     total = sum(card.rank for card in hand)
     return {1: total} if len(hand) == HAND else {place: total - card.rank for place, card in enumerate(hand)}
 
 
-def _totals_label(words: Wording, hand: Deck) -> str:
-    return words.say("Total") if len(hand) == HAND else words.say("Total of the rest")
-
-
-def _describe(words: Wording, choice: Choice, cards: tuple[int, int]) -> str:
+def _describe(words: Wording, players: Players, position: Position, tags: Tags) -> str:
+    names = alt_text.names_of(words, players)
     told = []
-    for mark, hand in zip(MARKS, choice.hands, strict=True):
+    for name, hand in zip(names, position.hands, strict=True):
         totals = ", ".join(map(str, _totals(hand).values()))
-        told.append(f"{mark} {faces(hand)} ({_totals_label(words, hand)}: {totals})")
-    ranks = sorted({choice.hands[0][upper].rank for upper, _ in choice.matches})
-    if ranks:
-        told.append(words.say("Ranks that could start a war: {ranks}", ranks=", ".join(map(rank_name, ranks))))
-    for (seat, place), (tag, _) in choice.tags(words).items():
-        told.append(f"{MARKS[seat]} {tag}: {faces([choice.hands[seat][place]])}")
-    return ". ".join([*told, parts.describe_decks(words, cards)])
+        told.append(f"{name} {faces(hand)} ({words.say('total of the other three')}: {totals})")
+    if ranks := position.shared_ranks:
+        told.append(words.say("Ranks that could start a war: {ranks}", ranks=", ".join(map(words.ranks, ranks))))
+    for (seat, place), (tag, _) in tags.items():
+        told.append(f"{names[seat]}, {tag}: {faces([position.hands[seat][place]])}")
+    told.append(words.say("In a war, the kept card fights"))
+    if warning := position.warning(words, names):
+        told.append(warning)
+    return alt_text.sentences([*told, alt_text.of_decks(words, players, position.decks)])
 
 
-def _draw(words: Captions, choice: Choice, cards: tuple[int, int]) -> bytes:
-    canvas = Canvas((WIDTH, _HEIGHT))
-    if choice.matches:
-        _draw_joins(canvas, choice.matches)
-    label, ink = (words.say("Match = war"), Colour.GOLD) if choice.matches else (words.say("No match"), Colour.MIST)
-    canvas.write(label, _LABELS_X, _JOINS.top + _JOINS.height // 2, 16, ink, _LABELS_WIDTH)
+def _draw(frame: Frame, position: Position, marks: tuple[int, int] | None, own_seat: Seat) -> None:
+    words = frame.words
+    draw_header(frame, position.decks)
+    frame.halves(UNDER_HEADER, bottom=_FOOT)
+    _draw_joins(frame, position)
     for seat in SEATS:
-        _draw_hand(canvas, words, choice, seat)
-    for (seat, place), (tag, colour) in choice.tags(words).items():
-        parts.draw_tag(canvas, tag, _COLUMNS[place], _CARDS_Y[seat] + 21, 96, colour)
-    parts.draw_decks(canvas, words, cards)
-    return canvas.png()
+        _draw_hand(frame, position, seat)
+    for (seat, place), (tag, colour) in _tags(words, position, marks, own_seat).items():
+        cards.draw_tag(frame, tag, _x(position, seat, place), _CARDS_Y + 38, 76, colour)
+    frame.write(words.say("total of the other three"), MIDDLE, _CAPTION_Y, 14, Colour.QUIET, widest=500)
+    if warning := position.warning(words, (frame.name(0), frame.name(1))):
+        frame.fill(Box.around(MIDDLE, _WARNING_Y + 3, 2 * MIDDLE, 30), Colour.RED)
+        frame.write(warning, MIDDLE, _WARNING_Y + 2, 17, Colour.PAPER, widest=520)
+    _draw_key(frame)
 
 
-def _draw_joins(canvas: Canvas, matches: list[tuple[int, int]]) -> None:
-    lines = Image.new("L", (_JOINS.width * _ZOOM, _JOINS.height * _ZOOM))
-    for upper, lower in matches:
-        start, end = _COLUMNS[upper] * _ZOOM, _COLUMNS[lower] * _ZOOM
-        path = (start, 0), (start, lines.height // 5), (end, lines.height * 4 // 5), (end, lines.height)
-        ImageDraw.Draw(lines).line(path, 255, 5 * _ZOOM, joint="curve")
-    canvas.put(tinted(lines.reduce(_ZOOM), Colour.GOLD, Colour.FELT), WIDTH // 2, _JOINS.top + _JOINS.height // 2)
+def _x(position: Position, seat: Seat, place: int) -> int:
+    """Return the centre of a card. Each hand reads from left to right, as its buttons do."""
+    width = _CARD[0] + 1
+    return side(seat, MIDDLE // 2 - 2) + (2 * place + 1 - len(position.hands[seat])) * width // 2
 
 
-def _draw_hand(canvas: Canvas, words: Captions, choice: Choice, seat: Seat) -> None:
-    hand = choice.hands[seat]
-    known = choice.known if seat == 1 else None
-    canvas.fill(Box(MARGIN, _PANELS_TOP[seat], WIDTH - 2 * MARGIN, _PANEL_HEIGHT), Colour.SHADE, parts.CORNER)
-    parts.draw_mark(canvas, seat, _LABELS_X, _CARDS_Y[seat], 60)
-    matched = {places[seat] for places in choice.matches}
+def _draw_joins(frame: Frame, position: Position) -> None:
+    spans = []
+    for rank in position.shared_ranks:
+        spans.append([_x(position, seat, place) for seat in SEATS for place in position.places_of(seat, rank)])
+    if not spans:
+        frame.write(frame.words.say("No rank matches, so no war"), MIDDLE, 108, 17, Colour.QUIET, widest=500)
+        return
+    cards_top = _CARDS_Y - _CARD[1] // 2
+    pitch = min(30, 64 // len(spans))
+    for level, ends in enumerate(sorted(spans, key=lambda ends: ends[-1] - ends[0]), 1):
+        y = cards_top + 4 - level * pitch
+        frame.fill(Box(ends[0] - 2, y - 2, ends[-1] - ends[0] + 4, 4), Colour.GOLD)
+        for x in ends:
+            frame.fill(Box(x - 2, y, 4, cards_top - y + 2), Colour.GOLD)
+    for level in range(1, len(spans) + 1):
+        _draw_war_badge(frame, MIDDLE, cards_top + 4 - level * pitch)
+
+
+def _draw_hand(frame: Frame, position: Position, seat: Seat) -> None:
+    hand = position.hands[seat]
+    known = position.known_choice if seat == 1 else None
+    could_meet = {place for rank in position.shared_ranks for place in position.places_of(seat, rank)}
     for place, card in enumerate(hand):
-        paper = Colour.GOLD if place in matched else Colour.PAPER
-        parts.draw_card(canvas, card, _COLUMNS[place], _CARDS_Y[seat], CARD, Colour.GREY if place == known else paper)
-    canvas.write(_totals_label(words, hand), _LABELS_X + 14, _TOTALS_Y[seat], 15, Colour.PAPER, _LABELS_WIDTH + 26)
+        paper = Colour.GOLD if place in could_meet else Colour.PAPER
+        frame.put(
+            cards.face(card, _CARD, Colour.GREY if place == known else paper), _x(position, seat, place), _CARDS_Y
+        )
     for place, total in _totals(hand).items():
         if known in (None, place):
-            canvas.write(str(total), _COLUMNS[place], _TOTALS_Y[seat], 23, parts.SEAT_COLOURS[seat])
+            frame.number(total, _x(position, seat, place), _TOTALS_Y, 21, SEAT_COLOURS[seat].bright)
+
+
+def _draw_key(frame: Frame) -> None:
+    """Draw the rule: the kept card becomes the first of the three that fight."""
+    for x, colour in (40, Colour.PAPER), (132, Colour.GOLD), (176, Colour.LINE), (220, Colour.LINE):
+        frame.panel(Box.around(x, _KEY_Y, 40, 54), colour, 6)
+    for x in 40, 132:
+        frame.write("?", x, _KEY_Y - 4, 22, Colour.INK)
+    cards.draw_tag(frame, frame.words.say("kept"), 40, _KEY_Y + 26, 72)
+    frame.symbol(shapes.arrow, 85, _KEY_Y, 24, Colour.GREY)
+    _draw_war_badge(frame, 112, _KEY_Y - 21)
+    lines = (
+        (frame.words.say("Keep one card back."), Colour.PAPER),
+        (frame.words.say("In a war, it fights."), Colour.GOLD),
+    )
+    for (text, ink), y in zip(lines, (_KEY_Y - 15, _KEY_Y + 16), strict=True):
+        frame.write(text, 262, y, 20, ink, widest=268, align=Align.LEFT)
+
+
+def _draw_war_badge(frame: Frame, x: int, y: int) -> None:
+    frame.symbol(shapes.circle, x, y, 28, Colour.GOLD, outlined=True)
+    frame.symbol(shapes.swords, x, y, 18, Colour.INK)

@@ -1,24 +1,38 @@
 """Words in a picture: those that the font can set, made to fit."""
 
+import re
+import unicodedata
+from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.core.languages import ENGLISH
-from bot.core.wording import MARKS, Wording
+from bot.core.people import Person
+from bot.core.wording import LONGEST_NAME, Wording
 
-_SIZE = 80  # text is set at this size, and scaled from there
-_FONT_FILE = Path(__file__).parent / "fonts" / "RobotoSlab-Bold-subset.otf"
-_FONT = ImageFont.truetype(_FONT_FILE, _SIZE, layout_engine=ImageFont.Layout.BASIC)
-_CAPITAL = -_FONT.getbbox("K", anchor="ls")[1]
-_LINE = _SIZE * 5 // 4  # with room for accents and tails
-_TIGHTEST = 0.7  # text that must be narrower than this is also made lower
-GLYPHS = frozenset([*map(chr, range(0x20, 0x7F)), *map(chr, range(0xA0, 0x100)), *"Œœ–’…−"]) - {"¯"}
+# All that the font for words has: Latin with Vietnamese, Greek, Cyrillic and some punctuation.
+GLYPHS = re.compile(
+    "[\u0020-\u007e\u00a0-\u017f\u018f\u0192\u01a0\u01a1\u01af\u01b0\u0218-\u021b\u0259\u1e9e\u1ea0-\u1ef9"
+    "\u0384-\u038a\u038c\u038e-\u03a1\u03a3-\u03ce"
+    "\u0400-\u045f\u0490-\u0493\u0496-\u049b\u04a2\u04a3\u04ae-\u04b3\u04ba\u04bb\u04d8\u04d9\u04e8\u04e9"
+    "\u2013\u2014\u2018-\u201a\u201c-\u201e\u2022\u2026\u20ac\u2116\u2122\u2212]*"
+)
+_FOLDER = Path(__file__).parent / "fonts"
+_CAPITAL = 0.711  # of the size, in both fonts
+_TIGHTEST = 0.75  # text that must be narrower than this is also made lower
+_SLANT = 0.2
+
+
+class Font(IntEnum):
+    WORDS = 0
+    SLANTED = 1
+    NUMBERS = 2  # it has only the digits, J, Q, K and A
 
 
 class Captions(Wording):
-    """A wording that falls back to English where the font lacks a translation's letters."""
+    """A wording that keeps to the letters which the font has."""
 
     def say(self, text: str, **blanks: object) -> str:
         return _settable(super().say(text, **blanks)) or Wording(ENGLISH).say(text, **blanks)
@@ -26,24 +40,36 @@ class Captions(Wording):
     def plural(self, one: str, many: str, n: int, **blanks: object) -> str:
         return _settable(super().plural(one, many, n, **blanks)) or Wording(ENGLISH).plural(one, many, n, **blanks)
 
+    def drawable(self, person: Person) -> Person:
+        """Return the person under their name if the font can set it, and otherwise under their username."""
+        name = _settable(self.short_name(person, LONGEST_NAME))
+        username = _settable(person.username) or ""
+        return person._replace(name=name or username, username=username)
+
+
+def lettering(text: str, height: int, widest: int, font: Font) -> Image.Image:
+    """Return the text as a greyscale stencil, centred on its capitals."""
+    face = _face(font is Font.NUMBERS, height)
+    left, top, right, bottom = map(round, face.getbbox(text, anchor="ls"))
+    margin = max(-top - height, bottom, 0)  # for accents and tails
+    stencil = Image.new("L", (max(right - left, 1), height + 2 * margin))
+    ImageDraw.Draw(stencil).text((-left, margin + height), text, 255, face, anchor="ls")
+    if font is Font.SLANTED:
+        lean = round(stencil.height * _SLANT)
+        size = stencil.width + lean, stencil.height
+        stencil = stencil.transform(size, Image.Transform.AFFINE, (1, _SLANT, -lean, 0, 1, 0), Image.Resampling.BICUBIC)
+    if stencil.width <= widest:
+        return stencil
+    lowered = min(1, widest / stencil.width / _TIGHTEST)
+    return stencil.resize((widest, max(round(stencil.height * lowered), 1)), Image.Resampling.HAMMING)
+
+
+@lru_cache(maxsize=64)
+def _face(for_numbers: bool, height: int) -> ImageFont.FreeTypeFont:
+    file = "RobotoSlab-Bold-subset.otf" if for_numbers else "RobotoCondensed-Bold-subset.ttf"
+    return ImageFont.truetype(_FOLDER / file, height / _CAPITAL, layout_engine=ImageFont.Layout.BASIC)
+
 
 def _settable(text: str) -> str | None:
-    text = text.replace("\N{NARROW NO-BREAK SPACE}", " ")
-    return text if set(text) - GLYPHS <= set(MARKS) else None
-
-
-@lru_cache(maxsize=1024)
-def text_width(text: str, height: int, widest: int) -> int:
-    return min(round(_FONT.getlength(text) * height / _CAPITAL), widest)
-
-
-def lettering(text: str, height: int, widest: int) -> Image.Image:
-    """The text as a greyscale stencil, centred on its capitals."""
-    large = Image.new("L", (round(_FONT.getlength(text)), _LINE))
-    ImageDraw.Draw(large).text((0, (_LINE + _CAPITAL) / 2), text, 255, _FONT, anchor="ls")
-    width = text_width(text, height, widest)
-    scale = min(height / _CAPITAL, width / large.width / _TIGHTEST)
-    small = large.resize((width, round(_LINE * scale)), Image.Resampling.HAMMING)
-    _, top, _, bottom = small.getbbox() or (0, 0, 0, small.height)
-    blank = min(top, small.height - bottom)  # fewer rows are quicker to paste
-    return small.crop((0, blank, width, small.height - blank))
+    text = unicodedata.normalize("NFC", text).replace("\N{NARROW NO-BREAK SPACE}", " ")
+    return text if GLYPHS.fullmatch(text) else None

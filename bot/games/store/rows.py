@@ -26,7 +26,7 @@ from bot.games.store.packing import (
 )
 from bot.games.terms import GameClock, Pace, Terms
 from bot.storage.backend import Row
-from bot.storage.members import unpack_settings
+from bot.storage.members import PROFILE, person_from, profile_columns, unpack_settings
 from engine.game import Ending, Game, Outcome
 from engine.opponents import Level
 from engine.round import HAND
@@ -101,7 +101,10 @@ class GameRow(NamedTuple):
 
 
 OF_A_MOVE = slice(GameRow._fields.index("version"), GameRow._fields.index("opponent_unseen") + 1)
-COLUMNS = ", ".join(f"m.{column}" for column in GameRow._fields) + ", c.name, o.name, g.settings"
+COLUMNS = ", ".join(f"m.{column}" for column in GameRow._fields)
+COLUMNS += f", {profile_columns('c')}, {profile_columns('o')}, g.settings"
+_CHALLENGER = slice(len(GameRow._fields), len(GameRow._fields) + len(PROFILE))
+_OPPONENT = slice(_CHALLENGER.stop, _CHALLENGER.stop + len(PROFILE))
 
 TABLES = """
     matches m
@@ -163,13 +166,13 @@ def to_row(game: AnyGame) -> GameRow:
 
 def from_row(selected: Row) -> AnyGame:
     """Read a selection of `COLUMNS`. It raises one of `unreadable.DAMAGE` if the row is damaged."""
-    *columns, challenger_name, opponent_name, settings = selected
+    columns = selected[: _CHALLENGER.start]
     row = msgspec.convert(columns, GameRow, strict=False)  # SQLite lets any value into any column
     place = place_of(
         row.guild_id,
         row.channel_id,
         row.guild_locale,
-        unpack_settings(settings),
+        unpack_settings(selected[-1]),
         parent_id=row.parent_id,
         host_id=row.host_id,
         private=row.private,
@@ -178,8 +181,8 @@ def from_row(selected: Row) -> AnyGame:
     terms, origin = Terms(MODES[row.mode], row.round_limit, level, pace), _origin(row)
     slow = unpack_slow_turns(row.slow_turns) if row.slow_turns else SlowTurns()
     clock = GameClock(row.turn_seconds, row.since, row.not_before, row.reminded, slow.last_to_act)
-    challenger = Person(row.challenger_id, challenger_name or "")
-    opponent = Person(row.opponent_id, opponent_name or "") if row.opponent_id else None
+    challenger = person_from(row.challenger_id, selected[_CHALLENGER])
+    opponent = person_from(row.opponent_id, selected[_OPPONENT]) if row.opponent_id else None
     if row.dealt is None:
         assert row.secret
         status, can_use_threads = ChallengeStatus(row.status), row.can_use_threads

@@ -43,7 +43,6 @@ async def test_everybody_gets_one_deal_in_private_against_a_captain_whose_rule_i
     assert labels(anns)[1:] == [["Details"]]
     first, second = await live.export("game")
     assert (first["secret"], first["salt"], first["round_limit"]) == (second["secret"], "2027-03-10", 12)
-    assert commitment(first["secret"])[:16] in anns.text
     assert commitment(first["secret"]) in (await live.press(live.ann, anns, "Details")).text
     assert "One attempt" in anns.text
     for _ in range(2):
@@ -74,7 +73,7 @@ async def test_an_attempt_goes_with_its_player_and_is_ranked_wherever_they_opene
     await choose(live, live.ann, await live.run(live.ann, "daily"), 0)
     await live.restart()
     board = await live.run(live.ann, "daily", elsewhere)
-    assert "round 2 of 12" in board.text
+    assert "Round 2 of 12" in board.text
     assert "Ann" not in await ranking(live)
     await finish(live, live.ann, board)
     assert (await live.run(live.ann, "daily")).text == board.text
@@ -237,7 +236,7 @@ async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(li
     await live.press(live.ann, board, custom_id=f"cw:auto:{match_id(board)}")
     await live.run(live.mod, "moderate ban", player=live.ann)
     await live.run(live.mod, "moderate unban", player=live.ann)
-    assert "round 1 of 12" in (await live.run(live.ann, "flip")).text
+    assert "One attempt" in (await live.run(live.ann, "flip")).text
     await finish(live, live.ann)
     await finish(live, live.mod)
     assert (await live.mod.autocomplete(live.channel, "moderate void", game="")).choices == []

@@ -3,15 +3,16 @@
 import pytest
 
 from bot.core.wording import AS_TEXT
+from tests.support.boards import alt_text
 
 
 @pytest.mark.parametrize(
     ("card", "told"),
     [
-        ("A", ["Well chosen", "War of 9s: 🔵 **32** beats 🔶 **31**"]),
-        ("9", ["dodged the war", "No ranks match: 🔵 **22** loses"]),
-        ("6", ["The ace would have won", "War of 9s: 🔵 **24** loses"]),
-        ("2", ["The ace would have won", "War of 9s: 🔵 **20** loses"]),
+        ("A", ["Well chosen", "Ann wins **32** to **31**"]),
+        ("9", ["dodged the war", "Captain wins **26** to **22**"]),
+        ("6", ["The ace would have won", "Captain wins **31** to **24**"]),
+        ("2", ["The ace would have won", "Captain wins **31** to **20**"]),
     ],
 )
 @pytest.mark.parametrize("pictures", [True, False])
@@ -19,11 +20,14 @@ async def test_each_sentence_is_true_of_its_round_and_nothing_is_stored(live, ca
     await live.run(live.mod, "settings", pictures=pictures)
     before = await live.export()
     lesson = await live.press(live.ann, await live.run(live.ann, "play"), "Learn")
-    assert lesson.text.count("**52** cards") == 2
+    assert "🔵 Ann **52** · 🔶 Captain **52** cards" in lesson.text
     plain, war, casualties = [(await live.press(live.ann, lesson, "Flip")).text for _ in range(3)]
-    assert ("No ranks match: 🔵 **22** beats" in plain, "War of 8s" in war, "💀" in war) == (True, True, False)
-    assert ("War of 7s" in casualties, "3 cards leave the game" in casualties) == (True, True)
-    assert "A♦ 9♦ 6♦ 2♣" in (await live.press(live.ann, lesson, "Next")).text.replace(AS_TEXT, "")
+    assert "Ann wins **22** to **18** and takes 6" in plain
+    assert "Ann wins **32** to **24** and takes 18" in war
+    assert "💀" not in war
+    assert "takes 15 · 💀\u00a03 fall" in casualties
+    await live.press(live.ann, lesson, "Next")
+    assert "A♦ 9♦ 6♦ 2♣" in (alt_text(lesson) if pictures else lesson.text).replace(AS_TEXT, "")
     await live.press(live.ann, lesson, card)
     assert [each for each in told if each not in lesson.text] == []
     assert (lesson.private, bool(lesson.files), await live.export()) == (True, pictures, before)

@@ -133,7 +133,8 @@ async def test_a_nickname_stays_on_its_server(live):
     for channel in (live.channel, abroad.channel()):
         await live.run(live.ann, "challenge", channel)
     await live.run(abroad.member("Nan", id=live.ann.id), "leaderboard", abroad.channel())
-    assert await members.names(live.db.read(), live.ann.id) == {live.guild.id: "Ann", abroad.id: "Nan"}
+    known = await members.on_each_server(live.db.read(), live.ann.id)
+    assert {guild_id: person.name for guild_id, person in known.items()} == {live.guild.id: "Ann", abroad.id: "Nan"}
 
 
 @pytest.mark.parametrize("command", ["privacy", "settings", "moderate reset"])

@@ -32,7 +32,7 @@ async def test_the_opponent_is_told_that_it_is_unranked_and_not_why(live):
     await live.win(live.ann, live.bob)
     await erase(live, live.bob)
     board = await live.deal()
-    assert board.content == "🃏 The cards are dealt. Unranked."
+    assert board.content.endswith("loses. Unranked.")
     assert "eras" not in (await live.press(live.ann, board, "Details")).text.lower()
     download = await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")
     games = json.loads(download.files["casualty-war-data.json"])["games"]

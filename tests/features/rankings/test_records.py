@@ -49,7 +49,7 @@ async def test_pages_and_places_agree_with_a_plain_sort(live):
     scores = {user: Score(dice.randrange(1, 4), dice.randrange(3)) for user in range(1, 26)}
     scores[live.ann.id] = Score(0, 1)
     async with live.db.transaction() as tx:
-        await members.save_name(tx, live.guild.id, Person(live.ann.id, "Ann"))
+        await members.save(tx, live.guild.id, Person(live.ann.id, "Ann"))
         for user, score in scores.items():
             await add_to_standings(tx, [(user, live.guild.id, 0, "classic", *score, 0)])
     board, places = await live.run(live.ann, "leaderboard"), []
@@ -127,7 +127,12 @@ async def test_stats_follow_from_the_games(live, rig):
     triple = decks_of("two wars of three take the table")[::-1]
     rig(CHALLENGER_WINS, triple, OPPONENT_WINS, CHALLENGER_WINS)
     boards = [await live.play(rounds=rounds) for rounds in (40, 1, 40, 40)]
-    assert ["First Victory" in each.text for each in boards] == [True, False, True, False]
+    assert ["First Victory" in (await live.press(live.cy, each, "Details")).text for each in boards] == [
+        True,
+        False,
+        True,
+        False,
+    ]
     assert "Triple War" in (await live.press(live.cy, boards[1], "Details")).text
     stats = (await live.run(live.bob, "stats", player=live.ann)).text
     expected = [

@@ -34,31 +34,32 @@ async def test_a_resignation_and_a_withdrawal_show_as_such(live, how, tmp_path):
     assert (await live.press(live.cy, bracket, "Withdraw")).text == TEXTS.NOT_STILL_IN
     await (live.press_and_confirm(waiting, bracket, "Withdraw") if how == "button" else live.confirm(waiting, "resign"))
     await live.wait(1)
-    assert f"⏳ ~~`1`\u00a0{waiting.name}~~ (withdrew) – ?" in bracket.text
+    assert f"⏳ ~~{waiting.name}~~ (withdrew) – ?" in bracket.text
     assert (await live.press(waiting, bracket, "Withdraw")).text == TEXTS.NOT_STILL_IN
     await move_by_export(live, tmp_path / "moved.db")
     await resign_a_played_game(live, entrants, upper, thread)
     await live.wait(5)
-    assert f"✅ **`3`\u00a0{lower.name}** – ~~`2`\u00a0{upper.name}~~ (resigned)" in bracket.text
-    assert f"✅ **`3`\u00a0{lower.name}** – ~~`1`\u00a0{waiting.name}~~ (walkover)" in bracket.text
+    assert f"✅ **{lower.name}** – ~~{upper.name}~~ (resigned)" in bracket.text
+    assert f"✅ **{lower.name}** – ~~{waiting.name}~~ (walkover)" in bracket.text
     assert (await live.export("tournament"))[0]["champion_id"] == str(lower.id)
 
 
 async def test_every_board_names_its_stage_and_links_to_the_bracket(live):
     bracket, entrants = await start(live, 3)
     first, upper, lower = await by_seed(live, entrants)
-    heading = f"🏆 [Tournament](https://discord.com/channels/{live.guild.id}/{live.channel.id}/{bracket.id}) · "
+    link = f"https://discord.com/channels/{live.guild.id}/{live.channel.id}/{bracket.id}"
+    heading = f"🏆 [Semi-finals]({link})"
     [thread] = live.channel.threads
     [board] = thread.messages
-    assert board.content == f"{heading}Semi-finals\n{upper.mention} {lower.mention}"
-    assert (await live.press(upper, board, "Flip")).content.endswith(f"{heading}Semi-finals")
+    assert board.content == f"{heading}\n{upper.mention} {lower.mention}"
+    assert (await live.press(upper, board, "Flip")).content.endswith(heading)
     await live.press(lower, board, "Auto")
-    assert re.fullmatch(f".*ound 1.*\n{re.escape(heading)}Semi-finals", board.content)
+    assert re.fullmatch(f".*Round 1.*\n.*takes.*\n{re.escape(heading)}", board.content)
     assert (await live.run(live.cy, "status", thread)).content.count(heading) == 1
-    assert (await live.run(lower, "resign", thread)).content.endswith(f"Semi-finals\n🔵 {upper.name} goes through.")
+    assert (await live.run(lower, "resign", thread)).content.endswith(f"{heading} · 🔵 goes through.")
     await live.wait(5)
     last = await resign_a_played_game(live, entrants, first, live.channel.threads[1])
-    assert last.content.endswith(f"{heading}Final\n🔶 {upper.name} is the champion!")
+    assert last.content.endswith(f"[Final]({link}) · 🔶 is the champion!")
 
 
 @pytest.mark.parametrize("slow", [False, True])

@@ -1,0 +1,77 @@
+"""Fetching avatars in the background. They are kept in memory only, and no answer waits for one."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+
+import discord
+from cachetools import LRUCache, TTLCache
+from PIL import Image
+
+from bot.core.clock import Clock
+from bot.core.people import Avatar, Person
+from bot.core.portraits import FETCHED_SIZE, Portrait
+from bot.discord_ui.internals import avatar_asset
+from bot.discord_ui.sending.errors import REQUEST_ERRORS
+
+log = logging.getLogger(__name__)
+
+MOST_KEPT = 300
+_MOST_AT_ONCE = 32  # any others are asked for when they are next drawn
+_GIVE_UP_SECONDS = 10
+RETRY_SECONDS = 10 * 60
+
+
+class Avatars:
+    def __init__(self, client: discord.Client, clock: Clock, *, enabled: bool) -> None:
+        self._client = client
+        self._enabled = enabled
+        self._kept: LRUCache[Avatar, Portrait] = LRUCache(MOST_KEPT)
+        self._failed: TTLCache[Avatar, bool] = TTLCache(10 * MOST_KEPT, RETRY_SECONDS, clock.monotonic)
+        self.under_way: dict[Avatar, asyncio.Task[None]] = {}
+
+    def portrait(self, avatar: Avatar) -> Portrait | None:
+        """Return the portrait if it is here, or else begin to fetch it for next time."""
+        if portrait := self._kept.get(avatar):
+            return portrait
+        is_wanted = self._enabled and avatar not in self.under_way and avatar not in self._failed
+        if is_wanted and len(self.under_way) < _MOST_AT_ONCE:
+            self.under_way[avatar] = asyncio.create_task(self._fetch(avatar))
+            self.under_way[avatar].add_done_callback(lambda _: self.under_way.pop(avatar))
+        return None
+
+    def prepare(self, people: Iterable[Person]) -> None:
+        """Begin to fetch the avatars of people who are about to be drawn."""
+        for person in people:
+            if person.avatar:
+                self.portrait(person.avatar)
+
+    async def wait_for(self, people: Iterable[Person], seconds: float) -> None:
+        """Fetch these people's avatars, and return when they are here or the time is up."""
+        people = list(people)
+        self.prepare(people)
+        if fetches := [self.under_way[each.avatar] for each in people if each.avatar in self.under_way]:
+            await asyncio.wait(fetches, timeout=seconds)
+
+    def forget(self, user_id: int) -> None:
+        for avatar in [each for each in self._kept if each.user_id == user_id]:
+            del self._kept[avatar]
+        for avatar, fetch in self.under_way.items():
+            if avatar.user_id == user_id:
+                fetch.cancel()
+
+    async def close(self) -> None:
+        self._enabled = False
+        for fetch in self.under_way.values():
+            fetch.cancel()
+        await asyncio.gather(*self.under_way.values(), return_exceptions=True)
+
+    async def _fetch(self, avatar: Avatar) -> None:
+        asset = avatar_asset(self._client, avatar).replace(size=FETCHED_SIZE, format="png")
+        try:
+            async with asyncio.timeout(_GIVE_UP_SECONDS):
+                content = await asset.read()
+            self._kept[avatar] = await asyncio.to_thread(Portrait, content)
+        except (*REQUEST_ERRORS, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+            log.debug("Could not fetch an avatar: %s", type(error).__name__)
+            self._failed[avatar] = True

@@ -1,0 +1,113 @@
+"""A picture with people in it, and the sides and bands that all of a game's pictures share."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import cos, pi, sin
+
+from PIL import Image, ImageDraw
+
+from bot.core.names import told_apart
+from bot.core.people import Person
+from bot.core.portraits import Portraits
+from bot.core.post import Picture
+from bot.core.wording import Wording
+from bot.games.pictures import shapes
+from bot.games.pictures.canvas import MIDDLE, WIDTH, Align, Box, Canvas, Size, Tile, rounded_mask
+from bot.games.pictures.lettering import Captions
+from bot.games.pictures.palette import FACE_PLACES, INDEX, SEAT_COLOURS, Colour
+from engine.cards import SEATS, Seat
+
+UNDER_HEADER = 71  # where the table begins
+UNDER_BANNER = 133
+FOOT = 351  # where it ends
+OUTWARD = Align.LEFT, Align.RIGHT  # by seat, for text that begins at that seat's edge
+
+_LONGEST_NAME = 16
+_RAYS = 14
+
+
+class Frame(Canvas):
+    """Its people are known by their places in `people`, which in a game are their seats."""
+
+    def __init__(self, words: Wording, people: Sequence[Person], portraits: Portraits) -> None:
+        super().__init__()
+        self.words = Captions(*words)
+        self._people = tuple(people)
+        self._portraits = [portraits(person.avatar) if person.avatar else None for person in people]
+
+    def name(self, who: int, longest: int = _LONGEST_NAME) -> str:
+        return _names(self.words, self._people, longest)[who]
+
+    def face(self, who: int, x: int, y: int, size: int, ring: Colour | None = None) -> None:
+        """Draw somebody's avatar in a ring, or their initial on their colour."""
+        colours = SEAT_COLOURS[who % 2]
+        inside = size - 2 * (1 + size // 28)
+        self.symbol(shapes.circle, x, y, size, ring or colours.bright, outlined=True)
+        if portrait := self._portraits[who]:
+            share = len(FACE_PLACES) // max(len(self._people), 2)
+            places = FACE_PLACES[who * share : (who + 1) * share]
+            self.palette[3 * places.start : 3 * places.stop] = portrait.colours(share)
+            self.put(Tile(portrait.scaled(inside, places), rounded_mask(inside, inside, inside // 2)), x, y)
+        else:
+            name = self.name(who)
+            initial = next((letter for letter in name if letter.isalnum()), name[0])
+            self.symbol(shapes.circle, x, y, inside, colours.deep)
+            self.write(initial.upper(), x, y, inside * 4 // 9, Colour.PAPER, widest=inside * 2 // 3)
+
+    def player(self, seat: Seat, x: int, y: int, size: int) -> None:
+        """Draw a player's face, with the shape that marks them in the text."""
+        self.face(seat, x, y, size)
+        reach = size * 3 // 8
+        mark_x = x + reach if seat == 0 else x - reach
+        self.symbol(
+            shapes.SEAT_SHAPES[seat], mark_x, y + reach, 8 + size // 6, SEAT_COLOURS[seat].bright, outlined=True
+        )
+
+    def rays(self, box: Box, source: tuple[int, int], ground: Colour, ray: Colour) -> None:
+        """Fill a box with rays that spread from a point."""
+        centre = source[0] - box.left, source[1] - box.top
+        self.put(_rays((box.width, box.height), centre, ground, ray), box.x, box.y)
+
+    def halves(self, top: int, lit: Seat | None = None, bottom: int = FOOT) -> None:
+        """Give each seat its half of the table, and light up the winner's."""
+        for seat in SEATS:
+            colours = SEAT_COLOURS[seat]
+            half = Box(seat * MIDDLE, top, MIDDLE, bottom - top)
+            if seat == lit:
+                self.rays(half, (half.x, bottom - 60), colours.lit, colours.ray)
+            else:
+                self.fill(half, colours.dim)
+
+
+def picture(name: str, words: Wording, people: Sequence[Person], draw: Callable[[Frame], None], alt: str) -> Picture:
+    """Return a picture that is drawn only if it is to be sent."""
+
+    def png(portraits: Portraits) -> bytes:
+        frame = Frame(words, people, portraits)
+        draw(frame)
+        return frame.png()
+
+    return Picture(name, png, alt)
+
+
+def side(seat: Seat, x: int) -> int:
+    """Return the point that is so far from that seat's edge of the picture."""
+    return WIDTH - x if seat else x
+
+
+@lru_cache(maxsize=256)
+def _names(words: Captions, people: tuple[Person, ...], longest: int) -> list[str]:
+    drawable = tuple(map(words.drawable, people))
+    if len(drawable) == len(SEATS):
+        drawable = told_apart((drawable[0], drawable[1]), longest)
+    return [words.short_name(person, longest) for person in drawable]
+
+
+@lru_cache(maxsize=16)
+def _rays(size: Size, centre: tuple[int, int], ground: Colour, ray: Colour) -> Tile:
+    image = Image.new("L", size, INDEX[ground])
+    for number in range(_RAYS):
+        angles = [(2 * number + edge) * pi / _RAYS for edge in (0, 1)]
+        far_ends = [(centre[0] + 2 * WIDTH * cos(angle), centre[1] + 2 * WIDTH * sin(angle)) for angle in angles]
+        ImageDraw.Draw(image).polygon([centre, *far_ends], INDEX[ray])
+    return Tile(image)

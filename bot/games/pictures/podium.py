@@ -1,0 +1,78 @@
+"""The first three places, with their people."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from bot.core.people import Person
+from bot.core.post import Picture
+from bot.core.wording import Phrase, Wording
+from bot.games.pictures import alt_text, shapes
+from bot.games.pictures.canvas import HEIGHT, MIDDLE, WIDTH, Box
+from bot.games.pictures.frame import Frame, picture
+from bot.games.pictures.palette import Colour
+
+MOST_ON_A_STEP = 3  # who are drawn; any more are counted
+
+_STEP_WIDTH = 170
+_STEPS = {1: (176, Colour.GOLD), 2: (124, Colour.GREY), 3: (96, Colour.ORANGE)}  # height and colour, by place
+_NAME_HEIGHT = 26
+_CONFETTI = 44
+
+
+class Step(NamedTuple):
+    place: int
+    people: Sequence[Person]  # who share it
+    score: Phrase
+
+
+def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:
+    """Return a podium of up to three steps, which are given best first."""
+    told = [words.say("The podium")]
+    for place, people, score in steps:
+        names = words.listing(map(words.plain_name, people[:MOST_ON_A_STEP]), max(len(people) - MOST_ON_A_STEP, 0))
+        told.append(words.say("Place {place}: {points}", place=place, points=f"{names}, {score(words)}"))
+    drawn = [person for step in steps for person in step.people[:MOST_ON_A_STEP]]
+    return picture("podium.png", words, drawn, partial(_draw, steps=steps), alt_text.sentences(told))
+
+
+def _draw(frame: Frame, steps: Sequence[Step]) -> None:
+    frame.rays(Box(0, 0, WIDTH, HEIGHT), (MIDDLE, 130), Colour.DIM_BLUE, Colour.LIT_BLUE)
+    _draw_confetti(frame)
+    first = 0
+    for step, column in zip(steps, (0, -1, 1), strict=False):
+        drawn = range(first, first + min(len(step.people), MOST_ON_A_STEP))
+        _draw_step(frame, step, drawn, MIDDLE + column * (_STEP_WIDTH + 4))
+        first = drawn.stop
+
+
+def _draw_confetti(frame: Frame) -> None:
+    chance = random.Random(0)
+    for _ in range(_CONFETTI):
+        width = chance.choice([5, 10])
+        piece = Box(chance.randrange(WIDTH - 10), chance.randrange(150), width, 15 - width)
+        frame.fill(piece, chance.choice([Colour.GOLD, Colour.PAPER, Colour.CROSS, Colour.BLUE, Colour.ORANGE]))
+
+
+def _draw_step(frame: Frame, step: Step, drawn: range, x: int) -> None:
+    height, colour = _STEPS[min(step.place, len(_STEPS))]
+    top = HEIGHT - height
+    frame.fill(Box(x - _STEP_WIDTH // 2 + 3, top, _STEP_WIDTH - 6, height), Colour.INK)
+    frame.panel(Box.around(x, top, _STEP_WIDTH, 14), colour, 5)
+    frame.number(step.place, x, top + (height - 28) // 2, height // 3, colour)
+    frame.write(step.score(frame.words), x, HEIGHT - 20, 18, Colour.PAPER, widest=_STEP_WIDTH - 16)
+
+    names = [frame.name(who) for who in drawn]
+    if others := len(step.people) - len(drawn):
+        names[-1] += f" +{others}"
+    names_top = top - 12 - len(names) * _NAME_HEIGHT
+    for line, name in enumerate(names):
+        y = names_top + line * _NAME_HEIGHT + _NAME_HEIGHT // 2
+        frame.write(name, x, y, 19, Colour.PAPER, widest=_STEP_WIDTH - 10, outlined=True)
+    size = min(104 if step.place == 1 else 84, _STEP_WIDTH // len(drawn) - 4)
+    face_y = names_top - 8 - size // 2
+    for place, who in enumerate(drawn):
+        frame.face(who, x + (2 * place + 1 - len(drawn)) * (size + 4) // 2, face_y, size, colour)
+    if step.place == 1:
+        frame.symbol(shapes.crown, x, face_y - size // 2 - 20, 64, Colour.GOLD, outlined=True)

@@ -1,0 +1,104 @@
+"""The foot of a picture: who takes what, or who is awaited."""
+
+from collections.abc import Collection
+
+from bot.games.pictures import shapes
+from bot.games.pictures.canvas import HEIGHT, MIDDLE, Align, Box
+from bot.games.pictures.frame import FOOT, Frame, side
+from bot.games.pictures.lettering import Font
+from bot.games.pictures.palette import SEAT_COLOURS, Colour
+from engine.cards import SEATS, Seat, higher, other
+from engine.round import Round
+
+_Y = (FOOT + HEIGHT) // 2
+_PILL = Box.around(451, _Y, 166, 44)
+_NAME_ON_A_PILL = 10
+
+
+def draw_sum(frame: Frame, played: Round) -> None:
+    """Draw how many cards were on the table, how many fell, and who takes the rest."""
+    words = frame.words
+    _draw_table(frame, 2 * played.depth, words.say("on the table"))
+    if played.casualties:
+        _draw_fallen(frame, str(len(played.casualties)), Colour.CROSS)
+    elif played.wars:
+        _draw_lines(frame, words.say("no three of a kind,"), words.say("so none fall"), 188, 146, Colour.QUIET)
+    else:
+        _draw_lines(frame, words.say("no rank matches,"), words.say("so no war"), 188, 146, Colour.QUIET)
+    if played.winner is None:
+        for seat in SEATS:
+            half = Box(_PILL.left + seat * 84, _PILL.top, 82, _PILL.height)
+            _draw_pill(frame, seat, half)
+            frame.number(len(played.taken[seat]), half.left + 60, _Y, 22, Colour.INK)
+    else:
+        _draw_pill(frame, played.winner, _PILL)
+        name = frame.name(played.winner, _NAME_ON_A_PILL)
+        _draw_lines(frame, name, words.say("takes"), _PILL.left + 45, 74, Colour.INK)
+        frame.number(len(played.taken[played.winner]), _PILL.left + 140, _Y, 25, Colour.INK)
+
+
+def draw_unknown_sum(frame: Frame, at_stake: int) -> None:
+    _draw_table(frame, at_stake, frame.words.say("at stake"))
+    _draw_fallen(frame, "?", Colour.QUIET)
+    frame.panel(_PILL, Colour.PANEL, _PILL.height // 2)
+    frame.write("?", _PILL.x, _Y, 25, Colour.QUIET)
+
+
+def draw_shortage(frame: Frame, unfinished: Round) -> None:
+    """Draw how many cards a war needed of the player who ran short, or of both if they have as many."""
+    winner = higher(unfinished.cards)
+    x = 6
+    for seat in SEATS if winner is None else [other(winner)]:
+        frame.face(seat, x + 20, _Y, 36)
+        x += 42
+    counts = (
+        (frame.words.say("needs"), unfinished.cards_needed, Colour.PAPER),
+        (frame.words.say("has"), min(unfinished.cards), Colour.CROSS),
+    )
+    for label, count, ink in counts:
+        x += 6 + frame.write(label, x + 6, _Y + 4, 18, Colour.QUIET, widest=70, align=Align.LEFT)
+        x += 14 + frame.number(count, x + 8, _Y, 27, ink, Align.LEFT)
+    verdict = frame.words.say("BOTH SHORT") if winner is None else frame.words.say("KNOCKOUT")
+    frame.write(verdict, 530, _Y, 28, Colour.CROSS, widest=520 - x, font=Font.SLANTED, align=Align.RIGHT)
+
+
+def draw_awaited(frame: Frame, flipped: Collection[Seat], awaited: Collection[Seat]) -> None:
+    """Draw, on each player's side, that they have flipped, are to flip, or are on Auto."""
+    for seat in SEATS:
+        x = side(seat, MIDDLE // 2)
+        if seat in flipped:
+            frame.symbol(shapes.tick, x, _Y, 30, SEAT_COLOURS[seat].bright)
+        elif seat in awaited:
+            _draw_pill(frame, seat, _PILL._replace(left=x - _PILL.width // 2))
+            frame.write(frame.words.say("to flip"), x + 5, _Y, 18, Colour.INK, widest=82)
+            frame.symbol(shapes.hourglass, x + 60, _Y, 22, Colour.INK)
+        else:
+            frame.write(frame.words.say("on Auto"), x, _Y, 18, Colour.QUIET, widest=200)
+
+
+def draw_remark(frame: Frame, text: str) -> None:
+    frame.write(text, MIDDLE, _Y, 20, Colour.PAPER, widest=520)
+
+
+def _draw_table(frame: Frame, count: int, label: str) -> None:
+    x = 15 + frame.number(count, 10, _Y, 26, Colour.PAPER, Align.LEFT)
+    frame.write(label, x, _Y + 5, 15, Colour.GREY, widest=152 - x, align=Align.LEFT)
+    for arrow_x in 169, 351:
+        frame.symbol(shapes.arrow, arrow_x, _Y, 20, Colour.QUIET)
+
+
+def _draw_fallen(frame: Frame, count: str, ink: Colour) -> None:
+    frame.symbol(shapes.skull, 198, _Y, 26, ink)
+    font = Font.NUMBERS if count.isdecimal() else Font.WORDS
+    x = 220 + frame.write(count, 214, _Y, 26, ink, font=font, align=Align.LEFT)
+    _draw_lines(frame, frame.words.say("fall as"), frame.words.say("3 of a kind"), x, 338 - x, ink)
+
+
+def _draw_lines(frame: Frame, upper: str, lower: str, left: int, widest: int, ink: Colour) -> None:
+    for text, y in (upper, _Y - 10), (lower, _Y + 9):
+        frame.write(text, left, y, 14, ink, widest=widest, align=Align.LEFT)
+
+
+def _draw_pill(frame: Frame, seat: Seat, box: Box) -> None:
+    frame.panel(box, SEAT_COLOURS[seat].bright, box.height // 2)
+    frame.face(seat, box.left + 22, _Y, 36)
