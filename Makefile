@@ -41,7 +41,7 @@ texts: $(VENV)/dev
 	$(BIN)/python -m scripts.texts $(LOCALE)
 
 screenshot: $(VENV)/dev
-	$(BIN)/python -m scripts.screenshot docs/war.png
+	$(BIN)/python -m scripts.screenshot docs/war.gif
 
 $(VENV)/host: requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: try make PYTHON=python3.12')"

@@ -4,13 +4,15 @@ import asyncio
 import random
 import time
 from collections import deque
+from itertools import chain, cycle
 from typing import NamedTuple
 
 import psutil
 
 from benchmarks.seeding import seed, seed_a_release
-from tests.standin import BotProcess, StandIn
+from tests.standin import BotProcess, StandIn, until
 from tests.support.answers import public_answer
+from tests.support.avatars import photograph
 from tests.support.stored import url_of
 
 IN_FLIGHT = 50
@@ -57,6 +59,11 @@ class Rig:
         rig._places = [guild.channel() for guild in guilds]
         rig._members, rig._dice = members, random.Random(1)
         rig._tables = deque(Table(channel, players) for channel, players in tables)
+        rig._in_suspense = []
+        if pictures == "on":
+            photographs = cycle([photograph(seed) for seed in range(20)])
+            for player in chain.from_iterable(players for _, players in tables):
+                player.set_avatar(next(photographs))
         rig._first_board = "flip" if argv else "status"
         if argv:
             process = BotProcess(rig.discord, argv=argv)
@@ -84,11 +91,11 @@ class Rig:
 
     async def type_flip(self):
         """The next typed flip of some game."""
-        table = self._tables.popleft()
+        table = await self._next_table()
         return self._played(table, await public_answer(table.player.slash(table.channel, "flip")))
 
     async def press_flip(self):
-        table = self._tables.popleft()
+        table = await self._next_table()
         return self._played(table, await public_answer(table.player.click(table.board, "Flip")))
 
     async def post_boards(self):
@@ -106,10 +113,34 @@ class Rig:
     def _played(self, table, answer):
         """Games are played to their end, so results are paid for too."""
         table.flips += 1
-        if "Rematch" not in answer.message.buttons:
+        if answer.message.is_in_suspense:
+            self._in_suspense.append((table, answer.message))
+        else:
+            self._seat_again(table, answer.message)
+        return answer
+
+    def _seat_again(self, table, board):
+        if "Rematch" not in board.buttons:
             # Behind a few dozen others: a person takes a moment, but a game does not rest until its clock runs out.
             self._tables.insert(min(IN_FLIGHT, len(self._tables)), table)
-        return answer
+
+    def _seat_the_revealed(self):
+        """Take back the tables whose wars have been turned over. Returns whether that is all of them."""
+        waiting, self._in_suspense = self._in_suspense, []
+        for table, board in waiting:
+            if board.is_in_suspense:
+                self._in_suspense.append((table, board))
+            else:
+                self._seat_again(table, board)
+        return not self._in_suspense
+
+    async def _next_table(self):
+        self._seat_the_revealed()
+        while not self._tables:
+            assert self._in_suspense, "every game is over"
+            await asyncio.sleep(0.01)
+            self._seat_the_revealed()
+        return self._tables.popleft()
 
     def asking(self, command, **options):
         async def ask():
@@ -131,6 +162,7 @@ class Rig:
         cpu, began = self.cpu_seconds(), time.monotonic()
         await asyncio.gather(*(keep_one_in_flight() for _ in range(in_flight)))
         seconds = time.monotonic() - began
+        await until(self._seat_the_revealed, 60)  # the late edits count too
         await (self._until_tidied() if act == self.type_flip else asyncio.sleep(0.02))  # the last notes count too
         assert self.discord.violations == []
         return Burst((self.cpu_seconds() - cpu) * 1000 / count, count / seconds, waits)

@@ -7,7 +7,7 @@ import time
 from subprocess import PIPE
 from types import SimpleNamespace
 
-from bot.core.people import Person
+from bot.core.people import Avatar, Person
 from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.features.rankings import Period
@@ -30,6 +30,10 @@ _LAST_BOARDS = """
     SELECT id, 'game', guild_id, channel_id, '[{"message_id": ' || id || ', "role": "result"}]', 1
     FROM matches WHERE id >= 10000000
 """
+
+
+def _stored(player):
+    return Person(player.id, player.name, player.username, player.avatar and Avatar(player.id, player.avatar))
 
 
 def _dealt(number, channel, players, now, mode=CLASSIC):
@@ -59,7 +63,7 @@ async def seed(address, tables, past_games, members, *, mode=CLASSIC, with_a_reg
                 await lifecycle.save(tx, _dealt(number, channel, players, now), repaint_in=YEAR)
             for channel, players in tables:
                 for player in players:
-                    await save_member(tx, channel.guild.id, Person(player.id, player.name))
+                    await save_member(tx, channel.guild.id, _stored(player))
             await matches.save(
                 tx,
                 _dealt(1, *tables[0], now, mode).with_player(0, moved=True).with_player(1, moved=True).played_out(now),

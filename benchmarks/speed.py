@@ -13,6 +13,7 @@ from statistics import mean, median, quantiles
 from benchmarks.arena import arena
 from benchmarks.big_jobs import big_jobs, transfers
 from benchmarks.floods import floods
+from benchmarks.frames import frames
 from benchmarks.rig import IN_FLIGHT, Rig
 from benchmarks.tactics import tactics
 from tests.support import postgres
@@ -123,6 +124,7 @@ async def memory(stack, new_database):
 
 
 PARTS = {each.__name__: each for each in (presses, presses_at_once, flips, growth, crowd, memory)}
+PARTS["frames"] = partial(frames, report=report)
 PARTS["floods"] = partial(floods, report=report)
 PARTS["big_jobs"] = partial(big_jobs, report=report)
 PARTS["transfers"] = partial(transfers, report=report)

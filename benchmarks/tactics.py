@@ -62,6 +62,8 @@ async def play_at_a_steady_rate(games):
         await asyncio.sleep(seconds)
         player, board = await free.get()
         answers = [await keep_a_card(player, board)]
+        if "Continue" in board.buttons:
+            answers.append(await player.click(board, "Continue"))
         if not is_in_play(answers[-1].message):
             answers += await begin_against_the_general(player, board.channel)
         waits.extend(each.answered_after for each in answers)

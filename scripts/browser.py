@@ -71,20 +71,25 @@ def keep_first_card(page: Page, seat: int, until: str) -> str:
     return last_message(page).filter(has_text=re.compile(until)).inner_text()
 
 
-def challenge_south(page: Page) -> None:
-    """South accepts and goes on Auto, and the page is North's again."""
+def challenge(page: Page) -> None:
+    """Have North challenge South, who accepts. The page is then South's."""
     type_command(page, "challenge", opponent="South")
     last_message(page).get_by_role("button", name="Accept").wait_for()
     view_as(page, "South")
     press(page, "Accept", until="The cards are dealt")
-    press(page, "Auto", until="South is on Auto")
+
+
+def challenge_south(page: Page) -> None:
+    """Begin a game in which South is on Auto. The page is then North's again."""
+    challenge(page)
+    press(page, "Auto", until="is on Auto")
     view_as(page, "North")
 
 
 def flips(page: Page) -> Iterator[str]:
     """Each board until the game is over."""
     for number in count(1):
-        yield (board := press(page, "Flip", until=rf"Round {number}(\D|$)|Game over"))
+        yield (board := press(page, "Flip", until=rf"Round {number}\D[\s\S]*to Flip|Game over"))
         if "Game over" in board:
             return
 

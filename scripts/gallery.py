@@ -4,8 +4,9 @@ Each case is written as it is sent. Two contact sheets show them all as a phone 
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
+from itertools import count
 from math import ceil
 from pathlib import Path
 
@@ -124,17 +125,21 @@ def _tournaments(words: Wording) -> Iterator[tuple[str, Picture | None]]:
     yield "podium", pictures.podium_picture(words, [step(each + 1, [PEOPLE[each]], 14 - 4 * each) for each in range(3)])
     yield "podium-shared", pictures.podium_picture(words, [step(1, PEOPLE[:2], 12), step(3, PEOPLE[2:9], 7)])
     for entrants in 4, 8, 16:
-        yield f"bracket-{entrants}", pictures.bracket_picture(words, bracket(entrants, 4), PEOPLE[entrants - 1])
-    yield "bracket-under-way", pictures.bracket_picture(words, bracket(16, 1), None)
+        yield (
+            f"bracket-{entrants}",
+            pictures.bracket_picture(words, bracket(PEOPLE[:entrants], entrants), PEOPLE[entrants - 1]),
+        )
+    yield "bracket-under-way", pictures.bracket_picture(words, bracket(PEOPLE, 10), None)
 
 
-def bracket(entrants: int, stages_played: int) -> list[list[Bout]]:
-    """Return a bracket in which the lower of each pair has won."""
-    field: list[Person | None] = [*PEOPLE[:entrants]]
+def bracket(entrants: Sequence[Person], games_played: int) -> list[list[Bout]]:
+    """Return a bracket in which the lower of each pair has won, as far as it has been played."""
+    field: list[Person | None] = [*entrants]
+    numbers = count()
     stages: list[list[Bout]] = []
     while len(field) > 1:
         pairs = zip(field[::2], field[1::2], strict=True)
-        stages.append([Bout(pair, pair[1] if len(stages) < stages_played else None) for pair in pairs])
+        stages.append([Bout(pair, pair[1] if next(numbers) < games_played else None) for pair in pairs])
         field = [bout.winner for bout in stages[-1]]
     return stages
 

@@ -1,25 +1,58 @@
-"""Take the README's picture: play in the demo until a war has casualties, and look at it at a phone's width."""
+"""Record the README's animation: play in the demo until a war has casualties, at a phone's width."""
 
 import sys
+from io import BytesIO
+from itertools import count, cycle
 
-from playwright.sync_api import expect
+from PIL import Image
+from playwright.sync_api import Page, expect
 
-from scripts.browser import challenge_south, demo, flips, last_message
+from scripts.browser import challenge, demo, last_message, press, view_as, wait_until_drawn
+
+MILLISECONDS = 1800, 1500, 4500  # of the first flip, the suspense and the result
+PHONE_WIDTH = 400
+HEIGHT = 1400
 
 
-def war_in_a_new_game(path: str) -> bool:
-    with demo(width=1100, height=1400) as page:
-        challenge_south(page)
-        for board in flips(page):
-            if "⚔️ War" in board and "💀" in board and "Game over" not in board:
-                page.set_viewport_size({"width": 400, "height": 1400})
-                page.locator("#channel-composer-input").click()  # or the message shows its hover menu
-                expect(last_message(page).locator("img.embed-image")).not_to_have_js_property("naturalWidth", 0)
-                last_message(page).screenshot(path=path)
-                return True
-    return False
+def war_in_a_new_game() -> list[Image.Image] | None:
+    with demo(width=1100, height=HEIGHT) as page:
+        challenge(page)
+        for number, second_to_flip in zip(count(1), cycle(["North", "South"])):
+            press(page, "Flip", until=f"Round {number}: .* flips")
+            page.set_viewport_size({"width": 1100, "height": HEIGHT})
+            view_as(page, second_to_flip)
+            page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
+            frames = [_board(page)]
+            if "Turning them over" in press(page, "Flip", until="Turning them over|Both to Flip|Game over"):
+                frames.append(_board(page))
+                expect(last_message(page)).not_to_contain_text("Turning them over")
+                frames.append(_board(page))
+            result = last_message(page).inner_text()
+            if "Game over" in result:
+                return None
+            if "war of" in result and "💀" in result and "tie" not in result:
+                return frames
+    return None
+
+
+def _board(page: Page) -> Image.Image:
+    wait_until_drawn(page)
+    page.locator("#channel-composer-input").click()  # or the message shows its hover menu
+    expect(last_message(page).locator("img.embed-image")).not_to_have_js_property("naturalWidth", 0)
+    return Image.open(BytesIO(last_message(page).screenshot())).convert("RGB")
+
+
+def save(frames: list[Image.Image], path: str) -> None:
+    """Write a GIF. The boards stand on one line, as in a channel, so that their pictures stay in place."""
+    size = frames[0].width, max(frame.height for frame in frames)
+    padded = []
+    for frame in frames:
+        padded.append(Image.new("RGB", size, frame.getpixel((frame.width - 1, 0))))
+        padded[-1].paste(frame, (0, size[1] - frame.height))
+    padded[0].save(path, save_all=True, append_images=padded[1:], duration=MILLISECONDS, loop=0)
 
 
 if __name__ == "__main__":
-    while not war_in_a_new_game(sys.argv[1]):
+    while not (war := war_in_a_new_game()):
         pass
+    save(war, sys.argv[1])

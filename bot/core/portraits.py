@@ -2,52 +2,57 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from PIL import Image, ImageOps
 
 from bot.core.people import Avatar
 
 FETCHED_SIZE = 128  # Discord offers the powers of two
-_KEPT_SIZE = 96  # the largest that is drawn
+MOST_COLOURS = 48
+_SIZES = 32, 54, 96  # any other is made from the next one up
 _MOST_PIXELS = 1024 * 1024
-_MOST_SIZES = 8
+_METHOD = Image.Quantize.FASTOCTREE
 _BEHIND_TRANSPARENCY = "#151A30"
 
 
+class Face(NamedTuple):
+    """A portrait at one size, for some places in a palette."""
+
+    indexes: Image.Image
+    colours: bytes  # for those places
+
+
 class Portrait:
+    """A picture in a few sizes that share a small palette. Making one is slow, and drawing it quick."""
+
     def __init__(self, content: bytes) -> None:
         """Read a picture, or raise OSError or ValueError."""
         with Image.open(BytesIO(content), formats=["PNG", "JPEG", "WEBP", "GIF"]) as image:
             if image.width * image.height > _MOST_PIXELS:
                 raise ValueError(f"it is {image.width} by {image.height} pixels")
-            square = ImageOps.fit(image.convert("RGBA"), (_KEPT_SIZE, _KEPT_SIZE))
-        opaque = Image.new("RGB", square.size, _BEHIND_TRANSPARENCY)
-        opaque.paste(square, mask=square)
-        self._image = opaque.quantize(method=Image.Quantize.FASTOCTREE)  # a quarter of the memory
-        self._colours: dict[int, bytes] = {}
-        self._scaled: dict[tuple[int, range], Image.Image] = {}
+            transparent = image.convert("RGBA")
+        opaque = Image.new("RGB", transparent.size, _BEHIND_TRANSPARENCY)
+        opaque.paste(transparent, mask=transparent)
+        pixels = b"".join(ImageOps.fit(opaque, (size, size)).tobytes() for size in _SIZES)
+        all_sizes = Image.frombytes("RGB", (len(pixels) // 3, 1), pixels)
+        self._by_colours = {MOST_COLOURS: all_sizes.quantize(MOST_COLOURS, _METHOD)}
 
-    def colours(self, count: int) -> bytes:
-        """Return the colours that draw it best, as that much of a palette."""
-        if count not in self._colours:
-            reduced = self._image.convert("RGB").quantize(count, Image.Quantize.FASTOCTREE)
-            found = bytes(reduced.getpalette() or ())
-            self._colours[count] = (found * count)[: 3 * count]  # a plain picture has fewer
-        return self._colours[count]
+    def face(self, size: int, places: range) -> Face:
+        """Return it at that size, in as many colours as it has places."""
+        all_sizes = self._in_colours(len(places))
+        kept = next((each for each in _SIZES if each >= size), _SIZES[-1])
+        start = sum(each * each for each in _SIZES if each < kept)
+        indexes = all_sizes.tobytes()[start : start + kept * kept].translate(bytes(places).ljust(256, b"\0"))
+        image = Image.frombytes("L", (kept, kept), indexes).resize((size, size), Image.Resampling.NEAREST)
+        return Face(image, bytes(all_sizes.getpalette() or ()).ljust(3 * len(places), b"\0"))
 
-    def scaled(self, size: int, places: range) -> Image.Image:
-        """Return it at that size, as indexes into a palette that has its `colours` at those places."""
-        if (size, places) not in self._scaled:
-            if len(self._scaled) == _MOST_SIZES:
-                self._scaled.clear()
-            palette = Image.new("P", (1, 1))
-            palette.putpalette(self.colours(len(places)))
-            scaled = self._image.convert("RGB").resize((size, size), Image.Resampling.HAMMING)
-            indexes = scaled.quantize(palette=palette, dither=Image.Dither.NONE).tobytes()
-            moved = indexes.translate(bytes(places).ljust(256, b"\0"))
-            self._scaled[size, places] = Image.frombytes("L", scaled.size, moved)
-        return self._scaled[size, places]
+    def _in_colours(self, count: int) -> Image.Image:
+        """Return all its sizes in so many colours. Beside the fullest, only the last that was asked for is kept."""
+        if count not in self._by_colours:
+            fullest = self._by_colours[MOST_COLOURS]
+            self._by_colours = {MOST_COLOURS: fullest, count: fullest.convert("RGB").quantize(count, _METHOD)}
+        return self._by_colours[count]
 
 
 # Gives the portrait of an avatar if it is at hand. It never waits.

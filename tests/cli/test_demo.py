@@ -45,7 +45,7 @@ def test_a_visitor_plays_both_seats_and_the_bot_in_chromium():
 
         browser.type_command(page, "challenge", opponent="Casualty War")
         page.get_by_text("A practice game").last.wait_for()
-        browser.press(page, "Flip", until="Round 1")
+        browser.press(page, "Flip", until=r"Round 1[\s\S]*to Flip")
         browser.press(page, "Auto", until="Confirm")
         assert "Share" in browser.press(page, "Confirm", until="Game over")
 
@@ -60,13 +60,13 @@ def test_a_visitor_plays_tactics_as_both_seats_and_at_each_level_in_chromium():
         browser.press(page, "Accept", until="The cards are dealt")
         browser.keep_first_card(page, 1, until="has chosen")
         browser.view_as(page, "North")
-        assert "Kept" in browser.keep_first_card(page, 0, until="Round 1")
+        browser.keep_first_card(page, 0, until="Round 2 of 40")
 
         for level in "Recruit", "Captain", "General":
             browser.type_command(page, "challenge", level=level)
             browser.last_message(page).get_by_text(f"The {level}").wait_for()
             browser.press(page, "Flip", until="The cards are dealt")
-            assert "Kept" in browser.keep_first_card(page, 0, until="Round 1")
+            browser.keep_first_card(page, 0, until="Round 2 of 40")
             browser.press(page, "Auto", until="Confirm")
             assert "Review" in browser.press(page, "Confirm", until="Game over")
 

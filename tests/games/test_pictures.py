@@ -240,7 +240,7 @@ def test_the_alt_text_tells_the_round(kind, told):
 @pytest.mark.parametrize(
     ("picture", "told"),
     [
-        (ending_of(*KINDS["knockout"]), "Ann wins the game: Bob has too few cards for the war."),
+        (ending_of(*KINDS["knockout"]), "Ann wins the game: by knockout."),
         (ending_of(*KINDS["both short"]), "The game is a draw: both have too few cards."),
         (ending_of(*KINDS["plain"]), "Ann wins the game: Bob is out of cards."),
         (ending_of("KS 7H 2D", "9C 5S 4H 2C"), "Ann wins the game: Bob has too few cards to flip."),
@@ -356,7 +356,7 @@ def test_a_podium_names_or_counts_everybody_who_shares_a_place(sharing):
 @pytest.mark.parametrize("entrants", [4, 8, 16])
 def test_a_bracket_names_its_champion_and_waits_until_somebody_is_in_it(entrants):
     champion = gallery.PEOPLE[entrants - 1]
-    stages = gallery.bracket(entrants, stages_played=4)
+    stages = gallery.bracket(gallery.PEOPLE[:entrants], games_played=entrants)
     whole = pictures.bracket_picture(WORDS, stages, champion)
     assert whole.alt.endswith(f"{champion.name} wins the tournament.")
     assert changed_box(whole, pictures.bracket_picture(WORDS, stages, None))

@@ -90,6 +90,7 @@ async def carry_on(left):
 
     [thread] = left.bracket.channel.threads
     for player in (ann, bob) * 2:
+        await until(lambda: "Flip" in thread.messages[0].buttons)  # after any suspense
         await player.click(thread.messages[0], "Flip")
     await bob.slash(thread, "resign")
     await until(lambda: "is the champion" in left.bracket.text)

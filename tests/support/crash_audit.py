@@ -58,7 +58,9 @@ class Audit:
         self._require(live, f"{game} has no live board, of {boards}")
         if live:
             self._require(live.channel.id == match.place.channel_id, f"{game} has its board in another channel")
-            self._require(not round_on(live) and "Accept" not in live.buttons, f"{game} shows no result: {live}")
+            self._require(
+                not (round_on(live) or {"Accept", "Continue"} & set(live.buttons)), f"{game} shows no result: {live}"
+            )
         self._require(
             bool(match.place.parent_id or match.origin.is_in_tournament) == (live and bool(live.channel.parent)),
             f"{game} moved",

@@ -63,7 +63,7 @@ async def press_to_the_end(game):
         if not (boards := game.boards()):
             continue
         board = boards[-1]
-        if board.is_in_suspense or "Continue" in board.buttons:
+        if "Continue" in board.buttons:
             await _sit_out(game, board, dice)
         elif "Accept" in board.buttons:
             accept = game.players[1].click(board, "Accept")
@@ -87,8 +87,8 @@ async def press_to_the_end(game):
 
 
 async def _sit_out(game, board, dice):
-    """Wait for what follows an interlude, or now and then press Continue."""
-    if "Continue" in board.buttons and dice.random() < 0.5:
+    """Wait for the next hands, or now and then press Continue."""
+    if dice.random() < 0.5:
         await game.ask(game.players[0].click(board, "Continue"))
     else:
         await asyncio.sleep(0.5 / game.outages.speed)

@@ -5,7 +5,8 @@ from io import BytesIO
 from tests.standin.process import ROOT
 
 VERSION_1 = "1cd8832"
-RELEASES = ["2f4932e", "92a36cc", VERSION_1, "de43192"]  # formats 1, 4, 8 and 15
+VERSION_2 = "de43192"
+RELEASES = ["2f4932e", "92a36cc", VERSION_1, VERSION_2]  # formats 1, 4, 8 and 15
 
 
 def unpack(commit, folder, *parts):

@@ -89,7 +89,7 @@ class Classic(Mode):
         headline = rounds.clash_headline(words, clash, match.terms.round_limit)
         lines = join_lines(rounds.decks(words, match.players, clash.decks), "⏳ " + words.say("Turning them over…"))
         embed = rounds.scene(words, lines, Colour.WAR, pictures.suspense_picture(words, match.players, clash))
-        content = join_lines(bold(headline), words.say("A war takes six more cards from each."))
+        content = join_lines(bold(headline), words.say("Each must lay six more cards for a war."))
         return Post(content, (embed,), tuple(button._replace(disabled=True) for button in buttons))
 
 

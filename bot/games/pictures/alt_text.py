@@ -54,7 +54,7 @@ def reason(words: Wording, names: tuple[str, str], outcome: Outcome, last: Round
     if outcome.ending is Ending.OUT_OF_CARDS:
         return words.say("{player} is out of cards", player=loser)
     if last and last.result is Result.UNFINISHED:
-        return words.say("{player} has too few cards for the war", player=loser)
+        return words.say("by knockout")
     return words.say("{player} has too few cards to flip", player=loser)
 
 

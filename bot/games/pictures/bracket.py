@@ -16,7 +16,7 @@ _Y = FOOT // 2
 _MOST_STAGES = 4
 _NAME_IN_ALT_TEXT = 14
 # By the number of stages: the width of an entrant's plate, and the size of a face.
-_SIZES = {2: (168, 50), 3: (156, 40), 4: (146, 30)}
+_SIZES = {2: (168, 50), 3: (156, 40), 4: (136, 30)}
 _FINAL_X = 222  # where a finalist's face ends
 _LINE = 3
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from bot.core.names import told_apart
 from bot.core.people import Person
-from bot.core.portraits import Portraits
+from bot.core.portraits import MOST_COLOURS, Portraits
 from bot.core.post import Picture
 from bot.core.wording import Wording
 from bot.games.pictures import shapes
@@ -44,10 +44,11 @@ class Frame(Canvas):
         inside = size - 2 * (1 + size // 28)
         self.symbol(shapes.circle, x, y, size, ring or colours.bright, outlined=True)
         if portrait := self._portraits[who]:
-            share = len(FACE_PLACES) // max(len(self._people), 2)
+            share = min(len(FACE_PLACES) // len(self._people), MOST_COLOURS)
             places = FACE_PLACES[who * share : (who + 1) * share]
-            self.palette[3 * places.start : 3 * places.stop] = portrait.colours(share)
-            self.put(Tile(portrait.scaled(inside, places), rounded_mask(inside, inside, inside // 2)), x, y)
+            indexes, palette = portrait.face(inside, places)
+            self.palette[3 * places.start : 3 * places.stop] = palette
+            self.put(Tile(indexes, rounded_mask(inside, inside, inside // 2)), x, y)
         else:
             name = self.name(who)
             initial = next((letter for letter in name if letter.isalnum()), name[0])

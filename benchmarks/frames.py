@@ -1,0 +1,100 @@
+"""What a frame costs to draw and encode, beside the picture of a war in release 2.0."""
+
+import asyncio
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from statistics import mean
+
+from bot.core.people import Avatar, Person
+from bot.core.portraits import Portrait
+from bot.core.wording import Wording
+from bot.games import pictures
+from bot.games.play import Clash
+from bot.games.position import Position
+from engine import Game, deal, tactics
+from scripts.gallery import bracket
+from tests.support.avatars import photograph
+from tests.support.releases import VERSION_2, unpack
+
+WORDS = Wording("en-US")
+WARM_UP = 50
+GAMES = 300
+# For each deal that it reads, it prints the seconds of each of its wars.
+_RELEASE = """
+import sys, time
+from bot.core.wording import Wording
+from bot.games import pictures
+from engine import Game, deal
+pictures.prepare()
+for salt in sys.stdin:
+    for _, played in Game.start(deal("frames", salt.strip())).play_out():
+        picture = pictures.round_picture(Wording("en-US"), played)
+        began = time.thread_time()
+        picture.draw()
+        if played.wars:
+            print(time.thread_time() - began, end=" ")
+    print(flush=True)
+"""
+
+
+async def frames(stack, new_database, report):
+    """Each game has new names and photographs, so what is made once for a player is paid for too."""
+    folder = stack.enter_context(tempfile.TemporaryDirectory())
+    assert unpack(VERSION_2, folder), "this copy of the project lacks the release"
+    pipe = asyncio.subprocess.PIPE
+    release = await asyncio.create_subprocess_exec(sys.executable, "-c", _RELEASE, cwd=folder, stdin=pipe, stdout=pipe)
+    pictures.prepare()
+    before, seconds, sizes = [], defaultdict(list), defaultdict(list)
+
+    def draw(kind, picture, portraits):
+        began = time.thread_time()
+        png = picture.draw(portraits.get)
+        seconds[kind].append(time.thread_time() - began)
+        sizes[kind].append(len(png))
+
+    for number in range(WARM_UP + GAMES):
+        if number == WARM_UP:
+            for figures in (before, seconds, sizes):
+                figures.clear()
+        release.stdin.write(b"%d\n" % number)
+        before += map(float, (await release.stdout.readline()).split())
+        players, portraits = _people([2 * number, 2 * number + 1])
+        for kind, picture in _frames_of_a_game(players, Game.start(deal("frames", str(number)))):
+            draw(kind, picture, portraits)
+        if number % 20 == 0:
+            people, portraits = _people(range(1000 + 16 * number, 1016 + 16 * number))
+            for kind, picture in _frames_of_a_tournament(people):
+                draw(kind, picture, portraits)
+    await release.communicate(b"")
+    report("CPU of the picture of a war in 2.0, ms", mean(before) * 1000)
+    for kind, each in seconds.items():
+        report(f"  {kind}, over that", mean(each) / mean(before), 1.7, f"{mean(sizes[kind]) / 1000:.0f} kB")
+
+
+def _people(numbers):
+    people = tuple(Person(each + 1, f"Player {each}", "", Avatar(each + 1, "a")) for each in numbers)
+    return people, {person.avatar: Portrait(photograph(person.id)) for person in people}
+
+
+def _frames_of_a_tournament(people):
+    """A bracket is drawn again after each game."""
+    for games_played in range(len(people)):
+        yield "a bracket of 16", pictures.bracket_picture(WORDS, bracket(people, games_played), None)
+    steps = [pictures.Step(place, [person], lambda _: "9 points") for place, person in enumerate(people[:3], 1)]
+    yield "a podium", pictures.podium_picture(WORDS, steps)
+
+
+def _frames_of_a_game(players, game):
+    yield "the deal", pictures.flip_picture(WORDS, players, game.cards)
+    while not game.outcome:
+        hands = tactics.hand(game, 0), tactics.hand(game, 1)
+        yield "a choice in Tactics", pictures.choice_picture(WORDS, players, Position(hands, game.cards))
+        yield "a first flip", pictures.flip_picture(WORDS, players, game.cards, (game.opening(0), ()), [1])
+        game, played = game.play()
+        if played.wars:
+            yield "the suspense", pictures.suspense_picture(WORDS, players, Clash.of(played))
+        if not game.outcome:
+            yield "a war" if played.wars else "a plain round", pictures.round_picture(WORDS, players, played)
+    yield "a last board", pictures.last_picture(WORDS, players, game.outcome, game.cards, played)
