@@ -102,6 +102,7 @@ def _rounds(words: Wording) -> Iterator[tuple[str, Picture | None]]:
     for name, end in ("plain", "0"), ("one-war", "1"), ("three-wars", "1"):
         first, second = (parse(cards)[0] for cards in FACE_UP[end])
         yield f"{name}-kept", pictures.round_picture(words, PLAYERS, staged(*ROUNDS[name])[1], (first, second))
+    yield "resigned-early", pictures.early_resignation_picture(words, PLAYERS, 1, (52, 52))
     yield "resigned", pictures.last_picture(words, PLAYERS, Outcome(1, Ending.RESIGNED), (30, 41), None)
 
 

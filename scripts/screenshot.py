@@ -10,18 +10,14 @@ from playwright.sync_api import Page, expect
 from scripts.browser import challenge, demo, last_message, press, view_as, wait_until_drawn
 
 MILLISECONDS = 1800, 1500, 4500  # of the first flip, the suspense and the result
-PHONE_WIDTH = 400
-HEIGHT = 1400
 
 
 def war_in_a_new_game() -> list[Image.Image] | None:
-    with demo(width=1100, height=HEIGHT) as page:
+    with demo(width=400, height=1400) as page:
         challenge(page)
         for number, second_to_flip in zip(count(1), cycle(["North", "South"])):
             press(page, "Flip", until=f"Round {number}: .* flips")
-            page.set_viewport_size({"width": 1100, "height": HEIGHT})
             view_as(page, second_to_flip)
-            page.set_viewport_size({"width": PHONE_WIDTH, "height": HEIGHT})
             frames = [_board(page)]
             if "Turning them over" in press(page, "Flip", until="Turning them over|Both to Flip|Game over"):
                 frames.append(_board(page))

@@ -9,10 +9,9 @@ from PIL import Image, ImageOps
 from bot.core.people import Avatar
 
 FETCHED_SIZE = 128  # Discord offers the powers of two
-MOST_COLOURS = 48
+MOST_COLOURS = 44  # so that the three on a podium fit one palette as they are
 _SIZES = 32, 54, 96  # any other is made from the next one up
 _MOST_PIXELS = 1024 * 1024
-_METHOD = Image.Quantize.FASTOCTREE
 _BEHIND_TRANSPARENCY = "#151A30"
 
 
@@ -21,6 +20,18 @@ class Face(NamedTuple):
 
     indexes: Image.Image
     colours: bytes  # for those places
+
+
+class _Reduced(NamedTuple):
+    """All the sizes of a portrait, one after another, in a few colours."""
+
+    indexes: bytes
+    colours: bytes
+
+    @classmethod
+    def of(cls, pixels: Image.Image, count: int) -> "_Reduced":
+        reduced = pixels.quantize(count, Image.Quantize.FASTOCTREE)
+        return cls(reduced.tobytes(), bytes(reduced.getpalette() or ()).ljust(3 * count, b"\0"))
 
 
 class Portrait:
@@ -36,22 +47,24 @@ class Portrait:
         opaque.paste(transparent, mask=transparent)
         pixels = b"".join(ImageOps.fit(opaque, (size, size)).tobytes() for size in _SIZES)
         all_sizes = Image.frombytes("RGB", (len(pixels) // 3, 1), pixels)
-        self._by_colours = {MOST_COLOURS: all_sizes.quantize(MOST_COLOURS, _METHOD)}
+        self._by_colours = {MOST_COLOURS: _Reduced.of(all_sizes, MOST_COLOURS)}
 
     def face(self, size: int, places: range) -> Face:
         """Return it at that size, in as many colours as it has places."""
         all_sizes = self._in_colours(len(places))
         kept = next((each for each in _SIZES if each >= size), _SIZES[-1])
         start = sum(each * each for each in _SIZES if each < kept)
-        indexes = all_sizes.tobytes()[start : start + kept * kept].translate(bytes(places).ljust(256, b"\0"))
+        indexes = all_sizes.indexes[start : start + kept * kept].translate(bytes(places).ljust(256, b"\0"))
         image = Image.frombytes("L", (kept, kept), indexes).resize((size, size), Image.Resampling.NEAREST)
-        return Face(image, bytes(all_sizes.getpalette() or ()).ljust(3 * len(places), b"\0"))
+        return Face(image, all_sizes.colours)
 
-    def _in_colours(self, count: int) -> Image.Image:
+    def _in_colours(self, count: int) -> _Reduced:
         """Return all its sizes in so many colours. Beside the fullest, only the last that was asked for is kept."""
         if count not in self._by_colours:
             fullest = self._by_colours[MOST_COLOURS]
-            self._by_colours = {MOST_COLOURS: fullest, count: fullest.convert("RGB").quantize(count, _METHOD)}
+            pixels = Image.frombytes("P", (len(fullest.indexes), 1), fullest.indexes)
+            pixels.putpalette(fullest.colours)
+            self._by_colours = {MOST_COLOURS: fullest, count: _Reduced.of(pixels.convert("RGB"), count)}
         return self._by_colours[count]
 
 

@@ -8,7 +8,7 @@ from gettext import NullTranslations
 from typing import NamedTuple, TypeAlias
 
 from bot.core.languages import catalogues, nearest, translatable
-from bot.core.names import one_line, shortened, visible_name
+from bot.core.names import is_visible, one_line, shortened, visible_name
 from bot.core.people import Person
 from engine.cards import PACK, SUITS, Card, Seat, rank_name
 
@@ -72,9 +72,9 @@ class Wording(NamedTuple):
         """Name the cards of a rank, as in "kings" or "8s"."""
         return self.say(_HIGH_RANKS[rank]) if rank in _HIGH_RANKS else self.say("{number}s", number=rank)
 
-    def deadline(self, at: float, seconds: float) -> str:
+    def deadline(self, at: float, seconds: float | None) -> str:
         """Say when a wait of so many seconds ends. A short one has its length too, as phones do not count down."""
-        if seconds >= _SHORT_WAIT_SECONDS:
+        if seconds is None or seconds >= _SHORT_WAIT_SECONDS:
             return moment(at)
         if seconds > 60 and seconds % 60 == 0:
             return self.say("{when} ({minutes} min limit)", when=moment(at), minutes=round(seconds / 60))
@@ -86,10 +86,12 @@ class Wording(NamedTuple):
             return self.say("Erased player")
         if person.plays_as:
             return self.say(person.plays_as)
-        name = visible_name(person)
-        if self.anonymous or not name:
-            name = self.say("Player {number}", number=person.id % 1000)
-        return shortened(name, longest)
+        if not self.anonymous:
+            # A name's very first character may be too long to keep.
+            for name in visible_name(person), one_line(person.username):
+                if (short := shortened(name, longest)).strip("…") and is_visible(short):
+                    return short
+        return shortened(self.say("Player {number}", number=person.id % 1000), longest)
 
 
 @cache

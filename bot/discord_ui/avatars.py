@@ -54,8 +54,9 @@ class Avatars:
             await asyncio.wait(fetches, timeout=seconds)
 
     def forget(self, user_id: int) -> None:
-        for avatar in [each for each in self._kept if each.user_id == user_id]:
-            del self._kept[avatar]
+        for cache in self._kept, self._failed:
+            for avatar in [each for each in cache if each.user_id == user_id]:
+                del cache[avatar]
         for avatar, fetch in self.under_way.items():
             if avatar.user_id == user_id:
                 fetch.cancel()

@@ -96,30 +96,31 @@ class Games(Cog):
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:
         match = await moves.flip(self.db, action_of(interaction), Turn(match_id, round_number))
-        await showing.show_move(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, match)
 
     @button("hold")
     async def hold(
         self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
     ) -> None:
         match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, place)
-        await showing.show_move(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, match)
 
     @button("flip_row")
     async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
         match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, None)
-        await showing.show_move(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, match)
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
         match = await moves.toggle_auto(self.db, action_of(interaction), match_id)
-        await showing.show_move(self.bot, interaction, match)
+        await showing.show(self.bot, interaction, match)
 
     @button("continue")
     async def continue_button(self, interaction: discord.Interaction, match_id: int) -> None:
         action = action_of(interaction)
         match = await lookup.clicked_match(self.db.read(), action, match_id)
-        seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
+        seat = seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
+        match = match.with_player(seat, person=action.person)  # a daily deal may have begun under another name
         await showing.show_too_late(self.bot, interaction, TooLate(match))
 
     @button("play_out")

@@ -25,11 +25,16 @@ def wait_ends(match: Match) -> float | None:
     return None if length is None else match.clock.wait_ends(length)
 
 
-def wait_seconds(match: Match) -> float:
-    """Return the length of the wait that is on show: from its start, or from its reminder, to the clock's next step."""
+def wait_seconds(match: Match) -> float | None:
+    """Return the length of the wait on show: from its start, or from its reminder, to the clock's next step.
+
+    It is None for a long wait that has been drawn out, since an outage gives less than the whole length again.
+    """
+    length = _wait_length(match) or 0
     if match.is_deserted or match.clock.reminded:
-        return _reminder_lead(match.with_clock(reminded=False)) or _wait_length(match) or 0
-    return _wait_length(match) or 0
+        return _reminder_lead(match.with_clock(reminded=False)) or length
+    is_drawn_out = (match.clock.not_before or 0) > match.clock.since + length
+    return None if is_drawn_out and length > LONGEST_RESTART_SECONDS else length
 
 
 def deadline(match: Match) -> float | None:
@@ -53,7 +58,7 @@ def pings_owed(match: Match) -> dict[Seat, float]:
         return {}
     concerned = match.to_move if match.is_open else [seat for seat in SEATS if not match.players[seat].erased]
     return {
-        seat: max(match.clock.since, match.seats[seat].acted_at + JUST_ACTED_SECONDS)
+        seat: max(match.clock.since + match.interlude_seconds, match.seats[seat].acted_at + JUST_ACTED_SECONDS)
         for seat in concerned
         if seat != match.clock.last_to_act and match.seats[seat].pinged_in < round_to_announce(match)
     }

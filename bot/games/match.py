@@ -54,6 +54,7 @@ class Match:
     clock: GameClock
     result: GameResult | None = None  # once it is over
     version: int = 0  # moves on with each change that its board must show
+    interlude_seconds: float = 0  # for how long the move just made is answered with its war. It is not stored
 
     def __post_init__(self) -> None:
         assert self.result or not self.game.outcome, "a game that the cards have ended needs a result"
@@ -154,14 +155,6 @@ class Match:
     def can_stand_still(self) -> bool:
         """Its clock waits while the bot cannot show it. Where it has only tokens, the clock would hardly run."""
         return self.is_open and not self.place.has_only_tokens
-
-    @property
-    def interlude_seconds(self) -> float:
-        """For how long its board gives way to the war that has just been fought, if a person's move led to that."""
-        played = self.play.just_played
-        if not played or not played.wars or not self.place.settings.pictures:
-            return 0
-        return self.terms.mode.interlude_seconds(self.game)
 
     def find_seat(self, user_id: int) -> Seat | None:
         return next((seat for seat in SEATS if self.players[seat].id == user_id), None)

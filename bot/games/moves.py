@@ -1,5 +1,6 @@
 """What players do in a game. Each is one transaction, committed before anybody hears of it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -97,9 +98,10 @@ async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | 
     """Against the bot it plays the game out, and so needs confirming."""
     async with db.once(action) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
+        match = await lifecycle.seated(tx, match, action.person, seat)
         if match.place.is_private:
             playing_out_question(match.id).require_confirmed(stamp, tx.now)
-        match = await lifecycle.seated(tx, match, action.person, seat)
+            return await lifecycle.save(tx, match.with_auto(seat, True, tx.now))
         return await _save_move(tx, action, match.with_auto(seat, not match.seats[seat].auto, tx.now))
 
 
@@ -162,15 +164,16 @@ async def own_game_in_play(db: Reader, action: Action, match_id: int) -> tuple[M
 
 async def _save_move(tx: Transaction, action: Action, match: Match, *, is_typed: bool = False) -> Match:
     """Save a person's move. If an interlude will answer it, the clock starts only after that."""
-    seconds = match.interlude_seconds
-    if seconds and match.is_open:
+    played = match.play.just_played
+    has_interlude = played is not None and played.wars and match.place.settings.pictures
+    if not has_interlude or not (seconds := match.terms.mode.interlude_seconds(match.game)):
+        return await lifecycle.save(tx, match, answering=action if is_typed else None)
+    if match.is_open:
         match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)
-    if seconds and match.place.has_only_tokens:
-        # Only this interaction's token can end the interlude, so it must outlive a crash.
-        match = await lifecycle.save(tx, match)
-        await notes.expect_answer(tx, action, match.id, lifecycle.as_posted(match))
-        return match
-    return await lifecycle.save(tx, match, answering=action if is_typed else None)
+    match = await lifecycle.save(tx, replace(match, interlude_seconds=seconds))
+    # This interaction's token may be the only way to end the interlude, so it must outlive a crash.
+    await notes.expect_answer(tx, action, match.id, lifecycle.as_posted(match))
+    return match
 
 
 async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:

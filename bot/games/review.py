@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.core.people import Players
 from bot.games.match import Match
-from bot.games.visible import match_view
 from engine.cards import Seat
 from engine.game import Ending
 from engine.game_review import GameReview, review_game
@@ -15,7 +13,6 @@ from engine.tactics_record import TacticsRecord
 
 class Review(NamedTuple):
     match_id: int
-    players: Players
     seat: Seat
     against: Level | None
     in_cards: bool  # as the daily deal is scored; any other game is counted in points of winning chance
@@ -31,4 +28,4 @@ def review(match: Match, seat: Seat) -> Review:
     in_cards = match.origin.day is not None
     on_auto = match.play.rounds_on_auto(seat)
     game = review_game(record, seat, match.terms.level, LEAD if in_cards else CHANCE, on_auto)
-    return Review(match.id, match_view(match).players, seat, match.terms.level, in_cards, record.ending, game)
+    return Review(match.id, seat, match.terms.level, in_cards, record.ending, game)

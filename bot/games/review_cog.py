@@ -36,6 +36,7 @@ class Reviews(Cog):
         if match.status is not Status.FINISHED or not match.terms.mode.has_review:  # in play, it would be advice
             raise Refusal(OUTDATED)
         settings = await members.settings(db, action.guild_id)
+        players = (await lookup.view_for(db, action, match)).players
         reviewed = await asyncio.to_thread(review, match, seat)
-        render = partial(review_post, reviewed=reviewed, page=page)
+        render = partial(review_post, players=players, reviewed=reviewed, page=page)
         await self.replies.private(interaction, render, edit=edit, pictures=settings.pictures)

@@ -24,15 +24,8 @@ from bot.games.visible import match_view
 from bot.storage.backend import StorageError
 
 
-async def show(
-    bot: Bot,
-    interaction: discord.Interaction,
-    game: AnyGame,
-    *,
-    new_message: bool = False,
-    interlude_seconds: float = 0,
-) -> None:
-    """Answer a click in place, and a command with a new board."""
+async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new_message: bool = False) -> None:
+    """Answer a click in place, and a command with a new board. After a war, an interlude may come first."""
     place = game.place
     if isinstance(game, Challenge):
         prepare_faces(bot, game)
@@ -47,20 +40,20 @@ async def show(
         render = _with_missed_rounds(subject, await bot.live.of(subject), render)
     is_new = isinstance(game, Match) and game.dealt_by(interaction.id)
     first = None
-    if isinstance(subject, MatchSubject) and interlude_seconds and render == subject.render:  # with nothing added
-        first = Interlude(partial(interlude, match=subject.view), interlude_seconds)
-    await bot.live.answer(interaction, subject, render, new_message=new_message, warn=is_new, interlude=first)
+    has_nothing_added = render == subject.render
+    if isinstance(subject, MatchSubject) and subject.match.interlude_seconds and has_nothing_added:
+        first = Interlude(partial(interlude, match=subject.view), subject.match.interlude_seconds)
+    shown = await bot.live.answer(interaction, subject, render, new_message=new_message, warn=is_new, interlude=first)
+    if first and shown and shown.rests_until:
+        # Its timer may belong to another process, which would not hear of it in time. A shutdown waits for this too.
+        await bot.clock.sleep(first.seconds)
+        await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
 
 
 def prepare_faces(bot: Bot, challenge: Challenge) -> None:
     """Begin to fetch the avatars that a challenge's first board will want."""
     if challenge.is_open and challenge.place.settings.pictures:
         bot.avatars.prepare(filter(None, [challenge.challenger, challenge.opponent]))
-
-
-async def show_move(bot: Bot, interaction: discord.Interaction, match: Match) -> None:
-    """Answer a person's move. If it has settled a round with a war, the board comes after an interlude."""
-    await show(bot, interaction, match, interlude_seconds=match.interlude_seconds)
 
 
 async def show_after_question(bot: Bot, interaction: discord.Interaction, match: Match) -> None:
@@ -81,7 +74,7 @@ async def show_typed_flip(bot: Bot, interaction: discord.Interaction, match: Mat
     """A round's first flip gets a short line, unless it begins the game or shows no cards. Any other gets a board."""
     subject = MatchSubject(match, match_view(match))
     if not subject.view.flipped_cards or match.dealt_by(interaction.id):
-        await show_move(bot, interaction, match)
+        await show(bot, interaction, match)
     else:
         line = partial(notices.first_flip, match=subject.view)
         await bot.live.answer(interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE))

@@ -51,7 +51,7 @@ class MatchView(NamedTuple):
     status: Status
     clock: GameClock
     wait_ends: float | None  # None if it waits for nobody
-    wait_seconds: float  # the length of that wait
+    wait_seconds: float | None  # the length of that wait, if it is known
     on_turn_clock: bool  # when the wait ends the bot moves for the absent, or else it plays the game out
     commitment: str | None
     salt: str | None

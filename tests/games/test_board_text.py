@@ -86,13 +86,13 @@ def test_a_board_is_a_headline_and_at_most_four_lines_with_no_code():
 @pytest.mark.parametrize(
     ("name", "said"),
     [
-        ("both to flip", "⏳ Both to Flip. If not, I'll finish the game {when} (10 min limit)."),
-        ("tournament", "⏳ Both to Flip. If not, I will {when} (60 s limit)."),
-        ("practice", "⏳ 🔵 Ann to Flip. If not, I'll finish the game {when} (10 min limit)."),
+        ("both to flip", "⏳ Both to Flip. If not, I'll play it out {when} (10 min limit)."),
+        ("tournament", "⏳ Both to Flip. If not, I'll move {when} (60 s limit)."),
+        ("practice", "⏳ 🔵 Ann to Flip. If not, I'll play it out {when} (10 min limit)."),
         ("private", "⏳ 🔵 Ann to Flip."),
-        ("flipped", "⏳ 🔶 Bob to Flip. If not, I will {when} (60 s limit)."),
-        ("flipped, then Auto", "⏳ 🔵 is on Auto. 🔶 to Flip. If not, I will {when} (60 s limit)."),
-        ("one timed out", "⏳ 🔶 is on Auto. 🔵 to Flip. If not, I will {when} (60 s limit)."),
+        ("flipped", "⏳ 🔶 Bob to Flip. If not, I'll move {when} (60 s limit)."),
+        ("flipped, then Auto", "⏳ 🔵 is on Auto. 🔶 to Flip. If not, I'll move {when} (60 s limit)."),
+        ("one timed out", "⏳ 🔶 is on Auto. 🔵 to Flip. If not, I'll move {when} (60 s limit)."),
         ("both on Auto", "🤖 Both are on Auto. Press Flip to take over."),
     ],
 )
@@ -108,6 +108,7 @@ def test_the_last_line_says_whose_move_it_is_and_what_the_clock_will_do(name, sa
         ({"turn_seconds": 1200}, " (20 min limit)"),
         ({"turn_seconds": 1200, "reminded": True}, " (10 min limit)"),
         ({"turn_seconds": 86_400}, ""),
+        ({"turn_seconds": 300, "not_before": positions.NOW + 1000}, ""),
     ],
 )
 def test_only_a_short_deadline_gives_its_length(changes, length):
@@ -172,7 +173,7 @@ def test_two_names_that_begin_alike_can_be_told_apart(names):
 )
 def test_the_last_board_leads_with_the_result(name, verdict, why):
     board = board_of(ENDINGS[name])
-    assert text(board).splitlines()[0].endswith(verdict)
+    assert text(board).splitlines()[0].removesuffix(" the game").endswith(verdict)
     assert why in text(board)
     assert ("draw" if "draw" in verdict else f"{verdict[:3]} wins the game") in board.embeds[0].picture.alt
     assert board.buttons[0].label == "Details"
@@ -184,8 +185,12 @@ def test_the_last_board_leads_with_the_result(name, verdict, why):
 def test_a_game_that_gives_nobody_a_win_names_no_winner(name):
     board = board_of(ENDINGS[name])
     assert "wins" not in board.content.splitlines()[0]
-    assert board.embeds[0].picture is None
+    assert "wins" not in (board.embeds[0].picture.alt if board.embeds[0].picture else "")
     assert re.search("It counts for nobody|gets no win", text(board))
+
+
+def test_a_resignation_that_gives_no_win_is_pictured_too():
+    assert board_of(ENDINGS["resigned at once"]).embeds[0].picture.alt.startswith("Ann resigned.")
 
 
 def test_a_board_names_the_rarest_achievement_and_details_all():

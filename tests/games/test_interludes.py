@@ -13,6 +13,7 @@ from tests.support.boards import alt_text, crash_after_the_answer, rest, round_t
 from tests.support.positions import PLAIN, longer, wars
 from tests.support.tactics import choose, is_in_play, labels
 from tests.support.texts import TEXTS
+from tests.support.tournaments import start
 
 WAR = longer(wars(1, "1"))
 RESULT = "Bob wins **30** to **20** and takes 12"
@@ -201,6 +202,49 @@ async def test_so_it_does_after_a_crash_with_no_earlier_token_alive(live, rig, m
     assert move.message.is_in_suspense
     await live.wait(10)
     assert round_to_play(move.message) == 3
+
+
+async def test_so_it_does_where_the_bot_cannot_edit_by_channel(live, rig, monkeypatch):
+    rig(WAR)
+    await live.run(live.mod, "settings", turn_seconds=3600)
+    board = await live.press(live.ann, await live.deal(channel=live.guild.channel(permissions=0)), "Flip")
+    await live.wait(20 * 60)
+    await crash_after_the_answer(live, monkeypatch, live.press(live.bob, board, "Flip"))
+    await live.wait(10)
+    assert round_to_play(board) == 2
+
+
+async def test_the_process_that_answered_makes_the_late_edit_and_needs_no_scheduler(live, rig, monkeypatch):
+    async def sleep(seconds):
+        live.clock.time += seconds
+
+    monkeypatch.setattr(live.clock, "sleep", sleep)
+    assert round_to_play(await in_suspense(live, rig)) == 2
+
+
+@pytest.mark.parametrize("kind", ["slow", "tournament"])
+async def test_no_other_message_gives_the_ending_away_meanwhile(live, rig, kind):
+    rig(wars(1, "", (20, 4)))
+    if kind == "slow":
+        await live.deal(pace="slow")
+        await rest(live)
+    else:
+        await start(live, live.bob)
+    [thread] = live.channel.threads
+    [board] = with_buttons(thread)
+    await live.press(live.ann, board, "Flip")
+    await live.wait(61)
+
+    def others():
+        return [each.text for each in live.channel.messages + thread.messages if each is not board]
+
+    before = others()
+    await live.press(live.bob, board, "Flip")
+    await live.wait(SUSPENSE_SECONDS - 0.1)
+    assert board.is_in_suspense
+    assert others() == before
+    await rest(live)
+    assert " wins " in " ".join(others())
 
 
 async def test_a_tactics_war_stays_for_five_seconds_and_then_the_hands_come(live, rig):

@@ -82,7 +82,11 @@ NAMES = st.lists(st.sampled_from(CHARACTERS), min_size=1, max_size=12).map("".jo
 
 @given(NAMES, NAMES, NAMES, st.integers(8, 20))
 def test_names_are_shortened_between_whole_characters(shared, first, second, longest):
-    for player in told_apart((Person(1, shared + first), Person(2, shared + second)), longest):
+    for player in told_apart((Person(1, shared + first, "a"), Person(2, shared + second, "a")), longest):
         shown = Wording("en-US").short_name(player, longest)
         assert len(shown) <= longest
         assert set(regex.findall(r"\X", shown)) <= {*CHARACTERS, "…"}
+
+
+def test_a_name_whose_first_character_is_too_long_gives_way_to_the_username():
+    assert Wording("en-US").name(Person(1, "Z" + "\u0301" * 12 + "algo", "zed"), 12) == "zed"

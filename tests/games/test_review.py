@@ -100,9 +100,12 @@ async def test_no_page_is_given_of_a_game_in_play_or_of_classic(live):
             assert (await live.press(live.ann, board, custom_id=custom_id)).text == TEXTS.OUTDATED
 
 
+PLAYERS = Person(1, "Ann"), Person(2, "Bob")
+
+
 def review_of(choices, seat=0, against=None, in_cards=False):
     game = GameReview(tuple(choices), Account(50, -100, -100, 100, 100))
-    return Review(1, (Person(1, "Ann"), Person(2, "Bob")), seat, against, in_cards, Ending.RESIGNED, game)
+    return Review(1, seat, against, in_cards, Ending.RESIGNED, game)
 
 
 def page_of(game, seat, kept, they_kept, against=None):
@@ -112,7 +115,7 @@ def page_of(game, seat, kept, they_kept, against=None):
     if verdict.mark is Mark.BEST:
         return None
     choice = Judged(1, (hand(game, 0), hand(game, 1)), game.cards, they_kept, verdict, seen.reason(verdict, they_kept))
-    return review_post(Wording("en-US"), review_of([choice], seat, against), 1).embeds[0].description
+    return review_post(Wording("en-US"), PLAYERS, review_of([choice], seat, against), 1).embeds[0].description
 
 
 def place_of(cards, named):
@@ -211,12 +214,17 @@ def wordiest(fate=None):
 def test_a_page_that_does_not_exist_gives_the_nearest():
     words, reviewed = Wording("en-US"), review_of([wordiest()] * 2)
     for wanted, nearest in (-1, 0), (3, 2):
-        assert review_post(words, reviewed, wanted).buttons == review_post(words, reviewed, nearest).buttons
+        assert (
+            review_post(words, PLAYERS, reviewed, wanted).buttons
+            == review_post(words, PLAYERS, reviewed, nearest).buttons
+        )
 
 
 @pytest.mark.parametrize("locale", catalogues())
 def test_the_longest_review_fits_and_marks_every_round(locale):
-    summary, page = (review_post(Wording(locale), review_of([wordiest()] * MAX_ROUNDS), page) for page in (0, 1))
+    summary, page = (
+        review_post(Wording(locale), PLAYERS, review_of([wordiest()] * MAX_ROUNDS), page) for page in (0, 1)
+    )
     assert size_faults(summary, locale) == size_faults(page, locale) == []
     assert summary.embeds[0].description.count(SYMBOLS[Mark.POOR]) == MAX_ROUNDS
 
@@ -225,7 +233,7 @@ def test_the_longest_review_fits_and_marks_every_round(locale):
 async def test_each_page_of_forty_rounds_fits_a_phone():
     posts = {
         (locale, fate, in_cards, page): review_post(
-            Wording(locale), review_of([wordiest(fate)] * 40, in_cards=in_cards), page
+            Wording(locale), PLAYERS, review_of([wordiest(fate)] * 40, in_cards=in_cards), page
         )
         for locale in catalogues()
         for fate, in_cards, page in [(None, False, 0), (None, True, 0), (None, False, 1), (Fate.DRAW, False, 1)]

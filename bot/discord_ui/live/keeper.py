@@ -51,8 +51,8 @@ class LiveMessages:
         notice: PostedMessage | None = None,
         warn: bool = False,
         interlude: Interlude | None = None,
-    ) -> None:
-        """A click is answered in place, and a command with a new message, which becomes the live one.
+    ) -> PostedMessage | None:
+        """Answer a click in place, and a command with a new message. Returns the message, if it is now noted.
 
         With `warn` it says which permissions the bot lacks here. So it does after a post has been refused.
         An `interlude` is shown first, unless the answer has no picture, or has such a refusal to explain.
@@ -71,11 +71,10 @@ class LiveMessages:
         except SendFailed as failure:
             if how is Answer.EDIT and failure.kind is ErrorKind.NEEDS_NEW_MESSAGE and not notice:
                 # Which also reopens an archived thread.
-                await self.answer(interaction, subject, render, new_message=True, warn=warn, interlude=interlude)
-            else:
-                async with self._db.transaction() as tx:
-                    await notes.failed(tx, subject.id)
-            return
+                return await self.answer(interaction, subject, render, new_message=True, warn=warn, interlude=interlude)
+            async with self._db.transaction() as tx:
+                await notes.failed(tx, subject.id)
+            return None
         response = Response.to(interaction)
         now = self._db.context.clock.now()
         token = Token.issued(interaction.token, now, for_original=not response.followed_up)
@@ -88,9 +87,10 @@ class LiveMessages:
                 with suppress(SendFailed):
                     await self._tokens.edit(subject.place.channel_id, message, render, subject.place.words)
             await self.repaint_soon(subject.id)  # the message that everybody sees stays the live one
-            return
+            return None
         async with self._db.transaction() as tx:
             await notes.shown(tx, subject, message, before, answer_to=interaction.id)
+        return message
 
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
         """For a change that its maker has no way to show. A repaint also finds out if the message has been deleted."""

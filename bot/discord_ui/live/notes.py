@@ -108,7 +108,8 @@ async def shown(
     # If the subject has moved on since it was shown, only a look at it can tell which notices are spent.
     cannot_tell = subject.version < messages.wanted and any(each.is_notice for each in messages.messages)
     if cannot_tell or subject.spent(messages):
-        await timers.set_to(tx, tidy_timer(messages), tx.now)
+        # After any interlude, since what is left of an earlier message may give the result.
+        await timers.set_to(tx, tidy_timer(messages), max(tx.now, message.rests_until))
     if messages.is_current:
         await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
         if subject.is_over:  # its last message will need no more edits

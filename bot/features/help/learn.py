@@ -36,7 +36,7 @@ def lesson(words: Wording, learner: Person, step: int) -> Post:
     if step == 0:
         text = words.say("You are 🔵. Whoever runs out of cards loses. Press **Flip** to turn over your top three.")
         cards = _after(0)[0].cards
-        picture = pictures.flip_picture(words, _players(learner), cards, awaited=[0])
+        picture = pictures.flip_picture(words, _players(learner), cards)
         embed = Embed(_title(words, 0), rounds.decks(words, _players(learner), cards), Colour.FELT, picture=picture)
         return Post(text, (embed,), (flip,))
     sentences = (

@@ -120,24 +120,25 @@ async def load(db: Reader, tournament_id: int) -> Tournament:
     return tournament
 
 
-async def save(tx: Transaction, tournament: Tournament, *, repaint_in: float = 0) -> Tournament:
+async def save(tx: Transaction, tournament: Tournament, *, repaint_in: float = 0, act_in: float = 0) -> Tournament:
     """For a change that its message must show, and that its job may have to act on."""
     tournament = tournament._replace(version=tournament.version + 1)
     await store.save(tx, tournament)
     await store.save_entrants(tx, tournament)
     await notes.changed(tx, store.KIND, tournament.id, tournament.version, tournament.place, repaint_in)
-    await timers.set_to(
-        tx, store.timer(tournament), tournament.next_step_at if tournament.phase is Phase.OPEN else tx.now
-    )
+    if tournament.phase is Phase.OPEN:
+        await timers.set_to(tx, store.timer(tournament), tournament.next_step_at)
+    else:
+        await timers.bring_forward(tx, store.timer(tournament), tx.now + act_in)
     if tournament.ends_at and tournament.takes_entrants(tx.now):
         await timers.set_to(tx, store.timer(tournament)._replace(kind=store.TIME_IS_UP), tournament.ends_at)
     return tournament
 
 
-async def wake(tx: Transaction, tournament: Tournament) -> None:
+async def wake(tx: Transaction, tournament: Tournament, seconds_later: float = 0) -> None:
     """What Discord refused gets one more try: the posts, and for a field too large for one channel, threads."""
     threads = tournament.threads or len(tournament.entrants) > MOST_WITHOUT_THREADS
-    await save(tx, tournament._replace(threads=threads))
+    await save(tx, tournament._replace(threads=threads), repaint_in=seconds_later, act_in=seconds_later)
     await notes.allow_again(tx, tournament.id)
 
 
@@ -159,7 +160,7 @@ async def on_game_finished(tx: Transaction, match: Match) -> None:
     if tournament.is_arena and match.result and match.result.cause is Cause.NO_SHOW:
         for seat in match.absent:
             tournament = tournament.left_by(match.players[seat].id)
-    await wake(tx, tournament)
+    await wake(tx, tournament, match.interlude_seconds)  # or it would give a last war's result away
 
 
 async def on_game_voided(tx: Transaction, match: Match) -> None:

@@ -49,7 +49,7 @@ def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Po
 def _in_play(words: Wording, match: MatchView) -> Post:
     table = match.terms.mode.table(words, match)
     last = match.last_round
-    outlook = words.say("Higher total wins; a match starts a war.")
+    outlook = words.say("Higher total wins; equal ranks mean war.")
     if last:  # the daily deal is played for a score, and not for a win
         outlook = "" if match.origin.day else rounds.favourite(words, match.cards, match.chance)
     lines = join_lines(

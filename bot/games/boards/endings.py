@@ -33,7 +33,7 @@ def verdict(words: Wording, match: MatchView) -> str:
         return "🏳️ " + words.say("{player} resigned", player=loser)
     if _ended_in_mid_war(match):
         return "🏆 " + words.say("{player} wins by knockout", player=unmarked_name(words, match.players, winner))
-    return "🏆 " + words.say("{player} wins", player=unmarked_name(words, match.players, winner))
+    return "🏆 " + words.say("{player} wins the game", player=unmarked_name(words, match.players, winner))
 
 
 def _ended_in_mid_war(match: MatchView) -> bool:

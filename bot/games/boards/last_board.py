@@ -9,10 +9,10 @@ from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.endings import explanation, verdict, what_it_counts_for, why_called_off
 from bot.games.match import Status
-from bot.games.result import Cause
+from bot.games.result import Cause, Credit
 from bot.games.terms import LEVELS
 from bot.games.visible import MatchView
-from engine.cards import SEATS
+from engine.cards import SEATS, other
 from engine.game import Ending
 from engine.round import Result, Round
 
@@ -43,11 +43,16 @@ def headline(words: Wording, match: MatchView) -> str:
 
 
 def last_picture(words: Wording, match: MatchView) -> Picture | None:
-    """Return the winner above the last round, or None for a game that nobody won or drew."""
-    if not match.outcome or not match.has_result:
+    """Return how the game ended, or None for one that was called off, forfeited or voided."""
+    if not match.outcome:
         return None
-    last = _round_that_ended_it(match)
-    return pictures.last_picture(words, match.players, match.outcome, match.cards, last, match.last_kept)
+    if match.has_result:
+        last = _round_that_ended_it(match)
+        return pictures.last_picture(words, match.players, match.outcome, match.cards, last, match.last_kept)
+    winner, ending = match.outcome
+    if ending is not Ending.RESIGNED or winner is None or match.is_forfeit or match.result.credit is Credit.VOIDED:
+        return None
+    return pictures.early_resignation_picture(words, match.players, other(winner), match.cards)
 
 
 def _how_it_ended(words: Wording, match: MatchView) -> str:

@@ -1,6 +1,7 @@
 """A player's choices, marked, and a page for each that was not best. Each mark has a sign as well as a colour."""
 
 from bot.core.paging import page_footer, pager
+from bot.core.people import Players
 from bot.core.post import Colour, Embed, Post, bold, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Wording, hand
 from bot.games import pictures
@@ -18,14 +19,14 @@ SYMBOLS = {mark: _SQUARES[mark] + _SIGNS[mark] for mark in Mark}
 _MARKS_A_LINE = 6
 
 
-def review_post(words: Wording, reviewed: Review, page: int = 0) -> Post:
+def review_post(words: Wording, players: Players, reviewed: Review, page: int = 0) -> Post:
     """Page 0 sums the game up. A page that does not exist gives the nearest that does."""
     if not reviewed.game.choices:
         return Post("🧭 " + words.say("You made no choice yourself in this game."))
     mistakes = reviewed.game.mistakes
     last = len(mistakes)
     page = min(max(page, 0), last)
-    content, embed = _mistake(words, reviewed, mistakes[page - 1]) if page else _summary(words, reviewed)
+    content, embed = _mistake(words, players, reviewed, mistakes[page - 1]) if page else _summary(words, reviewed)
     basis = words.say("Judged on what you could know at the time.")
     footer = join_sentences(basis, page_footer(words, page, last))
     return Post("🧭 " + content, (embed._replace(footer=footer),), pager("review_page", reviewed.match_id, page, last))
@@ -96,7 +97,7 @@ def _signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "0"
 
 
-def _mistake(words: Wording, reviewed: Review, choice: Judged) -> tuple[str, Embed]:
+def _mistake(words: Wording, players: Players, reviewed: Review, choice: Judged) -> tuple[str, Embed]:
     seat, verdict, reason = reviewed.seat, choice.verdict, choice.reason
     assert reason
     mine, theirs = choice.hands[seat], choice.hands[other(seat)]
@@ -117,7 +118,7 @@ def _mistake(words: Wording, reviewed: Review, choice: Judged) -> tuple[str, Emb
     )
     position = Position(choice.hands, choice.cards, choice.they_kept if reviewed.against is Level.CAPTAIN else None)
     marks = verdict.kept, verdict.best
-    picture = pictures.choice_picture(words, reviewed.players, position, marks=marks, own_seat=seat)
+    picture = pictures.choice_picture(words, players, position, marks=marks, own_seat=seat)
     return _cost(words, reviewed, choice), Embed("", description, Colour.BLUE, picture=picture)
 
 

@@ -30,8 +30,8 @@ def otherwise(words: Wording, match: MatchView) -> str | None:
     if match.absent or match.is_deserted:
         return words.say("If not, I'll call it off {when}.", when=when)
     if match.on_turn_clock:
-        return words.say("If not, I will {when}.", when=when)
-    return words.say("If not, I'll finish the game {when}.", when=when)
+        return words.say("If not, I'll move {when}.", when=when)
+    return words.say("If not, I'll play it out {when}.", when=when)
 
 
 def when_time_is_up(words: Wording, match: MatchView) -> str:

@@ -17,6 +17,7 @@ from engine.game import Game
 from engine.odds import chance
 from engine.opponents import Level
 from engine.record import FORMAT, Record
+from engine.round import BATTLE
 from engine.tactics import Reserve
 
 SUSPENSE_SECONDS = 1.5
@@ -89,7 +90,8 @@ class Classic(Mode):
         headline = rounds.clash_headline(words, clash, match.terms.round_limit)
         lines = join_lines(rounds.decks(words, match.players, clash.decks), "⏳ " + words.say("Turning them over…"))
         embed = rounds.scene(words, lines, Colour.WAR, pictures.suspense_picture(words, match.players, clash))
-        content = join_lines(bold(headline), words.say("Each must lay six more cards for a war."))
+        stakes = words.say("That calls for {number} more cards each.", number=BATTLE * len(clash.pairs))
+        content = join_lines(bold(headline), stakes)
         return Post(content, (embed,), tuple(button._replace(disabled=True) for button in buttons))
 
 

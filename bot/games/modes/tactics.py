@@ -92,9 +92,9 @@ class Tactics(Mode):
         if all(len(match.hands[seat]) == HAND for seat in match.to_move):
             move = words.say("{player} to **Flip**.", player=awaited) if awaited else words.say("Both to **Flip**.")
         elif awaited:
-            move = words.say("{player} to **tap a card**.", player=awaited)
+            move = words.say("{player}: **tap to keep**.", player=awaited)
         else:
-            move = words.say("Both to **tap a card**.")
+            move = words.say("Both: **tap to keep**.")
         if (place := _captains_choice(match)) is None:
             return move
         known = words.say("{player} will keep {card}.", player=MARKS[1], card=hand([match.hands[1][place]]))

@@ -13,7 +13,13 @@ from bot.games.pictures.bracket import Bout, bracket_picture
 from bot.games.pictures.chart import chart_picture
 from bot.games.pictures.choice import choice_picture
 from bot.games.pictures.podium import Step, podium_picture
-from bot.games.pictures.table import flip_picture, last_picture, round_picture, suspense_picture
+from bot.games.pictures.table import (
+    early_resignation_picture,
+    flip_picture,
+    last_picture,
+    round_picture,
+    suspense_picture,
+)
 from engine.dealing import deal
 from engine.game import Game
 
@@ -23,6 +29,7 @@ __all__ = [
     "bracket_picture",
     "chart_picture",
     "choice_picture",
+    "early_resignation_picture",
     "flip_picture",
     "last_picture",
     "podium_picture",

@@ -3,10 +3,11 @@
 import struct
 from enum import Enum
 from functools import lru_cache
+from math import cos, pi, sin
 from typing import NamedTuple, TypeAlias
 
 from isal import isal_zlib
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from bot.games.pictures import shapes
 from bot.games.pictures.lettering import Font, lettering
@@ -22,6 +23,7 @@ _COLOURS: dict[object, Colour] = {index: colour for colour, index in INDEX.items
 _FAINTEST = 26  # less coverage than this leaves the ground as it is
 _IS_INKED = bytes(255 * (level >= _FAINTEST) for level in range(256))
 _OUTLINE = 3
+_RAYS = 14
 
 
 class Box(NamedTuple):
@@ -74,6 +76,11 @@ class Canvas:
     def panel(self, box: Box, colour: Colour, radius: int, *, outlined: bool = False) -> None:
         ground = None if outlined else self._ground(box.x, box.y)
         self.put(_panel(box.width, box.height, radius, colour, ground), box.x, box.y)
+
+    def rays(self, box: Box, source: tuple[int, int], ground: Colour, ray: Colour) -> None:
+        """Fill a box with rays that spread from a point."""
+        centre = source[0] - box.left, source[1] - box.top
+        self.put(_rays((box.width, box.height), centre, ground, ray), box.x, box.y)
 
     def symbol(self, shape: shapes.Shape, x: int, y: int, size: int, ink: Colour, *, outlined: bool = False) -> None:
         self.put(_symbol(shape, size, ink, None if outlined else self._ground(x, y)), x, y)
@@ -155,6 +162,16 @@ def _symbol(shape: shapes.Shape, size: int, ink: Colour, ground: Colour | None) 
 @lru_cache(maxsize=1280)
 def _text(text: str, height: int, widest: int, font: Font, ink: Colour, ground: Colour | None) -> Tile:
     return tinted(lettering(text, height, widest, font), ink, ground)
+
+
+@lru_cache(maxsize=16)
+def _rays(size: Size, centre: tuple[int, int], ground: Colour, ray: Colour) -> Tile:
+    image = Image.new("L", size, INDEX[ground])
+    for number in range(_RAYS):
+        angles = [(2 * number + edge) * pi / _RAYS for edge in (0, 1)]
+        far_ends = [(centre[0] + 2 * WIDTH * cos(angle), centre[1] + 2 * WIDTH * sin(angle)) for angle in angles]
+        ImageDraw.Draw(image).polygon([centre, *far_ends], INDEX[ray])
+    return Tile(image)
 
 
 def _chunk(kind: bytes, content: bytes) -> bytes:

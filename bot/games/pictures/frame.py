@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from math import cos, pi, sin
-
-from PIL import Image, ImageDraw
 
 from bot.core.names import told_apart
 from bot.core.people import Person
@@ -12,9 +9,9 @@ from bot.core.portraits import MOST_COLOURS, Portraits
 from bot.core.post import Picture
 from bot.core.wording import Wording
 from bot.games.pictures import shapes
-from bot.games.pictures.canvas import MIDDLE, WIDTH, Align, Box, Canvas, Size, Tile, rounded_mask
+from bot.games.pictures.canvas import MIDDLE, WIDTH, Align, Box, Canvas, Tile, rounded_mask
 from bot.games.pictures.lettering import Captions
-from bot.games.pictures.palette import FACE_PLACES, INDEX, SEAT_COLOURS, Colour
+from bot.games.pictures.palette import FACE_PLACES, SEAT_COLOURS, Colour
 from engine.cards import SEATS, Seat
 
 UNDER_HEADER = 71  # where the table begins
@@ -23,7 +20,6 @@ FOOT = 351  # where it ends
 OUTWARD = Align.LEFT, Align.RIGHT  # by seat, for text that begins at that seat's edge
 
 _LONGEST_NAME = 16
-_RAYS = 14
 
 
 class Frame(Canvas):
@@ -64,11 +60,6 @@ class Frame(Canvas):
             shapes.SEAT_SHAPES[seat], mark_x, y + reach, 8 + size // 6, SEAT_COLOURS[seat].bright, outlined=True
         )
 
-    def rays(self, box: Box, source: tuple[int, int], ground: Colour, ray: Colour) -> None:
-        """Fill a box with rays that spread from a point."""
-        centre = source[0] - box.left, source[1] - box.top
-        self.put(_rays((box.width, box.height), centre, ground, ray), box.x, box.y)
-
     def halves(self, top: int, lit: Seat | None = None, bottom: int = FOOT) -> None:
         """Give each seat its half of the table, and light up the winner's."""
         for seat in SEATS:
@@ -102,13 +93,3 @@ def _names(words: Captions, people: tuple[Person, ...], longest: int) -> list[st
     if len(drawable) == len(SEATS):
         drawable = told_apart((drawable[0], drawable[1]), longest)
     return [words.short_name(person, longest) for person in drawable]
-
-
-@lru_cache(maxsize=16)
-def _rays(size: Size, centre: tuple[int, int], ground: Colour, ray: Colour) -> Tile:
-    image = Image.new("L", size, INDEX[ground])
-    for number in range(_RAYS):
-        angles = [(2 * number + edge) * pi / _RAYS for edge in (0, 1)]
-        far_ends = [(centre[0] + 2 * WIDTH * cos(angle), centre[1] + 2 * WIDTH * sin(angle)) for angle in angles]
-        ImageDraw.Draw(image).polygon([centre, *far_ends], INDEX[ray])
-    return Tile(image)

@@ -43,7 +43,6 @@ SEAT_COLOURS = (
     SeatColours(Colour.BLUE, Colour.DEEP_BLUE, Colour.LIT_BLUE, Colour.BLUE_RAY, Colour.DIM_BLUE),
     SeatColours(Colour.ORANGE, Colour.DEEP_ORANGE, Colour.LIT_ORANGE, Colour.ORANGE_RAY, Colour.DIM_ORANGE),
 )
-FACE_PLACES = range(160, 256)
 
 _STEPS = 5  # from one colour to another at a smooth edge
 _ALIKE = 10  # Pillow may take one colour for another that is nearer than this in every channel
@@ -72,11 +71,11 @@ def _shades() -> list[bytes]:
     for blend in blends:
         if all(max(abs(one - another) for one, another in zip(blend, each, strict=True)) >= _ALIKE for each in shades):
             shades.append(blend)
-    assert len(shades) <= FACE_PLACES.start
     return shades
 
 
 PALETTE = b"".join(_shades())
+FACE_PLACES = range(len(PALETTE) // 3, 256)
 INDEX = {colour: index for index, colour in enumerate(Colour)}
 _AS_IMAGE = Image.new("P", (1, 1))
 _AS_IMAGE.putpalette(PALETTE)

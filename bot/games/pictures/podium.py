@@ -2,14 +2,14 @@
 
 import random
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from bot.core.people import Person
 from bot.core.post import Picture
 from bot.core.wording import Phrase, Wording
 from bot.games.pictures import alt_text, shapes
-from bot.games.pictures.canvas import HEIGHT, MIDDLE, WIDTH, Box
+from bot.games.pictures.canvas import HEIGHT, MIDDLE, WIDTH, Box, Canvas, Tile
 from bot.games.pictures.frame import Frame, picture
 from bot.games.pictures.palette import Colour
 
@@ -38,8 +38,7 @@ def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:
 
 
 def _draw(frame: Frame, steps: Sequence[Step]) -> None:
-    frame.rays(Box(0, 0, WIDTH, HEIGHT), (MIDDLE, 130), Colour.DIM_BLUE, Colour.LIT_BLUE)
-    _draw_confetti(frame)
+    frame.put(_backdrop(), MIDDLE, HEIGHT // 2)
     first = 0
     for step, column in zip(steps, (0, -1, 1), strict=False):
         drawn = range(first, first + min(len(step.people), MOST_ON_A_STEP))
@@ -47,12 +46,16 @@ def _draw(frame: Frame, steps: Sequence[Step]) -> None:
         first = drawn.stop
 
 
-def _draw_confetti(frame: Frame) -> None:
+@cache
+def _backdrop() -> Tile:
+    canvas = Canvas()
+    canvas.rays(Box(0, 0, WIDTH, HEIGHT), (MIDDLE, 130), Colour.DIM_BLUE, Colour.LIT_BLUE)
     chance = random.Random(0)
     for _ in range(_CONFETTI):
         width = chance.choice([5, 10])
         piece = Box(chance.randrange(WIDTH - 10), chance.randrange(150), width, 15 - width)
-        frame.fill(piece, chance.choice([Colour.GOLD, Colour.PAPER, Colour.CROSS, Colour.BLUE, Colour.ORANGE]))
+        canvas.fill(piece, chance.choice([Colour.GOLD, Colour.PAPER, Colour.CROSS, Colour.BLUE, Colour.ORANGE]))
+    return Tile(canvas.image)
 
 
 def _draw_step(frame: Frame, step: Step, drawn: range, x: int) -> None:

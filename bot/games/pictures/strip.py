@@ -91,7 +91,7 @@ def _draw_fallen(frame: Frame, count: str, ink: Colour) -> None:
     frame.symbol(shapes.skull, 198, _Y, 26, ink)
     font = Font.NUMBERS if count.isdecimal() else Font.WORDS
     x = 220 + frame.write(count, 214, _Y, 26, ink, font=font, align=Align.LEFT)
-    _draw_lines(frame, frame.words.say("fall as"), frame.words.say("3 of a kind"), x, 338 - x, ink)
+    _draw_lines(frame, frame.words.say("fall for good"), frame.words.say("as 3 of a kind"), x, 338 - x, Colour.GREY)
 
 
 def _draw_lines(frame: Frame, upper: str, lower: str, left: int, widest: int, ink: Colour) -> None:

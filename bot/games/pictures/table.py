@@ -15,7 +15,7 @@ from bot.games.pictures.palette import SEAT_COLOURS, Colour
 from bot.games.pictures.wars import draw_suspense, draw_wars
 from bot.games.play import NOTHING_KEPT, Clash, Kept
 from engine.cards import SEATS, Decks, Seat, other
-from engine.game import Ending, Outcome
+from engine.game import Outcome
 from engine.round import Result, Round
 
 FILE_NAME = "table.png"
@@ -61,6 +61,15 @@ def last_picture(
     return picture(FILE_NAME, words, players, draw, alt_text.of_ending(words, players, outcome, decks, last, kept))
 
 
+def early_resignation_picture(words: Wording, players: Players, resigned: Seat, decks: tuple[int, int]) -> Picture:
+    """Return a resignation that gives nobody a win."""
+    draw = partial(_draw_early_resignation, resigned=resigned, decks=decks)
+    told = words.say("{player} resigned", player=words.plain_name(players[resigned]))
+    return picture(
+        FILE_NAME, words, players, draw, alt_text.sentences([told, alt_text.of_decks(words, players, decks)])
+    )
+
+
 def _draw_flip(frame: Frame, decks: tuple[int, int], flipped: Decks, awaited: Collection[Seat]) -> None:
     fan_y, total_y = _ROWS[UNDER_HEADER]
     draw_header(frame, decks)
@@ -93,14 +102,24 @@ def _draw_last(frame: Frame, outcome: Outcome, decks: tuple[int, int], last: Rou
     if last:
         _draw_table(frame, last, kept, UNDER_BANNER)
         return
-    frame.halves(UNDER_BANNER)
-    y = (UNDER_BANNER + FOOT) // 2
-    for seat in SEATS:
-        if outcome.ending is Ending.RESIGNED and other(seat) == outcome.winner:
-            frame.symbol(shapes.flag, side(seat, _FAN_X), y, 150, Colour.PAPER)
-        else:
-            cards.draw_fan(frame, seat, (), side(seat, _FAN_X), y)
+    if outcome.winner is None:
+        frame.halves(UNDER_BANNER)
+    else:
+        _draw_flag(frame, other(outcome.winner), UNDER_BANNER)
     strip.draw_remark(frame, frame.words.say("The game ended early"))
+
+
+def _draw_early_resignation(frame: Frame, resigned: Seat, decks: tuple[int, int]) -> None:
+    draw_header(frame, decks)
+    _draw_flag(frame, resigned, UNDER_HEADER)
+    strip.draw_remark(frame, frame.words.say("{player} resigned", player=frame.name(resigned)))
+
+
+def _draw_flag(frame: Frame, resigned: Seat, top: int) -> None:
+    y = (top + FOOT) // 2
+    frame.halves(top)
+    frame.symbol(shapes.flag, side(resigned, _FAN_X), y, 150, Colour.PAPER)
+    cards.draw_fan(frame, other(resigned), (), side(other(resigned), _FAN_X), y)
 
 
 def _draw_table(frame: Frame, played: Round, kept: Kept, top: int) -> None:

@@ -196,10 +196,11 @@ def _draw_rank_tag(frame: Frame, rank: int, row: Row) -> None:
 def _draw_fold(frame: Frame, ties: Sequence[Battle], fallen: Collection[Laid], y: int) -> None:
     """Draw how many tied battles have no row, how many cards they had, and how many of those fell."""
     laid = [each for battle in ties for hand in (*battle.down, *battle.up) for each in hand]
-    frame.panel(Box.around(MIDDLE, y, 300, _FOLD_HEIGHT - 2), Colour.INK, 11)
-    frame.write(frame.words.plural("{n} tie", "{n} ties", len(ties)), 180, y, 14, Colour.GREY, widest=100)
+    frame.panel(Box.around(MIDDLE, y, 400, _FOLD_HEIGHT - 2), Colour.INK, 11)
+    label = frame.words.plural("{n} tied row not shown", "{n} tied rows not shown", len(ties))
+    frame.write(label, 180, y, 14, Colour.GREY, widest=200)
     fell = sum(each in fallen for each in laid)
-    for shape, count, x, ink in (shapes.deck, len(laid), 262, Colour.GREY), (shapes.skull, fell, 352, Colour.CROSS):
+    for shape, count, x, ink in (shapes.deck, len(laid), 312, Colour.GREY), (shapes.skull, fell, 392, Colour.CROSS):
         frame.symbol(shape, x, y, 16, ink)
         frame.number(count, x + 12, y, 14, ink, Align.LEFT)
 

@@ -131,4 +131,4 @@ async def test_the_panel_gives_unusual_terms_and_lists_a_tournament_once(live):
 async def test_practice_in_the_other_mode_is_one_press_away(live):
     classic = await live.press(live.ann, await live.run(live.ann, "play"), "Play the bot")
     board = await live.press(live.ann, await live.press(live.ann, classic, "Switch to Tactics"), "Flip")
-    assert ("Captain" in board.text, "to **tap a card**" in board.text) == (True, True)
+    assert ("Captain" in board.text, "**tap to keep**" in board.text) == (True, True)

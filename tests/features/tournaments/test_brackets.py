@@ -125,7 +125,7 @@ async def test_an_idle_game_holds_it_up_for_one_minute(live, turn_seconds):
     await live.run(live.mod, "settings", turn_seconds=turn_seconds)
     board = await live.begin(live.bob, live.cy)
     await start(live, 2)
-    assert f"I'll finish the game <t:{int(live.clock.now()) + 60}:R>" in board.text
+    assert f"I'll play it out <t:{int(live.clock.now()) + 60}:R>" in board.text
     await live.wait(59)
     assert [game["status"] for game in await live.export("game")] == ["playing"]
     for seconds in (1, 2):
