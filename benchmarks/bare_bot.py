@@ -4,7 +4,7 @@ import os
 
 import discord
 
-from bot.cli.run import collect_garbage_less_often
+from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui.internals import use_addresses
 
 EMBED = discord.Embed(title="Round 1", description="Ann takes 6 cards")

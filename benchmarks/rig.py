@@ -128,7 +128,7 @@ class Rig:
         """Take back the tables whose wars have been turned over. Returns whether that is all of them."""
         waiting, self._in_suspense = self._in_suspense, []
         for table, board in waiting:
-            if board.is_in_suspense:
+            if board.is_in_suspense and not board.deleted:  # a newer board may have taken its place
                 self._in_suspense.append((table, board))
             else:
                 self._seat_again(table, board)

@@ -14,7 +14,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from hypothesis import settings
 
-from bot.cli.run import collect_garbage_less_often
+from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui import posted
 from bot.games import match
 from engine import deal

@@ -1,7 +1,6 @@
 """`run`: connect to Discord and serve until told to stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
@@ -9,7 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from bot import __version__
-from bot.cli import connecting, setting_up, summary
+from bot.cli import connecting, memory, setting_up, summary
 from bot.cli.config import Config, ConfigError
 from bot.cli.mistakes import Mistake, complain, counted, printable, require_extra
 from bot.core.clock import Clock
@@ -63,6 +62,7 @@ def wants_demo() -> bool:
 
 async def _serve(config: Config, token: str, clock: Clock) -> None:
     _cancel_on_signal()
+    memory.read_sockets_in_small_pieces()
     connecting.point_at_discord(config)
     async with AsyncExitStack() as stack:
         # All that can fail here does so before Discord counts a login.
@@ -87,7 +87,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
                 log.warning(doubt)
             if config.gateway_url and not bot.shard_count:
                 bot.shard_count = await internals.advised_shard_count(bot)
-            collect_garbage_less_often()
+            memory.collect_garbage_less_often()
             stack.callback(asyncio.create_task(bot.scheduler.run()).cancel)
             stack.callback(asyncio.create_task(summary.log_every_hour(db, config.shards)).cancel)
             connection = asyncio.create_task(bot.connect())
@@ -99,12 +99,6 @@ async def _close(bot: Bot) -> None:
     await bot.finish_work(_FINISH_SECONDS)
     with suppress(TimeoutError):
         await asyncio.wait_for(bot.close(), _CLOSE_SECONDS)
-
-
-def collect_garbage_less_often() -> None:
-    """By default Python looks for cycles every few flips, through every answer that is still under way."""
-    gc.freeze()
-    gc.set_threshold(50_000)
 
 
 def _cancel_on_signal() -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import discord
 from cachetools import LRUCache, TTLCache
@@ -28,6 +29,7 @@ class Avatars:
         self._enabled = enabled
         self._kept: LRUCache[Avatar, Portrait] = LRUCache(MOST_KEPT)
         self._failed: TTLCache[Avatar, bool] = TTLCache(10 * MOST_KEPT, RETRY_SECONDS, clock.monotonic)
+        self._decoder = ThreadPoolExecutor(1, "avatars")  # each further thread would hold megabytes of its own
         self.under_way: dict[Avatar, asyncio.Task[None]] = {}
 
     def portrait(self, avatar: Avatar) -> Portrait | None:
@@ -66,13 +68,14 @@ class Avatars:
         for fetch in self.under_way.values():
             fetch.cancel()
         await asyncio.gather(*self.under_way.values(), return_exceptions=True)
+        self._decoder.shutdown(wait=False)
 
     async def _fetch(self, avatar: Avatar) -> None:
         asset = avatar_asset(self._client, avatar).replace(size=FETCHED_SIZE, format="png")
         try:
             async with asyncio.timeout(_GIVE_UP_SECONDS):
                 content = await asset.read()
-            self._kept[avatar] = await asyncio.to_thread(Portrait, content)
+            self._kept[avatar] = await asyncio.get_running_loop().run_in_executor(self._decoder, Portrait, content)
         except (*REQUEST_ERRORS, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             log.debug("Could not fetch an avatar: %s", type(error).__name__)
             self._failed[avatar] = True

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
 from bot.core.shards import Shards
+from bot.storage.backend import placeholders
 from bot.storage.database import Reader, Transaction
 
 _COLUMNS = "kind, subject_id, guild_id, lane"
@@ -65,15 +66,15 @@ async def give_back(tx: Transaction, timer: Timer, due_at: float | None) -> None
 
 async def earliest(db: Reader, shards: Shards, busy_lanes: Collection[int]) -> tuple[Timer, float] | None:
     """With its time."""
-    found = await db.fetch_one(
-        f"SELECT {_COLUMNS}, due_at FROM timers WHERE {_free(shards, busy_lanes)} ORDER BY due_at LIMIT 1"
-    )
+    sql = f"SELECT {_COLUMNS}, due_at FROM timers WHERE {_free(shards, len(busy_lanes))} ORDER BY due_at LIMIT 1"
+    found = await db.fetch_one(sql, *busy_lanes)
     return (Timer(*found[:-1]), found[-1]) if found else None
 
 
 async def latest_due(db: Reader, shards: Shards, busy_lanes: Collection[int], limit: int) -> list[Timer]:
-    where = f"due_at <= ? AND {_free(shards, busy_lanes)}"
-    found = await db.fetch(f"SELECT {_COLUMNS} FROM timers WHERE {where} ORDER BY due_at DESC LIMIT ?", db.now, limit)
+    where = f"due_at <= ? AND {_free(shards, len(busy_lanes))}"
+    sql = f"SELECT {_COLUMNS} FROM timers WHERE {where} ORDER BY due_at DESC LIMIT ?"
+    found = await db.fetch(sql, db.now, *busy_lanes, limit)
     return [Timer(*row) for row in found]
 
 
@@ -93,7 +94,8 @@ def owned_by(shards: Shards) -> str:
     return f"(guild_id >> 22) % {shards.total} IN ({', '.join(map(str, shards.ids))})"
 
 
-def _free(shards: Shards, busy_lanes: Collection[int]) -> str:
+def _free(shards: Shards, busy_lanes: int) -> str:
+    """Return a condition that takes so many lanes as its parameters."""
     if not busy_lanes:
         return owned_by(shards)
-    return f"{owned_by(shards)} AND lane NOT IN ({', '.join(map(str, busy_lanes))})"
+    return f"{owned_by(shards)} AND lane NOT IN ({placeholders(busy_lanes)})"

@@ -80,6 +80,8 @@ class Delivery:
                 if files_refused and channel_id:
                     self._no_uploads_until[channel_id] = self._clock.monotonic() + _NO_UPLOADS_SECONDS
                 return Sent(message_id, message.has_picture)
+            finally:
+                message.close()
 
     async def request(self, request: Awaitable[T], what: str) -> T:
         try:

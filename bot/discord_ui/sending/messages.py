@@ -43,6 +43,12 @@ class Message(NamedTuple):
         arguments["attachments"] = self.files
         return arguments
 
+    def close(self) -> None:
+        """Free the files' bytes. discord.py leaves each buffer in a cycle, which would wait for the collector."""
+        for file in self.files:
+            file.close()
+            file.fp.close()
+
     def _in_common(self) -> dict[str, Any]:
         post = self.post
         embeds = [_embed(each, self.has_picture) for each in post.embeds]

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
-from functools import cache
+from functools import lru_cache
 from itertools import count
 from typing import Any, cast
 
@@ -170,7 +170,7 @@ class Postgres:
                     log.warning("Ended a session that held the write lock and had gone silent")
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _numbered(sql: str) -> str:
     numbers = count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", sql)
