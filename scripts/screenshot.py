@@ -33,7 +33,9 @@ def war_in_a_new_game() -> list[Image.Image] | None:
 
 def _board(page: Page) -> Image.Image:
     wait_until_drawn(page)
-    page.locator("#channel-composer-input").click()  # or the message shows its hover menu
+    composer = page.locator("#channel-composer-input")
+    composer.click()  # or the message shows its hover menu
+    composer.blur()  # or its outline may reach into the picture
     expect(last_message(page).locator("img.embed-image")).not_to_have_js_property("naturalWidth", 0)
     return Image.open(BytesIO(last_message(page).screenshot())).convert("RGB")
 
