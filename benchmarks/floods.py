@@ -3,7 +3,7 @@
 import asyncio
 
 from benchmarks.bystanders import bystanders_waits
-from benchmarks.practice import begin_against_the_general, keep_a_card
+from benchmarks.practice import begin_against_the_general, play_a_round
 from benchmarks.rig import Rig
 from tests.support.tactics import is_in_play
 
@@ -31,7 +31,7 @@ async def downloads(person, channel, count):
 async def reviews(person, channel):
     *_, answer = await begin_against_the_general(person, channel)
     while is_in_play(answer.message):
-        answer = await keep_a_card(person, answer.message)
+        *_, answer = await play_a_round(person, answer.message)
     answers = await asyncio.gather(*(person.click(answer.message, "Review") for _ in range(FLOOD)))
     assert any(each.message.embeds for each in answers)
     return answers

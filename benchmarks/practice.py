@@ -9,5 +9,9 @@ async def begin_against_the_general(player, channel):
     return [offer, await player.click(offer.message, "Flip")]
 
 
-def keep_a_card(player, board):
-    return player.click(board, custom_id=rows(board)[0][0]["custom_id"])
+async def play_a_round(player, board):
+    """Keep a card, and go on past any war's result. Returns the answers."""
+    answers = [await player.click(board, custom_id=rows(board)[0][0]["custom_id"])]
+    if "Continue" in board.buttons:
+        answers.append(await player.click(board, "Continue"))
+    return answers

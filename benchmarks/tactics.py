@@ -6,7 +6,7 @@ import time
 from statistics import mean
 
 from benchmarks.bystanders import bystanders_waits
-from benchmarks.practice import begin_against_the_general, keep_a_card
+from benchmarks.practice import begin_against_the_general, play_a_round
 from benchmarks.rig import Rig
 from engine import Game, Level, choose, deal, hold
 from engine.cards import SEATS
@@ -61,9 +61,7 @@ async def play_at_a_steady_rate(games):
     async def press_after(seconds):
         await asyncio.sleep(seconds)
         player, board = await free.get()
-        answers = [await keep_a_card(player, board)]
-        if "Continue" in board.buttons:
-            answers.append(await player.click(board, "Continue"))
+        answers = await play_a_round(player, board)
         if not is_in_play(answers[-1].message):
             answers += await begin_against_the_general(player, board.channel)
         waits.extend(each.answered_after for each in answers)
