@@ -24,6 +24,8 @@ async def typed(outages, kind, guild):
         await game.move((game.round, seat), FLIP, flip)
         if flip.answered and "Rematch" in flip.message.buttons:
             return [game]
+        if flip.answered and flip.message.is_in_suspense:  # which does not show whether the game is over
+            await outages.read(lambda db: game.check(db.read()))
 
 
 async def pressed(outages, kind, guild, mode):
