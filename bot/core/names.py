@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 import regex
 
-from bot.core.people import Person
+from bot.core.people import Person, Players
 
 _CONTROLS = regex.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")  # of direction, too
 _CHARACTER = regex.compile(r"\X")
@@ -35,7 +35,7 @@ def shortened(name: str, longest: int) -> str:
     return _start(_CHARACTER.findall(name), longest - 1) + "…"
 
 
-def told_apart(players: tuple[Person, Person], longest: int) -> tuple[Person, Person]:
+def told_apart(players: Players, longest: int) -> Players:
     """Return the players, with the middles of their names cut out if cutting the ends would leave them alike."""
     names = [visible_name(player) for player in players]
     if names[0] == names[1] or shortened(names[0], longest) != shortened(names[1], longest):

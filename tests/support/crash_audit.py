@@ -10,7 +10,7 @@ from bot.features.tournaments import store
 from bot.features.tournaments.model import Phase
 from bot.games.modes import CLASSIC, TACTICS
 from tests.standin.routes import NONCE_LIFE
-from tests.support.crash_games import round_on
+from tests.support.boards import round_to_play
 from tests.support.crash_tournament import Arena
 
 _OWED = """
@@ -59,7 +59,8 @@ class Audit:
         if live:
             self._require(live.channel.id == match.place.channel_id, f"{game} has its board in another channel")
             self._require(
-                not (round_on(live) or {"Accept", "Continue"} & set(live.buttons)), f"{game} shows no result: {live}"
+                not (round_to_play(live) or {"Accept", "Continue"} & set(live.buttons)),
+                f"{game} shows no result: {live}",
             )
         self._require(
             bool(match.place.parent_id or match.origin.is_in_tournament) == (live and bool(live.channel.parent)),

@@ -7,10 +7,9 @@ from math import inf
 
 from bot.discord_ui.live import notes
 from tests.standin import until
+from tests.support.boards import round_to_play
 from tests.support.crash_ledger import FLIP, Ledger
 from tests.support.tactics import rows
-
-_MOVES = ("flip", "flip_row", "hold")
 
 
 async def typed(outages, kind, guild):
@@ -71,7 +70,7 @@ async def press_to_the_end(game):
             accept = game.players[1].click(board, "Accept")
             await game.ask(accept)
             game.was_accepted |= accept.answered
-        elif not (shown := round_on(board)):
+        elif not (shown := round_to_play(board)):
             return game
         elif shown < game.round:
             stale = dice.choice(_buttons_of(board, 0))  # before any wait, in which the bot may repaint the board
@@ -94,12 +93,6 @@ async def _sit_out(game, board, dice):
         await game.ask(game.players[0].click(board, "Continue"))
     else:
         await asyncio.sleep(0.5 / game.outages.speed)
-
-
-def round_on(board):
-    """The round that its buttons would play. None once it shows a result."""
-    ids = [each.split(":") for each in board.buttons.values()]
-    return next((int(parts[3]) for parts in ids if parts[1] in _MOVES), None)
 
 
 async def _challenge(outages, kind, guild, mode):

@@ -52,8 +52,7 @@ def replay(words: Wording, match: MatchView, step: int) -> Post:
     if step:
         played = story.rounds[step - 1]
         kept = story.kept[step - 1]
-        headline = rounds.headline(words, played, len(story.rounds))
-        content = join_lines(bold(headline), rounds.result(words, played, players, kept))
+        content = rounds.headline_and_result(words, played, players, kept, len(story.rounds))
         chance = None if match.origin.day else rounds.favourite(words, played.cards, story.chances[step])
         embed = rounds.round_scene(words, played, players, kept, chance)._replace(footer=words.say("Replay"))
         if step == len(story.rounds) and match.outcome and match.outcome.ending is not Ending.RESIGNED:

@@ -42,7 +42,7 @@ def interlude(words: Wording, match: MatchView) -> Post:
 
 def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Post:
     """Return what is left of a board once a newer one is live."""
-    content = join_lines(bold(rounds.headline(words, played)), rounds.result(words, played, players, kept))
+    content = rounds.headline_and_result(words, played, players, kept)
     return Post(content, (Embed("", rounds.decks(words, players, played.cards), rounds.colour(played)),))
 
 

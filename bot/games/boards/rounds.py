@@ -2,7 +2,7 @@
 
 from bot.core.names import told_apart
 from bot.core.people import Players
-from bot.core.post import Colour, Embed, Picture, join_lines, join_paragraphs
+from bot.core.post import Colour, Embed, Picture, bold, join_lines, join_paragraphs
 from bot.core.wording import MARKS, Wording, hand
 from bot.games import pictures
 from bot.games.boards.card_by_card import card_by_card
@@ -59,6 +59,10 @@ def result(words: Wording, played: Round, players: Players, kept: Kept = NOTHING
     if cards := [f"{MARKS[seat]}\u00a0{hand([card])}" for seat, card in enumerate(kept) if card]:
         parts.append(words.say("kept {cards}", cards=" ".join(cards)))
     return " · ".join(parts)
+
+
+def headline_and_result(words: Wording, played: Round, players: Players, kept: Kept, limit: int | None = None) -> str:
+    return join_lines(bold(headline(words, played, limit)), result(words, played, players, kept))
 
 
 def numbered_result(words: Wording, played: Round, players: Players, kept: Kept = NOTHING_KEPT) -> str:

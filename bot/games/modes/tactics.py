@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.core.languages import translatable
-from bot.core.post import Button, Post, Style, bold, join_lines, join_sentences
+from bot.core.post import Button, Post, Style, join_lines, join_sentences
 from bot.core.wording import MARKS, Wording, hand, label
 from bot.games import pictures
 from bot.games.boards import rounds
@@ -119,8 +119,7 @@ class Tactics(Mode):
         """Return the war's result, which the next hands would hide."""
         last = match.last_round
         assert last
-        headline = rounds.headline(words, last, match.terms.round_limit)
-        content = join_lines(bold(headline), rounds.result(words, last, match.players, match.last_kept))
+        content = rounds.headline_and_result(words, last, match.players, match.last_kept, match.terms.round_limit)
         chance = None if match.origin.day else rounds.favourite(words, match.cards, match.chance)
         wait = "⏳ " + words.say("Next hands in {seconds} s, or press **Continue**.", seconds=WAR_ON_SHOW_SECONDS)
         embed = rounds.round_scene(words, last, match.players, match.last_kept, chance, wait)
