@@ -50,8 +50,12 @@ def text(post):
         ("war", "⚔️ Round 1: war of 10s!", "🔶 Bob wins 30 to 20 and takes 12 · 💀 6 fall"),
         ("tied war", "⚔️ Round 1: war of 10s! 1 tie!", "🔵 Ann wins 35 to 22 and takes 18 · 💀 12 fall"),
         ("two wars", "⚔️ Round 1: double war!", "🔵 Ann wins 35–22, 35–22 and takes 12 · 💀 18 fall"),
-        ("split", "⚔️ Round 1: double war!", "Split: 🔵 35–22, takes 10; 🔶 30–20, takes 5 · 💀 15 fall"),
-        ("two wars of three", "⚔️ Round 1: triple war!", "🔵 Ann wins 35–22, 20–30, 35–22 and takes 15 · 💀 27 fall"),
+        ("split", "⚔️ Round 1: double war!", "Split: 🔶 30–20, takes 5; 🔵 35–22, takes 10 · 💀 15 fall"),
+        (
+            "two wars of three",
+            "⚔️ Round 1: triple war!",
+            "🔵 Ann wins 2 of 3 (35–22, 20–30, 35–22), takes 15 · 💀 27 fall",
+        ),
     ],
 )
 @pytest.mark.parametrize("words", [WORDING, AS_TEXT_ONLY], ids=["pictures", "text"])

@@ -117,21 +117,24 @@ def _decision(words: Wording, played: Round, players: Players) -> str:
     if played.result is Result.STALEMATE:
         return words.say("Stalemate at **{total}** each: both take back 3", total=played.totals[0])
     if played.winner is None:
-        first, second = (_share_of_a_split(words, played, seat) for seat in SEATS)
+        first, second = (_share_of_a_split(words, played, war) for war in played.wars)
         return words.say("Split: {first}; {second}", first=first, second=second)
     winner = played.winner
     blanks = {"player": short_name(words, players, winner), "number": len(played.taken[winner])}
     if len(played.wars) > 1:
         scores = ", ".join(_score(war, winner) for war in played.wars)
+        if any(war.winner != winner for war in played.wars):
+            return words.say("{player} wins 2 of 3 ({score}), takes {number}", score=scores, **blanks)
         return words.say("{player} wins {score} and takes {number}", score=scores, **blanks)
     low, high = sorted(played.wars[0].battles[-1].totals if played.wars else played.totals)
     return words.say("{player} wins **{high}** to **{low}** and takes {number}", high=high, low=low, **blanks)
 
 
-def _share_of_a_split(words: Wording, played: Round, seat: Seat) -> str:
-    score = _score(next(war for war in played.wars if war.winner == seat), seat)
+def _share_of_a_split(words: Wording, played: Round, war: War) -> str:
+    seat = war.winner
+    assert seat is not None
     number = len(played.taken[seat])
-    return words.say("{player} {score}, takes {number}", player=MARKS[seat], score=score, number=number)
+    return words.say("{player} {score}, takes {number}", player=MARKS[seat], score=_score(war, seat), number=number)
 
 
 def _score(war: War, seat: Seat) -> str:
