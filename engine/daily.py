@@ -1,4 +1,4 @@
-"""The daily deal: an attempt's score, a deal's par, and the pick of a deal on which good play wins.
+"""The daily deal: an attempt's score and stars, a deal's par, and the pick of a deal on which good play wins.
 
 The player has seat 0, and the Captain seat 1.
 """
@@ -13,7 +13,7 @@ from engine.game import Ending, Game
 from engine.measures import LEAD
 from engine.opponents import Level
 from engine.review import Mark, Position
-from engine.tactics import OPEN_CARDS, hand, has_choice, hold
+from engine.tactics import OPEN_CARDS, PLACES, Reserve, hand, has_choice, hold
 
 DAILY_ROUNDS = 12
 _KNOCKOUT = 1000  # more than any lead
@@ -22,6 +22,7 @@ MOST_CANDIDATES = 200
 RANDOM_ATTEMPTS = 500
 MOST_THAT_BEAT_PAR = RANDOM_ATTEMPTS // 100
 TRAPS_WANTED = 3
+MOST_POOR_FOR_TWO_STARS = 2
 
 
 class DailyScore(NamedTuple):
@@ -43,6 +44,15 @@ class DailyScore(NamedTuple):
     def knockout_round(self) -> int | None:
         number = _KNOCKOUT - abs(self.points)
         return number if number <= DAILY_ROUNDS else None
+
+    @property
+    def is_knocked_out(self) -> bool:
+        return self.knockout_round is not None and self.points < 0
+
+    def stars(self, par: "DailyScore", poor_choices: int) -> int:
+        if self >= par:
+            return 3
+        return 2 if poor_choices <= MOST_POOR_FOR_TWO_STARS and not self.is_knocked_out else 1
 
 
 class Pick(NamedTuple):
@@ -97,8 +107,12 @@ def best_line(decks: Decks) -> BestLine:
 
 
 def rewards_good_play(decks: Decks, par: int) -> bool:
-    """Par beats always keeping the highest card, and no more than one random attempt in a hundred beats par."""
-    if _attempt(decks, _highest) >= par:
+    """Return whether par is for good play alone.
+
+    It must beat always keeping the highest card, be reached by every line of choices that Review marks best, and be
+    beaten by no more than one random attempt in a hundred.
+    """
+    if _attempt(decks, _highest) >= par or not _best_choices_reach(par, Game.start(decks, DAILY_ROUNDS)):
         return False
     beaten = 0
     for number in range(RANDOM_ATTEMPTS):
@@ -114,13 +128,28 @@ def random_attempt(decks: Decks, seed: str) -> int:
     return _attempt(decks, lambda game: dice[game.rounds_played] % OPEN_CARDS)
 
 
+def _best_choices_reach(par: int, game: Game) -> bool:
+    """Return whether every way on from here, by choices that Review marks best, ends at par or better."""
+    if score := DailyScore.of(game):
+        return score.points >= par
+    if not has_choice(game, 0):
+        return _best_choices_reach(par, _after(game, None))
+    position = Position(game, 0, Level.CAPTAIN, LEAD)
+    best = [place for place in PLACES if position.judge(place).mark is Mark.BEST]
+    return all(_best_choices_reach(par, _after(game, place)) for place in best)
+
+
 def _attempt(decks: Decks, keep: Callable[[Game], int]) -> int:
     game = Game.start(decks, DAILY_ROUNDS)
     while (score := DailyScore.of(game)) is None:
-        mine = keep(game) if has_choice(game, 0) else None
-        captains = _highest(game, 1) if has_choice(game, 1) else None
-        game, _ = hold(game, (mine, captains)).play()
+        game = _after(game, keep(game) if has_choice(game, 0) else None)
     return score.points
+
+
+def _after(game: Game, mine: Reserve) -> Game:
+    """Return the game after a round in which the player keeps this card."""
+    captains = _highest(game, 1) if has_choice(game, 1) else None
+    return hold(game, (mine, captains)).play()[0]
 
 
 def _highest(game: Game, seat: Seat = 0) -> int:

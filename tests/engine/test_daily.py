@@ -6,7 +6,7 @@ import pytest
 from engine import Game, Level, choose, daily, deal, forecast, hold
 from engine.daily import DAILY_ROUNDS, DailyScore, Pick, best_line, par_of, pick_deal, random_attempt, rewards_good_play
 from engine.measures import LEAD
-from engine.review import Position
+from engine.review import Mark, Position
 from engine.tactics import has_choice
 
 SALT = "2027-03-10"
@@ -53,6 +53,35 @@ def test_par_does_not_hang_on_the_last_digits_of_a_platforms_erf(monkeypatch, er
     lines = list(map(best_line, deals))
     monkeypatch.setattr(forecast, "erf", lambda x: math.erf(x) * (1 + error))
     assert list(map(best_line, deals)) == lines
+
+
+def worst_of_best_lines(game):
+    if game.outcome:
+        return DailyScore.of(game).points
+    places = [None]
+    if has_choice(game, 0):
+        places = [each for each in range(4) if Position(game, 0, Level.CAPTAIN, LEAD).judge(each).mark is Mark.BEST]
+    captains = choose(Level.CAPTAIN, game, 1, "")
+    return min(worst_of_best_lines(hold(game, (place, captains)).play()[0]) for place in places)
+
+
+def test_no_deal_is_picked_on_which_a_line_of_best_choices_ends_below_par(monkeypatch):
+    monkeypatch.setattr(daily, "RANDOM_ATTEMPTS", 0)
+    unfair = []
+    for number in range(60):
+        decks = deal(str(number), SALT)
+        if worst_of_best_lines(Game.start(decks, DAILY_ROUNDS)) < par_of(decks):
+            unfair.append(decks)
+    assert len(unfair) > 3
+    assert not any(rewards_good_play(decks, par_of(decks)) for decks in unfair)
+
+
+@pytest.mark.parametrize(
+    ("score", "poor_choices", "stars"),
+    [(21, 5, 3), (20, 12, 3), (990, 3, 3), (19, 2, 2), (-40, 0, 2), (19, 3, 1), (-990, 0, 1)],
+)
+def test_stars_against_a_par_of_twenty(score, poor_choices, stars):
+    assert DailyScore(score).stars(DailyScore(20), poor_choices) == stars
 
 
 def test_random_attempts_differ():
