@@ -49,7 +49,7 @@ class Branch(NamedTuple):
 class Forecast(NamedTuple):
     wars: list[int]  # their ranks, in the order fought
     totals: tuple[int, int]  # of my opening, and of theirs
-    branches: list[Branch]
+    branches: list[Branch]  # after wars: I take the whole table, they do, and any split
 
     @property
     def laid(self) -> int:

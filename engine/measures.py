@@ -5,13 +5,12 @@ from math import log
 from typing import Protocol
 
 from engine import odds
-from engine.cards import Seat, higher, other
+from engine.cards import higher
 from engine.forecast import Branch, Change, Forecast
-from engine.game import Ending, Game
 from engine.prospects import RANK_IN_THE_NEXT_HAND
 from engine.round import BATTLE, HAND
 from engine.tactics import OPEN_CARDS
-from engine.tactics_odds import HandFeatures, tactics_chance
+from engine.tactics_odds import HandFeatures
 from engine.tactics_odds_weights import BANDS, WEIGHTS
 from engine.tactics_view import Side, View, strength
 
@@ -19,23 +18,12 @@ PARTS = 1000  # of a point or a card. Choices are compared in whole parts, so th
 
 
 class Measure(Protocol):
-    at_the_deal: int
-
-    def of(self, game: Game, seat: Seat) -> float:
-        """Where this seat stands."""
-
     def after(self, view: View, branch: Branch, laid: int) -> float:
         """Where I may expect to stand if the round goes this way, with the next hands still unknown."""
 
 
 class Chance:
     """In points out of 100, by the model that the boards show. A draw counts half."""
-
-    at_the_deal = 50
-
-    def of(self, game: Game, seat: Seat) -> float:
-        chance = tactics_chance(game)
-        return 100 * (chance if seat == 0 else 1 - chance)
 
     def after(self, view: View, branch: Branch, laid: int) -> float:
         if branch.ends_game(view):
@@ -49,14 +37,6 @@ class Chance:
 
 class Lead:
     """In cards at the last round's end. A knockout outranks any lead, so it counts as all the cards in the game."""
-
-    at_the_deal = 0
-
-    def of(self, game: Game, seat: Seat) -> float:
-        mine, theirs = game.cards[seat], game.cards[other(seat)]
-        if game.outcome and game.outcome.ending in (Ending.OUT_OF_CARDS, Ending.TOO_FEW_CARDS):
-            return _knockout(mine, theirs)
-        return mine - theirs
 
     def after(self, view: View, branch: Branch, laid: int) -> float:
         mine, theirs = branch.cards_after(view)

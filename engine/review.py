@@ -10,10 +10,10 @@ from engine.forecast import Forecast, forecasts
 from engine.game import Game
 from engine.measures import CHANCE, PARTS, Measure, expected
 from engine.opponents import Level, mix_of
-from engine.tactics import Reserve, Reserves, check_reserve, has_choice
+from engine.tactics import Reserve, check_reserve, has_choice
 from engine.tactics_view import view_from
 
-# The most that a choice may cost for each mark, in points or in cards.
+# How far a choice may fall short of the best for each mark, in points of chance or in cards.
 BEST_WITHIN = 0.1
 FAIR_WITHIN = 2.0
 
@@ -27,8 +27,13 @@ class Mark(StrEnum):
 class Verdict(NamedTuple):
     kept: int
     best: int  # the same as `kept`, if that was as good as any
-    cost: float  # what `kept` could be expected to lose against `best`, in the measure's unit
+    after_kept: float  # where the seat could expect to stand after the round, in the measure's unit
+    after_best: float
     mark: Mark
+
+    @property
+    def shortfall(self) -> float:
+        return self.after_best - self.after_kept
 
 
 class Fate(StrEnum):
@@ -45,12 +50,22 @@ class Consequence(NamedTuple):
     fate: Fate | None  # if the game ends on those totals, or because a deck is too short for the wars
 
 
+class Prize(NamedTuple):
+    """What the wars after a pair of choices are fought for."""
+
+    cards: int  # that each seat lays, if no war is tied
+    chance: float  # that I take the whole table
+    risk: float  # that they do. Two wars may be split
+
+
 class Reason(NamedTuple):
     """Where the card kept and the best card lead, against one choice of the other's."""
 
     theirs: Reserve
     kept: Consequence
     best: Consequence
+    kept_prize: Prize | None  # None if no war is fought to its end
+    best_prize: Prize | None
 
 
 class Position:
@@ -74,7 +89,7 @@ class Position:
 
     @property
     def best(self) -> int:
-        """The place with the lowest cost, and the first of equals."""
+        """The place that is worth the most, and the first of equals."""
         return self._worths.index(max(self._worths))
 
     def judge(self, kept: int) -> Verdict:
@@ -82,30 +97,33 @@ class Position:
         if not has_choice(self._game, self._seat):
             raise ValueError(f"seat {self._seat} has no choice to judge")
         check_reserve(self._game, self._seat, kept)
-        cost = (self._worths[self.best] - self._worths[kept]) / (sum(self._their_mix) * PARTS)
-        if cost <= BEST_WITHIN:
-            return Verdict(kept, kept, 0.0, Mark.BEST)
-        return Verdict(kept, self.best, cost, Mark.FAIR if cost <= FAIR_WITHIN else Mark.POOR)
+        scale = sum(self._their_mix) * PARTS
+        after_kept = self._worths[kept] / scale
+        shortfall = (self._worths[self.best] - self._worths[kept]) / scale
+        if shortfall <= BEST_WITHIN:
+            return Verdict(kept, kept, after_kept, after_kept, Mark.BEST)
+        mark = Mark.FAIR if shortfall <= FAIR_WITHIN else Mark.POOR
+        return Verdict(kept, self.best, after_kept, self._worths[self.best] / scale, mark)
 
     def reason(self, verdict: Verdict, they_kept: Reserve) -> Reason:
-        """Against their real choice if that shows at least half of the cost, or else the likeliest that does."""
+        """Set the two cards against a choice of the other's that shows at least half of the difference.
+
+        That is their real choice if it will do, and otherwise the likeliest.
+        """
         kept, best = self._gains[verdict.kept], self._gains[verdict.best]
-        telling = [place for place in range(len(kept)) if best[place] - kept[place] >= verdict.cost * PARTS / 2]
+        telling = [place for place in range(len(kept)) if best[place] - kept[place] >= verdict.shortfall * PARTS / 2]
         column = they_kept or 0
         if column not in telling:
             column = max(telling, key=lambda place: self._their_mix[place])
+        after_kept = self._forecasts[verdict.kept][column]
+        after_best = self._forecasts[verdict.best][column]
         return Reason(
             None if they_kept is None else column,
-            self._consequence(self._forecasts[verdict.kept][column]),
-            self._consequence(self._forecasts[verdict.best][column]),
+            self._consequence(after_kept),
+            self._consequence(after_best),
+            _prize(after_kept),
+            _prize(after_best),
         )
-
-    def gain(self, reserves: Reserves) -> float:
-        """What this pair of choices, in seat order, could be expected to gain over two careful players' choices."""
-        _, careful_mix = solve(self._gains)
-        with_care = max(_worths(self._gains, careful_mix)) / sum(careful_mix)
-        row, column = reserves[self._seat] or 0, reserves[other(self._seat)] or 0
-        return (self._gains[row][column] - with_care) / PARTS
 
     def _consequence(self, forecast: Forecast) -> Consequence:
         branch, *others = forecast.branches
@@ -113,6 +131,13 @@ class Position:
         if not others and branch.ends_game(self._view):
             fate = {0: Fate.WIN, 1: Fate.LOSS, None: Fate.DRAW}[higher(branch.cards_after(self._view))]
         return Consequence(tuple(forecast.wars), forecast.totals, fate)
+
+
+def _prize(forecast: Forecast) -> Prize | None:
+    if not forecast.wars or forecast.branches[0].unfinished:
+        return None
+    taking_all, losing_all, *_ = forecast.branches
+    return Prize(forecast.laid, taking_all.chance, losing_all.chance)
 
 
 def _worths(gains: list[list[int]], their_mix: Mix) -> list[int]:

@@ -58,15 +58,20 @@ class Wording(NamedTuple):
             return listed
         return self.plural("{names} and {n} other", "{names} and {n} others", unnamed, names=listed)
 
-    def percent(self, share: float) -> str:
-        """Only a certainty reads as 0 or 100."""
-        whole = round(share * 100)
-        number = str(whole)
-        if whole == 0 and share > 0:
-            number = "<1"
-        elif whole == 100 and share < 1:
-            number = ">99"
+    def percent(self, share: float, decimals: int = 0) -> str:
+        """Write a share as a percentage. Only a certainty reads as 0 or 100."""
+        step = 10**-decimals
+        rounded = round(share * 100, decimals)
+        number = self.decimal(rounded, decimals)
+        if rounded == 0 and share > 0:
+            number = "<" + self.decimal(step, decimals)
+        elif rounded == 100 and share < 1:
+            number = ">" + self.decimal(100 - step, decimals)
         return self.say("{number}%", number=number)
+
+    def decimal(self, number: float, decimals: int) -> str:
+        whole, _, fraction = f"{number:.{decimals}f}".partition(".")
+        return self.say("{whole}.{fraction}", whole=whole, fraction=fraction) if fraction else whole
 
     def ranks(self, rank: int) -> str:
         """Name the cards of a rank, as in "kings" or "8s"."""

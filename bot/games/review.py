@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from bot.games.match import Match
 from engine.cards import Seat
-from engine.game import Ending
 from engine.game_review import GameReview, review_game
 from engine.measures import CHANCE, LEAD
 from engine.opponents import Level
@@ -16,7 +15,6 @@ class Review(NamedTuple):
     seat: Seat
     against: Level | None
     in_cards: bool  # as the daily deal is scored; any other game is counted in points of winning chance
-    ending: Ending | None
     game: GameReview
 
 
@@ -28,4 +26,4 @@ def review(match: Match, seat: Seat) -> Review:
     in_cards = match.origin.day is not None
     on_auto = match.play.rounds_on_auto(seat)
     game = review_game(record, seat, match.terms.level, LEAD if in_cards else CHANCE, on_auto)
-    return Review(match.id, seat, match.terms.level, in_cards, record.ending, game)
+    return Review(match.id, seat, match.terms.level, in_cards, game)

@@ -16,7 +16,7 @@ from bot.games.match import Status, seat_of
 from bot.games.review import review
 from bot.storage import members
 
-REVIEW = Work(1)  # it weighs every choice of a game
+_REVIEW = Work(1)  # it weighs every choice of a game
 
 
 class Reviews(Cog):
@@ -29,7 +29,7 @@ class Reviews(Cog):
         await self._show(interaction, match_id, page, edit=True)
 
     async def _show(self, interaction: discord.Interaction, match_id: int, page: int, *, edit: bool) -> None:
-        self.bot.gate.limit_costly_work(interaction, REVIEW)
+        self.bot.gate.limit_costly_work(interaction, _REVIEW)
         db, action = self.db.read(), action_of(interaction)
         match = await lookup.clicked_match(db, action, match_id)
         seat = seat_of(match, action.person, refusals.NOT_YOUR_REVIEW)

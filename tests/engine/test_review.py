@@ -11,7 +11,7 @@ from engine.duel import player_of, series
 from engine.game_review import review_game
 from engine.measures import CHANCE, LEAD
 from engine.opponents import choose
-from engine.review import Consequence, Fate, Mark, Position, Reason
+from engine.review import Consequence, Fate, Mark, Position
 from engine.tactics import has_choice
 from tests.engine.tactics_support import choices, disguised, position, swapped
 
@@ -80,12 +80,12 @@ def test_a_reason_is_true_when_both_rounds_are_played(against, measure):
         if verdict.mark is Mark.BEST:
             continue
         they_kept = choose(against or Level.RECRUIT, game, 1, str(random.random()))
-        theirs, kept, best = seen.reason(verdict, they_kept)
+        theirs, kept, best, *_ = seen.reason(verdict, they_kept)
         assert kept == played_out(game, (verdict.kept, theirs))
         assert best == played_out(game, (verdict.best, theirs))
-        assert seen.gain((verdict.best, theirs)) > seen.gain((verdict.kept, theirs))
+        assert verdict.after_best > verdict.after_kept
         assert theirs == they_kept or against is not Level.CAPTAIN
-        assert measure is LEAD or verdict.cost <= 100
+        assert measure is LEAD or 0 <= verdict.after_kept < verdict.after_best <= 100
         met.update([kept.fate, best.fate, len(kept.wars)])
     assert set(met) >= {*Fate, None, 0, 1, 2}
 
@@ -94,28 +94,30 @@ def test_a_war_that_both_choices_start_is_told_of_both():
     seen = Position(position("4S 9H AD 5C", "9C 4D 2S 4H"), 0)
     verdict = seen.judge(0)
     assert verdict.best == 2
-    assert seen.reason(verdict, 1) == Reason(1, Consequence((9,), (28, 15), None), Consequence((9, 4), (18, 15), None))
+    assert seen.reason(verdict, 1)[:3] == (1, Consequence((9,), (28, 15), None), Consequence((9, 4), (18, 15), None))
 
 
 def test_a_war_that_the_best_card_cannot_dodge_is_not_said_to_be_dodged():
     seen = Position(position("6S 2H 10D JC", "6C JD JS KH"), 0, Level.CAPTAIN)
     verdict = seen.judge(1)
-    _, kept, best = seen.reason(verdict, 3)
+    _, kept, best, *_ = seen.reason(verdict, 3)
     assert kept.wars == best.wars == (11, 6)
-    assert seen.reason(verdict._replace(best=3, cost=0), 3).best.wars == (6,)
+    assert seen.reason(verdict._replace(best=3, after_best=verdict.after_kept), 3).best.wars == (6,)
 
 
 def test_a_risk_of_losing_the_last_round_is_in_points_of_chance_and_in_the_daily_deal_in_cards():
     game = position("7S 2H 9D AC", "QC 2D 4S 2C", limit=1)
     by_chance, by_lead = (Position(game, 0, Level.CAPTAIN, measure) for measure in (CHANCE, LEAD))
-    assert by_chance.judge(0)[1:3] == (1, pytest.approx(75, abs=1))  # a sure win, or a 7 against a queen
-    assert by_lead.judge(0)[1:3] == (1, pytest.approx(12, abs=0.5))  # 6 ahead, or 12 either way at those odds
-    assert by_chance.reason(by_chance.judge(0), 0) == Reason(
-        0, Consequence((2,), (25, 8), None), Consequence((), (30, 8), Fate.WIN)
+    assert by_chance.judge(0)[1:4] == (1, pytest.approx(25, abs=1), 100)  # a sure win, or a 7 against a queen
+    assert by_lead.judge(0)[1:4] == (1, pytest.approx(-6, abs=0.5), 6)  # 6 ahead, or 12 either way at those odds
+    assert by_chance.reason(by_chance.judge(0), 0)[:3] == (
+        0,
+        Consequence((2,), (25, 8), None),
+        Consequence((), (30, 8), Fate.WIN),
     )
 
 
-def test_in_the_daily_deals_last_round_the_same_score_gets_the_same_mark():
+def test_in_the_daily_deals_last_round_the_expected_lead_is_the_score():
     compared = 0
     for game in any_positions()[:500]:
         game = game._replace(round_limit=1)
@@ -123,8 +125,10 @@ def test_in_the_daily_deals_last_round_the_same_score_gets_the_same_mark():
         rounds = [hold(game, (place, captains)).play() for place in range(4)]
         if any(played.wars for _, played in rounds):
             continue
-        scores = [LEAD.of(after, 0) for after, _ in rounds]
-        assert [seen.judge(place).cost for place in range(4)] == [max(scores) - score for score in scores]
+        if any(after.outcome.ending is not Ending.ROUND_LIMIT for after, _ in rounds):
+            continue
+        leads = [after.cards[0] - after.cards[1] for after, _ in rounds]
+        assert [seen.judge(place).after_kept for place in range(4)] == leads
         compared += 1
     assert compared > 100
 
@@ -151,36 +155,22 @@ def test_taking_the_best_card_beats_the_captain():
     assert fmean(points for _, points in series((pupil, player_of(Level.CAPTAIN)), 80, "test")) > 0.72
 
 
-def test_the_account_charges_each_cost_to_whoever_chose_and_ends_at_the_result():
+def test_a_game_is_reviewed_with_its_real_rounds_and_without_the_choices_made_by_auto():
     record = record_of("1", lambda game: 0, Level.CAPTAIN)
     whole, in_part = (review_game(record, 0, Level.CAPTAIN, CHANCE, on_auto) for on_auto in ((), range(1, 5)))
-    assert whole.account.own_choices == -round(sum(each.verdict.cost for each in whole.choices)) < 0
-    assert whole.account.auto_choices == 0
-    assert whole.account.end == {0: 100, 1: 0}[record.play().outcome.winner]
+    assert [each.played for each in whole.choices[:6]] == list(record.play().rounds[:6])
     assert in_part.choices == whole.choices[4:]
-    assert in_part.account.auto_choices == -round(sum(each.verdict.cost for each in whole.choices[:4])) < 0
-    assert in_part.account.luck == pytest.approx(whole.account.luck, abs=1)
 
 
-def test_what_is_luck_for_one_seat_is_bad_luck_for_the_other():
-    for seed in "abc":
-        record = record_of(seed, lambda game: 0, Level.RECRUIT)
-        first, second = (review_game(record, seat, None, CHANCE).account for seat in (0, 1))
-        assert first.luck == pytest.approx(-second.luck, abs=2)
-
-
-def test_a_resigned_game_ends_at_the_chance_that_was_given_up():
-    record = record_of("1", lambda game: 0, Level.CAPTAIN)
-    record = record._replace(reserves=record.reserves[:2], rounds_played=2, winner=1, ending=Ending.RESIGNED)
-    assert 0 < review_game(record, 0, Level.CAPTAIN, CHANCE).account.end < 100
-
-
-def test_the_captains_mistakes_are_not_called_luck():
-    def keep_best(game):
-        return Position(game, 0, Level.CAPTAIN).best
-
-    records = [record_of(str(seed), keep_best, Level.CAPTAIN) for seed in range(60)]
-    accounts = [review_game(record, 0, Level.CAPTAIN, CHANCE).account for record in records]
-    assert {each.own_choices for each in accounts} == {0}
-    assert fmean(each.their_choices for each in accounts) > 30
-    assert abs(fmean(each.luck for each in accounts)) < 20
+def test_the_chances_of_a_war_are_what_comes_of_playing_it():
+    expected, met = Counter(), Counter()
+    for game in any_positions():
+        seen = Position(game, 0, Level.CAPTAIN)
+        verdict = seen.judge(0)
+        captains = choose(Level.CAPTAIN, game, 1, "")
+        if verdict.mark is not Mark.BEST and (prize := seen.reason(verdict, captains).kept_prize):
+            expected.update({0: prize.chance, 1: prize.risk})
+            met[hold(game, (0, captains)).play()[1].winner] += 1
+    assert expected.total() > 150
+    assert met[0] == pytest.approx(expected[0], rel=0.25)
+    assert met[1] == pytest.approx(expected[1], rel=0.15)

@@ -1,6 +1,7 @@
 """Review: its pages through the real bot, the truth of its words, and its size."""
 
 import re
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -8,13 +9,15 @@ import pytest
 from bot.core.languages import catalogues
 from bot.core.people import Person
 from bot.core.wording import Wording
+from bot.games.boards import rounds
 from bot.games.boards.review import SYMBOLS, review_post
 from bot.games.review import Review
-from engine import Card, Ending, Level, Result, choose, hand, hold
+from engine import Card, Level, Result, TacticsRecord, choose, hand, hold
 from engine.cards import rank_name, with_seat
 from engine.game import MAX_ROUNDS
-from engine.game_review import Account, GameReview, Judged
-from engine.review import Consequence, Fate, Mark, Position, Reason, Verdict
+from engine.game_review import GameReview, Judged
+from engine.measures import CHANCE, LEAD
+from engine.review import Consequence, Fate, Mark, Position, Prize, Reason, Verdict
 from tests.engine.tactics_support import position, swapped
 from tests.engine.test_review import any_positions
 from tests.support import tactics
@@ -40,42 +43,55 @@ async def lost_to_auto(live):
     return await keep_the_lowest(live, board)
 
 
-def changes(text):
-    return [int(each.replace("−", "-")) for each in re.findall(r": ([+−]?\d+)$", text, re.MULTILINE)]
+def standings(text):
+    """Return the two figures of a page, the best card's first."""
+    found = re.findall(r"Keeping `\S+`: [<>+]?(−?[\d.]*\d)", text)
+    return [float(each.replace("−", "-")) for each in found]
+
+
+def tally(text):
+    return {mark: int(re.search(rf"{SYMBOLS[mark]} (\d+) {mark}", text)[1]) for mark in Mark}
 
 
 async def test_a_review_is_private_and_only_of_ones_own_choices(live):
     board = await lost_to_auto(live)
     review = await live.press(live.ann, board, "Review")
     assert review.private
-    assert re.fullmatch(r"🧭 Your choices cost \d+ points\. Luck (cost|gave you) \d+\.", review.content)
-    assert sum(map(review.text.count, SYMBOLS.values())) == (await live.game())["rounds_played"]
-    start, end = map(int, re.search(r"went from (\d+)% to (\d+)%", review.text).groups())
-    assert start + sum(changes(review.text)) == end
+    assert sum(tally(review.content).values()) == (await live.game())["rounds_played"]
     assert "no choice yourself" in (await live.press(live.bob, board, "Review")).content
     assert (await live.press(live.cy, board, "Review")).text == TEXTS.NOT_YOUR_REVIEW
 
 
-async def test_the_arrows_step_in_place_through_each_choice_that_was_not_best_the_costliest_first(live):
+async def test_the_first_page_has_the_costliest_choice_and_the_arrows_step_in_place_through_the_others(live):
     review = await live.press(live.ann, await lost_to_auto(live), "Review")
-    summary, costs = review.text, []
-    mistakes = summary.count(SYMBOLS[Mark.FAIR]) + summary.count(SYMBOLS[Mark.POOR])
-    for page in range(2, mistakes + 2):
-        await live.press(live.ann, review, "▶")
-        assert f"Page {page} of {mistakes + 1}" in review.text
+    first_page = review.text
+    mistakes = tally(first_page)[Mark.FAIR] + tally(first_page)[Mark.POOR]
+    gaps = []
+    for page in range(1, mistakes + 1):
+        assert f"Page {page} of {mistakes}" in review.text
         assert len(review.files) == 1
-        costs += map(int, re.findall(r"cost about (\d+) points? of your chance", review.content))
-    assert len(costs) > 1
-    assert costs == sorted(costs, reverse=True)
-    for _ in range(mistakes):
+        assert not re.search("cost|[Ll]uck", review.text)
+        best, kept = standings(review.content)
+        gaps.append(best - kept)
+        if page < mistakes:
+            await live.press(live.ann, review, "▶")
+    assert len(gaps) > 1
+    assert all(earlier > later - 1.5 for earlier, later in pairwise(gaps))  # each figure is rounded
+    for _ in range(mistakes - 1):
         await live.press(live.ann, review, "◀")
-    assert (review.text, len(review.files)) == (summary, 0)
+    assert review.text == first_page
+
+
+async def test_a_page_tells_what_really_happened_in_its_round(live):
+    review = await live.press(live.ann, await lost_to_auto(live), "Review")
+    number = int(re.search(r"Round (\d+)", review.content)[1])
+    played = TacticsRecord.from_json(await live.game()).play().rounds[number - 1]
+    assert f"What happened: {rounds.result(Wording('en-US'), played, PLAYERS)} · kept" in review.text
 
 
 async def test_with_pictures_off_a_page_still_shows_both_hands(live):
     await live.run(live.mod, "settings", pictures=False)
     review = await live.press(live.ann, await lost_to_auto(live), "Review")
-    await live.press(live.ann, review, "▶")
     assert not review.files
     assert len(re.findall(r"^(Your hand|Theirs): `(\S+ ){3}\S+`$", review.text, re.MULTILINE)) == 2
 
@@ -83,13 +99,11 @@ async def test_with_pictures_off_a_page_still_shows_both_hands(live):
 async def test_the_daily_deal_is_counted_in_cards_against_the_captains_known_choice(live):
     board = await keep_the_lowest(live, await live.run(live.ann, "daily"))
     review = await live.press(live.ann, board, "Review")
-    assert re.match(r"🧭 Your choices cost \d+ cards\.", review.content)
-    end = re.search(r"lead went from 0 to (\S+) cards", review.text)[1]
-    assert sum(changes(review.text)) == int(end.replace("−", "-"))
-    assert ("A knockout counts" in review.text) == ("knockout" in board.text)
-    await live.press(live.ann, review, "▶")
-    assert "cards of your score" in review.content
-    assert "The Captain was sure to keep" in review.text
+    assert "expected card lead" in review.content
+    best, kept = standings(review.content)
+    assert best > kept
+    assert "%" not in review.content
+    assert "Suppose" not in review.text
 
 
 async def test_no_page_is_given_of_a_game_in_play_or_of_classic(live):
@@ -104,18 +118,28 @@ PLAYERS = Person(1, "Ann"), Person(2, "Bob")
 
 
 def review_of(choices, seat=0, against=None, in_cards=False):
-    game = GameReview(tuple(choices), Account(50, -100, -100, 100, 100))
-    return Review(1, seat, against, in_cards, Ending.RESIGNED, game)
+    return Review(1, seat, against, in_cards, GameReview(tuple(choices)))
 
 
-def page_of(game, seat, kept, they_kept, against=None):
-    """The text about this choice, or None if it was best."""
-    seen = Position(game, seat, against)
+def page_of(game, seat, kept, they_kept, against=None, measure=CHANCE):
+    """The page about this choice, or None if it was best."""
+    seen = Position(game, seat, against, measure)
     verdict = seen.judge(kept)
     if verdict.mark is Mark.BEST:
         return None
-    choice = Judged(1, (hand(game, 0), hand(game, 1)), game.cards, they_kept, verdict, seen.reason(verdict, they_kept))
-    return review_post(Wording("en-US"), PLAYERS, review_of([choice], seat, against), 1).embeds[0].description
+    reserves = with_seat((they_kept, they_kept), seat, kept)
+    _, played = hold(game, reserves).play()
+    hands = hand(game, 0), hand(game, 1)
+    choice = Judged(hands, game.cards, reserves, played, verdict, seen.reason(verdict, they_kept))
+    return review_post(Wording("en-US"), PLAYERS, review_of([choice], seat, against, in_cards=measure is LEAD))
+
+
+def parts_of(page):
+    """Return any line on their card, the heading and the consequence of each choice, and any gain."""
+    lines = page.embeds[0].description.partition("\n\n")[2].splitlines()
+    their_choice = "" if "You kept" in lines[0] else lines.pop(0)
+    gain = lines.pop() if lines[-1].startswith("Gained") else ""
+    return their_choice, *lines[0].split(".** "), *lines[1].split(".** "), gain
 
 
 def place_of(cards, named):
@@ -126,15 +150,13 @@ def place_of(cards, named):
 def true_sentences(game, seat, mine, theirs):
     """All that may be said of a round, found by playing it."""
     after, played = hold(game, with_seat((theirs, theirs), seat, mine)).play()
-    card, my_total, their_total = hand(game, seat)[mine], played.totals[seat], played.totals[1 - seat]
+    my_total, their_total = played.totals[seat], played.totals[1 - seat]
     if not played.wars:
         yield {
             seat: f"No war: you win the round, {my_total} to {their_total}",
             1 - seat: f"No war: they win the round, {their_total} to {my_total}",
             None: f"No war: a stalemate, at {my_total} each",
         }[played.winner]
-        if not after.outcome and card in hand(after, seat):
-            yield f"Your {rank_name(card.rank)} returns to your hand"
     else:
         plurals = {11: "jacks", 12: "queens", 13: "kings", 14: "aces"}
         ranks = ", ".join(f"**{plurals.get(war.rank, f'{war.rank}s')}**" for war in played.wars)
@@ -163,19 +185,60 @@ def test_every_sentence_of_a_reason_is_true_when_the_round_is_played(against, se
         game = swapped(game) if seat else game
         mine, theirs = hand(game, seat), hand(game, 1 - seat)
         kept, they_kept = random.randrange(4), choose(against or Level.RECRUIT, game, 1 - seat, str(random.random()))
-        if not (text := page_of(game, seat, kept, they_kept, against)):
+        if not (page := page_of(game, seat, kept, they_kept, against)):
             continue
-        _, _, their_choice, _, you_kept, after_kept, best_was, after_best = text.splitlines()
-        named = [place_of(theirs, each) for each in re.findall(A_CARD, their_choice)]
-        assert [theirs[place] for place in named[:1]] == ([] if they_kept is None else [theirs[they_kept]])
+        their_choice, you_kept, after_kept, best_was, after_best, gain = parts_of(page)
+        named = re.search(A_CARD, their_choice)
+        supposed = place_of(theirs, named.groups()) if named else they_kept
         assert mine[place_of(mine, re.search(A_CARD, you_kept).groups())] == mine[kept]
         for heading, told in (you_kept, after_kept), (best_was, after_best):
             place = place_of(mine, re.search(A_CARD, heading).groups())
-            truths = set(true_sentences(game, seat, place, named[-1] if named else None))
-            assert set(told.removesuffix(".").split(". ")) <= truths, text
-        assert after_kept != after_best
+            assert set(told.removesuffix(".").split(". ")) <= set(true_sentences(game, seat, place, supposed))
+        if "next hand" in gain:
+            best = place_of(mine, re.search(A_CARD, gain).groups())
+            after, _ = hold(game, with_seat((supposed, supposed), seat, best)).play()
+            assert mine[best] in hand(after, seat)
+        assert after_kept != after_best or gain
         pages += 1
     assert pages > 400
+
+
+@pytest.mark.parametrize("measure", [CHANCE, LEAD], ids=["chance", "lead"])
+@pytest.mark.parametrize("against", [None, Level.CAPTAIN])
+def test_on_every_page_the_best_card_has_the_higher_figure_and_a_round_that_looks_worse_has_its_gain(against, measure):
+    random = Random(2)
+    looked_worse = 0
+    for game in any_positions():
+        they_kept = choose(against or Level.RECRUIT, game, 1, str(random.random()))
+        if not (page := page_of(game, 0, random.randrange(4), they_kept, against, measure)):
+            continue
+        best, kept = re.findall(r"`: (\S+)\.", page.content)
+        assert best != kept
+        assert standings(page.content) == sorted(standings(page.content), reverse=True)
+        _, _, after_kept, _, after_best, gain = parts_of(page)
+        loses_more = "they win" in after_best or ("you win the round" in after_kept and "you win" not in after_best)
+        if loses_more and "game" not in after_kept + after_best:
+            assert gain
+            looked_worse += 1
+    assert looked_worse > 50
+
+
+def test_a_game_of_best_choices_has_its_tally_and_no_pages():
+    best = wordiest()._replace(verdict=Verdict(0, 0, 50, 50, Mark.BEST), reason=None)
+    page = review_post(Wording("en-US"), PLAYERS, review_of([best] * 3))
+    assert tally(page.content) == {Mark.BEST: 3, Mark.FAIR: 0, Mark.POOR: 0}
+    assert not page.buttons
+
+
+@pytest.mark.parametrize(
+    ("game", "kept", "gain"),
+    [
+        (position("2S 7H 2D KC", "9C 3D 8S 3H"), 1, "Gained: `K♣\ufe0e` for your next hand, not `7♥\ufe0e`."),
+        (position("7S 2H 9D AC", "QC 2D 4S 2C"), 0, "Gained: 61% to take the table, not 25%."),
+    ],
+)
+def test_what_is_gained(game, kept, gain):
+    assert parts_of(page_of(game, 0, kept, 0, Level.CAPTAIN))[-1] == gain
 
 
 @pytest.mark.parametrize(
@@ -202,18 +265,22 @@ def test_every_sentence_of_a_reason_is_true_when_the_round_is_played(against, se
     ],
 )
 def test_the_words_for_a_position(game, against, kept, they_kept, after_kept, after_best):
-    lines = page_of(game, 0, kept, they_kept, against).splitlines()
-    assert (lines[-3], lines[-1]) == (after_kept, after_best)
+    _, _, told_of_kept, _, told_of_best, _ = parts_of(page_of(game, 0, kept, they_kept, against))
+    assert told_of_kept == after_kept
+    assert told_of_best == after_best
 
 
 def wordiest(fate=None):
     tens, wars = (Card.parse("10S"),) * 4, Consequence((10, 10, 10), (30, 30), fate)
-    return Judged(MAX_ROUNDS, (tens, tens), (52, 52), 0, Verdict(0, 1, 99.5, Mark.POOR), Reason(1, wars, wars))
+    _, triple_war = hold(position("10S 9H 8D 2C", "10C 9D 8S 2H"), (3, 3)).play()
+    reason = Reason(1, wars, wars, Prize(21, 0.3, 0.7), Prize(21, 0.7, 0.3))
+    played = triple_war._replace(number=MAX_ROUNDS)
+    return Judged((tens, tens), (52, 52), (0, 0), played, Verdict(0, 1, 10.1, 10.4, Mark.POOR), reason)
 
 
 def test_a_page_that_does_not_exist_gives_the_nearest():
     words, reviewed = Wording("en-US"), review_of([wordiest()] * 2)
-    for wanted, nearest in (-1, 0), (3, 2):
+    for wanted, nearest in (-1, 0), (3, 1):
         assert (
             review_post(words, PLAYERS, reviewed, wanted).buttons
             == review_post(words, PLAYERS, reviewed, nearest).buttons
@@ -221,12 +288,9 @@ def test_a_page_that_does_not_exist_gives_the_nearest():
 
 
 @pytest.mark.parametrize("locale", catalogues())
-def test_the_longest_review_fits_and_marks_every_round(locale):
-    summary, page = (
-        review_post(Wording(locale), PLAYERS, review_of([wordiest()] * MAX_ROUNDS), page) for page in (0, 1)
-    )
-    assert size_faults(summary, locale) == size_faults(page, locale) == []
-    assert summary.embeds[0].description.count(SYMBOLS[Mark.POOR]) == MAX_ROUNDS
+def test_the_longest_review_fits(locale):
+    page = review_post(Wording(locale), PLAYERS, review_of([wordiest()] * MAX_ROUNDS))
+    assert size_faults(page, locale) == []
 
 
 @pytest.mark.slow

@@ -16,8 +16,6 @@ from bot.features.daily import service, store, views
 from bot.features.rankings import Period
 from bot.games import moves, showing
 from bot.games.daily import Day
-from bot.games.review import review
-from bot.games.review_cog import REVIEW
 from bot.games.visible import match_view
 
 
@@ -43,13 +41,12 @@ class Daily(Cog):
 
     @button("share_daily")
     async def share(self, interaction: discord.Interaction, match_id: int) -> None:
-        self.bot.gate.limit_costly_work(interaction, REVIEW)
+        self.bot.gate.limit_costly_work(interaction)
         action = action_of(interaction)
         match = await moves.share(self.db, action, match_id, daily=True)
         view = match_view(match.with_player(0, person=action.person))
         view = view._replace(heading=await service.board_heading(self.db.read(), view))
-        reviewed = await asyncio.to_thread(review, match, 0)
-        if not await self.replies.announce(interaction, partial(views.shared, match=view, reviewed=reviewed)):
+        if not await self.replies.announce(interaction, partial(views.shared, match=view)):
             await moves.unshare(self.db, match_id)
 
     @button("daily_ranking")

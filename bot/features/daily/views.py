@@ -7,21 +7,18 @@ from bot.features.daily.model import DailyBoard, DailyResult, Deal, Streaks, Tal
 from bot.features.rankings import Period, tabs
 from bot.games.boards import proofs
 from bot.games.boards.daily import score, streak, title
-from bot.games.boards.review import marks
-from bot.games.review import Review
 from bot.games.visible import MatchView
 from engine import commitment
 from engine.daily import DailyScore
 
 
-def shared(words: Wording, match: MatchView, reviewed: Review) -> Post:
+def shared(words: Wording, match: MatchView) -> Post:
     assert match.origin.day and match.daily_score
     content = join_lines(
         f"{bold(title(words, match.origin.day))} · {words.name(match.players[0])}",
         bold(score(words, match.daily_score)),
         match.heading(words) if match.heading else None,
         streak(words, match.result.daily_streak),
-        marks(words, reviewed),
     )
     return Post(content, buttons=(play_button(words), Button(words.say("Replay"), "open_replay", (match.id,))))
 

@@ -1,164 +1,158 @@
-"""A player's choices, marked, and a page for each that was not best. Each mark has a sign as well as a colour."""
+"""Review: the tally of a player's marks, and a page for each choice that was not best."""
 
 from bot.core.paging import page_footer, pager
 from bot.core.people import Players
 from bot.core.post import Colour, Embed, Post, bold, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Wording, hand
 from bot.games import pictures
+from bot.games.boards import rounds
+from bot.games.play import kept_cards
 from bot.games.position import Position
 from bot.games.review import Review
-from engine.cards import Card, other, rank_name
-from engine.game import Ending
+from engine.cards import Card, other, rank_name, with_seat
 from engine.game_review import Judged
 from engine.opponents import Level
-from engine.review import Consequence, Fate, Mark
+from engine.review import Consequence, Fate, Mark, Prize, Reason
 
-_SQUARES = {Mark.BEST: "🟩", Mark.FAIR: "🟨", Mark.POOR: "🟥"}
-_SIGNS = {Mark.BEST: "✓", Mark.FAIR: "~", Mark.POOR: "✗"}
-SYMBOLS = {mark: _SQUARES[mark] + _SIGNS[mark] for mark in Mark}
-_MARKS_A_LINE = 6
+SYMBOLS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}  # a sign as well as a colour
 
 
 def review_post(words: Wording, players: Players, reviewed: Review, page: int = 0) -> Post:
-    """Page 0 sums the game up. A page that does not exist gives the nearest that does."""
+    """Return a page, the costliest choice first. For one that does not exist, return the nearest that does."""
     if not reviewed.game.choices:
         return Post("🧭 " + words.say("You made no choice yourself in this game."))
     mistakes = reviewed.game.mistakes
-    last = len(mistakes)
+    if not mistakes:
+        return Post(join_lines(_tally(words, reviewed), words.say("Each of your choices was the best there was.")))
+    last = len(mistakes) - 1
     page = min(max(page, 0), last)
-    content, embed = _mistake(words, players, reviewed, mistakes[page - 1]) if page else _summary(words, reviewed)
-    basis = words.say("Judged on what you could know at the time.")
-    footer = join_sentences(basis, page_footer(words, page, last))
-    return Post("🧭 " + content, (embed._replace(footer=footer),), pager("review_page", reviewed.match_id, page, last))
+    content = join_lines(_tally(words, reviewed) if page == 0 else None, _comparison(words, reviewed, mistakes[page]))
+    basis = words.say("Judged on what you could see.")
+    embed = _explanation(words, players, reviewed, mistakes[page])
+    embed = embed._replace(footer=join_sentences(basis, page_footer(words, page, last)))
+    return Post(content, (embed,), pager("review_page", reviewed.match_id, page, last))
 
 
-def marks(words: Wording, reviewed: Review) -> str:
-    """One for each choice, and then their tally, which is the key to the signs too. It shows no card."""
+def _tally(words: Wording, reviewed: Review) -> str:
     game = reviewed.game
-    symbols = [SYMBOLS[choice.verdict.mark] for choice in game.choices]
-    rows = [" ".join(symbols[start : start + _MARKS_A_LINE]) for start in range(0, len(symbols), _MARKS_A_LINE)]
     counts = {
         Mark.BEST: words.say("{number} best", number=game.marked(Mark.BEST)),
         Mark.FAIR: words.say("{number} fair", number=game.marked(Mark.FAIR)),
         Mark.POOR: words.say("{number} poor", number=game.marked(Mark.POOR)),
     }
-    return join_lines(*rows, " · ".join(f"{_SIGNS[mark]} {count}" for mark, count in counts.items()))
+    return " · ".join(f"{SYMBOLS[mark]} {count}" for mark, count in counts.items())
 
 
-def _summary(words: Wording, reviewed: Review) -> tuple[str, Embed]:
-    next_page = words.say("Press ▶ for each choice that was not best, the costliest first.")
+def _comparison(words: Wording, reviewed: Review, choice: Judged) -> str:
+    """Say where the best card and the card kept could be expected to leave the player, on one scale."""
+    verdict = choice.verdict
+    mine = choice.hands[reviewed.seat]
+    if reviewed.in_cards:
+        heading = words.say("Round {number}: expected card lead", number=choice.played.number)
+    else:
+        heading = words.say("Round {number}: your chance to win", number=choice.played.number)
+    look_equal = _standing(words, reviewed, verdict.after_best, 0) == _standing(words, reviewed, verdict.after_kept, 0)
+    decimals = 1 if look_equal else 0
+    options = [
+        words.say(
+            "Keeping {card}: {standing}.",
+            card=hand([mine[place]]),
+            standing=_standing(words, reviewed, after, decimals),
+        )
+        for place, after in ((verdict.best, verdict.after_best), (verdict.kept, verdict.after_kept))
+    ]
+    return join_lines("🧭 " + bold(heading), join_sentences(*options))
+
+
+def _standing(words: Wording, reviewed: Review, value: float, decimals: int) -> str:
+    """Write a chance of winning, or in the daily deal a lead."""
+    if not reviewed.in_cards:
+        return words.percent(value / 100, decimals)
+    lead = round(value, decimals)
+    size = words.decimal(abs(lead), decimals)
+    if lead == 0:
+        return size
+    return f"+{size}" if lead > 0 else f"−{size}"
+
+
+def _explanation(words: Wording, players: Players, reviewed: Review, choice: Judged) -> Embed:
+    seat = reviewed.seat
+    verdict = choice.verdict
+    reason = choice.reason
+    assert reason
+    mine = choice.hands[seat]
+    theirs = choice.hands[other(seat)]
+    kept = mine[verdict.kept]
+    best = mine[verdict.best]
+    their_card = None if reason.theirs is None else theirs[reason.theirs]
+    hands = join_lines(
+        words.say("Your hand: {cards}", cards=hand(mine)), words.say("Theirs: {cards}", cards=hand(theirs))
+    )
+    they_kept = with_seat(kept_cards(choice.hands, choice.reserves), seat, None)
+    result = rounds.result(words, choice.played, players, they_kept)
+    you_kept = bold(words.say("You kept {card}.", card=hand([kept])))
+    best_was = bold(words.say("Best was {card}.", card=hand([best])))
     description = join_paragraphs(
-        marks(words, reviewed), _account(words, reviewed), next_page if reviewed.game.mistakes else None
+        join_lines(None if words.pictures else hands, words.say("What happened: {result}", result=result)),
+        join_lines(
+            _their_choice(words, reviewed, choice),
+            join_sentences(SYMBOLS[verdict.mark], you_kept, _consequence(words, reason.kept, kept, their_card)),
+            join_sentences(SYMBOLS[Mark.BEST], best_was, _consequence(words, reason.best, best, their_card)),
+            _gain(words, reason, kept, best),
+        ),
     )
-    return _skill_and_luck(words, reviewed), Embed(words.say("Review"), description, Colour.BLUE)
+    known_choice = choice.reserves[other(seat)] if reviewed.against is Level.CAPTAIN else None
+    position = Position(choice.hands, choice.cards, known_choice)
+    picture = pictures.choice_picture(words, players, position, marks=(verdict.kept, verdict.best), own_seat=seat)
+    return Embed("", description, Colour.BLUE, picture=picture)
 
 
-def _skill_and_luck(words: Wording, reviewed: Review) -> str:
-    cost, luck = -reviewed.game.account.own_choices, reviewed.game.account.luck
-    if reviewed.in_cards:
-        skill = words.plural("Your choices cost {n} card.", "Your choices cost {n} cards.", cost)
-    else:
-        skill = words.plural("Your choices cost {n} point.", "Your choices cost {n} points.", cost)
-    gift = reviewed.game.account.their_choices
-    theirs = words.say("Your opponent's choices gave you {number}.", number=gift) if gift > 0 else None
-    if luck < 0:
-        return join_sentences(skill, theirs, words.say("Luck cost {number}.", number=-luck))
-    return join_sentences(skill, theirs, words.say("Luck gave you {number}.", number=luck))
-
-
-def _account(words: Wording, reviewed: Review) -> str:
-    account = reviewed.game.account
-    if reviewed.in_cards:
-        heading = words.say("Your lead went from {start} to {end} cards", start=account.start, end=_signed(account.end))
-    else:
-        start, end = words.percent(account.start / 100), words.percent(account.end / 100)
-        heading = words.say("Your chance of winning went from {start} to {end}", start=start, end=end)
-    by_auto = words.say("Choices made for you: {change}", change=_signed(account.auto_choices))
-    return join_lines(
-        bold(heading),
-        _note_on_the_end(words, reviewed),
-        words.say("Your choices: {change}", change=_signed(account.own_choices)),
-        by_auto if account.auto_choices else None,
-        words.say("Your opponent's choices: {change}", change=_signed(account.their_choices)),
-        words.say("Luck of the cards: {change}", change=_signed(account.luck)),
-    )
-
-
-def _note_on_the_end(words: Wording, reviewed: Review) -> str | None:
-    """Where the account's last figure is not the game's result."""
-    if reviewed.ending in (Ending.RESIGNED, None):
-        return words.say("The game stopped there, unfinished.")
-    if reviewed.in_cards and reviewed.ending is not Ending.ROUND_LIMIT:
-        return words.say("A knockout counts as all the cards.")
+def _their_choice(words: Wording, reviewed: Review, choice: Judged) -> str | None:
+    """Name the card of theirs that the two choices are set against, unless it is simply the one that they kept."""
+    assert choice.reason
+    theirs = choice.hands[other(reviewed.seat)]
+    supposed = choice.reason.theirs
+    if supposed is None:
+        return words.say("They had no card to keep back.")
+    if supposed != choice.reserves[other(reviewed.seat)]:
+        return words.say("Suppose they had kept {card}:", card=hand([theirs[supposed]]))
     return None
 
 
-def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
+def _gain(words: Wording, reason: Reason, kept: Card, best: Card) -> str | None:
+    """Say what the best card gains that its round's totals do not show. None if they, or the game's end, say it all."""
+    if reason.best_prize and reason.kept_prize:
+        return _gain_between_wars(words, reason.kept_prize, reason.best_prize)
+    if prize := reason.best_prize:
+        chance = words.percent(prize.chance)
+        return words.say("Gained: {chance} to take {n} of their cards.", chance=chance, n=prize.cards)
+    if reason.best.wars:  # a deck is too short for them
+        return None
+    if prize := reason.kept_prize:
+        risk = words.percent(prize.risk)
+        return words.say("Gained: no war, where you were {risk} to lose {n} cards.", risk=risk, n=prize.cards)
+    if best.rank > kept.rank and not reason.best.fate:
+        return words.say("Gained: {best} for your next hand, not {kept}.", best=hand([best]), kept=hand([kept]))
+    return None
 
 
-def _mistake(words: Wording, players: Players, reviewed: Review, choice: Judged) -> tuple[str, Embed]:
-    seat, verdict, reason = reviewed.seat, choice.verdict, choice.reason
-    assert reason
-    mine, theirs = choice.hands[seat], choice.hands[other(seat)]
-    kept, best = mine[verdict.kept], mine[verdict.best]
-    their_card = None if reason.theirs is None else theirs[reason.theirs]
-    description = join_paragraphs(
-        join_lines(
-            words.say("Your hand: {cards}", cards=hand(mine)),
-            words.say("Theirs: {cards}", cards=hand(theirs)),
-            _their_choice(words, reviewed, choice),
-        ),
-        join_lines(
-            f"{SYMBOLS[verdict.mark]} " + bold(words.say("You kept {card}", card=hand([kept]))),
-            _consequence(words, reason.kept, kept, their_card),
-            f"{SYMBOLS[Mark.BEST]} " + bold(words.say("Best was to keep {card}", card=hand([best]))),
-            _consequence(words, reason.best, best, their_card),
-        ),
-    )
-    position = Position(choice.hands, choice.cards, choice.they_kept if reviewed.against is Level.CAPTAIN else None)
-    marks = verdict.kept, verdict.best
-    picture = pictures.choice_picture(words, players, position, marks=marks, own_seat=seat)
-    return _cost(words, reviewed, choice), Embed("", description, Colour.BLUE, picture=picture)
-
-
-def _cost(words: Wording, reviewed: Review, choice: Judged) -> str:
-    cost, number = round(choice.verdict.cost), choice.number
-    if cost == 0:
-        return words.say("Your choice in round {number} cost very little.", number=number)
-    if reviewed.in_cards:
-        return words.plural(
-            "Your choice in round {number} cost about {n} card of your score.",
-            "Your choice in round {number} cost about {n} cards of your score.",
-            cost,
-            number=number,
-        )
-    return words.plural(
-        "Your choice in round {number} cost about {n} point of your chance of winning.",
-        "Your choice in round {number} cost about {n} points of your chance of winning.",
-        cost,
-        number=number,
-    )
-
-
-def _their_choice(words: Wording, reviewed: Review, choice: Judged) -> str:
-    """Which card of theirs the two choices are set against, and whether it was known, real or only likely."""
-    assert choice.reason
-    if choice.they_kept is None or choice.reason.theirs is None:
-        return words.say("They had no card to keep back.")
-    theirs = choice.hands[other(reviewed.seat)]
-    real, supposed = hand([theirs[choice.they_kept]]), hand([theirs[choice.reason.theirs]])
-    if choice.reason.theirs != choice.they_kept:
-        return words.say("They kept {card}, but could have kept {other}. Suppose they had:", card=real, other=supposed)
-    if reviewed.against is Level.CAPTAIN:
-        return words.say("The Captain was sure to keep {card}.", card=real)
-    return words.say("They kept {card}.", card=real)
+def _gain_between_wars(words: Wording, kept: Prize, best: Prize) -> str:
+    chances = {"best": words.percent(best.chance), "kept": words.percent(kept.chance)}
+    if best.chance > kept.chance and chances["best"] != chances["kept"]:
+        return words.say("Gained: {best} to take the table, not {kept}.", **chances)
+    risks = {"best": words.percent(best.risk), "kept": words.percent(kept.risk)}
+    if best.risk < kept.risk and risks["best"] != risks["kept"]:
+        return words.say("Gained: {best} to lose the table, not {kept}.", **risks)
+    if best.cards > kept.cards:
+        return words.say("Gained: {best} of their cards to win, not {kept}.", best=best.cards, kept=kept.cards)
+    if best.cards < kept.cards:
+        return words.say("Gained: {best} of your cards at risk, not {kept}.", best=best.cards, kept=kept.cards)
+    return words.say("Gained: a slightly better chance in the war.")
 
 
 def _consequence(words: Wording, result: Consequence, card: Card, their_card: Card | None) -> str:
     if not result.wars:
-        returns = words.say("Your {rank} returns to your hand.", rank=rank_name(card.rank))
-        return join_sentences(_totals(words, *result.totals), _fate(words, result.fate) if result.fate else returns)
+        return join_sentences(_totals(words, *result.totals), _fate(words, result.fate) if result.fate else None)
     ranks = ", ".join(bold(words.ranks(rank)) for rank in result.wars)
     wars = words.plural("A war of {ranks}.", "Wars of {ranks}.", len(result.wars), ranks=ranks)
     if result.fate:

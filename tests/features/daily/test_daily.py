@@ -105,14 +105,12 @@ def test_a_knockout_ranks_above_any_lead_the_sooner_the_better_and_being_knocked
     assert [each.knockout_round for each in best_first] == [7, 12, None, None, None, 12, 7]
 
 
-async def test_share_gives_the_marks_and_no_card(live):
+async def test_share_gives_no_card(live):
     board = await finish(live, live.ann)
     shared = await live.press(live.ann, board, "Share")
     assert not shared.private
     assert f"Daily deal #{Day.at(live.clock.now()).number}" in shared.text
     assert "Streak: 1 day" in shared.text
-    marks = re.findall("🟩✓|🟨~|🟥✗", shared.text)
-    assert len(marks) == (await live.game())["rounds_played"]
     assert not A_CARD.search(shared.text)
     assert not shared.files
     assert (await live.press(live.ann, board, "Share")).text == TEXTS.ALREADY_SHARED
