@@ -3,8 +3,8 @@
 from bot.core.paging import place_heading
 from bot.core.post import Post, bold, join_lines, join_paragraphs
 from bot.core.wording import Wording
-from bot.features import daily
-from bot.features.daily_post.service import Digest
+from bot.features.daily import views
+from bot.features.daily.post_service import Digest
 from bot.games.boards.daily import score, title
 
 _PODIUM, _MOST_NAMED = 3, 5
@@ -15,7 +15,7 @@ def post(words: Wording, digest: Digest) -> Post:
     streak = words.plural("This server's streak: {n} day", "This server's streak: {n} days", digest.streak)
     last_deal = _last_deal(words, digest) if digest.has_new_results else None
     content = join_paragraphs(invitation, last_deal, "🔥 " + streak if digest.streak else None)
-    return Post(content, buttons=(daily.play_button(words),))
+    return Post(content, buttons=(views.play_button(words),))
 
 
 def refused(words: Wording) -> str:
@@ -34,5 +34,5 @@ def _last_deal(words: Wording, digest: Digest) -> str:
             "{n} person here played #{number}.", "{n} people here played #{number}.", len(results), number=number
         ),
         *(f"{place_heading(words, each.place, each.player)} {score(words, each.score)}" for each in podium),
-        "🎯 " + daily.par_line(words, digest.par) if digest.par else None,
+        "🎯 " + views.par_line(words, digest.par) if digest.par else None,
     )

@@ -10,7 +10,7 @@ from bot.core.wording import Phrase, Wording
 from bot.discord_ui.actions import action_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import SendFailed, refusal_of
-from bot.features.daily_post import service, store, views
+from bot.features.daily import post_service, post_store, post_views
 from bot.storage import members
 from bot.storage.timers import Timer
 
@@ -19,23 +19,23 @@ _AFTER_FAILURE_SECONDS = 30  # soon enough for Discord to know it again, if it d
 
 async def post(bot: Bot, timer: Timer) -> float | None:
     now = bot.clock.now()
-    if digest := await service.claim(bot.db, timer.guild_id):
+    if digest := await post_service.claim(bot.db, timer.guild_id):
         posting, settings = digest.posting, digest.settings
         assert settings.daily_channel
-        render, words = partial(views.post, digest=digest), Wording(settings.locale(posting.locale))
+        render, words = partial(post_views.post, digest=digest), Wording(settings.locale(posting.locale))
         once = f"{posting.guild_id}:daily:{posting.last_day}"
         try:
             if await refusal_of(bot.channels.send(settings.daily_channel, render, words, once=once)):
-                await service.correct(bot.db, posting, posting._replace(refused=True))
+                await post_service.correct(bot.db, posting, posting._replace(refused=True))
         except SendFailed:  # a passing fault
-            await service.correct(bot.db, posting, digest.before)
+            await post_service.correct(bot.db, posting, digest.before)
             return now + _AFTER_FAILURE_SECONDS
     settings = await members.settings(bot.db.read(), timer.guild_id)
-    return service.due_at(settings, service.latest_day(settings, now) + 1) if settings.daily_channel else None
+    return post_service.due_at(settings, post_service.latest_day(settings, now) + 1) if settings.daily_channel else None
 
 
 async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> Phrase | None:
     db, guild_id = bot.db.read(), action_of(interaction).guild_id
-    posting, settings = await store.find(db, guild_id), await members.settings(db, guild_id)
+    posting, settings = await post_store.find(db, guild_id), await members.settings(db, guild_id)
     is_stuck = posting and posting.refused and settings.daily_channel
-    return views.refused if is_stuck and "daily_channel" not in changes else None
+    return post_views.refused if is_stuck and "daily_channel" not in changes else None
