@@ -77,7 +77,7 @@ class Settings:
     pictures: bool = setting(True, translatable("Draw the table on each board"))
     language: str = setting(AUTOMATIC, translatable("The language of my public messages"), LANGUAGES)
     threads: str = setting(Threads.BUSY.value, translatable("When a game gets a thread of its own"), THREADS)
-    timezone: str = setting(UTC, translatable("The time zone of tournaments and the daily post"), Pick.TIMEZONE)
+    timezone: str = setting(UTC, translatable("The time zone of tournaments and the daily deal"), Pick.TIMEZONE)
     announcements: int | None = setting(None, translatable("Where I announce each month's champions"), Pick.CHANNEL)
     champion_role: int | None = setting(
         None, translatable("A role for the latest month's champions (Administrators only)"), Pick.ROLE

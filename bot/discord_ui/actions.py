@@ -48,19 +48,23 @@ def is_outside_servers(interaction: discord.Interaction) -> bool:
     return not interaction.guild_id or came_by_user_install_alone(interaction)
 
 
+def guild_id_of(interaction: discord.Interaction) -> int:
+    return NO_SERVER if is_outside_servers(interaction) else interaction.guild_id or NO_SERVER
+
+
 def action_of(interaction: discord.Interaction) -> Action:
     if not interaction.channel_id:
         raise Refusal(SERVERS_ONLY)
-    outside = is_outside_servers(interaction)
+    guild_id = guild_id_of(interaction)
     return Action(
         id=interaction.id,
-        guild_id=NO_SERVER if outside else interaction.guild_id or NO_SERVER,
+        guild_id=guild_id,
         channel_id=interaction.channel_id,
         person=person_of(interaction.user, interaction),
         guild_locale=_public_locale(interaction),
         own_locale=interaction.locale.value,
         token=interaction.token,
-        host_id=interaction.guild_id if outside else None,
+        host_id=interaction.guild_id if guild_id == NO_SERVER else None,
         can_use_threads=interaction.permissions.send_messages_in_threads or interaction.permissions.administrator,
     )
 

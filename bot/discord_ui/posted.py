@@ -15,13 +15,14 @@ class Token(msgspec.Struct, frozen=True, array_like=True):
     value: str
     expires_at: float
     for_original: bool = True  # or else for a follow-up
+    guild_id: int | None = None  # where it was issued
 
     def __repr__(self) -> str:
         return "Token(…)"
 
     @classmethod
-    def issued(cls, value: str, at: float, *, for_original: bool = True) -> "Token":
-        return cls(value, at + TOKEN_SECONDS, for_original)
+    def issued(cls, value: str, at: float, *, for_original: bool = True, guild_id: int | None = None) -> "Token":
+        return cls(value, at + TOKEN_SECONDS, for_original, guild_id)
 
 
 class Role(StrEnum):

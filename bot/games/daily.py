@@ -1,24 +1,30 @@
-"""The days of the daily deal, which are UTC's."""
+"""The dates of the daily deal. Each has one deal, which every place plays from its own midnight."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from bot.core.clock import DAY
+from bot.core.timezones import local_time
 
+# Where each date comes first, 14 hours ahead of UTC, and last, 12 behind. These names count westwards.
+FIRST_ZONE = "Etc/GMT-14"
+LAST_ZONE = "Etc/GMT+12"
 _EXTRA_SECONDS = 60 * 60  # for an attempt begun before midnight
-_EPOCH, _FIRST_DEAL = date(1970, 1, 1), date(2026, 1, 1)
+_EPOCH = date(1970, 1, 1)
+_FIRST_DEAL = date(2026, 1, 1)
 
 
 class Day(NamedTuple):
     since_epoch: int
 
     @classmethod
-    def at(cls, time: float) -> "Day":
-        return cls(int(time // DAY))
+    def at(cls, moment: float, timezone: str) -> "Day":
+        return cls.of(local_time(timezone, moment).date())
 
     @classmethod
-    def last_closed(cls, time: float) -> "Day":
-        return cls.at(time - _EXTRA_SECONDS).before
+    def last_revealed(cls, moment: float) -> "Day":
+        """Return the latest date that has closed in every zone."""
+        return cls.at(moment - _EXTRA_SECONDS, LAST_ZONE).before
 
     @classmethod
     def of(cls, when: date) -> "Day":
@@ -38,13 +44,9 @@ class Day(NamedTuple):
         return self.since_epoch - Day.of(_FIRST_DEAL).since_epoch + 1
 
     @property
-    def ends_at(self) -> float:
-        return (self.since_epoch + 1) * DAY
-
-    @property
-    def closes_at(self) -> float:
-        """From then on no attempt is open, and the deal is no secret."""
-        return self.ends_at + _EXTRA_SECONDS
+    def revealed_at(self) -> float:
+        """When it has closed in every zone, so that its deal need be no secret."""
+        return self.closes_at(LAST_ZONE)
 
     @property
     def before(self) -> "Day":
@@ -53,3 +55,14 @@ class Day(NamedTuple):
     @property
     def after(self) -> "Day":
         return Day(self.since_epoch + 1)
+
+    def moment(self, on_the_clock: time, timezone: str) -> float:
+        """Return when that zone's clocks show this time: the first of two, and if they skip it, later by the skip."""
+        return datetime.combine(self.as_date, on_the_clock, ZoneInfo(timezone)).timestamp()
+
+    def ends_at(self, timezone: str) -> float:
+        return self.after.moment(time(), timezone)
+
+    def closes_at(self, timezone: str) -> float:
+        """Return the deadline of an attempt that is begun in that zone."""
+        return self.ends_at(timezone) + _EXTRA_SECONDS

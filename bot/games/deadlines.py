@@ -20,7 +20,7 @@ JUST_ACTED_SECONDS = 60  # somebody who moved this recently is probably still lo
 def wait_ends(match: Match) -> float | None:
     """When the wait for a person runs out. None if the match waits for nobody."""
     if match.origin.day and match.is_open:
-        return match.origin.day.closes_at
+        return match.origin.closes_at
     length = _wait_length(match)
     return None if length is None else match.clock.wait_ends(length)
 
@@ -79,7 +79,7 @@ def is_due(match: Match, now: float) -> bool:
 
 def after_deadline(match: Match, now: float, connected_since: float) -> Match:
     """The clock's move. A wait that ran out before the bot could hear its players starts again."""
-    if match.origin.day:  # the deal's secret is out by now, so it gets no more time
+    if match.origin.day:  # an outage gives it no more time, since the deal's secret is soon out
         return match.called_off(None, now)
     length = _wait_length(match)
     ends = wait_ends(match)

@@ -12,6 +12,7 @@ from bot.core.languages import ENGLISH
 from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.places import Place, place_of
 from bot.core.settings import LONGEST_TURN, Settings
+from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games import lifecycle, pairing
@@ -193,6 +194,8 @@ class GameLine(_Common, tag="game", kw_only=True):
     """Its other keys are those of the game record, which the engine reads and writes."""
 
     day: date | UnsetType = UNSET
+    closes_at: Time | UnsetType = UNSET
+    stars: Annotated[int, Meta(ge=1, le=3)] | UnsetType = UNSET
     tournament_id: Id | UnsetType = UNSET
     pairing: _Rounds | UnsetType = UNSET
     attempt: _Rounds | UnsetType = UNSET
@@ -245,6 +248,8 @@ class GameLine(_Common, tag="game", kw_only=True):
             match.players,
             messages,
             day=origin.day.as_date if origin.day else UNSET,
+            closes_at=origin.closes_at if origin.day else UNSET,
+            stars=result.daily_stars or UNSET,
             started_at=match.started_at,
             took_part=match.took_part,
             moved=(first.moved, second.moved),
@@ -313,7 +318,8 @@ class GameLine(_Common, tag="game", kw_only=True):
     def _origin(self) -> Origin:
         usual = super()._origin()
         if self.day:
-            return DailyDeal(Day.of(self.day))
+            day = Day.of(self.day)
+            return DailyDeal(day, self.closes_at or day.closes_at(UTC))
         if not self.tournament_id:
             return usual
         if not self.pairing or not self.attempt:
@@ -349,6 +355,7 @@ class GameLine(_Common, tag="game", kw_only=True):
             edition=self.edition or 1,
             abandoned=self.abandoned,
             shared=was_on_a_table if self.shared is None else self.shared,
+            daily_stars=self.stars or 0,
             era=self.era or 0,
             discount=self.discount or 0.0,
         )

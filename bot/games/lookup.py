@@ -48,8 +48,8 @@ async def clicked_match(db: Reader, action: Action, match_id: int) -> Match:
 async def view_for(db: Reader, action: Action, match: Match) -> MatchView:
     """For looking back. Somebody else's attempt would show the cards of a deal that can still be played."""
     day, player_id = match.origin.day, match.players[0].id
-    if day and db.now < day.closes_at and player_id != action.person.id:
-        raise Refusal(refusals.DAILY_STILL_SECRET, until=int(day.closes_at))
+    if day and db.now < day.revealed_at and player_id != action.person.id:
+        raise Refusal(refusals.DAILY_STILL_SECRET, until=int(day.revealed_at))
     if day and match.place.guild_id != action.guild_id:  # where it was begun, and under what name, stays there
         known_here = await members.find(db, action.guild_id, player_id)
         match = replace(match, place=replace(match.place, guild_id=NO_SERVER, channel_id=0))

@@ -64,7 +64,7 @@ async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reser
         seat = seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
         if not match.is_open or seen.round != match.next_round:
             raise TooLate(match)
-        if match.origin.day and tx.now >= match.origin.day.closes_at:  # the scheduler may be behind
+        if tx.now >= match.origin.closes_at:  # the scheduler may be behind
             raise Refusal(refusals.DAILY_CLOSED)
         if row != seat:
             raise Refusal(refusals.NOT_YOUR_ROW)

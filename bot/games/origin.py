@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import inf
 from typing import ClassVar
 
 from bot.core.places import Place
@@ -28,6 +29,7 @@ class Unranked(StrEnum):
 class Origin:
     unranked: Unranked | None = field(default=Unranked.PRACTICE, init=False)
     day: Day | None = field(default=None, init=False)
+    closes_at: float = field(default=inf, init=False)
 
     is_against_bot: ClassVar[bool] = False
     is_in_tournament: ClassVar[bool] = False  # where others are waiting for the result
@@ -52,9 +54,10 @@ class Practice(Origin):
 
 @dataclass(frozen=True)
 class DailyDeal(Origin):
-    """One person's attempt at it. It has no clock, no Auto and no resigning, and is secret until its day closes."""
+    """One person's attempt. It has no clock, no Auto and no resigning, and is secret until its date is revealed."""
 
     day: Day = field()
+    closes_at: float = field()  # fixed when it begins, so that no change of place or zone moves it
 
     is_against_bot = True
 

@@ -87,7 +87,8 @@ DAILY_GOES_ON = translatable(
 )
 DAILY_CLOSED = translatable("That deal has closed. `/daily` gives you today's.")
 DAILY_STILL_SECRET = translatable(
-    "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed."
+    "That would give away a daily deal that can still be played. Ask again <t:{until}:R>, when it has closed in every"
+    " time zone."
 )
 UNKNOWN_GAME = translatable("I can't find that finished game here. Pick one from the list, or open it from `/history`.")
 BOT_RECORD = translatable("Bots have no stats or history. Pick a person, or leave `player` out to see your own.")

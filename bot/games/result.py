@@ -64,6 +64,7 @@ class GameResult(NamedTuple):
     edition: int = EDITION
     abandoned: bool = False  # the bot played it out
     shared: bool = False  # a private game whose player has posted it
+    daily_stars: int = 0  # none for an attempt that was finished before there were stars
     # What the features add as it is booked:
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts it after its players' earlier results, whatever the clock did

@@ -6,7 +6,7 @@ from functools import partial
 import discord
 
 from bot.core.post import Render
-from bot.discord_ui.actions import action_of, is_click
+from bot.discord_ui.actions import action_of, guild_id_of, is_click
 from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.live.subject import Interlude
@@ -19,7 +19,7 @@ from bot.games.events import Event
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match
 from bot.games.store import matches
-from bot.games.subjects import ChallengeSubject, MatchSubject
+from bot.games.subjects import ChallengeSubject, GameSubject, MatchSubject
 from bot.games.visible import match_view
 from bot.storage.backend import StorageError
 
@@ -29,7 +29,9 @@ async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new
     place = game.place
     if isinstance(game, Challenge):
         prepare_faces(bot, game)
-    subject = ChallengeSubject(game) if isinstance(game, Challenge) else await MatchSubject.of(bot.db.read(), game)
+        subject: GameSubject = ChallengeSubject(game)
+    else:
+        subject = await MatchSubject.of(bot.db.read(), game, seen_on=guild_id_of(interaction))
     if isinstance(subject, MatchSubject) and place.channel_id != interaction.channel_id and not place.is_private:
         await _point_to_thread(bot, interaction, subject)
         return

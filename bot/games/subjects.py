@@ -1,6 +1,7 @@
 """A challenge and a match as the subjects of live messages."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.core.post import Post, Render
@@ -18,6 +19,7 @@ from bot.games.result import Cause
 from bot.games.store import matches
 from bot.games.terms import Terms
 from bot.games.visible import MatchView, challenge_view, match_view
+from bot.storage import members
 from bot.storage.backend import StorageError
 from bot.storage.database import Reader, Transaction
 from engine.cards import Seat
@@ -71,10 +73,15 @@ class MatchSubject(GameSubject):
         self.lost_after = SLOW_UNSEEN_SECONDS if match.terms.is_slow else UNSEEN_SECONDS
 
     @classmethod
-    async def of(cls, db: Reader, match: Match) -> "MatchSubject":
-        """With any heading that a feature gives it and any step up, unless the database has just failed."""
+    async def of(cls, db: Reader, match: Match, seen_on: int | None = None) -> "MatchSubject":
+        """Return it with any heading that a feature gives it and any step up, unless the database has just failed.
+
+        `seen_on` is the server on which its message is, which for a daily deal may be any.
+        """
         view = match_view(match)
         with suppress(StorageError):
+            if match.origin.day and seen_on is not None and seen_on != match.place.guild_id:
+                view = match_view(await _as_on(db, match, seen_on))
             if view.outcome and match.origin.allows_rematch:
                 view = view._replace(step_up=await _step_up(db, match))
             for feature in db.features:
@@ -123,6 +130,8 @@ class MatchSubject(GameSubject):
     async def before_repaint(self, tx: Transaction, messages: MessageSet) -> Subject:
         """A game's clock starts when its board is up, so each try at a board that is overdue starts it again."""
         live = messages.live
+        if self.match.origin.day and live and live.token:
+            return await MatchSubject.of(tx, self.match, live.token.guild_id)
         is_overdue = messages.unseen_since is not None or not live or live.role is Role.INVITATION
         if not (is_overdue and self.match.can_stand_still):
             return self
@@ -136,6 +145,13 @@ class MatchSubject(GameSubject):
         match = await matches.match_by_id(tx, self.id)
         if match and match.can_stand_still and match.clock.not_before:  # or else a move has just restarted it
             await lifecycle.save(tx, with_new_clock(match, tx.now), repaint_in=0)
+
+
+async def _as_on(db: Reader, attempt: Match, guild_id: int) -> Match:
+    """Return an attempt at the daily deal as if it were on that server, under its player's name there."""
+    place = replace(attempt.place, guild_id=guild_id, settings=await members.settings(db, guild_id))
+    player = await members.find(db, guild_id, attempt.players[0].id) or attempt.players[0]
+    return replace(attempt, place=place).with_player(0, person=player)
 
 
 async def _step_up(db: Reader, match: Match) -> Terms | None:

@@ -146,10 +146,10 @@ def challenge_view(challenge: Challenge, viewer_id: int | None = None) -> Challe
 def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> MatchView:
     """What this person may see of a match. With no viewer, what a whole channel may.
 
-    The daily deal is secret until it closes, so its record is there only if `now` is given, and is late enough.
+    The daily deal is secret until it has closed in every zone, so its record needs a `now` that is late enough.
     """
     play, game, mode, day = match.play, match.game, match.terms.mode, match.origin.day
-    is_secret = match.is_open or (day is not None and now < day.closes_at)
+    is_secret = match.is_open or (day is not None and now < day.revealed_at)
     first, second = match.seats
     if level := match.terms.level:
         second = second._replace(person=second.person._replace(plays_as=LEVELS[level]))

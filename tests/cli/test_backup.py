@@ -178,7 +178,8 @@ async def test_a_backup_from_before_the_days_first_deal_deals_the_same(live, cli
 @both_databases
 async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate, tmp_path):
     await live.run(live.ann, "daily")
-    leaked, [today] = await backed_up(operate), await live.export("daily_deal")
+    leaked = await backed_up(operate)
+    today = (await live.export("daily_deal"))[0]
     await live.stop()
     ran = await operate("replace-daily-key")
     await live.start()
@@ -190,10 +191,10 @@ async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate
     assert {game["secret"] for game in await live.export("game")} == {today["secret"]}
     await live.wait(DAY + 3600)
     await live.run(live.cy, "daily")
-    _, tomorrow = await live.export("daily_deal")
+    tomorrow = (await live.export("daily_deal"))[1]
     await restored(live, cli, leaked, tmp_path / "leaked.db")
     await live.run(live.cy, "daily")
-    _, foreseen = await live.export("daily_deal")
+    foreseen = (await live.export("daily_deal"))[1]
     assert (foreseen["day"] == tomorrow["day"], foreseen["secret"] == tomorrow["secret"]) == (True, False)
 
 

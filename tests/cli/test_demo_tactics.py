@@ -27,7 +27,7 @@ async def test_each_level_can_be_played_and_reviewed(monkeypatch, capsys):
     games = [answer for level in ("recruit", "Captain", "general") for answer in (level, "5", "2", "resign")]
     shown = await played(monkeypatch, capsys, *games)
     assert [level for level in ("Recruit", "Captain", "General") if f"The {level}" not in shown] == []
-    assert shown.count("Type one of: 1, 2, 3, 4, resign.") == shown.count("Judged on what you could know") == 3
+    assert shown.count("Type one of: 1, 2, 3, 4, resign.") == shown.count("Judged on what you could see") == 3
 
 
 async def test_both_seats_can_be_played_to_the_end(monkeypatch, capsys):

@@ -47,6 +47,7 @@ async def fill(live, guild, name):
     async with live.db.transaction() as tx:
         await tx.execute("INSERT INTO crownings VALUES (?, 'en-US', 202703, '', NULL) ON CONFLICT DO NOTHING", guild.id)
         await tx.execute("INSERT INTO role_holders VALUES (?, 1, ?, TRUE)", guild.id, first.id)
+        await tx.execute("INSERT INTO daily_post_messages VALUES (?, 1, 1, 1, TRUE, '', 0)", guild.id)
         await tx.execute("INSERT INTO departures VALUES (?, ?)", guild.id, live.clock.now())
     await live.press(live.mod, await live.run(live.mod, "moderate reset", guild.channel()), "Reset")
     await live.run(live.mod, "moderate ban", guild.channel(), player=live.cy)

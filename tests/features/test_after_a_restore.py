@@ -41,7 +41,7 @@ async def test_the_months_champions_are_not_announced_again(live, tmp_path):
     await go_to(live, at("2027-04-02T12:00"))
     assert await restore_now(live, backup, tmp_path) == []
     await live.win(live.bob, live.ann)
-    await go_to(live, at("2027-05-01T00:01"))
+    await go_to(live, at("2027-05-01T01:01"))
     assert len(posts(live.channel, "is the champion of")) == 2
 
 

@@ -9,6 +9,8 @@ from PIL import Image
 from bot.core.languages import catalogues
 from bot.core.people import Person
 from bot.core.wording import Wording, mention
+from bot.features.daily import views as daily_views
+from bot.features.daily.model import Placing
 from bot.features.help import learn
 from bot.features.help.rules import RULES_PAGES, rules
 from bot.features.lobby import views as lobby
@@ -22,6 +24,7 @@ from bot.games.origin import DailyDeal
 from bot.games.pictures.canvas import Canvas
 from bot.games.visible import match_view
 from engine import Level
+from engine.daily import DailyScore
 from tests.support import positions
 from tests.support.phone import phone
 from tests.support.positions import but
@@ -90,12 +93,25 @@ def tactics_boards(words, players):
     matches["board", "private"] = positions.with_three_achievements(endings["private"])
     matches["board", "in a tournament"] = but(matches["board", "limit"], origin=positions.A_FIXTURE)
     matches["board", "outside servers"] = but(rounds["split with ties"], outside=True)
-    daily = {"origin": DailyDeal(Day(21_000)), "level": Level.CAPTAIN, "round_limit": 12}
-    for name, match in (("deal", deals["deal"]), ("round", rounds["split with ties"])):
-        matches["board", f"daily {name}"] = but(dict(positions.waits(match))["private"], **daily)
     posts = {key: board(words, view_of(match)) for key, match in matches.items()}
+    posts |= daily_boards(words, deals["deal"], rounds["split with ties"], endings["private"])
     posts["board", "a war's result"] = interlude(words, view_of(rounds["largest, three wars"]))
     return posts | {("board", "a tournament's first"): first_of_a_tournament(words, deals["deal"])}
+
+
+def daily_boards(words, dealt, in_play, ended):
+    daily = {"origin": DailyDeal(Day(21_000), positions.NOW + 40_000), "level": Level.CAPTAIN, "round_limit": 12}
+    par = DailyScore(988)
+    ended = positions.with_three_achievements(ended).with_result(daily_stars=2, daily_streak=100)
+    headed = {
+        "deal": (dict(positions.waits(dealt))["private"], partial(daily_views.what_stars_take, par=par)),
+        "round": (dict(positions.waits(in_play))["private"], partial(daily_views.target, par=par)),
+        "result": (ended, partial(daily_views.standing, placing=Placing(100, 100), par=par)),
+    }
+    return {
+        ("board", f"daily {name}"): board(words, match_view(but(match, **daily))._replace(heading=heading))
+        for name, (match, heading) in headed.items()
+    }
 
 
 def rules_pages(words):

@@ -17,6 +17,8 @@ from bot.features.blocks.service import MOST_BLOCKS, BlockList
 from bot.features.blocks.views import block_list
 from bot.features.champions.model import Champions, Obstacle, Stuck
 from bot.features.champions.views import announcement, warnings
+from bot.features.daily import post_views
+from bot.features.daily.model import DailyResult, News
 from bot.features.help.rules import RULES_PAGES, rules
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
@@ -32,6 +34,7 @@ from bot.games.boards.board import board, first_board, log_entry
 from bot.games.boards.challenges import invitation, thread_name
 from bot.games.boards.own_games import ask_before_leaving, new_practice_question, own_games, resigning_question
 from bot.games.challenge import ChallengeStatus
+from bot.games.daily import Day
 from bot.games.match import Status
 from bot.games.modes import TACTICS
 from bot.games.origin import Practice, Unranked
@@ -39,6 +42,7 @@ from bot.games.result import Score
 from bot.games.terms import Pace, Terms
 from bot.games.visible import challenge_view, match_view
 from engine import Game, Level
+from engine.daily import DailyScore
 from tests.support import positions
 from tests.support.decks import CASES, LARGEST_TABLE, decks_of
 from tests.support.positions import but
@@ -120,7 +124,14 @@ def every_post(words, name):
     yield all_achievements(words)
     crowd = [Person(BIG + number, name) for number in range(64)]
     yield announcement(words, Champions(202609, seasons[0], crowd, crowd[::-1]))
-    blanks = {"most": 64, "seconds": 99, "link": link, "card": "10♠", "hour": 8, "now": "20:00"}
+    results = [
+        DailyResult(1 + number % 3, person, DailyScore(988 + number % 3), 1 + number % 3)
+        for number, person in enumerate(crowd)
+    ]
+    results.sort(key=lambda result: result.place)
+    news = News(Day(99_999), False, results, results, DailyScore(988), 9999)
+    yield post_views.post(words._replace(pictures=False), news)
+    blanks = {"most": 64, "seconds": 99, "link": link, "card": "10♠", "hour": 8, "number": 9999, "now": "20:00"}
     blanks |= {
         "zone": "UTC",
         "zones": "UTC",

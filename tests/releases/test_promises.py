@@ -92,7 +92,7 @@ def test_that_list_has_every_button_of_each_release(release):
 
 
 async def test_every_released_button_is_still_understood(live):
-    day = Day.at(live.clock.now())
+    day = Day.at(live.clock.now(), "UTC")
     await live.run(live.ann, "daily")
     await live.wait(2 * DAY)
     for button in RELEASED_BUTTONS.format(day=day.since_epoch).split():

@@ -8,6 +8,7 @@ from bot.cli.demo.simulation import Simulation, SkippingClock
 from bot.core.clock import DAY
 from bot.core.languages import ENGLISH
 from bot.core.people import Action, Avatar, Person
+from bot.core.timezones import UTC
 from bot.features.daily import service as daily
 from bot.features.daily import store as daily_store
 from bot.features.daily.model import Deal
@@ -34,7 +35,7 @@ async def play_past_week(sim: Simulation, clock: SkippingClock) -> None:
         clock.time = today - days_ago * DAY
         for mode in CLASSIC, TACTICS:
             await week.play(*pairs[days_ago % len(pairs)], mode)
-        await (week.deal_unpicked() if days_ago else daily.make_deal(sim.bot.db, Day.at(today)))
+        await (week.deal_unpicked() if days_ago else daily.make_deal(sim.bot.db, Day.at(today, UTC)))
         for person in week.skills:
             await week.play_daily(person)
 
@@ -63,7 +64,7 @@ class _Week:
     async def deal_unpicked(self) -> None:
         """A pick for each past day would make the start too slow."""
         async with self._db.transaction() as tx:
-            day, secret = Day.at(tx.now), tx.new_secret()
+            day, secret = Day.at(tx.now, UTC), tx.new_secret()
             await daily_store.add_deal(tx, Deal(day, secret, DailyScore(par_of(deal(secret, day.salt)))))
 
     async def play_daily(self, person: Person) -> None:

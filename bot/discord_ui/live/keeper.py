@@ -7,6 +7,7 @@ import discord
 
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
+from bot.discord_ui.actions import guild_id_of
 from bot.discord_ui.live import notes, plans
 from bot.discord_ui.live.subject import Interlude, Subject
 from bot.discord_ui.permissions import with_warning
@@ -77,7 +78,9 @@ class LiveMessages:
             return None
         response = Response.to(interaction)
         now = self._db.context.clock.now()
-        token = Token.issued(interaction.token, now, for_original=not response.followed_up)
+        token = Token.issued(
+            interaction.token, now, for_original=not response.followed_up, guild_id=guild_id_of(interaction)
+        )
         message = message.but(message_id=sent.message_id, token=token)
         if interlude and sent.has_picture:
             message = message.but(version=None, rests_until=now + interlude.seconds)

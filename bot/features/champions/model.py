@@ -75,6 +75,7 @@ class Ceremony(NamedTuple):
     crowning: Crowning
     settings: Settings
     present_month: int
+    is_month_final: bool  # the crowning's month has ended, and its last daily deal has closed
     to_announce: Champions | None
     to_give: list[Holder]  # also those who were given it before, since leaving the server takes it away
     to_take: list[Holder]

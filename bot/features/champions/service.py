@@ -29,22 +29,23 @@ async def prepare(db: Database, guild_id: int) -> Ceremony | None:
             return None
         settings, present = await members.settings(tx, guild_id), Period.MONTH.key(tx.now - SETTLE_SECONDS)
         to_announce = None
-        is_due = settings.announcements and crowning.month < present
-        if is_due and settled_at(crowning.month) > await restores.restored_at(tx):
+        final_at = await _final_at(tx, guild_id, crowning.month)
+        is_final = final_at <= tx.now
+        if settings.announcements and is_final and final_at > await restores.restored_at(tx):
             champions = await _champions_of(tx, guild_id, crowning.month)
             to_announce = champions if champions.people or champions.daily_winners else None
         wanted = await _rightful_holders(tx, guild_id, settings, present)
         for holder in wanted:  # noted first, so that no crash leaves a role that nobody will take back
             await store.add_holder(tx, guild_id, holder)
         to_take = [holder for holder in await store.holders(tx, guild_id) if holder not in wanted]
-        return Ceremony(crowning, settings, present, to_announce, wanted, to_take)
+        return Ceremony(crowning, settings, present, is_final, to_announce, wanted, to_take)
 
 
 async def month_done(db: Database, ceremony: Ceremony) -> None:
     """It has been announced, or never will be. A month that is not over stays to come."""
     async with db.transaction() as tx:
         current = await store.crowning(tx, ceremony.crowning.guild_id)
-        if current and current.month == ceremony.crowning.month < ceremony.present_month:
+        if current and current.month == ceremony.crowning.month and ceremony.is_month_final:
             await store.save(tx, current._replace(month=month_after(current.month)))
 
 
@@ -54,14 +55,18 @@ async def finish(db: Database, ceremony: Ceremony, obstacles: Collection[Obstacl
         if not (current := await store.crowning(tx, ceremony.crowning.guild_id)):
             return None
         await store.save(tx, current := current.after_try(obstacles, tx.now))
-    month = min(current.month, ceremony.present_month)
-    if Obstacle.POST_REFUSED in obstacles:  # its month is over, but must wait for the next try
-        month = ceremony.present_month
-    is_wanted = ceremony.settings.announcements or ceremony.settings.champion_role
-    return min(filter(None, [current.retry_at(tx.now), settled_at(month) if is_wanted else None]), default=None)
+        final_at = await _final_at(tx, current.guild_id, current.month)
+    times = [current.retry_at(tx.now)]
+    if ceremony.settings.announcements or ceremony.settings.champion_role:
+        times.append(settled_at(ceremony.present_month))
+        if Obstacle.POST_REFUSED not in obstacles:  # or else it is final already, and waits for the next try
+            times.append(final_at)
+    return min(filter(None, times), default=None)
 
 
 async def follow_settings(tx: Transaction, action: Action, before: Settings, changed: Collection[str]) -> None:
+    if "timezone" in changed:  # which moves the close of the month's last deal
+        await store.wake(tx, action.guild_id)
     if OPTION_NAMES.isdisjoint(changed):
         return
     present, crowning = Period.MONTH.key(tx.now), await store.crowning(tx, action.guild_id)
@@ -70,6 +75,11 @@ async def follow_settings(tx: Transaction, action: Action, before: Settings, cha
         month = max(month, present)
     await store.save(tx, Crowning(action.guild_id, action.guild_locale, month))
     await store.wake(tx, action.guild_id)
+
+
+async def _final_at(db: Reader, guild_id: int, month: int) -> float:
+    """Return when nothing more can count for this month on this server."""
+    return max(settled_at(month), await daily.month_closes_at(db, guild_id, month) + SETTLE_SECONDS)
 
 
 async def _rightful_holders(db: Reader, guild_id: int, settings: Settings, present_month: int) -> list[Holder]:

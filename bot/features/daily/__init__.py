@@ -3,21 +3,22 @@
 from bot.core.features import Feature
 from bot.features.daily import jobs, post_service, post_store, service, store
 from bot.features.daily.cog import Daily
-from bot.features.daily.service import replace_key, winners_of
+from bot.features.daily.service import month_closes_at, replace_key, winners_of
 
-__all__ = ["FEATURE", "replace_key", "winners_of"]
+__all__ = ["FEATURE", "month_closes_at", "replace_key", "winners_of"]
 
 FEATURE = Feature(
     cogs=[Daily],
     jobs={store.KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db), post_store.KIND: jobs.post},
     board_heading=service.board_heading,
     own_lines=service.own_lines,
-    lines=[store.DealLine, store.TicketLine, store.VisitLine, post_store.PostingLine],
-    erase=store.erase,
+    lines=[store.DealLine, store.TicketLine, store.VisitLine, post_store.PostingLine, post_store.PostMessageLine],
+    erase=service.erase,
     own_data=store.own_data,
     forget_old=store.forget_closed,
-    on_game_finished=service.book_streak,
+    on_game_finished=service.book,
     on_game_imported=service.check_import,
+    on_rankings_changed=post_store.wake,
     on_settings_changed=post_service.follow_settings,
     settings_note=jobs.settings_note,
     stats_note=service.stats_note,

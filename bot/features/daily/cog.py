@@ -15,7 +15,7 @@ from bot.discord_ui.registration import anywhere
 from bot.features.daily import service, store, views
 from bot.features.rankings import Period
 from bot.games import moves, showing
-from bot.games.daily import Day
+from bot.games.daily import FIRST_ZONE, Day
 from bot.games.visible import match_view
 
 
@@ -33,10 +33,12 @@ class Daily(Cog):
     async def play(self, interaction: discord.Interaction) -> None:
         assert self.bot.user
         self.bot.gate.limit_costly_work(interaction)
-        if not await store.deal(self.db.read(), today := Day.at(self.bot.clock.now())):  # as a rule it is ready
+        action = action_of(interaction)
+        today = await service.today_on(self.db.read(), action.guild_id)
+        if not await store.deal(self.db.read(), today):  # as a rule it is ready
             async with self._one_pick_at_a_time:
                 await service.make_deal(self.db, today)
-        match = await service.take_up(self.db, action_of(interaction), person_of(self.bot.user))
+        match = await service.take_up(self.db, action, person_of(self.bot.user))
         await showing.show(self.bot, interaction, match, new_message=True)
 
     @button("share_daily")
@@ -45,7 +47,6 @@ class Daily(Cog):
         action = action_of(interaction)
         match = await moves.share(self.db, action, match_id, daily=True)
         view = match_view(match.with_player(0, person=action.person))
-        view = view._replace(heading=await service.board_heading(self.db.read(), view))
         if not await self.replies.announce(interaction, partial(views.shared, match=view)):
             await moves.unshare(self.db, match_id)
 
@@ -54,15 +55,32 @@ class Daily(Cog):
         self.bot.gate.limit_costly_work(interaction)
         db, action = self.db.read(), action_of(interaction)
         if period is Period.ALL:
-            render = partial(views.ranking, board=await service.board(db, action, number))
+            today = await service.today_on(db, action.guild_id)
+            render = partial(views.ranking, board=await service.board(db, action, today, number))
         else:
             render = partial(views.tally_ranking, board=await service.tally_board(db, action, period, number))
         await self.replies.look_up(interaction, render)
 
+    @button("open_daily_table")
+    async def open_table(self, interaction: discord.Interaction, day: int) -> None:
+        await self._show_table(interaction, day, 0, new_message=True)
+
+    @button("daily_table")
+    async def table_page(self, interaction: discord.Interaction, day: int, number: int) -> None:
+        await self._show_table(interaction, day, number, new_message=False)
+
     @button("daily_proof")
     async def proof(self, interaction: discord.Interaction, day: int) -> None:
         db = self.db.read()
-        deal = await store.deal(db, Day(day)) if 0 < day <= Day.last_closed(db.now).since_epoch else None
+        deal = await store.deal(db, Day(day)) if 0 < day <= Day.last_revealed(db.now).since_epoch else None
         if not deal:
             raise Refusal(OUTDATED)
         await self.replies.private(interaction, partial(views.proof, deal=deal))
+
+    async def _show_table(self, interaction: discord.Interaction, day: int, number: int, *, new_message: bool) -> None:
+        self.bot.gate.limit_costly_work(interaction)
+        db = self.db.read()
+        if not 0 < day <= Day.at(db.now, FIRST_ZONE).since_epoch:
+            raise Refusal(OUTDATED)
+        board = await service.board(db, action_of(interaction), Day(day), number)
+        await self.replies.look_up(interaction, partial(views.ranking, board=board), new_message=new_message)

@@ -1,93 +1,94 @@
-"""When a server's post is due, and what it tells."""
+"""When a server's post is due, what it tells, and what became of it."""
 
 from collections.abc import Collection
-from datetime import datetime, time
-from typing import NamedTuple
-from zoneinfo import ZoneInfo
+from datetime import time
 
 from bot.core.people import Action
 from bot.core.settings import Settings
-from bot.core.timezones import local_time
 from bot.features.daily import post_store, store
-from bot.features.daily.model import DailyResult
-from bot.features.daily.post_store import Posting
+from bot.features.daily.model import News
+from bot.features.daily.post_store import Posting, PostMessage
 from bot.games.daily import Day
 from bot.storage import members, restores
-from bot.storage.database import Database, Transaction
-from engine.daily import DailyScore
+from bot.storage.database import Database, Reader, Transaction
 
 _REST_AFTER_DAYS = 7
 _OPTIONS = {"daily_channel", "daily_time", "timezone"}
 
 
-class Digest(NamedTuple):
-    """Of the last deal that has closed, so it spoils nothing."""
-
-    posting: Posting
-    before: Posting
-    settings: Settings
-    closed: Day
-    today: Day
-    par: DailyScore | None
-    results: list[DailyResult]
-    streak: int
-
-    @property
-    def has_new_results(self) -> bool:
-        """A day that a change of clocks has shortened may see no deal close."""
-        return self.closed != Day.last_closed(self.before.posted_at)
-
-
 async def follow_settings(tx: Transaction, action: Action, before: Settings, changed: Collection[str]) -> None:
-    """A change brings no post at once, and never a second on one day."""
+    """Plan the next post. A change brings none at once, and never a second for one date."""
     settings = await members.settings(tx, action.guild_id)
-    if settings.daily_channel and not _OPTIONS.isdisjoint(changed):
-        day, earlier = latest_day(settings, tx.now), await post_store.find(tx, action.guild_id)
-        posted_at = earlier.posted_at if earlier and not earlier.refused else 0
-        last_day = max(day, _local_day(settings, posted_at))
-        await post_store.save(tx, Posting(action.guild_id, action.guild_locale, day, last_day, posted_at))
-        await post_store.wake(tx, action.guild_id)
+    if not settings.daily_channel or _OPTIONS.isdisjoint(changed):
+        return
+    earlier = await post_store.find(tx, action.guild_id)
+    message = await post_store.find_message(tx, action.guild_id)
+    posted_at = earlier.posted_at if earlier and not earlier.refused else 0
+    last_posted = message.day if message else Day.at(posted_at, before.timezone).since_epoch
+    last_due = _last_due(settings, tx.now).since_epoch
+    posting = Posting(action.guild_id, action.guild_locale, last_due, max(last_due, last_posted), posted_at)
+    await post_store.save(tx, posting)
+    await post_store.wake(tx, action.guild_id)
 
 
-async def claim(db: Database, guild_id: int) -> Digest | None:
-    """The latest post that is due. It is noted before it is sent, so that nothing makes it a second time."""
+async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
+    """Return today's post if it is due. It stays due until `note_sent`, so that no stop loses it."""
     async with db.transaction() as tx:
-        before, settings = await post_store.find(tx, guild_id), await members.settings(tx, guild_id)
-        day = latest_day(settings, tx.now)
-        if not before or not settings.daily_channel or day <= before.last_day:
+        posting = await post_store.find(tx, guild_id)
+        settings = await members.settings(tx, guild_id)
+        today = Day.at(tx.now, settings.timezone)
+        due_at = _due_at(settings, today)
+        if not posting or not settings.daily_channel or today.since_epoch <= posting.last_day or tx.now < due_at:
             return None
-        last_played = (await store.last_played(tx, guild_id)).since_epoch
-        is_resting = day - max(last_played, before.first_day) > _REST_AFTER_DAYS
-        closed, today = Day.last_closed(tx.now), Day.at(tx.now)
-        is_old_news = (closed, today) == (Day.last_closed(before.posted_at), Day.at(before.posted_at))
-        if is_resting or is_old_news or due_at(settings, day) <= await restores.restored_at(tx):
-            await post_store.save(tx, before._replace(last_day=day))
+        last_played = await store.last_played(tx, guild_id)
+        is_resting = today.since_epoch - max(last_played.since_epoch, posting.first_day) > _REST_AFTER_DAYS
+        if is_resting or due_at <= await restores.restored_at(tx):
+            await post_store.save(tx, posting._replace(last_day=today.since_epoch))
             return None
-        await post_store.save(tx, posting := before._replace(last_day=day, posted_at=tx.now, refused=False))
-        deal, results = await store.deal(tx, closed), await store.results(tx, guild_id, closed)
-        streak = await store.server_streak(tx, guild_id, closed)
-        return Digest(posting, before, settings, closed, today, deal.par if deal else None, results, streak)
+        is_first = not posting.posted_at and not await post_store.find_message(tx, guild_id)
+        return PostMessage(guild_id, today.since_epoch, settings.daily_channel, is_first=is_first)
 
 
-async def correct(db: Database, claimed: Posting, instead: Posting) -> None:
-    """For a post that Discord did not take."""
+async def note_sent(db: Database, message: PostMessage) -> None:
+    """Note that a date has had its post, or if the message has no id, that Discord refused it."""
     async with db.transaction() as tx:
-        if await post_store.find(tx, claimed.guild_id) == claimed:
-            await post_store.save(tx, instead)
+        if not (posting := await post_store.find(tx, message.guild_id)):  # its server has been forgotten
+            return
+        posting = posting._replace(last_day=max(posting.last_day, message.day), refused=not message.message_id)
+        if message.message_id:
+            posting = posting._replace(posted_at=tx.now)
+            await post_store.save_message(tx, message._replace(checked_at=tx.now))
+        await post_store.save(tx, posting)
 
 
-def latest_day(settings: Settings, now: float) -> int:
-    """The last whose time has come."""
-    today = _local_day(settings, now)
-    return today if due_at(settings, today) <= now else today - 1
+async def note_checked(db: Database, message: PostMessage) -> None:
+    async with db.transaction() as tx:
+        current = await post_store.find_message(tx, message.guild_id)
+        if current and current.day == message.day:
+            await post_store.save_message(tx, message._replace(checked_at=tx.now))
 
 
-def due_at(settings: Settings, day: int) -> float:
-    """A time that the clocks show twice is the first, and one that they skip is later by what they skip."""
-    return datetime.combine(
-        Day(day).as_date, time.fromisoformat(settings.daily_time), ZoneInfo(settings.timezone)
-    ).timestamp()
+async def news_for(db: Reader, message: PostMessage) -> News:
+    day = Day(message.day)
+    deal_before = await store.deal(db, day.before)
+    return News(
+        day=day,
+        is_first=message.is_first,
+        results=await store.results(db, message.guild_id, day),
+        results_before=await store.results(db, message.guild_id, day.before),
+        par_before=deal_before.par if deal_before else None,
+        streak=await store.server_streak(db, message.guild_id, day.before),
+    )
 
 
-def _local_day(settings: Settings, at: float) -> int:
-    return Day.of(local_time(settings.timezone, at).date()).since_epoch
+def next_post_at(settings: Settings, now: float) -> float:
+    return _due_at(settings, _last_due(settings, now).after)
+
+
+def _last_due(settings: Settings, now: float) -> Day:
+    today = Day.at(now, settings.timezone)
+    return today if _due_at(settings, today) <= now else today.before
+
+
+def _due_at(settings: Settings, day: Day) -> float:
+    return day.moment(time.fromisoformat(settings.daily_time), settings.timezone)

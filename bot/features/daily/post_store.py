@@ -1,4 +1,4 @@
-"""Which day each server had its last post. Days are counted in its own time zone."""
+"""Which date each server had its last post, and the message that it was."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -17,6 +17,11 @@ _SAVE = """
     SET locale = excluded.locale, first_day = excluded.first_day, last_day = excluded.last_day,
         posted_at = excluded.posted_at, refused = excluded.refused
 """
+_SAVE_MESSAGE = """
+    INSERT INTO daily_post_messages VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (guild_id) DO UPDATE
+    SET day = excluded.day, channel_id = excluded.channel_id, message_id = excluded.message_id,
+        is_first = excluded.is_first, text_hash = excluded.text_hash, checked_at = excluded.checked_at
+"""
 
 
 class Posting(NamedTuple):
@@ -25,7 +30,17 @@ class Posting(NamedTuple):
     first_day: int  # on which it was asked for
     last_day: int  # that has had its post, or gets none
     posted_at: float = 0  # the last time
-    refused: bool = False  # Discord did not allow that one
+    refused: bool = False  # Discord did not allow the last try
+
+
+class PostMessage(NamedTuple):
+    guild_id: int
+    day: int
+    channel_id: int
+    message_id: int | None = None  # None before it is sent, and once Discord has refused an edit
+    is_first: bool = False  # of this server's
+    text_hash: str = ""  # of what it says
+    checked_at: float = 0  # when it was last compared with the results, or edited
 
 
 async def find(db: Reader, guild_id: int) -> Posting | None:
@@ -37,8 +52,20 @@ async def save(tx: Transaction, posting: Posting) -> None:
     await tx.execute(_SAVE, *posting)
 
 
+async def find_message(db: Reader, guild_id: int) -> PostMessage | None:
+    sql = f"SELECT {', '.join(PostMessage._fields)} FROM daily_post_messages WHERE guild_id = ?"
+    found = await db.fetch_one(sql, guild_id)
+    return PostMessage._make(found) if found else None
+
+
+async def save_message(tx: Transaction, message: PostMessage) -> None:
+    await tx.execute(_SAVE_MESSAGE, *message)
+
+
 async def wake(tx: Transaction, guild_id: int) -> None:
-    await timers.set_to(tx, Timer(KIND, guild_id, guild_id, lane=guild_id), tx.now)
+    """Have the job look at this server's post, if it has asked for one."""
+    if await find(tx, guild_id):
+        await timers.set_to(tx, Timer(KIND, guild_id, guild_id, lane=guild_id), tx.now)
 
 
 class PostingLine(Line, tag="daily_post"):
@@ -59,3 +86,23 @@ class PostingLine(Line, tag="daily_post"):
         first_day, last_day = (Day.of(each).since_epoch for each in (self.first_day, self.last_day))
         await self.insert(tx, self.guild_id, self.locale, first_day, last_day, self.posted_at, self.refused)
         await wake(tx, self.guild_id)
+
+
+class PostMessageLine(Line, tag="daily_post_message"):
+    table = "daily_post_messages"
+    guild_id: Id
+    day: date
+    channel_id: Id
+    message_id: Id | None = None
+    is_first: bool = False
+    text_hash: Text = ""
+
+    @classmethod
+    def from_row(cls, row: Row) -> Line:
+        guild_id, day, channel_id, message_id, is_first, text_hash = row
+        return cls(guild_id, Day(day).as_date, channel_id, message_id, bool(is_first), text_hash)
+
+    async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
+        day = Day.of(self.day).since_epoch
+        message = PostMessage(self.guild_id, day, self.channel_id, self.message_id, self.is_first, self.text_hash)
+        await save_message(tx, message)

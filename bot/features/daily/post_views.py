@@ -1,21 +1,34 @@
-"""The post. It has no embed, so it needs nothing but Send Messages, and it pings nobody."""
+"""The post. Its text says it all, so it needs nothing but Send Messages. It pings nobody, and shows no card."""
 
-from bot.core.paging import place_heading
-from bot.core.post import Post, bold, join_lines, join_paragraphs
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from bot.core.paging import MEDALS
+from bot.core.people import Person
+from bot.core.post import Colour, Embed, Post, bold, join_lines, join_paragraphs
 from bot.core.wording import Wording
 from bot.features.daily import views
-from bot.features.daily.post_service import Digest
-from bot.games.boards.daily import score, title
+from bot.features.daily.model import DailyResult, News
+from bot.games.boards.daily import STAR, score, title
+from bot.games.pictures import MOST_ON_A_STEP, Step, podium_picture
 
-_PODIUM, _MOST_NAMED = 3, 5
+# Of those who share a place or a number of stars. So many names of this length fit one message.
+_MOST_NAMED = 6
+_LONGEST_NAME = 20
 
 
-def post(words: Wording, digest: Digest) -> Post:
-    invitation = words.say("{deal} is ready.", deal=bold(title(words, digest.today)))
-    streak = words.plural("This server's streak: {n} day", "This server's streak: {n} days", digest.streak)
-    last_deal = _last_deal(words, digest) if digest.has_new_results else None
-    content = join_paragraphs(invitation, last_deal, "🔥 " + streak if digest.streak else None)
-    return Post(content, buttons=(views.play_button(words),))
+def post(words: Wording, news: News) -> Post:
+    invitation = words.say("{deal} is ready.", deal=bold(title(words, news.day)))
+    content = join_paragraphs(join_lines(invitation, _finished(words, news.results)), _day_before(words, news))
+    embeds = []
+    if words.pictures and (steps := _podium(news)):
+        embeds.append(Embed("", "", Colour.GOLD, picture=podium_picture(words, steps)))
+    return Post(content, tuple(embeds), (views.play_button(words),))
+
+
+def people_drawn(news: News) -> list[Person]:
+    return [person for step in _podium(news) for person in step.people[:MOST_ON_A_STEP]]
 
 
 def refused(words: Wording) -> str:
@@ -24,15 +37,41 @@ def refused(words: Wording) -> str:
     )
 
 
-def _last_deal(words: Wording, digest: Digest) -> str:
-    number, results = digest.closed.number, digest.results
-    if not results:
-        return words.say("Nobody here finished #{number}.", number=number)
-    podium = [each for each in results[:_MOST_NAMED] if each.place <= _PODIUM]
+def _finished(words: Wording, results: Sequence[DailyResult]) -> str:
+    """Name those who have played the post's own deal, by their stars. Their scores would be spoilers."""
+    rows = []
+    for stars in 3, 2, 1:
+        if people := [each.player for each in results if each.stars == stars]:
+            rows.append(f"{STAR * stars} {_names(words, people)}")
+    return join_lines(*rows)
+
+
+def _day_before(words: Wording, news: News) -> str:
+    number = news.day.before.number
+    streak = None
+    if news.streak:
+        streak = "🔥 " + words.plural("This server's streak: {n} day", "This server's streak: {n} days", news.streak)
+    if news.is_first and not news.results_before:
+        return words.say("Welcome! Everybody gets the same cards, and one attempt to earn up to three stars.")
+    if not news.results_before:
+        return join_lines(words.say("Nobody here finished #{number}.", number=number), streak)
+    players = len(news.results_before)
     return join_lines(
-        words.plural(
-            "{n} person here played #{number}.", "{n} people here played #{number}.", len(results), number=number
-        ),
-        *(f"{place_heading(words, each.place, each.player)} {score(words, each.score)}" for each in podium),
-        "🎯 " + views.par_line(words, digest.par) if digest.par else None,
+        words.plural("{n} person here played #{number}.", "{n} people here played #{number}.", players, number=number),
+        *(f"{MEDALS[step.place]} {bold(_names(words, step.people))} · {step.score(words)}" for step in _podium(news)),
+        "🎯 " + views.par_line(words, news.par_before) if news.par_before else None,
+        streak,
     )
+
+
+def _podium(news: News) -> list[Step]:
+    placed = [each for each in news.results_before if each.place in MEDALS]
+    return [
+        Step(place, [each.player for each in sharing], partial(score, scored=scored))
+        for (place, scored), sharing in groupby(placed, key=lambda each: (each.place, each.score))
+    ]
+
+
+def _names(words: Wording, people: Sequence[Person]) -> str:
+    named = [words.name(person, _LONGEST_NAME) for person in people[:_MOST_NAMED]]
+    return words.listing(named, unnamed=len(people) - len(named))

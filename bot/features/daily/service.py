@@ -2,24 +2,26 @@
 
 import asyncio
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import date
 from functools import partial
 
 from bot.core.languages import translatable
 from bot.core.paging import page_of
-from bot.core.people import Action, Person
+from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
+from bot.core.timezones import UTC
 from bot.core.wording import Phrase
-from bot.features.daily import store, views
+from bot.features.daily import post_store, store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
 from bot.features.rankings import Period
 from bot.games import lifecycle
 from bot.games.achievements import ACHIEVEMENTS, StatsNote, Theatre
 from bot.games.counting import CountsFor
-from bot.games.daily import Day
-from bot.games.match import Match
+from bot.games.daily import FIRST_ZONE, Day
+from bot.games.match import Match, Status
 from bot.games.origin import DailyDeal
 from bot.games.refusals import DAILY_CLOSED
+from bot.games.review import review
 from bot.games.store import barriers, matches
 from bot.games.visible import MatchView
 from bot.storage import keys, members, timers
@@ -27,15 +29,20 @@ from bot.storage.database import Database, Reader, Transaction
 from bot.storage.keys import Purpose
 from engine.daily import DAILY_ROUNDS
 from engine.record import RecordError
+from engine.review import Mark
 
 DAILY_USED = translatable("You've had your attempt at today's deal. The next deal comes <t:{next}:R>.")
-
+DAILY_LATER_BEGUN = translatable(
+    "You've already begun deal #{number} in a place where the date is ahead, so you can't play an earlier one."
+    " Your next deal here comes <t:{next}:R>."
+)
+DAILY_SHOWN = translatable("Today's deal closed early, because of an update. The next deal comes <t:{next}:R>.")
 
 _PICK_AHEAD_SECONDS = 60 * 60
 
 
 async def make_deal(db: Database, day: Day) -> None:
-    """Unless that day has one. The pick is made outside any transaction, so it holds nobody up."""
+    """Give that date a deal, unless it has one. The pick is made outside any transaction, so it holds nobody up."""
     while not await store.deal(db.read(), day):
         async with db.transaction() as tx:
             key = await keys.find_or_make(tx, Purpose.DAILY)
@@ -43,14 +50,16 @@ async def make_deal(db: Database, day: Day) -> None:
         async with db.transaction() as tx:
             if await keys.find(tx, Purpose.DAILY) == key:  # it may have been replaced meanwhile
                 await store.add_deal(tx, deal)
-                await timers.bring_forward(tx, store.TIMER, day.ends_at - _PICK_AHEAD_SECONDS)
+                await timers.bring_forward(tx, store.TIMER, day.ends_at(FIRST_ZONE) - _PICK_AHEAD_SECONDS)
 
 
 async def keep_a_deal_ready(db: Database) -> float:
-    """From the first `/daily` on, each deal is picked an hour before its day. Returns when the next is due."""
-    day = Day.at(db.read().now + _PICK_AHEAD_SECONDS)
+    """Pick each deal an hour before its date begins anywhere. Returns when the next is due."""
+    async with db.transaction() as tx:
+        await store.open_in_every_zone(tx)
+    day = Day.at(tx.now + _PICK_AHEAD_SECONDS, FIRST_ZONE)
     await make_deal(db, day)
-    return day.ends_at - _PICK_AHEAD_SECONDS
+    return day.ends_at(FIRST_ZONE) - _PICK_AHEAD_SECONDS
 
 
 async def replace_key(db: Database) -> None:
@@ -59,67 +68,97 @@ async def replace_key(db: Database) -> None:
         await store.drop_deals_not_begun(tx)
 
 
+async def today_on(db: Reader, guild_id: int) -> Day:
+    return Day.at(db.now, await _timezone(db, guild_id))
+
+
 async def take_up(db: Database, action: Action, bot: Person) -> Match:
-    """The attempt that is still open, which may be yesterday's, or else today's: finished, or new."""
+    """Return the attempt that is still open, whatever its date, or else today's: finished, or new."""
     me = action.person.id
     async with db.once(action) as tx:
         await barriers.require_allowed(tx, action)
-        match = await matches.open_attempt(tx, me) or await store.attempt(tx, me, Day.at(tx.now))
-        match = match or await _begin(tx, action, bot)
+        timezone = await _timezone(tx, action.guild_id)
+        match = await matches.open_attempt(tx, me) or await store.attempt(tx, me, Day.at(tx.now, timezone))
+        match = match or await _begin(tx, action, bot, timezone)
         assert match.origin.day
         await members.save(tx, action.guild_id, action.person)
         if not action.outside_servers:
             await store.note_visit(tx, action.guild_id, match.origin.day, me)
+            if match.daily_score:  # it may have been finished elsewhere
+                await post_store.wake(tx, action.guild_id)
         return match.with_player(0, person=action.person)
 
 
-async def board(db: Reader, action: Action, number: int) -> DailyBoard:
-    today = Day.at(db.now)
-    results, deal = await store.results(db, action.guild_id, today), await store.deal(db, today)
+async def board(db: Reader, action: Action, day: Day, number: int) -> DailyBoard:
+    results = await store.results(db, action.guild_id, day)
+    deal = await store.deal(db, day)
+    timezone = await _timezone(db, action.guild_id)
     return DailyBoard(
-        day=today,
+        day=day,
+        next_deal_at=Day.at(db.now, timezone).ends_at(timezone),
         par=deal.par if deal else None,
         page=page_of(results, number),
         own=next((each for each in results if each.player.id == action.person.id), None),
-        revealed=await store.deal(db, Day.last_closed(db.now)),
+        revealed=await store.deal(db, Day.last_revealed(db.now)),
     )
 
 
 async def tally_board(db: Reader, action: Action, period: Period, number: int) -> TallyBoard:
-    tallies = await store.tallies(db, action.guild_id, period.span(db.now))
+    timezone = await _timezone(db, action.guild_id)
+    first, last = _dates_of(period, Day.at(db.now, timezone))
+    tallies = await store.tallies(db, action.guild_id, first, last)
     own = next((each for each in tallies if each.player.id == action.person.id), None)
-    to_move_up = tallies[own.place - 2].points - own.points if own and own.place > 1 else None
-    return TallyBoard(period, period.span(db.now)[1], page_of(tallies, number), own, to_move_up)
+    to_move_up = tallies[own.place - 2].stars - own.stars if own and own.place > 1 else None
+    return TallyBoard(period, last.ends_at(timezone), page_of(tallies, number), own, to_move_up)
 
 
 async def winners_of(db: Reader, guild_id: int, month: int) -> list[Person]:
-    span = Period.MONTH.span(datetime(month // 100, month % 100, 1, tzinfo=UTC).timestamp())
-    return [each.player for each in await store.tallies(db, guild_id, span) if each.place == 1]
+    return [each.player for each in await store.tallies(db, guild_id, *_dates_of_month(month)) if each.place == 1]
+
+
+async def month_closes_at(db: Reader, guild_id: int, month: int) -> float:
+    """Return when its last deal closes on this server, with any attempt that was begun in a later zone."""
+    _, last = _dates_of_month(month)
+    return max(last.closes_at(await _timezone(db, guild_id)), await store.last_deadline(db, guild_id, last))
 
 
 async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
-    if not match.origin.day or not match.daily_score or not (deal := await store.deal(db, match.origin.day)):
+    day = match.origin.day
+    if not day or not (deal := await store.deal(db, day)):
         return None
-    return partial(views.against_par, scored=match.daily_score, par=deal.par)
+    if match.status is Status.PLAYING:
+        return partial(views.target if match.rounds_played else views.what_stars_take, par=deal.par)
+    if not match.daily_score:
+        return None
+    placing = await store.placing(db, match.place.guild_id, day, match.players[0].id, match.daily_score)
+    return partial(views.standing, placing=placing, par=deal.par)
 
 
 async def own_lines(db: Reader, action: Action) -> list[Phrase]:
-    today, me = Day.at(db.now), action.person.id
-    streak, attempt = (await store.streaks(db, me, today)).current, await store.attempt(db, me, today)
-    if not streak:
+    timezone = await _timezone(db, action.guild_id)
+    today = Day.at(db.now, timezone)
+    if not (streak := (await store.streaks(db, action.person.id, today)).current):
         return []
-    return [partial(views.own_line, days=streak, next_deal_at=today.ends_at if attempt else None)]
+    begun = await store.last_begun(db, action.person.id, today)
+    return [partial(views.own_line, days=streak, next_deal_at=begun.ends_at(timezone) if begun else None)]
 
 
-async def book_streak(tx: Transaction, match: Match) -> Match | None:
-    if not match.origin.day or not match.daily_score or match.counts_for is CountsFor.NOBODY:
+async def book(tx: Transaction, match: Match) -> Match | None:
+    """Give a finished attempt its streak, its achievements and its stars, and have the servers' posts tell of it."""
+    day = match.origin.day
+    if not day or not match.daily_score or match.counts_for is CountsFor.NOBODY:
         return None
-    before = await store.streaks(tx, match.players[0].id, match.origin.day)
+    before = await store.streaks(tx, match.players[0].id, day)
     streak = before.current + 1
     earned = [
         each.key for each in ACHIEVEMENTS if each.theatre is Theatre.DAILY and before.best < each.streak <= streak
     ]
-    return match.with_result(daily_streak=streak, earned=(tuple(earned), ()))
+    match = match.with_result(daily_streak=streak, earned=(tuple(earned), ()))
+    if not match.play.just_played:  # it is being imported, and keeps the stars that it has
+        return match
+    for guild_id in await store.servers_visited(tx, match.players[0].id, day):
+        await post_store.wake(tx, guild_id)
+    return match.with_result(daily_stars=await _stars_earned(tx, match))
 
 
 async def check_import(tx: Transaction, match: Match) -> None:
@@ -130,21 +169,57 @@ async def check_import(tx: Transaction, match: Match) -> None:
         raise RecordError(f'no earlier "daily_deal" line for {day.salt} gives the deal of this game')
     if not match.place.is_private or match.terms != DAILY_TERMS:
         raise RecordError(f'a game with a "day" is "private", and {DAILY_ROUNDS} rounds of Tactics against the Captain')
+    if match.origin.closes_at > day.revealed_at:
+        raise RecordError('"closes_at" must be no later than 13:00 UTC after its "day", when the secret is shown')
 
 
 async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote:
-    attempt = await matches.open_attempt(db, user_id)  # yesterday's may still carry the streak on
-    streaks = await store.streaks(db, user_id, (attempt.origin.day if attempt else None) or Day.at(db.now))
+    day = await today_on(db, guild_id)
+    if attempt := await matches.open_attempt(db, user_id):  # yesterday's may still carry the streak on
+        day = min(day, attempt.origin.day or day)
+    streaks = await store.streaks(db, user_id, day)
     return StatsNote(partial(views.streaks_line, streaks=streaks), Theatre.DAILY, streaks)
 
 
-async def _begin(tx: Transaction, action: Action, bot: Person) -> Match:
-    today = Day.at(tx.now)
+async def erase(tx: Transaction, erasure: Erasure) -> None:
+    await store.erase_visits(tx, erasure.user_id)
+    for guild_id in await members.on_each_server(tx, erasure.user_id):  # whose latest post may name them
+        await post_store.wake(tx, guild_id)
+
+
+async def _begin(tx: Transaction, action: Action, bot: Person, timezone: str) -> Match:
+    today = Day.at(tx.now, timezone)
     if not (deal := await store.deal(tx, today)):  # midnight has come since it was made
         raise Refusal(DAILY_CLOSED)
-    if not await store.use_ticket(tx, deal, action.person.id):
-        raise Refusal(DAILY_USED, next=int(today.ends_at))
+    if begun := await store.last_begun(tx, action.person.id, today):
+        refusal = DAILY_USED if begun == today else DAILY_LATER_BEGUN
+        raise Refusal(refusal, number=begun.number, next=int(begun.ends_at(timezone)))
+    if deal.may_have_been_shown(tx.now):
+        raise Refusal(DAILY_SHOWN, next=int(today.ends_at(timezone)))
+    await store.use_ticket(tx, deal, action.person.id)
     await members.save(tx, action.guild_id, bot)
     anywhere = replace(action, host_id=None)  # it goes from server to server, so it belongs to no host
-    challenge = await lifecycle.new_challenge(tx, anywhere, bot, DAILY_TERMS, DailyDeal(today), deal.secret)
+    origin = DailyDeal(today, today.closes_at(timezone))
+    challenge = await lifecycle.new_challenge(tx, anywhere, bot, DAILY_TERMS, origin, deal.secret)
     return await lifecycle.save(tx, Match.dealt(challenge, today.salt, tx.now))
+
+
+async def _stars_earned(db: Reader, match: Match) -> int:
+    assert match.origin.day and match.daily_score
+    deal = await store.deal(db, match.origin.day)
+    assert deal
+    return match.daily_score.stars(deal.par, poor_choices=review(match, 0).game.marked(Mark.POOR))
+
+
+async def _timezone(db: Reader, guild_id: int) -> str:
+    return (await members.settings(db, guild_id)).timezone
+
+
+def _dates_of(period: Period, day: Day) -> tuple[Day, Day]:
+    """Return the first and the last date of the week or month that holds this one."""
+    begins, ends = period.span(day.before.ends_at(UTC))
+    return Day.at(begins, UTC), Day.at(ends, UTC).before
+
+
+def _dates_of_month(month: int) -> tuple[Day, Day]:
+    return _dates_of(Period.MONTH, Day.of(date(month // 100, month % 100, 1)))

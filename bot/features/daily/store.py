@@ -1,4 +1,4 @@
-"""Each day's deal, who has tried it, and how they rank on a server."""
+"""Each date's deal, who has tried it, and how they rank on a server."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,12 +10,13 @@ import msgspec
 from msgspec import Meta
 
 from bot.core.paging import shared_places
-from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
-from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Streaks, Tally, streak_to
-from bot.games.daily import Day
+from bot.core.people import LARGEST_ID, NO_SERVER, Person
+from bot.core.timezones import UTC
+from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
+from bot.games.daily import LAST_ZONE, Day
 from bot.games.match import Match
 from bot.games.store import barriers, matches
-from bot.storage import timers
+from bot.storage import members, timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Id, Line, Secret
@@ -28,45 +29,61 @@ from engine.record import RecordError
 KIND = "daily_deal"  # of timer
 TIMER = Timer(KIND, 0, NO_SERVER, lane=0)
 
+_DEALS = "SELECT day, secret, par, every_zone FROM daily_deals"
 _FINISHED = f"""
     FROM daily_visits v JOIN matches m ON m.challenger_id = v.user_id AND m.day = v.day
     LEFT JOIN members n ON n.user_id = v.user_id AND n.guild_id = v.guild_id
     WHERE v.guild_id = ? AND m.daily_score IS NOT NULL AND {barriers.not_banned("v")}
 """
 _LATEST_STREAK = """
-    SELECT daily_streak FROM matches WHERE challenger_id = ? AND day >= ? AND day <= ? AND daily_streak > 0
+    SELECT daily_streak FROM matches WHERE challenger_id = ? AND day >= ? AND daily_streak > 0
     ORDER BY day DESC LIMIT 1
 """
 _BEST_STREAK = "SELECT COALESCE(MAX(daily_streak), 0) FROM matches WHERE challenger_id = ? AND day IS NOT NULL"
 
 
 async def deal(db: Reader, day: Day) -> Deal | None:
-    found = await db.fetch_one("SELECT day, secret, par FROM daily_deals WHERE day = ?", day.since_epoch)
+    found = await db.fetch_one(f"{_DEALS} WHERE day = ?", day.since_epoch)
     return _deal_of(*found) if found else None
 
 
 async def add_deal(tx: Transaction, made: Deal) -> None:
-    """Unless that day has one."""
-    sql = "INSERT INTO daily_deals VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-    await tx.execute(sql, made.day.since_epoch, made.secret, made.par.points)
+    """Store it, unless that date has one."""
+    sql = "INSERT INTO daily_deals VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+    await tx.execute(sql, made.day.since_epoch, made.secret, made.par.points, made.every_zone)
+
+
+async def open_in_every_zone(tx: Transaction) -> None:
+    """Let every zone play those of an earlier release's deals whose secrets it cannot have shown."""
+    yesterday = Day.at(tx.now, UTC).before
+    last_shown = yesterday if yesterday.closes_at(UTC) <= tx.now else yesterday.before
+    sql = "UPDATE daily_deals SET every_zone = TRUE WHERE day > ? AND NOT every_zone"
+    await tx.execute(sql, last_shown.since_epoch)
 
 
 async def drop_deals_not_begun(tx: Transaction) -> None:
-    """Today's and tomorrow's, so that they are picked again."""
-    sql = "DELETE FROM daily_deals WHERE day >= ? AND day NOT IN (SELECT day FROM daily_tickets)"
-    await tx.execute(sql, Day.at(tx.now).since_epoch)
+    """Delete those that are still to be played somewhere, so that they are picked again."""
+    begun = "SELECT day FROM daily_tickets UNION SELECT day FROM matches WHERE day >= ?"
+    first = Day.at(tx.now, LAST_ZONE).since_epoch
+    await tx.execute(f"DELETE FROM daily_deals WHERE day >= ? AND day NOT IN ({begun})", first, first)
 
 
 async def attempt(db: Reader, user_id: int, day: Day) -> Match | None:
     return await matches.find_match(db, "m.challenger_id = ? AND m.day = ?", user_id, day.since_epoch)
 
 
-async def use_ticket(tx: Transaction, of: Deal, user_id: int) -> bool:
-    """False if it is used. It is a hash, and outlasts an erasure, which must give no second attempt."""
-    ticket = int(digest(f"{of.secret}:{user_id}")[:15], 16)
-    return bool(
-        await tx.execute("INSERT INTO daily_tickets VALUES (?, ?) ON CONFLICT DO NOTHING", of.day.since_epoch, ticket)
-    )
+async def last_begun(db: Reader, user_id: int, earliest: Day) -> Day | None:
+    """Return the latest date whose deal this person has begun anywhere, unless it is before `earliest`."""
+    for row in await db.fetch(f"{_DEALS} WHERE day >= ? ORDER BY day DESC", earliest.since_epoch):
+        dealt = _deal_of(*row)
+        sql = "SELECT 1 FROM daily_tickets WHERE day = ? AND ticket = ?"
+        if await db.fetch(sql, dealt.day.since_epoch, _ticket(dealt, user_id)):
+            return dealt.day
+    return None
+
+
+async def use_ticket(tx: Transaction, of: Deal, user_id: int) -> None:
+    await tx.execute("INSERT INTO daily_tickets VALUES (?, ?)", of.day.since_epoch, _ticket(of, user_id))
 
 
 async def note_visit(tx: Transaction, guild_id: int, day: Day, user_id: int) -> None:
@@ -75,9 +92,23 @@ async def note_visit(tx: Transaction, guild_id: int, day: Day, user_id: int) -> 
     )
 
 
+async def servers_visited(db: Reader, user_id: int, day: Day) -> list[int]:
+    found = await db.fetch("SELECT guild_id FROM daily_visits WHERE user_id = ? AND day = ?", user_id, day.since_epoch)
+    return [guild_id for (guild_id,) in found]
+
+
+async def last_deadline(db: Reader, guild_id: int, day: Day) -> float:
+    """Return when the last unfinished attempt that was opened on this server closes, or 0 if there is none."""
+    sql = """
+        SELECT MAX(m.closes_at) FROM daily_visits v JOIN matches m ON m.challenger_id = v.user_id AND m.day = v.day
+        WHERE v.guild_id = ? AND v.day = ? AND m.ended_at IS NULL
+    """
+    return await db.fetch_number(sql, guild_id, day.since_epoch)
+
+
 async def streaks(db: Reader, user_id: int, today: Day) -> Streaks:
     """A streak is current while finishing today would carry it on."""
-    current = await db.fetch_number(_LATEST_STREAK, user_id, today.since_epoch - DAYS_FORGIVEN - 1, today.since_epoch)
+    current = await db.fetch_number(_LATEST_STREAK, user_id, today.since_epoch - DAYS_FORGIVEN - 1)
     return Streaks(current, await db.fetch_number(_BEST_STREAK, user_id))
 
 
@@ -94,50 +125,65 @@ async def last_played(db: Reader, guild_id: int) -> Day:
 
 
 async def results(db: Reader, guild_id: int, day: Day) -> list[DailyResult]:
-    """Best first."""
-    sql = f"SELECT v.user_id, n.name, m.daily_score {_FINISHED} AND v.day = ? ORDER BY 3 DESC, m.ended_at, 1"
+    """Return a date's finished attempts on a server, best first."""
+    if not (dealt := await deal(db, day)):
+        return []
+    columns = f"m.daily_score, m.daily_stars, v.user_id, {members.profile_columns('n')}"
+    sql = f"SELECT {columns} {_FINISHED} AND v.day = ? ORDER BY m.daily_score DESC, m.ended_at, v.user_id"
     found = await db.fetch(sql, guild_id, day.since_epoch)
-    places = shared_places([points for _, _, points in found])
-    return [
-        DailyResult(place, Person(user_id, name or ""), DailyScore(points))
-        for place, (user_id, name, points) in zip(places, found, strict=True)
-    ]
+    ranked = []
+    for place, (points, stars, user_id, *profile) in zip(shared_places([row[0] for row in found]), found, strict=True):
+        score = DailyScore(points)
+        ranked.append(DailyResult(place, members.person_from(user_id, profile), score, dealt.stars_for(score, stars)))
+    return ranked
 
 
-async def tallies(db: Reader, guild_id: int, span: tuple[float, float]) -> list[Tally]:
-    """Best first, of the attempts that were finished within a week or a month."""
-    days = Day.at(span[0]).since_epoch, Day.at(span[1]).since_epoch
-    stored = await db.fetch("SELECT day, secret, par FROM daily_deals WHERE day >= ? AND day < ?", *days)
-    deals = {row[0]: _deal_of(*row) for row in stored}
-    sql = f"SELECT v.user_id, n.name, v.day, m.daily_score {_FINISHED} AND v.day >= ? AND v.day < ? AND m.ended_at < ?"
-    points: defaultdict[Person, list[int]] = defaultdict(list)
-    for user_id, name, day, score in await db.fetch(sql, guild_id, *days, span[1]):
-        points[Person(user_id, name or "")].append(deals[day].points_for(DailyScore(score)))
-    players = sorted(points, key=lambda player: (-sum(points[player]), player.id))
-    places = shared_places([sum(points[each]) for each in players])
-    return [
-        Tally(place, each, sum(points[each]), len(points[each])) for place, each in zip(places, players, strict=True)
-    ]
+async def placing(db: Reader, guild_id: int, day: Day, user_id: int, score: DailyScore) -> Placing | None:
+    """Return where a person's score stands on a server, or None if they are not on its table."""
+    counts = "COUNT(*), COUNT(CASE WHEN m.daily_score > ? THEN 1 END), COUNT(CASE WHEN v.user_id = ? THEN 1 END)"
+    sql = f"SELECT {counts} {_FINISHED} AND v.day = ?"
+    [(players, ahead, own)] = await db.fetch(sql, score.points, user_id, guild_id, day.since_epoch)
+    return Placing(ahead + 1, players) if own else None
+
+
+async def tallies(db: Reader, guild_id: int, first: Day, last: Day) -> list[Tally]:
+    """Add up each person's stars for the deals of these dates, best first."""
+    days = first.since_epoch, last.since_epoch
+    deals = {row[0]: _deal_of(*row) for row in await db.fetch(f"{_DEALS} WHERE day BETWEEN ? AND ?", *days)}
+    sql = f"SELECT v.user_id, n.name, v.day, m.daily_score, m.daily_stars {_FINISHED} AND v.day BETWEEN ? AND ?"
+    stars: defaultdict[Person, list[int]] = defaultdict(list)
+    for user_id, name, day, points, stored in await db.fetch(sql, guild_id, *days):
+        stars[Person(user_id, name or "")].append(deals[day].stars_for(DailyScore(points), stored))
+    players = sorted(stars, key=lambda player: (-sum(stars[player]), player.id))
+    places = shared_places([sum(stars[each]) for each in players])
+    return [Tally(place, each, sum(stars[each]), len(stars[each])) for place, each in zip(places, players, strict=True)]
 
 
 async def forget_closed(tx: Transaction, before: float) -> None:
-    await tx.execute("DELETE FROM daily_tickets WHERE day <= ?", Day.last_closed(before).since_epoch)
+    await tx.execute("DELETE FROM daily_tickets WHERE day <= ?", Day.last_revealed(before).since_epoch)
 
 
-async def erase(tx: Transaction, erasure: Erasure) -> None:
-    await tx.execute("DELETE FROM daily_visits WHERE user_id = ?", erasure.user_id)
+async def erase_visits(tx: Transaction, user_id: int) -> None:
+    await tx.execute("DELETE FROM daily_visits WHERE user_id = ?", user_id)
 
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     visits = await db.fetch("SELECT guild_id, day FROM daily_visits WHERE user_id = ? ORDER BY day", user_id)
     return {
-        "daily_streak": (await streaks(db, user_id, Day.at(db.now)))._asdict(),
+        "daily_streak": (await streaks(db, user_id, Day.at(db.now, UTC)))._asdict(),
         "daily_visits": [{"guild_id": str(guild_id), "day": Day(day).salt} for guild_id, day in visits],
     }
 
 
-def _deal_of(day: int, secret: str, par: int | None) -> Deal:
-    return Deal(Day(day), secret, DailyScore(_par_of(secret, Day(day).salt) if par is None else par))
+def _ticket(of: Deal, user_id: int) -> int:
+    """Return a hash for this person and deal. It outlasts an erasure, which must give no second attempt."""
+    return int(digest(f"{of.secret}:{user_id}")[:15], 16)
+
+
+def _deal_of(day: int, secret: str, par: int | None, every_zone: bool) -> Deal:
+    if par is None:
+        par = _par_of(secret, Day(day).salt)
+    return Deal(Day(day), secret, DailyScore(par), bool(every_zone))
 
 
 @lru_cache(maxsize=64)
@@ -165,6 +211,12 @@ class DealLine(_OfADay, tag="daily_deal"):
 
     secret: Secret
     par: Annotated[int, Meta(ge=-1000, le=1000)] | None = None
+    every_zone: bool = False
+
+    @classmethod
+    def from_row(cls, row: Row) -> Line:
+        *others, every_zone = row
+        return super().from_row((*others, bool(every_zone)))
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         await super().restore(tx, as_written)

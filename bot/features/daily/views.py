@@ -1,39 +1,56 @@
-"""The post that shares an attempt, and the ranking. Neither shows a card."""
+"""What a board says of stars and par, the post that shares an attempt, and the tables. None of it shows a card."""
 
 from bot.core.paging import page_footer, pager, place_heading
 from bot.core.post import Button, Colour, Embed, Post, Style, bold, fields_of, join_lines, join_paragraphs
 from bot.core.wording import Wording, moment
-from bot.features.daily.model import DailyBoard, DailyResult, Deal, Streaks, Tally, TallyBoard
+from bot.features.daily.model import DailyBoard, DailyResult, Deal, Placing, Streaks, Tally, TallyBoard
 from bot.features.rankings import Period, tabs
 from bot.games.boards import proofs
-from bot.games.boards.daily import score, streak, title
+from bot.games.boards.daily import STAR, score, stars_and_score, streak, title
 from bot.games.visible import MatchView
 from engine import commitment
-from engine.daily import DailyScore
+from engine.daily import DAILY_ROUNDS, MOST_POOR_FOR_TWO_STARS, DailyScore
 
 
 def shared(words: Wording, match: MatchView) -> Post:
     assert match.origin.day and match.daily_score
+    result = bold(stars_and_score(words, match.result.daily_stars, match.daily_score))
     content = join_lines(
         f"{bold(title(words, match.origin.day))} · {words.name(match.players[0])}",
-        bold(score(words, match.daily_score)),
-        match.heading(words) if match.heading else None,
-        streak(words, match.result.daily_streak),
+        f"{result} · {streak(words, match.result.daily_streak)}",
     )
-    return Post(content, buttons=(play_button(words), Button(words.say("Replay"), "open_replay", (match.id,))))
+    return Post(content, buttons=(play_button(words),))
 
 
 def play_button(words: Wording) -> Button:
     return Button(words.say("Play"), "daily", style=Style.GO)
 
 
-def against_par(words: Wording, scored: DailyScore, par: DailyScore) -> str:
-    return f"🎯 {bold(_compared(words, scored, par))} · {par_line(words, par)}"
+def what_stars_take(words: Wording, par: DailyScore) -> str:
+    few_poor = words.say(
+        "Survive {rounds} rounds, with at most {number} poor choices",
+        rounds=DAILY_ROUNDS,
+        number=MOST_POOR_FOR_TWO_STARS,
+    )
+    return join_lines(f"{STAR * 3} {par_line(words, par)}", f"{STAR * 2} {few_poor}", f"{STAR} {words.say('Finish')}")
+
+
+def target(words: Wording, par: DailyScore) -> str:
+    return "🎯 " + par_line(words, par)
+
+
+def standing(words: Wording, placing: Placing | None, par: DailyScore) -> str:
+    if not placing:
+        return target(words, par)
+    place = words.say("#{place} of {players} here", place=placing.place, players=placing.players)
+    return f"{bold(place)} · {target(words, par)}"
 
 
 def par_line(words: Wording, par: DailyScore) -> str:
-    """Par is what Review's best choices would have scored."""
-    return words.say("Par: {score}, with best play", score=score(words, par).partition(" ")[2])
+    """Give par, which is what Review's best choices score."""
+    if par.knockout_round and not par.is_knocked_out:
+        return words.say("Par: a knockout by round {number}", number=par.knockout_round)
+    return words.say("Par: {score}", score=score(words, par))
 
 
 def own_line(words: Wording, days: int, next_deal_at: float | None) -> str:
@@ -45,21 +62,25 @@ def own_line(words: Wording, days: int, next_deal_at: float | None) -> str:
 def ranking(words: Wording, board: DailyBoard) -> Post:
     rows, number, last = board.page
     description = join_paragraphs(
-        join_lines(*(_row(words, each, board.par) for each in rows))
+        join_lines(*(_row(words, each) for each in rows))
         or words.say("Nobody here has finished today's deal. Be the first, with `/daily`."),
-        words.say("The next deal: {when}.", when=moment(board.day.ends_at)),
+        join_lines(
+            target(words, board.par) if board.par else None,
+            words.say("The next deal: {when}.", when=moment(board.next_deal_at)),
+        ),
     )
-    own = [_row(words, board.own, board.par)] if board.own and board.own not in rows else []
+    own = [_row(words, board.own)] if board.own and board.own not in rows else []
     embed = Embed(
         "", description, Colour.GOLD, tuple(fields_of(words.say("Your place"), own)), page_footer(words, number, last)
     )
-    buttons = [*pager("daily_ranking", Period.ALL, number, last), play_button(words), *tabs(words, "daily", Period.ALL)]
+    pages = pager("daily_table", board.day.since_epoch, number, last)
+    buttons = [*pages, play_button(words), *tabs(words, "daily", Period.ALL)]
     if board.revealed:
         day = board.revealed.day
         buttons.append(
             Button(words.say("Check deal #{number}", number=day.number), "daily_proof", (day.since_epoch,), row=3)
         )
-    return Post(title(words, board.day), (embed,), tuple(buttons))
+    return Post(bold(title(words, board.day)), (embed,), tuple(buttons))
 
 
 def tally_ranking(words: Wording, board: TallyBoard) -> Post:
@@ -70,17 +91,17 @@ def tally_ranking(words: Wording, board: TallyBoard) -> Post:
         words.say("It ends {when}.", when=moment(board.ends_at)),
     )
     own = [_tally_row(words, board.own)] if board.own and board.own not in rows else []
-    if board.own and (points := board.points_to_move_up):
+    if board.own and (stars := board.stars_to_move_up):
         player = words.name(board.own.player)
         own.append(
             words.plural(
-                "{player} moves up with {n} more point.",
-                "{player} moves up with {n} more points.",
-                points,
+                "{player} moves up with {n} more star.",
+                "{player} moves up with {n} more stars.",
+                stars,
                 player=player,
             )
         )
-    rule = words.say("Three points for par or better, and otherwise one for finishing.")
+    rule = words.say("Three stars for par, two for careful play, and one for finishing.")
     footer = join_lines(rule, page_footer(words, number, last))
     embed = Embed("", description, Colour.GOLD, tuple(fields_of(words.say("Your place"), own)), footer)
     period = words.say("This week") if board.period is Period.WEEK else words.say("This month")
@@ -96,23 +117,14 @@ def proof(words: Wording, deal: Deal) -> Post:
     return proofs.proof(words, title(words, deal.day), commitment(deal.secret), deal.secret, deal.day.salt)
 
 
-def _row(words: Wording, result: DailyResult, par: DailyScore | None) -> str:
-    compared = f" · {_compared(words, result.score, par)}" if par else ""
-    return join_lines(place_heading(words, result.place, result.player), score(words, result.score) + compared)
+def _row(words: Wording, result: DailyResult) -> str:
+    heading = place_heading(words, result.place, result.player)
+    return join_lines(heading, stars_and_score(words, result.stars, result.score))
 
 
 def _tally_row(words: Wording, tally: Tally) -> str:
-    points, days = (
-        words.plural("{n} point", "{n} points", tally.points),
-        words.plural("{n} deal", "{n} deals", tally.days),
-    )
-    return join_lines(place_heading(words, tally.place, tally.player), f"{bold(points)} · {days}")
-
-
-def _compared(words: Wording, scored: DailyScore, par: DailyScore) -> str:
-    if scored == par:
-        return words.say("At par")
-    return words.say("Above par") if scored > par else words.say("Below par")
+    deals = words.plural("{n} deal", "{n} deals", tally.days)
+    return join_lines(place_heading(words, tally.place, tally.player), f"**{tally.stars}** {STAR} · {deals}")
 
 
 def streaks_line(words: Wording, streaks: Streaks) -> str:

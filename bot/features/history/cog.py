@@ -54,7 +54,7 @@ class History(Cog):
         self.bot.gate.limit_costly_work(interaction)
         match = await store.finished_game(self.db.read(), action_of(interaction), game)
         if match.origin.day and not match.record:
-            raise Refusal(DAILY_STILL_SECRET, until=int(match.origin.day.closes_at))
+            raise Refusal(DAILY_STILL_SECRET, until=int(match.origin.day.revealed_at))
         await self.replies.private(interaction, partial(views.record_file, match=match))
 
     @replay.autocomplete("game")

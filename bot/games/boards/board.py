@@ -64,12 +64,16 @@ def _in_play(words: Wording, match: MatchView) -> Post:
 
 
 def _dealt(words: Wording, match: MatchView) -> str:
-    return daily.title(words, match.origin.day) if match.origin.day else "🃏 " + words.say("The cards are dealt.")
+    if match.origin.day:
+        return f"{daily.title(words, match.origin.day)} · {words.say('One attempt.')}"
+    return "🃏 " + words.say("The cards are dealt.")
 
 
 def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> str:
     """Return the last round's result, which stays until the next is settled, or before any, what is played for."""
     if not match.last_round:
+        if match.origin.day:  # its heading says what the stars take
+            return ""
         return "🎯 " + join_sentences(_goal(words, match), _terms(words, match))
     if shows_last_round:
         return rounds.result(words, match.last_round, match.players, match.last_kept)
@@ -79,8 +83,6 @@ def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> 
 
 
 def _goal(words: Wording, match: MatchView) -> str:
-    if match.origin.day:
-        return words.say("Lead by as much as you can after {number} rounds.", number=match.terms.round_limit)
     if limit := match.terms.round_limit:
         return words.plural("Hold more cards after {n} round.", "Hold more cards after {n} rounds.", limit)
     return words.say("Whoever runs out of cards loses.")
@@ -105,8 +107,6 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
 
 
 def _terms(words: Wording, match: MatchView) -> str:
-    if match.origin.day:
-        return words.say("One attempt.")
     if match.origin.unranked is Unranked.DAILY_LIMIT:  # which the challenge may not have said
         return words.say("Unranked: over {number} today.", number=RANKED_GAMES_A_DAY)
     return words.say("Unranked.") if match.origin.unranked else words.say("Ranked.")

@@ -6,37 +6,46 @@ from bot.games.daily import Day
 from bot.games.visible import MatchView
 from engine.daily import DailyScore
 
+STAR = "⭐"
+
 
 def title(words: Wording, day: Day) -> str:
     return "📅 " + words.say("Daily deal #{number}", number=day.number)
 
 
 def headline(words: Wording, match: MatchView) -> str:
-    return score(words, match.daily_score) if match.daily_score else "🏳️ " + words.say("The deal has closed")
+    if not match.daily_score:
+        return "🏳️ " + words.say("The deal has closed")
+    return stars_and_score(words, match.result.daily_stars, match.daily_score)
 
 
 def ending(words: Wording, match: MatchView) -> str:
     """Say which deal it was, what it did for the streak, and when the next one comes."""
     day = match.origin.day
     assert day
-    next_deal = words.say("The next deal: {when}.", when=moment(day.ends_at))
-    if match.clock.since >= day.ends_at:
+    midnight = day.ends_at(match.place.settings.timezone)
+    next_deal = words.say("The next deal: {when}.", when=moment(midnight))
+    if match.clock.since >= midnight:
         next_deal = words.say("A new deal is ready: `/daily`.")
     if not match.daily_score:
         return f"{title(words, day)} · " + join_sentences(words.say("An unfinished attempt has no score."), next_deal)
     return " · ".join([title(words, day), streak(words, match.result.daily_streak), next_deal])
 
 
+def stars_and_score(words: Wording, stars: int, scored: DailyScore) -> str:
+    return join_sentences(STAR * stars, score(words, scored))
+
+
 def score(words: Wording, scored: DailyScore) -> str:
-    if number := scored.knockout_round:
-        if scored.points > 0:
-            return "🥊 " + words.say("Won by knockout in round {number}", number=number)
-        return "💥 " + words.say("Lost by knockout in round {number}", number=number)
+    if scored.is_knocked_out:
+        return words.say("Knocked out in round {number}", number=scored.knockout_round)
+    if scored.knockout_round:
+        return words.say("Knockout win in round {number}", number=scored.knockout_round)
     if scored.points == 0:
-        return "🤝 " + words.say("Even on cards")
+        return words.say("Even on cards")
     if scored.points > 0:
-        return "📈 " + words.plural("{n} card ahead", "{n} cards ahead", scored.points)
-    return "📉 " + words.plural("{n} card behind", "{n} cards behind", -scored.points)
+        return words.plural("{n} card ahead", "{n} cards ahead", scored.points)
+    return words.plural("{n} card behind", "{n} cards behind", -scored.points)
 
 
 def streak(words: Wording, days: int) -> str:

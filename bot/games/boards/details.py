@@ -61,8 +61,11 @@ def _deal(words: Wording, match: MatchView) -> Embed:
     """The terms and the promise, and once the game is over the proof."""
     terms = challenges.terms_in_full(words, match)
     day = match.origin.day
+    if day and match.status is Status.PLAYING:
+        terms = join_lines(terms, words.say("This deal closes {when}.", when=moment(match.origin.closes_at)))
     if day and not match.record:
-        terms = join_lines(terms, words.say("This deal closes {when}.", when=moment(day.closes_at)))
+        shown = words.say("Its secret is shown {when}, once every time zone has had it.", when=moment(day.revealed_at))
+        terms = join_lines(terms, shown)
     if not match.commitment:
         terms = join_lines(terms, words.say("This game was imported without its secret, so I can't prove its deal."))
     secret = match.record.secret if match.record else None

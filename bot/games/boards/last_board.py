@@ -82,8 +82,10 @@ def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
 
 
 def _ways_on(words: Wording, match: MatchView) -> list[Button]:
-    if match.origin.day:
-        return [play_bot_button(words)]
+    if day := match.origin.day:
+        if match.place.is_outside_servers:
+            return [play_bot_button(words)]
+        return [Button(words.say("Leaderboard"), "open_daily_table", (day.since_epoch,))]
     if match.origin.is_in_tournament:  # the panel says where to go
         return [Button(words.say("Play"), "panel")]
     if match.result.cause is Cause.NO_SHOW:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.people import Person
 from bot.core.shards import Shards
+from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.games.challenge import Challenge
 from bot.games.daily import Day
@@ -142,16 +143,16 @@ async def practice_of(db: Reader, guild_id: int, user_id: int) -> AnyGame | None
 
 
 async def open_attempt(db: Reader, user_id: int) -> Match | None:
-    """At the daily deal."""
-    where = "m.challenger_id = ? AND m.day > ? AND m.ended_at IS NULL"
-    return await find_match(db, where, user_id, Day.last_closed(db.now).since_epoch)
+    """Return the attempt at a daily deal that this person can still play."""
+    where = "m.challenger_id = ? AND m.day > ? AND m.ended_at IS NULL AND m.closes_at > ?"
+    return await find_match(db, where, user_id, Day.last_revealed(db.now).since_epoch, db.now)
 
 
 async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) -> int:
     """To this pair, by UTC."""
-    today = Day.at(db.now)
+    today = Day.at(db.now, UTC)
     one_way = f"SELECT COUNT(*) FROM matches WHERE {_PAIR} AND started_at >= ? AND started_at < ?"
-    rest = guild_id, today.before.ends_at, today.ends_at
+    rest = guild_id, today.before.ends_at(UTC), today.ends_at(UTC)
     return await db.fetch_number(
         f"SELECT ({one_way}) + ({one_way})", first_id, second_id, *rest, second_id, first_id, *rest
     )

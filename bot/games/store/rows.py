@@ -47,6 +47,7 @@ class GameRow(NamedTuple):
     level: str | None
     pings: bool
     day: int | None
+    closes_at: float | None
     tournament_id: int | None
     pairing: int | None
     attempt: int | None
@@ -94,6 +95,7 @@ class GameRow(NamedTuple):
     earned: str = "/"
     booked_at: float | None = None
     daily_score: int | None = None
+    daily_stars: int = 0
     daily_streak: int = 0
     rating_changes: str | None = None
     era: int = 0
@@ -157,6 +159,7 @@ def to_row(game: AnyGame) -> GameRow:
         earned="/".join(" ".join(keys) for keys in result.earned),
         booked_at=result.booked_at,
         daily_score=game.daily_score.points if game.daily_score else None,
+        daily_stars=result.daily_stars,
         daily_streak=result.daily_streak,
         rating_changes=pack_json(result.rating_changes) if result.rating_changes else None,
         era=result.era or 0,
@@ -215,6 +218,7 @@ def _in_common(
         unranked=origin.unranked,
         pings=not isinstance(origin, Friendly) or origin.pings,
         day=origin.day.since_epoch if origin.day else None,
+        closes_at=origin.closes_at if origin.day else None,
         tournament_id=fixture.tournament_id if fixture else None,
         pairing=fixture.pairing if fixture else None,
         attempt=fixture.attempt if fixture else None,
@@ -235,7 +239,8 @@ def _in_common(
 def _origin(row: GameRow) -> Origin:
     unranked = Unranked(row.unranked) if row.unranked else None
     if row.day is not None:
-        return DailyDeal(Day(row.day))
+        assert row.closes_at is not None
+        return DailyDeal(Day(row.day), row.closes_at)
     if row.tournament_id and row.pairing and row.attempt:
         return Fixture(tournament_id=row.tournament_id, pairing=row.pairing, attempt=row.attempt, unranked=unranked)
     return Practice() if unranked is Unranked.PRACTICE else Friendly(unranked, row.pings)
@@ -271,6 +276,7 @@ def _result(row: GameRow) -> GameResult | None:
         shared=row.shared,
         earned=(tuple(first_earned.split()), tuple(second_earned.split())),
         booked_at=row.booked_at,
+        daily_stars=row.daily_stars,
         daily_streak=row.daily_streak,
         rating_changes=unpack_changes(row.rating_changes) if row.rating_changes else None,
         era=row.era,

@@ -13,7 +13,8 @@ from tests.standin.roles import MANAGE_ROLES, Roles
 from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
 from tests.support.texts import TEXTS
 
-APRIL, MAY, JUNE = (at(f"2027-{month:02}-01T00:00:10") for month in (4, 5, 6))
+# When the last daily deal of the month before has closed.
+APRIL, MAY, JUNE = (at(f"2027-{month:02}-01T01:00:10") for month in (4, 5, 6))
 
 
 @pytest.fixture
@@ -48,8 +49,10 @@ def role_requests(live):
 async def test_each_month_is_announced_once_and_the_role_moves_on(live, news, role, way):
     assert "⚠️" not in await set_role(live, role, announcements=news)
     await live.win(live.ann, live.bob)
+    await go_to(live, at("2027-03-31T23:59:59"), way)
+    assert role.holders == set()
     await go_to(live, APRIL - 11, way)
-    assert (news.messages, role.holders) == ([], set())
+    assert news.messages == []
     for moment in (APRIL, APRIL + 60):
         await go_to(live, moment, way)
     [march] = news.messages
@@ -161,8 +164,8 @@ async def test_what_is_refused_is_tried_less_and_less_often_down_to_once_a_day(l
     for _ in range(11):
         due_at = await timers.due_at(live.db.read(), store.timer(live.guild.id))
         await go_to(live, due_at)
-        minutes.append((due_at - APRIL) // 60)
-    assert minutes == [0, 10, 20, 40, 80, 160, 320, 640, 1280, 2560, 2560 + 24 * 60]
+        minutes.append((due_at - at("2027-04-01T00:00:10")) // 60)
+    assert minutes == [0, 10, 20, 40, 60, 120, 240, 480, 960, 1920, 1920 + 24 * 60]  # the last deal closes at 60
     assert len(role_requests(live)) == 11
     assert "won't let me give the champions' role" in await shown_settings(live)
     role.position = 2

@@ -16,19 +16,12 @@ from engine import Ending, Game, Outcome, TacticsRecord, commitment, deal
 from engine.daily import DailyScore
 from tests.conftest import both_databases, on_postgres
 from tests.standin import until
+from tests.support.daily import finish
 from tests.support.stored import open_database, restore, stored_game
 from tests.support.tactics import choose, is_in_play, labels, match_id
 from tests.support.texts import TEXTS
 
 HOUR = 3600
-A_CARD = re.compile("[♣♦♥♠]")
-
-
-async def finish(live, player, board=None, place=0, channel=None):
-    board = board or await live.run(player, "daily", channel)
-    while is_in_play(board):
-        await choose(live, player, board, 0, place)
-    return board
 
 
 async def ranking(live, channel=None):
@@ -56,7 +49,7 @@ async def test_two_processes_make_one_deal(live):
     bot = Person(live.discord.bot.id, "Bot")
     async with open_database(live.address, live.clock) as second:
         both = live.db, second
-        await asyncio.gather(*(make_deal(each, Day.at(live.clock.now())) for each in both))
+        await asyncio.gather(*(make_deal(each, Day.at(live.clock.now(), "UTC")) for each in both))
         attempts = await asyncio.gather(
             *(
                 take_up(both[number % 2], Action(number, 1, 1, Person(1 + number // 2, "P"), "en-US"), bot)
@@ -105,17 +98,17 @@ def test_a_knockout_ranks_above_any_lead_the_sooner_the_better_and_being_knocked
     assert [each.knockout_round for each in best_first] == [7, 12, None, None, None, 12, 7]
 
 
-async def test_share_gives_no_card(live):
+async def test_share_is_two_lines_and_play(live):
     board = await finish(live, live.ann)
     shared = await live.press(live.ann, board, "Share")
     assert not shared.private
-    assert f"Daily deal #{Day.at(live.clock.now()).number}" in shared.text
-    assert "Streak: 1 day" in shared.text
-    assert not A_CARD.search(shared.text)
+    assert re.fullmatch(r"\*\*📅 Daily deal #434\*\* · Ann\n\*\*⭐ [\w ]+\*\* · 🔥 Streak: 1 day", shared.text)
+    assert list(shared.buttons) == ["Play"]
     assert not shared.files
     assert (await live.press(live.ann, board, "Share")).text == TEXTS.ALREADY_SHARED
     bobs = await live.press(live.bob, shared, "Play")
-    assert (bobs.private, is_in_play(bobs)) == (True, True)
+    assert bobs.private
+    assert is_in_play(bobs)
 
 
 async def test_a_share_that_discord_refuses_can_be_tried_again(live):
@@ -127,15 +120,16 @@ async def test_a_share_that_discord_refuses_can_be_tried_again(live):
     assert not (await live.press(live.ann, board, "Share")).private
 
 
-async def test_the_deal_stays_secret_until_every_attempt_is_closed(live):
+async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
     board = await finish(live, live.ann)
     shared, secret = await live.press(live.ann, board, "Share"), (await live.game())["secret"]
-    await live.wait(13 * HOUR - 1)
-    own_replays = [await live.run(live.ann, "replay"), await live.press(live.ann, shared, "Replay")]
+    replay_button = f"cw:open_replay:{match_id(board)}"  # as under a result that an earlier release shared
+    await live.wait(25 * HOUR - 1)
+    own_replays = [await live.run(live.ann, "replay"), await live.press(live.ann, shared, custom_id=replay_button)]
     own_replays.append(await live.press(live.ann, await live.run(live.ann, "history"), "1"))
     assert all(each.private and "Replay" in each.text for each in own_replays)
     refused = [
-        await live.press(live.bob, shared, "Replay"),
+        await live.press(live.bob, shared, custom_id=replay_button),
         await live.run(live.bob, "replay", game=str(match_id(board))),
         await live.press(live.bob, shared, custom_id=board.buttons["Details"]),
         await live.press(live.ann, own_replays[0], "Download"),
@@ -144,14 +138,14 @@ async def test_the_deal_stays_secret_until_every_attempt_is_closed(live):
     [own_data] = (await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")).files.values()
     assert b"decks" not in own_data
     seen = [(await live.press(live.ann, board, "Details")).text, own_replays[0].text, await ranking(live)]
-    proof = f"cw:daily_proof:{Day.at(live.clock.now()).before.since_epoch}"
+    proof = f"cw:daily_proof:{Day.at(live.clock.now(), 'UTC').before.since_epoch}"
     seen.append((await live.press(live.bob, shared, custom_id=proof)).text)
     assert secret not in " ".join([*seen, str(own_data)])
 
     await live.wait(1)
     table = await live.run(live.mod, "leaderboard", mode="daily")
     assert secret in (await live.press(live.bob, table, "Check")).text
-    replay = await live.press(live.bob, shared, "Replay")
+    replay = await live.press(live.bob, shared, custom_id=replay_button)
     [file] = (await live.press(live.bob, replay, "Download")).files.values()
     record = TacticsRecord.from_json(json.loads(file))
     assert record.secret == secret
@@ -205,7 +199,7 @@ async def test_losing_ones_data_gives_no_second_attempt_even_after_an_import(liv
         await restore(copy, enumerate(lines))
     await live.restart()
     assert "had your attempt" in (await live.run(live.ann, "daily")).text
-    await live.wait(DAY)
+    await live.wait(DAY + 2 * HOUR)
     assert is_in_play(await live.run(live.ann, "daily"))
     await live.bot.scheduler.forget_old()
     assert [each["day"] for each in await live.export("daily_ticket")] == ["2027-03-11"]
@@ -262,9 +256,10 @@ async def test_the_streak_stands_while_yesterdays_attempt_is_open(live):
 async def test_a_shared_replay_tells_nothing_of_the_server_where_it_was_begun(live):
     other = live.discord.guild()
     await live.run(other.member("Nick", id=live.ann.id), "daily", there := other.channel())
-    shared = await live.press(live.ann, await finish(live, live.ann), "Share")
-    await live.wait(14 * HOUR)
-    replay = await live.press(live.bob, shared, "Replay")
+    board = await finish(live, live.ann)
+    shared = await live.press(live.ann, board, "Share")
+    await live.wait(25 * HOUR)
+    replay = await live.press(live.bob, shared, custom_id=f"cw:open_replay:{match_id(board)}")
     [file] = (await live.press(live.bob, replay, "Download")).files.values()
     assert "Ann" in replay.text
     assert not re.search(f"Nick|{other.id}|{there.id}", replay.text + file.decode())
@@ -272,7 +267,12 @@ async def test_a_shared_replay_tells_nothing_of_the_server_where_it_was_begun(li
 
 @pytest.mark.parametrize(
     ("kind", "change"),
-    [("daily_deal", {"secret": ""}), ("daily_deal", {"secret": "another"}), ("game", {"private": False})],
+    [
+        ("daily_deal", {"secret": ""}),
+        ("daily_deal", {"secret": "another"}),
+        ("game", {"private": False}),
+        ("game", {"closes_at": 4e9}),
+    ],
 )
 async def test_an_export_whose_daily_deal_was_edited_is_refused(live, tmp_path, kind, change):
     await live.run(live.ann, "daily")

@@ -1,11 +1,17 @@
 """The daily post. The clock starts at noon on Wednesday, 10 March 2027."""
 
+import asyncio
+import re
+
 import pytest
 
+from bot.features.daily import post_service
 from bot.features.servers import forget
+from bot.storage.backend import StorageError
 from tests.conftest import both_databases
 from tests.support.calendar import WAYS, at, be_down_until, go_to, move_by_export
-from tests.support.tactics import is_in_play, play_rounds
+from tests.support.daily import attempt, best_card, finish, highest_card
+from tests.support.tactics import is_in_play
 
 
 @pytest.fixture
@@ -14,12 +20,21 @@ async def news(live):
     return channel
 
 
-async def play(live, member):
-    await play_rounds(live, await live.run(member, "daily"), (member,))
+@pytest.fixture
+async def post(live, news):
+    """Thursday's, a minute after it was sent."""
+    for moment in ("09:00", "09:01"):
+        await go_to(live, at(f"2027-03-11T{moment}"))
+    [post] = news.messages
+    return post
+
+
+def edits_of(live, post):
+    return [each for each in live.own_requests() if each.method == "PATCH" and each.path.endswith(str(post.id))]
 
 
 async def test_without_the_setting_nothing_is_posted(live):
-    await play(live, live.ann)
+    await finish(live, live.ann)
     await live.wait(3 * 86_400)
     assert live.own_requests() == []
 
@@ -28,25 +43,168 @@ async def test_without_the_setting_nothing_is_posted(live):
 @pytest.mark.parametrize("way", WAYS)
 async def test_it_comes_once_with_the_podium_of_the_deal_that_has_closed(live, news, way):
     for member in (live.ann, live.bob):
-        await play(live, member)
+        await finish(live, member)
     await go_to(live, at("2027-03-11T08:00"), way)
-    await play(live, live.cy)
+    await finish(live, live.cy)
     await go_to(live, at("2027-03-11T08:59:59"), way)
     assert news.messages == []
     for moment in ("09:00", "09:01", "23:59"):
         await go_to(live, at(f"2027-03-11T{moment}"), way)
     [post] = news.messages
-    told = "#435** is ready", "2 people here played #434", "#1 Ann", "Bob", "Par: ", "streak: 1 day"
-    assert ([each for each in told if each not in post.text], "Cy" in post.text, post.pings) == ([], False, set())
+    today, yesterday = post.text.split("\n\n")[:2]
+    assert today == "**📅 Daily deal #435** is ready.\n⭐ Cy"
+    assert re.fullmatch(r"2 people here played #434.\n🥇 \*\*Ann, Bob\*\* · .+\n🎯 Par: .+\n🔥 .+: 1 day", yesterday)
+    assert post.pings == set()
     assert is_in_play(await live.press(live.mod, post, "Play"))
 
 
-async def test_just_after_midnight_it_tells_of_the_deal_before_the_one_that_is_still_open(live, news):
+async def test_the_podium_is_also_a_picture_unless_pictures_are_off(live, news):
+    await finish(live, live.ann)
+    await go_to(live, at("2027-03-11T09:00"))
+    await finish(live, live.ann)
+    await live.run(live.mod, "settings", pictures=False)
+    await go_to(live, at("2027-03-12T09:00"))
+    assert [len(each.files) for each in news.messages] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("zone", "offset"),
+    [("America/Los_Angeles", "-08:00"), ("Australia/Sydney", "+11:00"), ("Pacific/Kiritimati", "+14:00")],
+)
+async def test_the_morning_post_tells_of_the_evening_before_and_its_deal_lasts_the_day(live, news, zone, offset):
+    await live.run(live.mod, "settings", timezone=zone)
+    await go_to(live, at(f"2027-03-11T21:00{offset}"))
+    await finish(live, live.ann)
+    await go_to(live, at(f"2027-03-12T09:00{offset}"))
+    post = news.messages[-1]
+    assert "#436** is ready" in post.text
+    assert "1 person here played #435.\n🥇 **Ann**" in post.text
+    await go_to(live, at(f"2027-03-12T23:59{offset}"))
+    assert "Daily deal #436" in (await live.press(live.ann, post, "Play")).text
+
+
+async def test_a_post_just_after_midnight_adds_those_who_finish_in_the_extra_hour(live, news):
+    await go_to(live, at("2027-03-10T23:59"))
     await live.run(live.mod, "settings", daily_time="0:30")
-    await play(live, live.ann)
+    board = await live.run(live.ann, "daily")
     await go_to(live, at("2027-03-11T00:30"))
+    await finish(live, live.ann, board)
+    await live.wait(60)
     [post] = news.messages
-    assert ("Nobody here finished #433" in post.text, "Ann" in post.text) == (True, False)
+    assert "1 person here played #434.\n🥇 **Ann**" in post.text
+
+
+@both_databases
+async def test_it_names_those_who_finish_with_their_stars_and_no_score(live, post):
+    await live.run(live.cy, "daily")
+    for player, keep in ((live.ann, highest_card), (live.bob, best_card)):
+        await attempt(live, player, keep)
+        await live.wait(60)
+    assert post.text.split("\n\n")[0] == "**📅 Daily deal #435** is ready.\n⭐⭐⭐ Bob\n⭐ Ann"
+    assert post.pings == set()
+
+
+@pytest.mark.parametrize("way", WAYS)
+async def test_it_is_edited_at_most_once_a_minute_and_only_with_news(live, post, way):
+    await finish(live, live.ann)
+    await live.wait(0)
+    edited_at = live.clock.now()
+    for player in (live.bob, live.cy):
+        await finish(live, player)
+    await go_to(live, edited_at + 59, way)
+    assert "⭐ Ann\n" in post.text
+    await go_to(live, edited_at + 60, way)
+    assert "⭐ Ann, Bob, Cy\n" in post.text
+    await live.run(live.ann, "daily")
+    await go_to(live, edited_at + 3600, way)
+    assert len(edits_of(live, post)) == 2
+
+
+async def test_somebody_who_finished_elsewhere_is_named_once_they_open_the_deal_here(live, post):
+    await finish(live, live.ann, channel=live.discord.dm_with_bot(live.ann))
+    await live.wait(60)
+    assert "Ann" not in post.text
+    await live.press(live.ann, post, "Play")
+    await live.wait(60)
+    assert "⭐ Ann" in post.text
+
+
+@pytest.mark.parametrize("how", ["erase", "ban"])
+async def test_the_erased_and_the_banned_leave_the_latest_post(live, post, how):
+    await finish(live, live.ann)
+    await live.wait(60)
+    if how == "erase":
+        await live.erase_id(live.ann.id)
+    else:
+        await live.confirm(live.mod, "moderate ban", player=live.ann)
+    await live.wait(60)
+    assert "Ann" not in post.text
+
+
+async def test_a_deleted_post_is_left_alone_until_the_next(live, news, post):
+    post.delete()
+    for player in (live.ann, live.bob):
+        await finish(live, player)
+        await live.wait(60)
+    assert len(edits_of(live, post)) == 1
+    await go_to(live, at("2027-03-12T09:00"))
+    assert ["Ann, Bob" in each.text for each in news.messages] == [True]
+
+
+async def test_an_edit_that_fails_in_passing_is_made_a_minute_later(live, post):
+    live.discord.fail("PATCH", str(post.id), status=503)
+    await finish(live, live.ann)
+    for seconds in (0, 30):
+        await live.wait(seconds)
+    assert "Ann" not in post.text
+    await live.wait(30)
+    assert "⭐ Ann" in post.text
+
+
+@pytest.mark.parametrize(("players", "ending"), [(6, "P4, P5**"), (9, "P5 and 3 others**")])
+async def test_everybody_who_shares_a_place_is_named_or_counted(live, news, players, ending):
+    await live.run(live.mod, "settings", pictures=False)
+    for number in range(players):
+        await finish(live, live.guild.member(f"P{number}"))
+    await go_to(live, at("2027-03-11T09:00"))
+    assert ending in news.messages[0].text
+
+
+async def test_only_a_servers_first_post_says_welcome(live, news, post):
+    await go_to(live, at("2027-03-12T09:00"))
+    assert "Welcome!" in post.text
+    assert "Nobody" not in post.text
+    assert "Nobody here finished #435" in news.messages[1].text
+
+
+async def test_a_stop_before_it_is_sent_loses_no_day(live, news, monkeypatch):
+    reached = asyncio.Event()
+
+    async def hang(*args, **options):
+        reached.set()
+        await asyncio.Future()
+
+    monkeypatch.setattr(live.bot.channels, "send", hang)
+    posting = asyncio.create_task(go_to(live, at("2027-03-11T09:00")))
+    await reached.wait()
+    posting.cancel()
+    await asyncio.wait([posting])
+    await be_down_until(live, at("2027-03-11T09:05"))
+    assert len(news.messages) == 1
+
+
+async def test_a_failure_just_after_it_is_sent_brings_no_second_and_it_is_still_edited(live, news, monkeypatch):
+    async def fail(*args):
+        raise StorageError("the database has gone")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(post_service, "note_sent", fail)
+        await go_to(live, at("2027-03-11T09:00"))
+    await be_down_until(live, at("2027-03-11T09:01"))
+    await finish(live, live.ann)
+    await live.wait(60)
+    [post] = news.messages
+    assert "⭐ Ann" in post.text
 
 
 @pytest.mark.parametrize(
@@ -117,20 +275,15 @@ async def test_a_late_one_is_not_repeated_on_time(live, news):
     assert len(news.messages) == 1
 
 
-async def test_a_new_time_zone_does_not_repeat_it(live, news):
-    await go_to(live, at("2027-03-11T09:00"))
-    await live.run(live.mod, "settings", timezone="Australia/Sydney")
-    for moment, posted in (("11T22:00", 1), ("12T22:00", 2)):
-        await go_to(live, at(f"2027-03-{moment}"))
+@pytest.mark.parametrize(
+    ("zone", "next_post"), [("America/Los_Angeles", "12T09:00-08:00"), ("Australia/Sydney", "12T09:00+11:00")]
+)
+async def test_a_new_time_zone_repeats_no_dates_post(live, news, post, zone, next_post):
+    await live.run(live.mod, "settings", timezone=zone)
+    for offset, posted in ((-1, 1), (0, 2)):
+        await go_to(live, at(f"2027-03-{next_post}") + offset)
         assert len(news.messages) == posted
-
-
-async def test_a_short_day_repeats_no_results(live, news):
-    await live.run(live.mod, "settings", timezone="America/New_York", daily_time="8pm")
-    for moment in ("14T01:00", "15T00:00"):
-        await go_to(live, at(f"2027-03-{moment}"))
-    assert ["Nobody here finished #437" in each.text for each in news.messages] == [True, False]
-    assert "Nobody" not in news.messages[1].text
+    assert "#436** is ready" in news.messages[1].text
 
 
 async def test_a_time_that_is_still_to_come_brings_that_days_post(live, news):

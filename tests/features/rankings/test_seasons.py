@@ -13,7 +13,7 @@ from tests.support.records import assert_a_backup_gives_the_same, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import match_id, play_rounds, rated_win
 
-APRIL = at("2027-04-01T00:00:10")
+APRIL = at("2027-04-01T01:00:10")
 
 
 async def three_over_one_and_two_over_two(live):
@@ -36,7 +36,7 @@ async def test_every_table_of_wins_goes_by_people_beaten(live, period):
 
 
 async def test_a_months_table_says_when_it_ends(live):
-    assert f"It ends <t:{APRIL - 10}:R>" in await month(live)
+    assert f"It ends <t:{at('2027-04-01T00:00')}:R>" in await month(live)
 
 
 async def test_a_month_from_before_the_rule_keeps_its_champion_in_an_export_too(live, tmp_path):
@@ -88,7 +88,7 @@ async def test_an_empty_table_points_to_one_with_games_and_two_friends_see_their
     assert "Provisional\n**Ann**\nRating" in board.text
     await live.press(live.ann, board, "This week")
     assert "#1 Ann" in board.text
-    assert "Three points" in (await live.press(live.ann, board, "Daily")).text
+    assert "Three stars" in (await live.press(live.ann, board, "Daily")).text
 
 
 def test_a_pairs_later_games_of_a_month_weigh_less():
