@@ -113,11 +113,10 @@ async def streaks(db: Reader, user_id: int, today: Day) -> Streaks:
 
 
 async def server_streak(db: Reader, guild_id: int, last: Day) -> int:
-    """Of days on which anybody there finished the deal."""
-    found = await db.fetch(
-        f"SELECT DISTINCT v.day {_FINISHED} AND v.day <= ? ORDER BY 1 DESC", guild_id, last.since_epoch
-    )
-    return streak_to((day for (day,) in found), last)
+    """Return the streak of dates, up to `last`, on which anybody there finished the deal."""
+    finished_there = f"SELECT 1 {_FINISHED} AND v.day = d.day LIMIT 1"
+    sql = f"SELECT d.day FROM daily_deals d WHERE ({finished_there}) = 1 AND d.day <= ? ORDER BY 1 DESC"
+    return streak_to((day for (day,) in await db.fetch(sql, guild_id, last.since_epoch)), last)
 
 
 async def last_played(db: Reader, guild_id: int) -> Day:
