@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 MOST_KEPT = 300
 _MOST_AT_ONCE = 32  # any others are asked for when they are next drawn
 _GIVE_UP_SECONDS = 10
+_WAIT_SECONDS = 2  # before a post of the bot's own
 RETRY_SECONDS = 10 * 60
 
 
@@ -48,12 +49,12 @@ class Avatars:
             if person.avatar:
                 self.portrait(person.avatar)
 
-    async def wait_for(self, people: Iterable[Person], seconds: float) -> None:
+    async def wait_for(self, people: Iterable[Person]) -> None:
         """Fetch these people's avatars, and return when they are here or the time is up."""
         people = list(people)
         self.prepare(people)
         if fetches := [self.under_way[each.avatar] for each in people if each.avatar in self.under_way]:
-            await asyncio.wait(fetches, timeout=seconds)
+            await asyncio.wait(fetches, timeout=_WAIT_SECONDS)
 
     def forget(self, user_id: int) -> None:
         for cache in self._kept, self._failed:

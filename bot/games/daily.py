@@ -22,9 +22,13 @@ class Day(NamedTuple):
         return cls.of(local_time(timezone, moment).date())
 
     @classmethod
+    def last_closed(cls, moment: float, timezone: str) -> "Day":
+        return cls.at(moment - _EXTRA_SECONDS, timezone).before
+
+    @classmethod
     def last_revealed(cls, moment: float) -> "Day":
         """Return the latest date that has closed in every zone."""
-        return cls.at(moment - _EXTRA_SECONDS, LAST_ZONE).before
+        return cls.last_closed(moment, LAST_ZONE)
 
     @classmethod
     def of(cls, when: date) -> "Day":

@@ -33,8 +33,10 @@ class Line(msgspec.Struct, tag_field="kind"):
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator["Line"]:
         columns = ", ".join(cls.__struct_fields__)
+        flags = {index for index, field in enumerate(msgspec.structs.fields(cls)) if field.type is bool}
         async for row in stream(f"SELECT {columns} FROM {cls.table} ORDER BY {columns}"):
-            yield cls.from_row(row)
+            # SQLite gives a flag as 0 or 1.
+            yield cls.from_row([bool(value) if index in flags else value for index, value in enumerate(row)])
 
     @classmethod
     def from_row(cls, row: Row) -> "Line":

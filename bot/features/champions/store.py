@@ -9,7 +9,6 @@ from bot.core.languages import ENGLISH
 from bot.core.people import Erasure
 from bot.features.champions.model import Crowning, Holder, Obstacle, Stuck
 from bot.storage import members, timers
-from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Id, Line, Text
 from bot.storage.timers import Timer
@@ -102,8 +101,3 @@ class HolderLine(Line, tag="role_holder"):
     role_id: Id
     user_id: Id
     given: bool = False
-
-    @classmethod
-    def from_row(cls, row: Row) -> Line:
-        guild_id, role_id, user_id, given = row
-        return cls(guild_id, role_id, user_id, bool(given))

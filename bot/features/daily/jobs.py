@@ -20,7 +20,6 @@ from engine.dealing import digest
 
 _AFTER_FAILURE_SECONDS = 30  # soon enough for Discord to know it again, if it did land
 _BETWEEN_EDITS_SECONDS = 60
-_WAIT_FOR_FACES_SECONDS = 2
 
 
 async def post(bot: Bot, timer: Timer) -> float | None:
@@ -83,7 +82,7 @@ async def _edit(bot: Bot, message: PostMessage, words: Wording) -> None:
 
 async def _fetch_faces(bot: Bot, news: News, words: Wording) -> None:
     if words.pictures:
-        await bot.avatars.wait_for(post_views.people_drawn(news), _WAIT_FOR_FACES_SECONDS)
+        await bot.avatars.wait_for(post_views.people_drawn(news))
 
 
 def _text_hash(news: News, words: Wording) -> str:

@@ -74,8 +74,8 @@ async def news_for(db: Reader, message: PostMessage) -> News:
     return News(
         day=day,
         is_first=message.is_first,
-        results=await store.results(db, message.guild_id, day),
-        results_before=await store.results(db, message.guild_id, day.before),
+        results=await store.results(db, message.guild_id, await store.deal(db, day)),
+        results_before=await store.results(db, message.guild_id, deal_before),
         par_before=deal_before.par if deal_before else None,
         streak=await store.server_streak(db, message.guild_id, day.before),
     )

@@ -79,8 +79,8 @@ class PostingLine(Line, tag="daily_post"):
 
     @classmethod
     def from_row(cls, row: Row) -> Line:
-        guild_id, locale, first_day, last_day, posted_at, refused = row
-        return cls(guild_id, locale, Day(first_day).as_date, Day(last_day).as_date, posted_at, bool(refused))
+        guild_id, locale, first_day, last_day, *others = row
+        return cls(guild_id, locale, Day(first_day).as_date, Day(last_day).as_date, *others)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         first_day, last_day = (Day.of(each).since_epoch for each in (self.first_day, self.last_day))
@@ -99,8 +99,8 @@ class PostMessageLine(Line, tag="daily_post_message"):
 
     @classmethod
     def from_row(cls, row: Row) -> Line:
-        guild_id, day, channel_id, message_id, is_first, text_hash = row
-        return cls(guild_id, Day(day).as_date, channel_id, message_id, bool(is_first), text_hash)
+        guild_id, day, *others = row
+        return cls(guild_id, Day(day).as_date, *others)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         day = Day.of(self.day).since_epoch

@@ -11,7 +11,7 @@ from bot.core.wording import Wording
 from bot.features.daily import views
 from bot.features.daily.model import DailyResult, News
 from bot.games.boards.daily import STAR, score, title
-from bot.games.pictures import MOST_ON_A_STEP, Step, podium_picture
+from bot.games.pictures import Step, people_on, podium_picture
 
 # Of those who share a place or a number of stars. So many names of this length fit one message.
 _MOST_NAMED = 6
@@ -28,7 +28,7 @@ def post(words: Wording, news: News) -> Post:
 
 
 def people_drawn(news: News) -> list[Person]:
-    return [person for step in _podium(news) for person in step.people[:MOST_ON_A_STEP]]
+    return people_on(_podium(news))
 
 
 def refused(words: Wording) -> str:
@@ -59,7 +59,7 @@ def _day_before(words: Wording, news: News) -> str:
     return join_lines(
         words.plural("{n} person here played #{number}.", "{n} people here played #{number}.", players, number=number),
         *(f"{MEDALS[step.place]} {bold(_names(words, step.people))} · {step.score(words)}" for step in _podium(news)),
-        "🎯 " + views.par_line(words, news.par_before) if news.par_before else None,
+        views.target(words, news.par_before) if news.par_before else None,
         streak,
     )
 

@@ -90,8 +90,8 @@ async def take_up(db: Database, action: Action, bot: Person) -> Match:
 
 
 async def board(db: Reader, action: Action, day: Day, number: int) -> DailyBoard:
-    results = await store.results(db, action.guild_id, day)
     deal = await store.deal(db, day)
+    results = await store.results(db, action.guild_id, deal)
     timezone = await _timezone(db, action.guild_id)
     return DailyBoard(
         day=day,

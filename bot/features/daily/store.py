@@ -55,10 +55,8 @@ async def add_deal(tx: Transaction, made: Deal) -> None:
 
 async def open_in_every_zone(tx: Transaction) -> None:
     """Let every zone play those of an earlier release's deals whose secrets it cannot have shown."""
-    yesterday = Day.at(tx.now, UTC).before
-    last_shown = yesterday if yesterday.closes_at(UTC) <= tx.now else yesterday.before
     sql = "UPDATE daily_deals SET every_zone = TRUE WHERE day > ? AND NOT every_zone"
-    await tx.execute(sql, last_shown.since_epoch)
+    await tx.execute(sql, Day.last_closed(tx.now, UTC).since_epoch)
 
 
 async def drop_deals_not_begun(tx: Transaction) -> None:
@@ -123,13 +121,13 @@ async def last_played(db: Reader, guild_id: int) -> Day:
     return Day(await db.fetch_number("SELECT MAX(day) FROM daily_visits WHERE guild_id = ?", guild_id))
 
 
-async def results(db: Reader, guild_id: int, day: Day) -> list[DailyResult]:
-    """Return a date's finished attempts on a server, best first."""
-    if not (dealt := await deal(db, day)):
+async def results(db: Reader, guild_id: int, dealt: Deal | None) -> list[DailyResult]:
+    """Return a deal's finished attempts on a server, best first. A date without a deal has none."""
+    if not dealt:
         return []
     columns = f"m.daily_score, m.daily_stars, v.user_id, {members.profile_columns('n')}"
     sql = f"SELECT {columns} {_FINISHED} AND v.day = ? ORDER BY m.daily_score DESC, m.ended_at, v.user_id"
-    found = await db.fetch(sql, guild_id, day.since_epoch)
+    found = await db.fetch(sql, guild_id, dealt.day.since_epoch)
     ranked = []
     for place, (points, stars, user_id, *profile) in zip(shared_places([row[0] for row in found]), found, strict=True):
         score = DailyScore(points)
@@ -211,11 +209,6 @@ class DealLine(_OfADay, tag="daily_deal"):
     secret: Secret
     par: Annotated[int, Meta(ge=-1000, le=1000)] | None = None
     every_zone: bool = False
-
-    @classmethod
-    def from_row(cls, row: Row) -> Line:
-        *others, every_zone = row
-        return super().from_row((*others, bool(every_zone)))
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         await super().restore(tx, as_written)

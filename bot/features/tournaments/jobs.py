@@ -26,7 +26,6 @@ from bot.storage.timers import Timer
 
 _STOPS_THE_VISIT = (ErrorKind.PASSING, ErrorKind.CHANNEL_GONE)
 _AFTER_REFUSAL_SECONDS = 60
-_WAIT_FOR_FACES_SECONDS = 2
 _LAST_WORD_AGAIN_SECONDS = 15 * 60
 
 
@@ -145,7 +144,7 @@ class _Visit:
         if tournament.phase is Phase.FINISHED:
             if self._place.settings.pictures:
                 people = (each.entrant.person for each in arena_views.on_the_podium(self._view))
-                await self._bot.avatars.wait_for(people, _WAIT_FOR_FACES_SECONDS)
+                await self._bot.avatars.wait_for(people)
             render = partial(self._event.last_word, link=self._place.link(messages.live_id))
         elif tournament.phase is Phase.VOID:
             render = partial(notices.called_off, event=self._view, following=following)

@@ -12,7 +12,7 @@ from bot.core.wording import Wording
 from bot.games.pictures.bracket import Bout, bracket_picture
 from bot.games.pictures.chart import chart_picture
 from bot.games.pictures.choice import choice_picture
-from bot.games.pictures.podium import MOST_ON_A_STEP, Step, podium_picture
+from bot.games.pictures.podium import Step, people_on, podium_picture
 from bot.games.pictures.table import (
     early_resignation_picture,
     flip_picture,
@@ -24,7 +24,6 @@ from engine.dealing import deal
 from engine.game import Game
 
 __all__ = [
-    "MOST_ON_A_STEP",
     "Bout",
     "Step",
     "bracket_picture",
@@ -33,6 +32,7 @@ __all__ = [
     "early_resignation_picture",
     "flip_picture",
     "last_picture",
+    "people_on",
     "podium_picture",
     "prepare",
     "round_picture",

@@ -33,8 +33,12 @@ def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:
     for place, people, score in steps:
         names = words.listing(map(words.plain_name, people[:MOST_ON_A_STEP]), max(len(people) - MOST_ON_A_STEP, 0))
         told.append(words.say("Place {place}: {points}", place=place, points=f"{names}, {score(words)}"))
-    drawn = [person for step in steps for person in step.people[:MOST_ON_A_STEP]]
-    return picture("podium.png", words, drawn, partial(_draw, steps=steps), alt_text.sentences(told))
+    return picture("podium.png", words, people_on(steps), partial(_draw, steps=steps), alt_text.sentences(told))
+
+
+def people_on(steps: Sequence[Step]) -> list[Person]:
+    """Return those whom the podium draws."""
+    return [person for step in steps for person in step.people[:MOST_ON_A_STEP]]
 
 
 def _draw(frame: Frame, steps: Sequence[Step]) -> None:
