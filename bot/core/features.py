@@ -66,6 +66,7 @@ class Feature:
 
     # What it adds to other features' answers.
     events_in: Callable[[Reader, int], Awaitable[Sequence[Event] | None]] = nothing  # a channel
+    events_awaited: Callable[[Reader, Action], Awaitable[Sequence[Event] | None]] = nothing  # by the caller
     own_lines: Callable[[Reader, Action], Awaitable[Sequence[Phrase] | None]] = nothing  # for `/games` and `/play`
     board_heading: Callable[[Reader, MatchView], Awaitable[Phrase | None]] = nothing
     stats_note: Callable[[Reader, int, int], Awaitable[StatsNote | None]] = nothing  # for a server and a person

@@ -76,6 +76,12 @@ class Post(NamedTuple):
     pings: tuple[int, ...] = ()  # nobody else is ever pinged
     download: Download | None = None
     pinged_role: int | None = None
+    is_for_everybody: bool = False  # it invites the whole channel
+
+    @property
+    def is_silent(self) -> bool:
+        """Return whether it is posted without a notification, even to those who chose All Messages."""
+        return not (self.pings or self.pinged_role or self.is_for_everybody)
 
 
 def length(text: str) -> int:

@@ -14,6 +14,7 @@ STILL_WORKING = translatable(
     "I'm still working on what you asked for just now. Try again in a moment: your games carry on as usual."
 )
 NOT_ALLOWED = translatable("You can't use that here. Ask an admin, or see `/help` for what you can do.")
+NOT_POSTED = translatable("That was not posted, because Discord doesn't let you post here. Try another channel.")
 COOLDOWN = translatable("You've only just used that. Try again in {seconds} s.")
 OUTDATED = translatable("I don't know that command or button. Reload Discord, then see `/help`.")
 BAD_OPTION = translatable("I can't use that value. Pick one that Discord offers as you type the command.")

@@ -43,6 +43,11 @@ def is_click(interaction: discord.Interaction) -> bool:
     return interaction.type is discord.InteractionType.component
 
 
+def is_click_in_private(interaction: discord.Interaction) -> bool:
+    """Return whether it is a click on a message that only the clicker sees."""
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
 def is_outside_servers(interaction: discord.Interaction) -> bool:
     """In a DM or a group, or on a server that lacks the bot."""
     return not interaction.guild_id or came_by_user_install_alone(interaction)

@@ -12,7 +12,7 @@ from discord import app_commands
 from bot.core import refusals
 from bot.core.questions import NeedsConfirming
 from bot.core.refusals import Closed, Refusal
-from bot.discord_ui.actions import is_click, is_outside_servers
+from bot.discord_ui.actions import is_click, is_click_in_private, is_outside_servers
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.sending.errors import REQUEST_ERRORS
 from bot.discord_ui.sending.replies import Replies
@@ -38,7 +38,7 @@ class ErrorHandler:
         if isinstance(error, AlreadyHandled):
             await Response.to(interaction).withdraw()
         elif isinstance(error, NeedsConfirming):
-            is_on_question = error.is_asked_again and bool(interaction.message and interaction.message.flags.ephemeral)
+            is_on_question = error.is_asked_again and is_click_in_private(interaction)
             await self._replies.private(interaction, error.render, edit=is_on_question)
         elif answer := self.answers.get(type(error)):
             try:

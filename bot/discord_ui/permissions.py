@@ -6,6 +6,7 @@ import discord
 
 from bot.core.languages import translatable
 from bot.core.post import Post, Render, join_lines
+from bot.core.refusals import NOT_POSTED, Refusal
 from bot.core.wording import Wording
 from bot.discord_ui.actions import is_outside_servers
 
@@ -31,11 +32,25 @@ def user_install_link(application_id: int) -> str:
 
 def missing_to_post(interaction: discord.Interaction) -> list[str]:
     """An answer needs no permission, but the bot's own posts do. Without Attach Files they go as text."""
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    needed = ["view_channel", "send_messages_in_threads" if in_thread else "send_messages", "embed_links"]
+    needed = ["view_channel", _permission_to_send(interaction), "embed_links"]
     if isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel):
         needed.append("connect")
     return _missing(interaction, needed)
+
+
+def bot_may_post(interaction: discord.Interaction) -> bool:
+    return not is_outside_servers(interaction) and not missing_to_post(interaction)
+
+
+def require_member_may_post(interaction: discord.Interaction) -> None:
+    """Raise a Refusal if the member may not write here, since the bot must not do it for them."""
+    held = interaction.permissions
+    if interaction.guild_id and not held.administrator and not getattr(held, _permission_to_send(interaction)):
+        raise Refusal(NOT_POSTED)
+
+
+def _permission_to_send(interaction: discord.Interaction) -> str:
+    return "send_messages_in_threads" if isinstance(interaction.channel, discord.Thread) else "send_messages"
 
 
 def may_be_no_member(interaction: discord.Interaction) -> bool:

@@ -33,10 +33,11 @@ class Role(StrEnum):
     RESULT = "result"
     OVERVIEW = "bracket"
     THREAD_LINK = "signpost"  # an invitation on which its subject's thread hangs
-    # Notices have no buttons, and are never the live message.
+    # Notices are never the live message.
     WAIT_NOTICE = "wait"
     AUTO_NOTICE = "auto"
     TURN_NOTICE = "turn"
+    CALL_NOTICE = "call"  # invites others to a challenge or an arena
 
 
 class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -58,7 +59,7 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_notice(self) -> bool:
-        return self.role in (Role.WAIT_NOTICE, Role.AUTO_NOTICE, Role.TURN_NOTICE)
+        return self.role in (Role.WAIT_NOTICE, Role.AUTO_NOTICE, Role.TURN_NOTICE, Role.CALL_NOTICE)
 
     def shows_same_step_as(self, other: "PostedMessage") -> bool:
         return (self.role, self.round) == (other.role, other.round)

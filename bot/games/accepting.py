@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 from bot.core.people import Action
 from bot.core.places import Place
+from bot.core.post import Post
 from bot.core.refusals import Closed, Refusal
 from bot.core.settings import Threads
+from bot.core.wording import Wording
 from bot.games import events, lifecycle, refusals
+from bot.games.boards.challenges import challenge_back_buttons
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.match import Match
 from bot.games.store import barriers, matches
+from bot.games.visible import challenge_view
 from bot.storage import members, timers
 from bot.storage.database import Transaction
 from engine.cards import Seat
@@ -36,9 +40,19 @@ class NeedsThread(Exception):
         self.challenge = challenge
 
 
+class Lapsed(Closed):
+    def __init__(self, challenge: Challenge) -> None:
+        super().__init__(refusals.CHALLENGE_LAPSED)
+        self._challenge = challenge_view(challenge)
+
+    def render(self, words: Wording) -> Post:
+        """Word it with Challenge back, which outside servers cannot be put on the challenge's own message."""
+        return super().render(words)._replace(buttons=challenge_back_buttons(words, self._challenge))
+
+
 def require_open(challenge: Challenge, now: float) -> None:
     if challenge.has_lapsed(now):
-        raise Closed(refusals.CHALLENGE_LAPSED)
+        raise Lapsed(challenge)
     if not challenge.is_open:
         raise Closed(refusals.CHALLENGE_CLOSED)
 

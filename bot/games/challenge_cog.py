@@ -9,27 +9,30 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core.people import Action
+from bot.core.post import Render
 from bot.core.refusals import OUTDATED, Refusal
-from bot.discord_ui.actions import action_of, choices_of, person_of
+from bot.discord_ui.actions import action_of, choices_of, is_click_in_private, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.live import notes
-from bot.discord_ui.permissions import can_make_threads
+from bot.discord_ui.permissions import bot_may_post, can_make_threads, require_member_may_post
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
 from bot.games import challenging, lookup, moves, pairing, showing
 from bot.games.accepting import Room
-from bot.games.boards import challenges
+from bot.games.boards import challenges, notices
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.challenging import AlreadyChallenged
 from bot.games.match import AnyGame, Match
 from bot.games.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
 from bot.games.origin import Friendly, Practice
-from bot.games.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE
+from bot.games.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE, NOT_YOUR_CHALLENGE, OPPONENT_ERASED
 from bot.games.store import matches
 from bot.games.subjects import ChallengeSubject
 from bot.games.terms import LEVELS, PACES, Pace, Terms
 from bot.games.threads import with_room
+from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine.game import MAX_ROUNDS
@@ -68,7 +71,12 @@ class Challenges(Cog):
 
     @button("find_game")
     async def find_game(self, interaction: discord.Interaction) -> None:
-        await self._challenge(interaction, None)
+        if is_click_in_private(interaction):
+            require_member_may_post(interaction)
+        if is_click_in_private(interaction) and bot_may_post(interaction):
+            await self._find_game_from_private(interaction)
+        else:
+            await self._challenge(interaction, None)
 
     @button("find_game_in_parent")
     async def find_game_in_parent(self, interaction: discord.Interaction) -> None:
@@ -76,8 +84,7 @@ class Challenges(Cog):
             raise Refusal(OUTDATED)
         # Its answer stays in the thread, so its token will not lead to the challenge's message.
         action = replace(action_of(interaction), channel_id=interaction.channel.parent_id, token=None)
-        terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))
-        game = await challenging.challenge(self.db, action, None, terms, Friendly(), Room(can_make_thread=True))
+        game = await self._challenge_anyone(action, Room(can_make_thread=True))
         link = await lookup.link_to(self.db.read(), game)
         await self.replies.private(interaction, partial(challenges.looking_in_parent, link=link))
         await self.bot.live.repaint_soon(game.id)
@@ -94,6 +101,20 @@ class Challenges(Cog):
     async def rematch(self, interaction: discord.Interaction, match_id: int) -> None:
         await self._rematch(interaction, match_id, step_up=False)
 
+    @button("challenge_back")
+    async def challenge_back(
+        self, interaction: discord.Interaction, rival_id: int, challenged_id: int, mode: str, rounds: int, pace: Pace
+    ) -> None:
+        """Challenge whoever made a challenge that has lapsed. That is soon forgotten, so the button holds its terms."""
+        action = action_of(interaction)
+        if action.person.id != challenged_id:
+            raise Refusal(NOT_YOUR_CHALLENGE)
+        if not (rival := await members.find(self.db.read(), action.guild_id, rival_id)):
+            raise Refusal(OPPONENT_ERASED)
+        terms = Terms(mode_named(mode), rounds or None, pace=pace)
+        room = Room(can_make_threads(interaction))
+        await self._make(interaction, partial(challenging.challenge, self.db, action, rival, terms, Friendly(), room))
+
     @button("step_up")
     async def step_up(self, interaction: discord.Interaction, match_id: int) -> None:
         await self._rematch(interaction, match_id, step_up=True)
@@ -102,7 +123,7 @@ class Challenges(Cog):
     async def accept(self, interaction: discord.Interaction, challenge_id: int) -> None:
         accept = partial(challenging.accept, self.db, action_of(interaction), challenge_id)
         match = await with_room(self.bot, interaction, accept)
-        if interaction.message and interaction.message.flags.ephemeral:
+        if is_click_in_private(interaction):
             await showing.show_after_question(self.bot, interaction, match)
         else:
             await showing.show(self.bot, interaction, match)
@@ -181,16 +202,36 @@ class Challenges(Cog):
         await self.bot.live.answer(interaction, subject, render, new_message=True)
         if Response.to(interaction).forced_private:
             await challenging.close(self.db, game.id, ChallengeStatus.HIDDEN)  # its message will say why
-        elif not game.opponent:
-            await self._tell_of_any_wait(interaction, game)
+        elif not game.opponent and (note := await self._note_on_any_wait(game)):
+            await self.replies.add(interaction, note)
 
-    async def _tell_of_any_wait(self, interaction: discord.Interaction, challenge: Challenge) -> None:
+    async def _find_game_from_private(self, interaction: discord.Interaction) -> None:
+        """Answer in private and post by channel, since a public answer would look like a reply to a deleted message."""
+        action = replace(action_of(interaction), token=None)  # its answer will not be the challenge's message
+        room = Room(can_make_threads(interaction))
+        game = await self._despite_a_deleted_one(partial(self._challenge_anyone, action, room))
+        answer: Render
+        if isinstance(game, Match):
+            live_id = await notes.live_id(self.db.read(), game.id)
+            answer = partial(notices.go_to_board, match=match_view(game), live_id=live_id)
+        else:
+            showing.prepare_faces(self.bot, game)
+            answer = await self._note_on_any_wait(game) or challenges.has_an_opponent
+        await self.replies.private(interaction, answer)
+        await showing.show_by_channel(self.bot, interaction, game)
+
+    async def _challenge_anyone(self, action: Action, room: Room) -> AnyGame:
+        terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))
+        return await challenging.challenge(self.db, action, None, terms, Friendly(), room)
+
+    async def _note_on_any_wait(self, challenge: Challenge) -> Render | None:
         db = self.db.read()
         pair = await pairing.pair_of(db, challenge)
         if pair and not pair.can_use_threads and await matches.playing_in(db, challenge.place.channel_id):
-            await self.replies.add(interaction, challenges.until_the_channel_is_free)
-        elif not pair and await pairing.own_on_these_terms(db, challenge):  # or else it has just been dealt
-            await self.replies.add(interaction, challenges.while_you_wait)
+            return challenges.until_the_channel_is_free
+        if not pair and await pairing.own_on_these_terms(db, challenge):  # or else it has just been dealt
+            return challenges.while_you_wait
+        return None
 
     async def _despite_a_deleted_one(self, make: Callable[[], Awaitable[AnyGame]]) -> AnyGame:
         """The bot is not told when a message is deleted, so it looks when an earlier challenge is in the way."""

@@ -14,7 +14,7 @@ from bot.discord_ui.actions import action_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
-from bot.games import calling_off, lookup, moves, pictures, refusals, showing
+from bot.games import calling_off, lookup, moves, pictures, refusals, sharing, showing
 from bot.games.boards import notices, proofs
 from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
@@ -24,7 +24,7 @@ from bot.games.lookup import TooLate
 from bot.games.match import seat_of
 from bot.games.moves import MustChoose, OpenChallenge, Turn
 from bot.games.threads import with_room
-from bot.games.visible import challenge_view, match_view
+from bot.games.visible import challenge_view
 from bot.storage import members
 
 
@@ -146,10 +146,7 @@ class Games(Cog):
 
     @button("share")
     async def share(self, interaction: discord.Interaction, match_id: int) -> None:
-        self.bot.gate.limit_costly_work(interaction)
-        match = await moves.share(self.db, action_of(interaction), match_id)
-        if not await self.replies.announce(interaction, partial(notices.shared_result, match=match_view(match))):
-            await moves.unshare(self.db, match_id)
+        await sharing.share_result(self.bot, interaction, match_id, notices.shared_result)
 
     @button("details")
     async def details(self, interaction: discord.Interaction, game_id: int) -> None:

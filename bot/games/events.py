@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 
+from bot.core.people import Action
+from bot.core.post import Post
 from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
 from bot.discord_ui.live.subject import Subject
@@ -16,12 +18,16 @@ class Event(Subject):
     def has_game(self, match: Match) -> bool: ...
 
     @abstractmethod
-    def keeps_waiting(self, user_id: int) -> bool:
-        """They have entered, and their next game is not yet dealt."""
+    def has_signed_up(self, user_id: int) -> bool:
+        """Return whether they have entered it, and it has not started."""
 
     @abstractmethod
-    def way_out(self, user_id: int) -> Question | None:
-        """For somebody who is between games."""
+    def own_copy(self, words: Wording, user_id: int) -> Post:
+        """Return its message as `/status` shows it to this person."""
+
+    @abstractmethod
+    def way_out(self) -> Question:
+        """Return the question for somebody who is between games, and wants to leave."""
 
     @abstractmethod
     def cost_of_calling_off(self, words: Wording) -> str:
@@ -46,6 +52,11 @@ class Event(Subject):
 async def to_show_in(db: Reader, channel_id: int) -> list[Event]:
     """Those that are on, or else one whose end the bot could not post."""
     return [event for feature in db.features for event in await feature.events_in(db, channel_id) or ()]
+
+
+async def awaited_by(db: Reader, action: Action) -> list[Event]:
+    """Return those under way on this server in which the caller waits for their next game."""
+    return [event for feature in db.features for event in await feature.events_awaited(db, action) or ()]
 
 
 async def on_in(db: Reader, channel_id: int) -> list[Event]:

@@ -78,7 +78,7 @@ async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refu
     challenges = await _challenges_here(db, action)
     if flipping and any(each.challenger.id == action.person.id for each in challenges):
         return Refusal(refusals.OWN_CHALLENGE)
-    if flipping and any(event.keeps_waiting(action.person.id) for event in await events.on_in(db, action.channel_id)):
+    if flipping and any(event.has_signed_up(action.person.id) for event in await events.on_in(db, action.channel_id)):
         return Refusal(refusals.NOT_YET_DEALT)
     if await matches.playing_in(db, action.channel_id):
         return Refusal(refusals.NOT_A_PLAYER)
@@ -179,6 +179,12 @@ async def _practice_begun(db: Reader, action: Action) -> Match | None:
     return game if isinstance(game, Match) else None
 
 
+async def _refuse_if_waiting(db: Reader, action: Action) -> None:
+    """End the search for somebody who is between a tournament's games, by telling them so."""
+    if await events.awaited_by(db, action):
+        raise Refusal(refusals.NOT_YET_DEALT)
+
+
 async def _daily_deal(db: Reader, action: Action) -> Match | None:
     return await matches.open_attempt(db, action.person.id)
 
@@ -197,6 +203,7 @@ FOR_FLIP: Sequence[Finder] = (
     _live_game_in_thread,
     _practice,
     _unseen_result,
+    _refuse_if_waiting,
     _daily_deal,
     _challenge_to_anyone,
 )

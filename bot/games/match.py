@@ -173,6 +173,14 @@ class Match:
         credit = self.result.credit if self.result else Credit.UNPLAYED
         return counts_for(self.game.outcome, credit, self.origin.unranked)
 
+    @property
+    def can_be_voided(self) -> bool:
+        """Return whether it is on somebody's record, or is a tournament's forfeit, which in an arena gives points."""
+        if self.counts_for is not CountsFor.NOBODY:
+            return not self.origin.day
+        is_unplayed = self.result is not None and self.result.credit is Credit.UNPLAYED
+        return is_unplayed and self.origin.is_in_tournament and self.origin.unranked is not Unranked.WALKOVER
+
     def score_for(self, seat: Seat) -> Score:
         """What this finished game adds to that player's record, which may be nothing."""
         assert self.game.outcome

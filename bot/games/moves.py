@@ -110,7 +110,7 @@ async def resign(db: Database, action: Action) -> AnyGame:
     async with db.once(action) as tx:
         game = await lookup.game_meant(tx, action, lookup.FOR_RESIGN)
         is_here = game is not None and not game.place.is_private
-        if not is_here and (await lookup.games_elsewhere(tx, action) or await _withdrawals(tx, action)):
+        if not is_here and (await lookup.games_elsewhere(tx, action) or await events.awaited_by(tx, action)):
             raise NeedsConfirming(partial(ask_before_leaving, ways_out=await _ways_out(tx, action), now=tx.now))
         if not game:
             raise await lookup.no_game(tx, action)
@@ -142,7 +142,8 @@ async def share(db: Database, action: Action, match_id: int, *, daily: bool = Fa
         if match.result and match.result.shared:
             raise Refusal(refusals.ALREADY_SHARED)
         await barriers.require_allowed(tx, action)
-        await matches.save(tx, match.with_result(shared=True))
+        match = match.with_result(shared=True)
+        await matches.save(tx, match)
         return match
 
 
@@ -188,12 +189,7 @@ async def _ways_out(db: Reader, action: Action) -> list[Question]:
     if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
         games.append(practice)
     found = [question_for_resigning(match, action.person, db.now) for match in games[:_MOST_OFFERED]]
-    found += await _withdrawals(db, action)
+    found += [event.way_out() for event in await events.awaited_by(db, action)]
     if not found:
         raise await lookup.no_game(db, action)
     return found
-
-
-async def _withdrawals(db: Reader, action: Action) -> list[Question]:
-    found = [event.way_out(action.person.id) for event in await events.on_in(db, action.channel_id)]
-    return [each for each in found if each]

@@ -79,9 +79,11 @@ ALREADY_CHOSEN = translatable("You're keeping {card} this round. A choice is fin
 NOT_YOUR_ROW = translatable(
     "That row is your opponent's hand. Use the other: the top row is 🔵's, and the second is 🔶's."
 )
-ALREADY_SHARED = translatable("You've already shared that result. `/history` has all your games.")
+ALREADY_SHARED = translatable("You've already shared that, so I haven't posted it again.")
+SHARE_FAILED = translatable("Discord didn't take that, so it was not posted. Press **Share** again in a moment.")
+NOTHING_TO_SHARE = translatable("Others can't look that up here, so I haven't posted it.")
 NOT_YOUR_REVIEW = translatable("A review is for the game's own players. `/replay` shows you the game.")
-NOT_YET_DEALT = translatable("Your tournament game isn't dealt yet. I'll ping you when it is.")
+NOT_YET_DEALT = translatable("You're in the tournament, and waiting for a game. I'll ping you when it is dealt.")
 DAILY_GOES_ON = translatable(
     "You have no game here, and you can't resign a daily deal. Finish it with `/daily`, or just leave it."
 )

@@ -52,6 +52,17 @@ async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new
         await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
 
 
+async def show_by_channel(bot: Bot, interaction: discord.Interaction, game: AnyGame) -> None:
+    """Show a game whose interaction has had a private answer. If Discord refuses the post, a follow-up shows it."""
+    await bot.live.repaint_soon(game.id)
+    if not (messages := await notes.find(bot.db.read(), game.id)):
+        return
+    await bot.scheduler.run_now(notes.repaint_timer(messages))
+    messages = await notes.find(bot.db.read(), game.id)
+    if messages and messages.forbidden and (current := await matches.by_id(bot.db.read(), game.id)):
+        await show(bot, interaction, current, new_message=True)
+
+
 def prepare_faces(bot: Bot, challenge: Challenge) -> None:
     """Begin to fetch the avatars that a challenge's first board will want."""
     if challenge.is_open and challenge.place.settings.pictures:
@@ -96,21 +107,27 @@ async def show_too_late(bot: Bot, interaction: discord.Interaction, too_late: To
 
 
 async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
-    """The caller's own game, or else what is on in the channel, or what ended there unseen.
+    """Show the caller's own game, or else what they wait for, what is on in the channel, or what ended there unseen.
 
     A player's board here moves to the bottom. Any other is copied in private, and stays where it is.
     """
-    db, action = bot.db.read(), action_of(interaction)
-    own = await lookup.game_meant(db, action, lookup.FOR_STATUS)
-    game = own or await matches.playing_in(db, action.channel_id)
+    db = bot.db.read()
+    action = action_of(interaction)
+    game = own = await lookup.game_meant(db, action, lookup.FOR_STATUS)
     is_own_board_here = own is not None and own.place.channel_id == action.channel_id
-    # Somebody with an ordinary game here has not asked about the tournaments.
-    wants_events = not (own and is_own_board_here and not own.origin.is_in_tournament)
-    on_show = await (events.on_in if game else events.to_show_in)(db, action.channel_id) if wants_events else []
+    on_show = await events.awaited_by(db, action)
+    if not own and not on_show:
+        game = await matches.playing_in(db, action.channel_id)
+    # Somebody with an ordinary game here has not asked about the channel's tournaments.
+    if not (own and is_own_board_here and not own.origin.is_in_tournament):
+        find_events = events.on_in if game else events.to_show_in
+        awaited_ids = {each.id for each in on_show}
+        on_show += [each for each in await find_events(db, action.channel_id) if each.id not in awaited_ids]
     if not game and not on_show and not (game := await matches.practice_of(db, action.guild_id, action.person.id)):
         raise await lookup.no_game(db, action)
     bot.gate.limit_costly_work(interaction)
 
+    copies: list[Render] = [partial(each.own_copy, user_id=action.person.id) for each in on_show]
     if game and (game.place.is_private or is_own_board_here):
         with suppress(StorageError):  # a player may look at their game while nothing can be written
             async with bot.db.transaction() as tx:
@@ -123,9 +140,9 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
         await bot.replies.private(interaction, render, pictures=game.place.settings.pictures)
     else:
         await _try_again_if_refused(bot, on_show[0])
-        await bot.replies.private(interaction, await with_pointer(bot, interaction, on_show[0].render))
-    for event in on_show if game else on_show[1:]:
-        await bot.replies.add(interaction, event.render)
+        await bot.replies.private(interaction, await with_pointer(bot, interaction, copies.pop(0)))
+    for copy in copies:
+        await bot.replies.add(interaction, copy)
     for event in on_show:
         if not event.is_over:
             await bot.live.repaint_soon(event.id, even_if_current=True)

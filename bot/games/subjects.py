@@ -63,6 +63,9 @@ class ChallengeSubject(GameSubject):
     def render(self, words: Wording) -> Post:
         return challenges.invitation(words, self.view, modes=MODES.values())
 
+    def is_still_true(self, notice: PostedMessage) -> bool:
+        return notice.role is Role.CALL_NOTICE and not self.is_over
+
 
 class MatchSubject(GameSubject):
     def __init__(self, match: Match, view: MatchView) -> None:

@@ -78,7 +78,7 @@ class Database:
         """A transaction with a receipt for the interaction, which can be taken only once."""
         try:
             async with self.transaction() as tx:
-                if not await _take_receipt(tx, action.id):
+                if not await take_receipt(tx, action.id):
                     raise AlreadyHandled
                 yield tx
         except CommitInDoubt as doubt:
@@ -92,8 +92,8 @@ class Database:
     async def try_a_write(self) -> None:
         """Raises StorageError if a move could not be saved just now. It leaves nothing behind."""
         async with self.transaction() as tx:
-            await _take_receipt(tx, _NO_INTERACTION)
-            await tx.execute("DELETE FROM receipts WHERE interaction_id = ?", _NO_INTERACTION)
+            await take_receipt(tx, _NO_INTERACTION)
+            await return_receipt(tx, _NO_INTERACTION)
 
     async def close(self) -> None:
         with suppress(TimeoutError):
@@ -114,8 +114,13 @@ class Database:
         raise CommitInDoubt("a commit got no answer, and the database cannot be asked whether it landed")
 
 
-async def _take_receipt(tx: Transaction, interaction_id: int) -> bool:
-    return bool(await tx.execute("INSERT INTO receipts VALUES (?, ?) ON CONFLICT DO NOTHING", interaction_id, tx.now))
+async def take_receipt(tx: Transaction, discord_id: int) -> bool:
+    """Note that the interaction or message with this id has been acted on. Returns False if it was already."""
+    return bool(await tx.execute("INSERT INTO receipts VALUES (?, ?) ON CONFLICT DO NOTHING", discord_id, tx.now))
+
+
+async def return_receipt(tx: Transaction, discord_id: int) -> None:
+    await tx.execute("DELETE FROM receipts WHERE interaction_id = ?", discord_id)
 
 
 async def forget_receipts(tx: Transaction, before: float) -> None:

@@ -72,7 +72,7 @@ async def test_a_clock_that_ran_out_unheard_starts_again(live, monkeypatch, outa
     await live.wait(1)
     assert round_to_play(waiting) == 2
     await live.wait(60)
-    assert ["Flip" in idle.buttons, bool(offer.buttons), "Start" in sign_up.buttons] == [False] * 3
+    assert ["Flip" in idle.buttons, "Accept" in offer.buttons, "Start" in sign_up.buttons] == [False] * 3
 
 
 async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):

@@ -30,11 +30,12 @@ async def command(request, live, rig):
     return request.param
 
 
+@pytest.mark.parametrize("command", ["leaderboard"], indirect=True)
 @pytest.mark.parametrize("deferred", [False, True], ids=["at once", "deferred"])
 async def test_only_the_caller_turns_the_pages_and_others_get_their_own_copy(live, command, deferred, monkeypatch):
     if deferred:
         monkeypatch.setattr(Response, "defer_if_slow", lambda self, task: self._start_deferring())
-    await live.run(live.ann, command)
+    await live.run(live.ann, "leaderboard")
     public = live.channel.messages[-1]
     first_page = public.text
 
@@ -50,6 +51,20 @@ async def test_only_the_caller_turns_the_pages_and_others_get_their_own_copy(liv
         assert page[command] in public.text
 
 
+@pytest.mark.parametrize("command", ["history", "replay"], indirect=True)
+async def test_a_private_look_up_turns_its_pages_and_shares_the_one_on_show(live, command):
+    private = await live.run(live.ann, command)
+    assert await live.press(live.ann, private, "▶") is private
+    await live.press(live.ann, private, "Share")
+    shared = live.channel.messages[-1]
+    assert SECOND_PAGE[command] in shared.text
+    for member in (live.ann, live.cy):
+        copy = await live.press(member, shared, "▶")
+        assert copy.private
+        assert THIRD_PAGE[command] in copy.text
+
+
+@pytest.mark.parametrize("command", ["leaderboard"], indirect=True)
 async def test_a_look_up_that_was_posted_by_channel_gives_everybody_a_copy(live, command):
     live.discord.fail("POST", "/callback", code=10062)
     before = live.channel.messages
@@ -65,7 +80,7 @@ async def test_a_look_up_that_was_posted_by_channel_gives_everybody_a_copy(live,
 async def test_a_copy_has_pictures_if_the_server_does(live, pictures):
     await live.run(live.mod, "settings", pictures=pictures)
     await live.play(rounds=1)
-    copy = await live.press(live.cy, await live.run(live.ann, "replay"), "▶")
+    copy = await live.press(live.ann, await live.run(live.ann, "replay"), "▶")
     assert bool(copy.files) == pictures
 
 
@@ -89,22 +104,15 @@ async def test_history_opens_a_replay_beside_itself(live):
         await live.wait(1)
         await live.win(live.ann, loser)
     history = await live.run(live.ann, "history")
-    assert list(history.buttons) == ["1", "2"]
+    assert list(history.buttons) == ["1", "2", "Share"]
 
     own, others = await live.press(live.ann, history, "2"), await live.press(live.mod, history, "1")
-    assert (own.private, "Bob" in own.text, "Cy" in own.text) == (False, True, False)
+    assert (own.private, "Bob" in own.text, "Cy" in own.text) == (True, True, False)
     assert (others.private, "Bob" in others.text, "Cy" in others.text) == (True, False, True)
     assert "History" in history.text
 
     [content] = (await live.press(live.mod, others, "Download")).files.values()
     assert json.loads(content)["players"] == [str(live.ann.id), str(live.cy.id)]
-
-
-async def test_a_replay_opened_from_a_history_is_its_openers_to_step_through(live):
-    await live.play(rounds=1)
-    replay = await live.press(live.ann, await live.run(live.ann, "history"), "1")
-    assert await live.press(live.bob, replay, "▶") is not replay
-    assert await live.press(live.ann, replay, "▶") is replay
 
 
 async def test_no_button_gives_away_a_game_in_play(live):

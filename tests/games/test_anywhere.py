@@ -151,8 +151,10 @@ async def test_records_there_are_of_games_outside_servers_and_show_nobody_elses_
     assert "hasn't finished" in (await live.run(live.bob, "stats")).text
     own = await live.run(live.ann, "history", other_dm)
     assert (own.private, "Bob" in own.text, "Cy" in own.text) == (True, True, False)
-    assert (await live.run(live.ann, "replay", other_dm)).private
-    assert not (await live.run(live.ann, "replay", dm)).private
+    assert "Bob" not in (await live.press(live.ann, own, "Share")).text
+    assert "Bob" in (await live.press(live.ann, await live.run(live.ann, "history", dm), "Share")).text
+    assert "Share" not in (await live.run(live.ann, "replay", other_dm)).buttons
+    assert "Share" in (await live.run(live.ann, "replay", dm)).buttons
     prying = [
         await live.run(live.cy, "history", other_dm, player=live.ann),
         await live.run(live.cy, "replay", other_dm),
@@ -208,12 +210,14 @@ async def test_only_shard_zero_owns_the_deadlines_and_no_server_is_listed(live, 
         assert [line async for line in lines_of(copy)] == lines
 
 
-async def test_a_press_on_a_challenge_that_lapsed_unseen_takes_its_buttons_away(live, place):
+async def test_a_press_on_a_challenge_that_lapsed_unseen_offers_to_challenge_back(live, place):
     offer = await live.run(live.ann, "challenge", place, opponent=live.bob)
     await live.wait(TOKENS_DIE)
     await live.press(live.bob, offer, "Accept")
     assert "lapsed" in offer.text
-    assert not offer.buttons
+    assert list(offer.buttons) == ["Challenge back"]
+    back = await live.press(live.bob, offer, "Challenge back")
+    assert "Flip" in (await live.press(live.ann, back, "Accept")).buttons
 
 
 @both_databases

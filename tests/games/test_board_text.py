@@ -62,7 +62,8 @@ def text(post):
 def test_the_plain_text_says_what_decided_a_round_and_who_takes_how_many(words, name, headline, result):
     post = board_of(ROUNDS[name], words)
     assert text(post).splitlines()[:2] == [headline, result]
-    assert log_entry(words, ROUNDS[name].play.last_round, PLAYERS, NOTHING_KEPT).content == post.content
+    [line] = text(log_entry(words, ROUNDS[name].play.last_round, PLAYERS, NOTHING_KEPT)).splitlines()
+    assert line.endswith(result)
 
 
 def test_what_falls_and_what_is_taken_add_up_to_the_table():

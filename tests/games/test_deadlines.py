@@ -24,7 +24,7 @@ async def test_an_offer_says_that_it_has_lapsed(live, wait):
     assert offer.buttons
     await wait(1)
     assert "lapsed" in offer.text
-    assert not offer.buttons
+    assert list(offer.buttons) == ["Challenge back"]
 
 
 @both_databases

@@ -4,7 +4,9 @@ import random
 
 import pytest
 
+from bot.core.wording import hand
 from bot.discord_ui import posted
+from engine import Record
 from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission, until
 from tests.support.boards import crash_after_the_answer, rest, with_buttons
@@ -24,7 +26,7 @@ async def board(live, rig):
     return await live.begin()
 
 
-async def test_a_typed_game_leaves_one_small_embed_a_round(live, rig, means):
+async def test_a_typed_game_leaves_one_line_a_round(live, rig, means):
     rig(LONG_GAME)
     offer = await live.run(live.ann, "challenge", opponent=live.bob)
     commitment = offer.embeds[0]["footer"]["text"]
@@ -35,8 +37,11 @@ async def test_a_typed_game_leaves_one_small_embed_a_round(live, rig, means):
     *log, newest = live.channel.messages[1:]
     assert (offer.buttons, commitment in offer.text) == ({}, True)
     assert [f"Round {number}" in entry.text for number, entry in enumerate(log, 1)] == [True] * 3
-    assert [(len(entry.embeds), entry.files, entry.buttons) for entry in log] == [(1, {}, {})] * 3
-    assert not any("<t:" in entry.text for entry in log)
+    assert [(len(entry.embeds), entry.files, entry.buttons) for entry in log] == [(0, {}, {})] * 3
+    rounds = Record(LONG_GAME).replay().rounds
+    for entry, played in zip(log, rounds[:3], strict=True):
+        first, second = (hand(each.card for each in cards) for cards in played.opening)
+        assert entry.text.startswith(f"**Round {played.number}** 🔵 {first} 🔶 {second} · ")
     assert with_buttons(live.channel) == [newest]
     assert bool(live.own_requests()) == (means == "by channel")
 

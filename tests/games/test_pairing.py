@@ -20,10 +20,12 @@ async def pairs(live):
 @both_databases
 async def test_a_typed_one_and_a_pressed_one_meet_at_once(live):
     first = await live.run(live.ann, "challenge")
-    board = await live.press(live.bob, await live.run(live.bob, "play"), "Find a game")
-    assert (board.private, "Flip" in board.buttons, await pairs(live)) == (False, True, [(live.ann.id, live.bob.id)])
+    answer = await live.press(live.bob, await live.run(live.bob, "play"), "Find a game")
+    assert await pairs(live) == [(live.ann.id, live.bob.id)]
+    assert "Flip" in first.buttons
+    assert f"/{first.id})" in answer.text
     await rest(live)
-    assert (first.buttons, posts(live.channel, "has begun")) == ({}, [])
+    assert live.channel.messages == [first]
 
 
 async def test_whoever_waits_is_offered_the_bot_and_is_pinged_once(live):

@@ -39,7 +39,8 @@ async def two_in_a_tournament(live):
 async def test_classic_is_called_off_without_a_first_move_and_never_costs_a_loss(live):
     for _ in range(2):
         await live.press(live.ann, await live.run(live.ann, "play"), "Find a game")
-        board = await live.press(live.bob, await live.run(live.bob, "play"), "Find a game")
+        await live.press(live.bob, await live.run(live.bob, "play"), "Find a game")
+        board = live.channel.messages[-1]
         await live.press(live.bob, board, "Flip")
         await minutes(live, 3)
         assert "Ann made no first move" in board.text

@@ -149,8 +149,10 @@ async def test_auto_plays_a_private_game_out_at_once_and_share_posts_its_result(
     assert ("Ann wins" in board.text, "Nobody flipped" in board.text, live.channel.messages) == (True, False, [])
     share = f"cw:share:{(await live.game())['id']}"
     assert (await live.press(live.bob, board, custom_id=share)).private
-    shared = await live.press(live.ann, board, "Share")
-    assert (live.channel.messages, "Ann wins" in shared.text, shared.buttons) == ([shared], True, {})
+    await live.press(live.ann, board, "Share")
+    [shared] = live.channel.messages
+    assert "Ann wins" in shared.text
+    assert shared.buttons == {}
 
 
 async def test_a_private_game_left_for_a_week_is_played_out_without_a_word(live):

@@ -121,7 +121,9 @@ def every_post(words, name):
     yield leaderboard(words, Leaderboard(TACTICS, Period.MONTH, 4e9, page, players[0], standing, 999, seasons))
     career = Career(score, 999, 999, 10**7, 10**8, 0.001, 4e9, EVERYTHING)
     yield stats_post(words, Stats(players[0], career, Score(1), players[1], score))
-    yield all_achievements(words)
+    for achievements in (), EVERYTHING:
+        stats = Stats(players[0], career._replace(achievements=achievements), Score(1), players[1], score)
+        yield all_achievements(words, stats)
     crowd = [Person(BIG + number, name) for number in range(64)]
     yield announcement(words, Champions(202609, seasons[0], crowd, crowd[::-1]))
     results = [

@@ -51,6 +51,7 @@ class Transcript:
 
 def _described(message):
     head = f"--- {'private' if message.private else 'public'}, pings {len(message.pings)}"
+    head += ", silent" * message.silent
     pictures = [f"[picture: {each['image']['description']}]" for each in message.embeds if "image" in each]
     buttons = [f"[{label}]({custom_id})" for label, custom_id in message.buttons.items()]
     return "\n".join(filter(None, [head, message.text, *pictures, " ".join(buttons)]))

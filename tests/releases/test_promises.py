@@ -55,11 +55,10 @@ async def test_every_released_button_id_keeps_its_meaning(live):
     assert "This month" in await press(ann, page, "cw:leaderboard:month:0")
     assert "Lost to Ann" in await press(ann, page, f"cw:history:{bob.id}:0")
     assert "Round 1 of 2" in await press(ann, page, f"cw:replay:{game}:1:2")
-    assert "Round 1 of 2" in page.text
     assert "This week" in await press(bob, page, "cw:leaderboard:week:0")
     assert "Beat Bob" in await press(bob, page, f"cw:history:{ann.id}:0")
     assert "Ann wins" in await press(bob, page, f"cw:replay:{game}:0:0")
-    assert "Round 1 of 2" in page.text, "Bob's copies are his own"
+    assert "This month" in page.text, "Bob's copies are his own"
 
     sign_up, tournament = await posted("tournament")
     assert "2 players" in await press(bob, sign_up, f"cw:join:{tournament}")

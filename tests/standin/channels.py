@@ -2,7 +2,7 @@
 
 from .errors import ApiError
 from .installs import IN_SERVER
-from .messages import EPHEMERAL, TIMESTAMP, Message, pings
+from .messages import EPHEMERAL, SILENT, TIMESTAMP, Message, pings
 from .permissions import BOT_DM_PERMISSIONS, EVERYONES_PERMISSIONS, Permission, effective
 
 ANNOUNCEMENT_THREAD, PUBLIC_THREAD, PRIVATE_THREAD = 10, 11, 12
@@ -23,6 +23,8 @@ class Channel:
         self._denied = {}  # member id, or None for everybody -> permissions
         self.threads = []
         self.by_id = {}  # public messages, oldest first
+        self.ever_posted = []  # the same with the deleted ones, if the world remembers
+        self.left_a_line = parent is not None and id is None  # Discord announces a thread that hangs on no message
         self.world.channels[self.id] = self
         if parent:
             parent.threads.append(self)
@@ -123,7 +125,9 @@ class Channel:
     def post(self, payload, uploads, *, by_interaction=False, loading=False):
         if self.deleted:
             raise ApiError(10003)
-        message = Message(self, private=by_interaction and bool((payload.get("flags") or 0) & EPHEMERAL))
+        flags = payload.get("flags") or 0
+        message = Message(self, private=by_interaction and bool(flags & EPHEMERAL))
+        message.silent = bool(flags & SILENT)
         if loading:
             message.loading = True
         else:
@@ -133,7 +137,9 @@ class Channel:
             self.check_unlocked()
             self.archived = False
             self.by_id[message.id] = message
-            if not self.world.remember and len(self.by_id) > RECENT_MESSAGES:
+            if self.world.remember:
+                self.ever_posted.append(message)
+            elif len(self.by_id) > RECENT_MESSAGES:
                 del self.by_id[next(iter(self.by_id))]
         return message
 

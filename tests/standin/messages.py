@@ -5,7 +5,7 @@ import re
 from . import limits
 from .errors import ApiError, refuse
 
-EPHEMERAL, LOADING = 64, 128
+EPHEMERAL, LOADING, SILENT = 64, 128, 4096
 TIMESTAMP = "2025-01-01T00:00:00+00:00"
 
 
@@ -21,6 +21,7 @@ class Message:
         self.content, self.embeds, self.components = "", [], []
         self.files = {}
         self.pings = set()
+        self.silent = False  # or else it notified those who chose All Messages
         self.interaction_metadata = None  # only an answer to an interaction has it, and no edit changes it
         self._attachments = []
 
@@ -91,7 +92,7 @@ class Message:
             "id": str(self.id), "channel_id": str(self.channel.id), "type": 0,
             "author": self.channel.world.bot.user_json(), "content": self.content, "embeds": self.embeds,
             "components": self.components, "attachments": self._attachments,
-            "flags": EPHEMERAL * self.private | LOADING * self.loading,
+            "flags": EPHEMERAL * self.private | LOADING * self.loading | SILENT * self.silent,
             "timestamp": TIMESTAMP, "edited_timestamp": None, "mentions": [], "mention_roles": [],
             "mention_everyone": False, "pinned": False, "tts": False,
         }  # fmt: skip

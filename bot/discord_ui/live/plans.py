@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
+from bot.core.places import Place
 from bot.core.post import Render
 from bot.discord_ui.live.subject import Subject
-from bot.discord_ui.posted import MessageSet, PostedMessage
+from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind
 from bot.discord_ui.sending.response import Answer
 
@@ -60,16 +61,18 @@ def repaint(subject: Subject, messages: MessageSet) -> Repaint:
 
 
 def retirements(subject: Subject, messages: MessageSet) -> list[Retirement]:
-    place = subject.place
-    own_channel = None if messages.forbidden or place.has_only_tokens else place.channel_id
     return [
-        Retirement(
-            message,
-            subject.remains_of(message, messages),
-            place.parent_id if messages.is_thread_link(message) else own_channel,
-        )
+        Retirement(message, subject.remains_of(message, messages), _channel_of(message, messages, subject.place))
         for message in subject.spent(messages)
     ]
+
+
+def _channel_of(message: PostedMessage, messages: MessageSet, place: Place) -> int | None:
+    """Return where the bot can reach a message without its token, if it can."""
+    stayed_in_parent = messages.is_thread_link(message) or message.role is Role.CALL_NOTICE
+    if stayed_in_parent and place.parent_id:
+        return place.parent_id
+    return None if messages.forbidden or place.has_only_tokens else place.channel_id
 
 
 def after_failure(subject: Subject, messages: MessageSet, kind: ErrorKind, now: float) -> Setback:

@@ -100,13 +100,6 @@ class ChannelSender:
         start = partial(channel.create_thread, name=name, type=kind, auto_archive_duration=_ARCHIVE_IDLE_MINUTES)
         return (await self._request(Route("thread", channel_id), start)).id
 
-    async def may_call_role_in(self, channel_id: int) -> bool:
-        """Return whether it is known to be no thread. A role that is mentioned in one has all its members added."""
-        try:
-            return not isinstance(await self.fetch_channel(channel_id), discord.Thread)
-        except SendFailed:
-            return False
-
     async def archive(self, thread_id: int) -> None:
         thread = await self.fetch_channel(thread_id)
         if isinstance(thread, discord.Thread) and not thread.archived:

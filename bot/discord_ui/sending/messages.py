@@ -28,8 +28,12 @@ class Message(NamedTuple):
     files: list[discord.File]
     has_picture: bool
 
-    def for_send(self) -> dict[str, Any]:
+    def for_send(self, *, private: bool = False) -> dict[str, Any]:
         arguments = self._in_common()
+        if private:
+            arguments["ephemeral"] = True
+        else:
+            arguments["silent"] = self.post.is_silent
         if self.post.buttons:
             arguments["view"] = _view(self.post.buttons)
         if self.files:

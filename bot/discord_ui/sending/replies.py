@@ -11,9 +11,8 @@ import discord
 from bot.core.people import Action
 from bot.core.places import Place
 from bot.core.post import Render
-from bot.core.settings import Settings
 from bot.core.wording import Wording
-from bot.discord_ui.actions import action_of, is_click
+from bot.discord_ui.actions import action_of, is_click, is_click_in_private
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery, Sent
@@ -23,6 +22,7 @@ from bot.storage import members
 from bot.storage.database import Database
 
 _ANSWERS_IN_A_TURN = 6
+_SAME_TABLE_SECONDS = 60
 
 
 class Replies:
@@ -32,6 +32,8 @@ class Replies:
         self._channels = channels
         self._monitor = monitor
         self._queues: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+        # When each table was posted, by its channel and its name. A restart forgets it, which costs one post.
+        self._tables_posted_at: dict[tuple[int | None, str], float] = {}
 
     async def private(
         self, interaction: discord.Interaction, render: Render, *, edit: bool = False, pictures: bool = False
@@ -50,42 +52,64 @@ class Replies:
                 await self._delivery.message(request, render, Wording(interaction.locale.value), "a follow-up")
 
     async def public(self, interaction: discord.Interaction, render: Render) -> None:
-        """For the channel, in the server's language. Nothing keeps it current, and a click edits it in place."""
-        await self._in_channel(interaction, render, None, edit=is_click(interaction))
+        """Answer for the channel, in the server's language. Nothing keeps it current, and a click edits it in place."""
+        if not is_click(interaction):
+            await self.announce(interaction, render)
+            return
+        with suppress(SendFailed):
+            await self.send(interaction, render, await self._words_of_channel(action_of(interaction)), Answer.EDIT)
 
     async def announce(self, interaction: discord.Interaction, render: Render) -> bool:
-        """Like `public`, but always a new message. False if the channel did not get it."""
-        was_sent = await self._in_channel(interaction, render, None, edit=False)
-        return was_sent and not Response.to(interaction).forced_private
-
-    async def tell_channel(self, interaction: discord.Interaction, render: Render) -> None:
-        """Post in public about a click that has had its private answer.
-
-        A follow-up would look like a reply to a deleted message, so it is used only where the bot cannot post.
-        """
+        """Answer with a new message for the channel, in the server's language. False if the channel did not get it."""
         action = action_of(interaction)
         words = await self._words_of_channel(action)
         try:
-            await self._channels.send(action.channel_id, render, words, once=f"{action.id}:told")
+            await self.send(interaction, render, words, Answer.PUBLIC)
+        except SendFailed as failure:
+            if failure.kind is ErrorKind.TOKEN_DEAD and not action.outside_servers:
+                with suppress(SendFailed):
+                    await self._channels.send(action.channel_id, render, words, once=f"{action.id}:answer")
+                    return True
+            return False
+        return not Response.to(interaction).forced_private
+
+    async def post(self, interaction: discord.Interaction, render: Render, *, once: str) -> None:
+        """Post in the interaction's channel without answering it, or raise SendFailed.
+
+        That is for a click on a private message, to which a public answer looks like a reply to a deleted one.
+        """
+        action = action_of(interaction)
+        await self._channels.send(action.channel_id, render, await self._words_of_channel(action), once=once)
+
+    async def tell_channel(self, interaction: discord.Interaction, render: Render) -> None:
+        """Post in public about a click that has had its private answer, by a follow-up if the bot cannot post."""
+        try:
+            await self.post(interaction, render, once=f"{interaction.id}:told")
         except SendFailed:
-            with suppress(SendFailed):
-                await self.send(interaction, render, words, Answer.PUBLIC)
+            await self.announce(interaction, render)
 
-    async def look_up(
-        self, interaction: discord.Interaction, render: Render, *, new_message: bool = False, private: bool = False
-    ) -> None:
-        """In public, with pages that only its caller turns. Anybody else who clicks gets a copy in private.
+    async def look_up(self, interaction: discord.Interaction, render: Render, *, new_message: bool = False) -> None:
+        """Answer in private, with pictures if the server has them.
 
-        With `new_message`, the message clicked stays as it is. With `private`, even the caller gets it in private.
+        It replaces a private message that was clicked, unless `new_message` is given.
         """
         settings = await members.settings(self._db.read(), action_of(interaction).guild_id)
+        edit = is_click_in_private(interaction) and not new_message
+        await self.private(interaction, render, edit=edit, pictures=settings.pictures)
+
+    async def table(self, interaction: discord.Interaction, render: Render, name: str) -> None:
+        """Answer a command in public, unless the table of that name was posted in this channel within a minute.
+
+        Only its caller turns the pages of a public one. Anybody else who clicks gets a copy in private.
+        """
         clicked = interaction.message
-        if clicked and clicked.flags.ephemeral:
-            await self.private(interaction, render, edit=not new_message, pictures=settings.pictures)
-        elif private or (clicked and _caller_of(clicked) != interaction.user.id):
-            await self.private(interaction, render, pictures=settings.pictures)
-        else:
-            await self._in_channel(interaction, render, settings, edit=clicked is not None and not new_message)
+        key = interaction.channel_id, name
+        if clicked and not clicked.flags.ephemeral and _caller_of(clicked) == interaction.user.id:
+            await self.public(interaction, render)
+        elif clicked or not self._claim_table(key):
+            await self.look_up(interaction, render)
+        elif not await self.announce(interaction, render):
+            self._tables_posted_at.pop(key, None)
 
     async def think_in_private(self, interaction: discord.Interaction) -> None:
         """Show at once that slow work has begun. `private` then takes the placeholder's place."""
@@ -113,23 +137,15 @@ class Replies:
         self._monitor.answered(response.name, time.monotonic() - response.began)
         return sent
 
-    async def _in_channel(
-        self, interaction: discord.Interaction, render: Render, settings: Settings | None, *, edit: bool
-    ) -> bool:
-        action = action_of(interaction)
-        words = await self._words_of_channel(action, settings)
-        try:
-            await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PUBLIC)
-        except SendFailed as failure:
-            if failure.kind is ErrorKind.TOKEN_DEAD and not edit and not action.outside_servers:
-                with suppress(SendFailed):
-                    await self._channels.send(action.channel_id, render, words, once=f"{action.id}:answer")
-                    return True
-            return False
-        return True
+    def _claim_table(self, key: tuple[int | None, str]) -> bool:
+        """Return whether the table may be posted now, and if so note that it is."""
+        now = self._db.context.clock.monotonic()
+        recent = {each: at for each, at in self._tables_posted_at.items() if now - at < _SAME_TABLE_SECONDS}
+        self._tables_posted_at = {key: now} | recent
+        return key not in recent
 
-    async def _words_of_channel(self, action: Action, settings: Settings | None = None) -> Wording:
-        settings = settings or await members.settings(self._db.read(), action.guild_id)
+    async def _words_of_channel(self, action: Action) -> Wording:
+        settings = await members.settings(self._db.read(), action.guild_id)
         return Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
 
 

@@ -51,7 +51,7 @@ class Response:
         await self._stop_deferring()
         response = self._interaction.response
         if answer is Answer.ADDITION:
-            return (await self._interaction.followup.send(**message.for_send(), ephemeral=True, wait=True)).id
+            return (await self._interaction.followup.send(**message.for_send(private=True), wait=True)).id
         if not self._deferral and not response.is_done():
             try:
                 return await self._first_response(message, answer)
@@ -84,7 +84,7 @@ class Response:
             assert self._interaction.message
             await response.edit_message(**message.for_edit())
             return self._interaction.message.id
-        sent = await response.send_message(**message.for_send(), ephemeral=answer is Answer.PRIVATE)
+        sent = await response.send_message(**message.for_send(private=answer is Answer.PRIVATE))
         self.forced_private = answer is Answer.PUBLIC and sent.is_ephemeral()
         return sent.message_id or (await self._interaction.original_response()).id
 
@@ -96,7 +96,7 @@ class Response:
             # A follow-up would fill the private placeholder and stay private, so the placeholder is filled first.
             with suppress(discord.NotFound):  # another process has withdrawn it
                 await interaction.edit_original_response(content="✅")
-        sent = await interaction.followup.send(**message.for_send(), ephemeral=answer is Answer.PRIVATE, wait=True)
+        sent = await interaction.followup.send(**message.for_send(private=answer is Answer.PRIVATE), wait=True)
         self.followed_up = True
         self.forced_private = answer is Answer.PUBLIC and sent.flags.ephemeral
         await self.withdraw()

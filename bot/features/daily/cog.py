@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core.post import Render
 from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.actions import action_of, person_of
 from bot.discord_ui.buttons import button
@@ -14,9 +15,8 @@ from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.features.daily import service, store, views
 from bot.features.rankings import Period
-from bot.games import moves, showing
+from bot.games import sharing, showing
 from bot.games.daily import FIRST_ZONE, Day
-from bot.games.visible import match_view
 
 
 class Daily(Cog):
@@ -43,12 +43,7 @@ class Daily(Cog):
 
     @button("share_daily")
     async def share(self, interaction: discord.Interaction, match_id: int) -> None:
-        self.bot.gate.limit_costly_work(interaction)
-        action = action_of(interaction)
-        match = await moves.share(self.db, action, match_id, daily=True)
-        view = match_view(match.with_player(0, person=action.person))
-        if not await self.replies.announce(interaction, partial(views.shared, match=view)):
-            await moves.unshare(self.db, match_id)
+        await sharing.share_result(self.bot, interaction, match_id, views.shared, daily=True)
 
     @button("daily_ranking")
     async def ranking(self, interaction: discord.Interaction, period: Period, number: int) -> None:
@@ -59,15 +54,15 @@ class Daily(Cog):
             render = partial(views.ranking, board=await service.board(db, action, today, number))
         else:
             render = partial(views.tally_ranking, board=await service.tally_board(db, action, period, number))
-        await self.replies.look_up(interaction, render)
+        await sharing.show_table(self.bot, interaction, render, f"daily:{period}")
 
     @button("open_daily_table")
     async def open_table(self, interaction: discord.Interaction, day: int) -> None:
-        await self._show_table(interaction, day, 0, new_message=True)
+        await self.replies.look_up(interaction, await self._table_of(interaction, day, 0), new_message=True)
 
     @button("daily_table")
     async def table_page(self, interaction: discord.Interaction, day: int, number: int) -> None:
-        await self._show_table(interaction, day, number, new_message=False)
+        await sharing.show_table(self.bot, interaction, await self._table_of(interaction, day, number), f"daily:{day}")
 
     @button("daily_proof")
     async def proof(self, interaction: discord.Interaction, day: int) -> None:
@@ -77,10 +72,10 @@ class Daily(Cog):
             raise Refusal(OUTDATED)
         await self.replies.private(interaction, partial(views.proof, deal=deal))
 
-    async def _show_table(self, interaction: discord.Interaction, day: int, number: int, *, new_message: bool) -> None:
+    async def _table_of(self, interaction: discord.Interaction, day: int, number: int) -> Render:
         self.bot.gate.limit_costly_work(interaction)
         db = self.db.read()
         if not 0 < day <= Day.at(db.now, FIRST_ZONE).since_epoch:
             raise Refusal(OUTDATED)
         board = await service.board(db, action_of(interaction), Day(day), number)
-        await self.replies.look_up(interaction, partial(views.ranking, board=board), new_message=new_message)
+        return partial(views.ranking, board=board)

@@ -24,7 +24,7 @@ def post(words: Wording, news: News) -> Post:
     embeds = []
     if words.pictures and (steps := _podium(news)):
         embeds.append(Embed("", "", Colour.GOLD, picture=podium_picture(words, steps)))
-    return Post(content, tuple(embeds), (views.play_button(words),))
+    return Post(content, tuple(embeds), (views.play_button(words),), is_for_everybody=True)
 
 
 def people_drawn(news: News) -> list[Person]:

@@ -8,6 +8,7 @@ from discord import app_commands
 from discord.app_commands import locale_str as _
 
 from bot.core.people import Person
+from bot.core.post import Render
 from bot.core.refusals import Refusal
 from bot.core.wording import Wording
 from bot.discord_ui.actions import MOST_CHOICES, action_of, person_of
@@ -16,9 +17,9 @@ from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
 from bot.features.history import store, views
-from bot.games.counting import CountsFor
-from bot.games.refusals import BOT_RECORD, DAILY_STILL_SECRET
-from bot.games.visible import match_view
+from bot.games import sharing
+from bot.games.refusals import BOT_RECORD, DAILY_STILL_SECRET, NOTHING_TO_SHARE
+from bot.games.visible import MatchView, match_view
 from bot.storage.backend import StorageError
 
 
@@ -35,6 +36,15 @@ class History(Cog):
     async def history_page(self, interaction: discord.Interaction, user_id: int, number: int) -> None:
         await self._show_history(interaction, Person(user_id, ""), number)
 
+    @button("share_history")
+    async def share_history(self, interaction: discord.Interaction, user_id: int, number: int) -> None:
+        self.bot.gate.limit_costly_work(interaction)
+        db = self.db.read()
+        action = action_of(interaction)
+        player = await sharing.player_to_share(db, action, user_id)
+        page = await store.history(db, action, user_id, number, for_everybody=True)
+        await sharing.share_look_up(self.bot, interaction, partial(views.history, player=player, page=page))
+
     @app_commands.command(description=_("Step through a finished game"))
     @app_commands.describe(game=_("Leave it out for the latest"))
     @anywhere
@@ -48,6 +58,14 @@ class History(Cog):
     @button("open_replay")
     async def open_replay(self, interaction: discord.Interaction, game: str) -> None:
         await self._show_replay(interaction, game, 0, new_message=True)
+
+    @button("share_replay")
+    async def share_replay(self, interaction: discord.Interaction, game: str, step: int) -> None:
+        self.bot.gate.limit_costly_work(interaction)
+        match = await store.finished_game(self.db.read(), action_of(interaction), game)
+        if not _may_be_shared(match, interaction.channel_id):
+            raise Refusal(NOTHING_TO_SHARE)
+        await sharing.share_look_up(self.bot, interaction, partial(views.replay, match=match, step=step))
 
     @button("download_game")
     async def download_game(self, interaction: discord.Interaction, game: str) -> None:
@@ -63,27 +81,34 @@ class History(Cog):
 
     async def _show_history(self, interaction: discord.Interaction, player: Person, number: int) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        action = action_of(interaction)
-        page = await store.history(self.db.read(), action, player.id, number)
+        page = await store.history(self.db.read(), action_of(interaction), player.id, number)
         render = partial(views.history, player=player, page=page)
-        private = await store.history_is_private(self.db.read(), action, player.id)
-        await self.replies.look_up(interaction, render, private=private)
+        await self.replies.look_up(
+            interaction, sharing.with_share_button(render, "share_history", player.id, page.number)
+        )
 
     async def _show_replay(
         self, interaction: discord.Interaction, game: str, step: int, *, new_message: bool = False
     ) -> None:
         self.bot.gate.limit_costly_work(interaction)
         match = await store.finished_game(self.db.read(), action_of(interaction), game)
-        render = partial(views.replay, match=match, step=step)
-        from_another_chat = (
-            match.place.is_outside_servers and match.place.channel_id != interaction.channel_id and not match.origin.day
-        )
-        private = from_another_chat or match.record is None or (match.place.is_private and not match.result.shared)
-        await self.replies.look_up(interaction, render, new_message=new_message, private=private)
+        render: Render = partial(views.replay, match=match, step=step)
+        if _may_be_shared(match, interaction.channel_id):
+            render = sharing.with_share_button(render, "share_replay", match.id, step)
+        await self.replies.look_up(interaction, render, new_message=new_message)
+
+
+def _may_be_shared(match: MatchView, channel_id: int | None) -> bool:
+    """Return whether everybody in that channel could replay the game."""
+    place = match.place
+    is_from_another_chat = place.is_outside_servers and place.channel_id != channel_id and not match.origin.day
+    is_kept_private = place.is_private and not match.result.shared
+    is_still_secret = match.record is None
+    return not (is_from_another_chat or is_kept_private or is_still_secret)
 
 
 async def game_suggestions(
-    bot: Bot, interaction: discord.Interaction, typed: str, *, counting_only: bool = False
+    bot: Bot, interaction: discord.Interaction, typed: str, *, voidable_only: bool = False
 ) -> list[app_commands.Choice[str]]:
     """Suggestions can be neither deferred nor refused in words, so in any trouble there are none."""
     try:
@@ -93,8 +118,8 @@ async def game_suggestions(
     except (Refusal, StorageError, TimeoutError):
         await bot.replies.wait_turn(interaction)
         return []
-    if counting_only:
-        found = [match for match in found if match.counts_for is not CountsFor.NOBODY and not match.origin.day]
+    if voidable_only:
+        found = [match for match in found if match.can_be_voided]
     words = Wording(interaction.locale.value)
     return [
         app_commands.Choice(name=views.choice(words, match_view(match)), value=str(match.id))

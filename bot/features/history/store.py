@@ -17,20 +17,14 @@ _GAMES_SEARCHED = 100
 NO_FINISHED_GAME = translatable("No game has finished here yet. Start one with `/challenge`.")
 
 
-async def history(db: Reader, action: Action, user_id: int, number: int) -> Page[MatchView]:
-    """Each game as that player sees it."""
-    games, args = _games_of(action, user_id)
+async def history(
+    db: Reader, action: Action, user_id: int, number: int, *, for_everybody: bool = False
+) -> Page[MatchView]:
+    """Return a page of a player's games, told from their side: those that the caller may see, or the whole channel."""
+    games, args = _games_of(action, user_id, for_everybody=for_everybody)
     number, last = page_within(number, await db.fetch_number(f"SELECT COUNT(*) FROM ({games}) AS games", *args))
     found = await _latest(db, games, args, PAGE_SIZE, skipped=number * PAGE_SIZE)
     return Page([match_view(match, user_id) for match in found], number, last)
-
-
-async def history_is_private(db: Reader, action: Action, user_id: int) -> bool:
-    """Outside servers it names other chats' players, and a player's own lists their games against the bot."""
-    if action.outside_servers:
-        return True
-    sql = "SELECT 1 FROM matches WHERE challenger_id = ? AND guild_id = ? AND private AND ending IS NOT NULL LIMIT 1"
-    return user_id == action.person.id and bool(await db.fetch(sql, user_id, action.guild_id))
 
 
 async def finished_game(db: Reader, action: Action, typed: str) -> MatchView:
@@ -66,16 +60,19 @@ async def _latest(db: Reader, games: str, args: Sequence[int], limit: int, skipp
     return [game for game in await matches.by_ids(db, [each for _, each in found]) if isinstance(game, Match)]
 
 
-def _games_of(action: Action, user_id: int) -> tuple[str, list[int]]:
+def _games_of(action: Action, user_id: int, *, for_everybody: bool = False) -> tuple[str, list[int]]:
     """A query and its arguments. The players' indexes hold all that it reads, and in its order."""
     parts, args = [], []
     for own, rival in (("challenger_id", "opponent_id"), ("opponent_id", "challenger_id")):
         parts.append(f"SELECT ended_at, id FROM matches WHERE {own} = ? AND guild_id = ? AND ending IS NOT NULL")
         args += [user_id, action.guild_id]
-        if user_id != action.person.id and action.outside_servers:
+        if for_everybody and action.outside_servers:
+            parts[-1] += " AND NOT private AND channel_id = ?"
+            args.append(action.channel_id)
+        elif user_id != action.person.id and action.outside_servers:
             parts[-1] += f" AND {rival} = ?"
             args.append(action.person.id)
-        elif user_id != action.person.id:
+        elif user_id != action.person.id or for_everybody:
             parts[-1] += " AND NOT private"
     return " UNION ALL ".join(parts), args
 

@@ -11,11 +11,13 @@ from discord.app_commands import locale_str as _
 from bot.core.languages import translatable
 from bot.core.refusals import Refusal
 from bot.core.wording import Phrase
+from bot.discord_ui import ping_role
 from bot.discord_ui.actions import action_of, is_outside_servers
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.features.lobby import service, views
+from bot.storage import members
 
 CANNOT_POST = translatable(
     "Only a moderator can post that, with the Manage Messages permission on a server that has me. Leave `post` out"
@@ -45,7 +47,11 @@ class Lobby(Cog):
 
 
 async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> Phrase | None:
-    if not changes.get("ping_role"):
+    if "ping_role" not in changes:
+        guild_id = action_of(interaction).guild_id
+        role_id = (await members.settings(bot.db.read(), guild_id)).ping_role
+        return views.role_is_deleted if role_id and await ping_role.is_deleted(bot, guild_id, role_id) else None
+    if not changes["ping_role"]:
         return None
     role = interaction.namespace.ping_role
     if role.is_default():

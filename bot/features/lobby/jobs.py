@@ -1,26 +1,28 @@
 """Calling a server's role to a challenge that nobody has taken up."""
 
-from contextlib import suppress
 from functools import partial
 
 from bot.discord_ui.client import Bot
-from bot.discord_ui.sending.errors import SendFailed
+from bot.discord_ui.ping_role import role_to_call
+from bot.discord_ui.posted import PostedMessage, Role
 from bot.features.lobby import service, views
 from bot.games import lookup
-from bot.games.visible import challenge_view
+from bot.games.subjects import ChallengeSubject
 from bot.storage.timers import Timer
 
 
 async def call_role(bot: Bot, timer: Timer) -> None:
-    """It is not tried again: a ping too few does less harm than one too many."""
+    """Post the call, which is deleted when the challenge ends.
+
+    It is not tried again: a ping too few does less harm than one too many.
+    """
     waiting = await service.wants_call(bot.db.read(), timer.subject_id)
-    if not waiting or not await bot.channels.may_call_role_in(waiting.place.channel_id):
+    if not waiting or not await role_to_call(bot, waiting.place):
         return
     if challenge := await service.claim_call(bot.db, timer.subject_id):
-        link, place = await lookup.link_to(bot.db.read(), challenge), challenge.place
-        render = partial(views.role_call, challenge=challenge_view(challenge), link=link)
-        with suppress(SendFailed):
-            await bot.channels.send(place.channel_id, render, place.words, once=f"{challenge.id}:role")
+        subject = ChallengeSubject(challenge)
+        render = partial(views.role_call, challenge=subject.view, link=await lookup.link_to(bot.db.read(), challenge))
+        await bot.live.post_notice(subject, PostedMessage(Role.CALL_NOTICE), render)
 
 
 async def end_rest(bot: Bot, timer: Timer) -> None:

@@ -28,25 +28,31 @@ class Panel(NamedTuple):
     to_watch: list[MatchView]
     events: list[Phrase]
     is_on_server: bool
+    has_played: bool
 
 
 async def panel(db: Reader, action: Action) -> Panel:
     me, here = action.person.id, action.channel_id
     on = await events.on_in(db, here)
     links = {each: each.place.link(await notes.live_id(db, each.id)) for each in on}
+    blockers = await barriers.blockers_of(db, me)
     to_watch = [
         match_view(each)
         for each in ([] if action.outside_servers else await matches.on_show_in(db, action.guild_id))
         if each.find_seat(me) is None
+        and blockers.isdisjoint(player.id for player in each.players)
         and (here in (each.place.channel_id, each.place.parent_id) or any(event.has_game(each) for event in on))
     ]
+    left_out = {me, *blockers, *await barriers.blocked_by(db, me)}
+    looking = [each for each in await pairing.waiting_in(db, here) if each.challenger.id not in left_out]
     return Panel(
         own_games=await lookup.open_games(db, action),
         own_lines=await lookup.own_lines(db, action),
-        looking=[(challenge_view(each), await lookup.link_to(db, each)) for each in await _looking_for(db, action)],
+        looking=[(challenge_view(each), await lookup.link_to(db, each)) for each in looking],
         to_watch=to_watch,
         events=[partial(each.summary, link=link) for each, link in links.items() if not each.own_line(me, link)],
         is_on_server=not action.outside_servers,
+        has_played=await matches.has_played(db, me),
     )
 
 
@@ -77,9 +83,3 @@ async def claim_call(db: Database, challenge_id: int) -> Challenge | None:
 def _rest_timer(challenge: Challenge) -> Timer:
     guild_id = challenge.place.guild_id
     return Timer(REST, guild_id, guild_id, lane=guild_id)
-
-
-async def _looking_for(db: Reader, action: Action) -> list[Challenge]:
-    """Others' challenges to anyone that the viewer could take up, oldest first."""
-    left_out = {action.person.id, *await barriers.blocked_by(db, action.person.id)}
-    return [each for each in await pairing.waiting_in(db, action.channel_id) if each.challenger.id not in left_out]

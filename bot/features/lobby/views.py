@@ -10,6 +10,7 @@ from bot.games.terms import PACES
 from bot.games.visible import ChallengeView, MatchView
 
 _MOST_LISTED = 3  # of each kind, so that it fits a phone
+_BUTTONS_IN_A_ROW = 3
 _LONGEST_NAME = 14
 
 
@@ -24,7 +25,8 @@ def panel(words: Wording, panel: Panel, is_alone: bool) -> Post:
     }
     fields = tuple(field for name, rows in sections.items() for field in fields_of(name, rows))
     embeds = (Embed("", "", Colour.FELT, fields),) if fields else ()
-    return Post(_welcome(words), embeds, _buttons(words, has_company=not is_alone, is_on_server=panel.is_on_server))
+    buttons = _buttons(words, has_company=not is_alone, is_on_server=panel.is_on_server, is_new=not panel.has_played)
+    return Post(_welcome(words), embeds, buttons)
 
 
 def front_door(words: Wording) -> Post:
@@ -45,21 +47,28 @@ def cannot_mention(words: Wording) -> str:
     )
 
 
+def role_is_deleted(words: Wording) -> str:
+    return "⚠️ " + words.say("The role in `ping_role` has been deleted, so I call nobody. Pick another, or `clear` it.")
+
+
 def _welcome(words: Wording) -> str:
     return "🃏 " + words.say("**Casualty War** is a card game for two. New here? **Learn** takes a minute.")
 
 
-def _buttons(words: Wording, *, has_company: bool, is_on_server: bool) -> tuple[Button, ...]:
-    to_play = [
-        Button(words.say("Daily"), "daily", style=Style.GO),
+def _buttons(words: Wording, *, has_company: bool, is_on_server: bool, is_new: bool = False) -> tuple[Button, ...]:
+    """Return the ways in. The first is green: Learn for somebody new, and otherwise Daily."""
+    learn = Button(words.say("Learn"), "learn")
+    buttons = [
+        learn if is_new else None,
+        Button(words.say("Daily"), "daily"),
         find_game_button(words) if has_company else None,
         play_bot_button(words),
+        None if is_new else learn,
+        Button(words.say("Leaderboard"), "open_leaderboard") if is_on_server else None,
     ]
-    to_look = [
-        Button(words.say("Learn"), "learn", row=1),
-        Button(words.say("Leaderboard"), "open_leaderboard", row=1) if is_on_server else None,
-    ]
-    return tuple(each for each in (*to_play, *to_look) if each)
+    first, *others = filter(None, buttons)
+    in_order = first._replace(style=Style.GO), *others
+    return tuple(each._replace(row=place // _BUTTONS_IN_A_ROW) for place, each in enumerate(in_order))
 
 
 def _looking(words: Wording, challenge: ChallengeView, link: str) -> str:

@@ -80,7 +80,7 @@ class Moderation(Cog):
 
     @void.autocomplete("game")
     async def suggest_games(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await game_suggestions(self.bot, interaction, typed, counting_only=True)
+        return await game_suggestions(self.bot, interaction, typed, voidable_only=True)
 
     @moderate.command(description=_("Reset this server's leaderboards"))
     @_admins_only

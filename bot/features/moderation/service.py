@@ -9,7 +9,6 @@ from bot.features import rankings
 from bot.features.moderation import views
 from bot.games import lifecycle
 from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.counting import CountsFor
 from bot.games.match import AnyGame, Match, Status, seat_of
 from bot.games.refusals import UNKNOWN_GAME
 from bot.games.result import Cause, Credit
@@ -69,7 +68,7 @@ async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
         raise Refusal(CANNOT_VOID_DAILY)
     if not is_found_by(match, action):  # somebody's private game
         raise Refusal(UNKNOWN_GAME)
-    if match.counts_for is CountsFor.NOBODY:
+    if not match.can_be_voided:
         raise Refusal(NOTHING_TO_VOID)
     return match
 

@@ -64,7 +64,8 @@ async def void(tx: Transaction, match: Match) -> tuple[Match, list[Timer]]:
     """
     assert match.result
     guild_id, work = match.place.guild_id, []
-    if not match.origin.unranked and match.result.era == await store.era(tx, guild_id):
+    was_ranked = not match.origin.unranked and match.counts_for is not CountsFor.NOBODY
+    if was_ranked and match.result.era == await store.era(tx, guild_id):
         if match.terms.mode.ranking is Ranking.RATING:
             work.append(recounting.timer(recounting.RERATE, guild_id))
         await _change_standings(tx, match, sign=-1)

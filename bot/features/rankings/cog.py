@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core.people import Person
 from bot.core.refusals import SERVERS_ONLY, Refusal
 from bot.discord_ui.actions import action_of, choices_of, person_of
 from bot.discord_ui.buttons import button
@@ -16,6 +17,7 @@ from bot.features.rankings import ladders, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post
+from bot.games import sharing
 from bot.games.achievements import CATALOGUE
 from bot.games.mode import Ranking
 from bot.games.modes import CLASSIC, MODE_NAMES, TACTICS, mode_named, usual_mode
@@ -62,25 +64,38 @@ class Rankings(Cog):
     async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         if player and player.bot:
             raise Refusal(BOT_RECORD)
-        self.bot.gate.limit_costly_work(interaction)
-        db, action, person = self.db.read(), action_of(interaction), person_of(player or interaction.user)
-        guild_id = action.guild_id
-        ranked = await ladders.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), person.id)
-        notes = [await feature.stats_note(db, guild_id, person.id) for feature in db.features]
-        stats = Stats(
-            player=person,
-            career=await self._career(guild_id, person.id),
-            ranked=ranked.score if ranked else Score(),
-            caller=action.person,
-            against_caller=await matches.score_between(db, guild_id, person.id, action.person.id),
-            rated=await ladders.rating_of(db, guild_id, person.id),
-            notes=[note for note in notes if note],
-        )
-        await self.replies.public(interaction, partial(stats_post, stats=stats))
+        stats = await self._stats(interaction, person_of(player or interaction.user))
+        render = sharing.with_share_button(partial(stats_post, stats=stats), "share_stats", stats.player.id)
+        await self.replies.private(interaction, render)
+
+    @button("share_stats")
+    async def share_stats(self, interaction: discord.Interaction, user_id: int) -> None:
+        player = await sharing.player_to_share(self.db.read(), action_of(interaction), user_id)
+        stats = await self._stats(interaction, player)
+        without_head_to_head = stats._replace(caller=player)  # which nobody else can look up
+        await sharing.share_look_up(self.bot, interaction, partial(stats_post, stats=without_head_to_head))
 
     @button("achievements")
-    async def achievements(self, interaction: discord.Interaction) -> None:
-        await self.replies.private(interaction, all_achievements)
+    async def achievements(self, interaction: discord.Interaction, user_id: int = 0) -> None:
+        stats = await self._stats(interaction, Person(user_id or interaction.user.id, ""))
+        await self.replies.private(interaction, partial(all_achievements, stats=stats))
+
+    async def _stats(self, interaction: discord.Interaction, player: Person) -> Stats:
+        self.bot.gate.limit_costly_work(interaction)
+        db = self.db.read()
+        action = action_of(interaction)
+        guild_id = action.guild_id
+        ranked = await ladders.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
+        notes = [await feature.stats_note(db, guild_id, player.id) for feature in db.features]
+        return Stats(
+            player=player,
+            career=await self._career(guild_id, player.id),
+            ranked=ranked.score if ranked else Score(),
+            caller=action.person,
+            against_caller=await matches.score_between(db, guild_id, player.id, action.person.id),
+            rated=await ladders.rating_of(db, guild_id, player.id),
+            notes=[note for note in notes if note],
+        )
 
     async def _show(
         self, interaction: discord.Interaction, key: str | None, period: Period, number: int, *, own_copy: bool = False
@@ -100,7 +115,10 @@ class Rankings(Cog):
             board = await ladders.leaderboard(db, action, mode, period, number, _SEASONS_SHOWN[period])
         other = None if board.page.rows else await ladders.table_with_games(db, action.guild_id, period)
         render = partial(views.leaderboard, board=board, with_games=other)
-        await self.replies.look_up(interaction, render, new_message=own_copy, private=own_copy)
+        if own_copy:
+            await self.replies.look_up(interaction, render, new_message=True)
+        else:
+            await sharing.show_table(self.bot, interaction, render, f"{mode.key}:{period}")
 
     async def _career(self, guild_id: int, user_id: int) -> Career:
         """With any achievement that has been added since its games were played."""

@@ -1,11 +1,12 @@
 """A player's career."""
 
-from bot.core.post import Button, Colour, Embed, Field, Post, fields_of, join_lines
+from bot.core.post import Button, Colour, Embed, Field, Post, fields_of, join_lines, join_sentences
 from bot.core.wording import Wording
 from bot.features.rankings.careers import Stats
 from bot.features.rankings.views import rating_line, score_line
 from bot.games.achievements import ACHIEVEMENTS, Achievement, achievement_line
 from bot.games.boards.challenges import running_score
+from bot.games.modes import TACTICS
 
 
 def stats_post(words: Wording, stats: Stats) -> Post:
@@ -24,21 +25,21 @@ def stats_post(words: Wording, stats: Stats) -> Post:
     earned = [achievement_line(words, each) for each in ACHIEVEMENTS if stats.has_earned(each)]
     heading = words.say("Achievements: {earned} of {all}", earned=len(earned), all=len(ACHIEVEMENTS))
     fields += fields_of(heading, earned or ["–"])
-    if locked := [_locked(words, each, stats) for each in ACHIEVEMENTS if not stats.has_earned(each)]:
-        fields.append(Field("🔒 " + words.say("Still to earn"), " · ".join(locked)))
     embed = Embed("📊 " + words.say("Stats"), description, Colour.BLUE, tuple(fields))
     return Post(
         f"**{player}**: {score_line(words, stats.career.score)}",
         (embed,),
-        (Button(words.say("All achievements"), "achievements"),),
+        (Button(words.say("All achievements"), "achievements", (stats.player.id,)),),
     )
 
 
-def all_achievements(words: Wording) -> Post:
-    """What each one takes, the commonest first."""
+def all_achievements(words: Wording, stats: Stats) -> Post:
+    """List what the player has still to earn and then the rest, each with what it takes, the commonest first."""
     ordered = sorted(ACHIEVEMENTS, key=lambda each: each.share, reverse=True)
-    listed = join_lines(*(achievement_line(words, each) for each in ordered))
-    return Post("🎖️ " + words.say("All achievements"), (Embed("", listed, Colour.BLUE),))
+    locked = [_locked(words, each, stats) for each in ordered if not stats.has_earned(each)]
+    earned = [achievement_line(words, each) for each in ordered if stats.has_earned(each)]
+    fields = fields_of("🔒 " + words.say("Still to earn"), locked) + fields_of("✅ " + words.say("Earned"), earned)
+    return Post("🎖️ " + words.say("All achievements"), (Embed("", "", Colour.BLUE, tuple(fields)),))
 
 
 def _career_lines(words: Wording, stats: Stats) -> list[str]:
@@ -60,9 +61,10 @@ def _rating(words: Wording, stats: Stats) -> str | None:
     if not stats.rated:
         return None
     place = f" · #{stats.rated.place}" if stats.rated.place else ""
-    return f"🧭 {rating_line(words, stats.rated.rating)}{place}"
+    return f"🧭 {words.say(TACTICS.name)} · {rating_line(words, stats.rated.rating)}{place}"
 
 
 def _locked(words: Wording, achievement: Achievement, stats: Stats) -> str:
-    name = words.say(achievement.name)
-    return f"{name} **{stats.streaks_in(achievement.theatre)[0]}/{achievement.streak}**" if achievement.streak else name
+    streak, _best = stats.streaks_in(achievement.theatre)
+    progress = f"**{streak}/{achievement.streak}**" if achievement.streak else None
+    return join_sentences(achievement_line(words, achievement), progress)

@@ -3,11 +3,16 @@
 from bot.core.features import Feature
 from bot.features.tournaments import lines, service, store, subject
 from bot.features.tournaments.cog import Tournaments
-from bot.features.tournaments.jobs import attend, correct_announcement, show_that_time_is_up
+from bot.features.tournaments.jobs import attend, correct_announcement, give_results, show_that_time_is_up
 
 FEATURE = Feature(
     cogs=[Tournaments],
-    jobs={store.KIND: attend, store.TIME_IS_UP: show_that_time_is_up, store.CORRECTION: correct_announcement},
+    jobs={
+        store.KIND: attend,
+        store.TIME_IS_UP: show_that_time_is_up,
+        store.CORRECTION: correct_announcement,
+        store.RESULTS: give_results,
+    },
     subjects=[subject.TournamentEvent],
     lines=[lines.TournamentLine],
     erase=service.erase,
@@ -19,6 +24,7 @@ FEATURE = Feature(
     on_ban=service.on_ban,
     on_rankings_changed=service.on_rankings_changed,
     events_in=subject.events_in,
+    events_awaited=subject.events_awaited,
     own_lines=subject.own_lines,
     board_heading=subject.board_heading,
     stats_note=subject.stats_note,

@@ -10,13 +10,13 @@ from bot.core.post import Button, Colour, Embed, Field, Post, bold, fields_of, j
 from bot.core.wording import MARKS, Wording, moment
 from bot.features.tournaments import notices, refusals, views
 from bot.features.tournaments.arena import RUN_FROM, Standing
-from bot.features.tournaments.model import MOST_ENTRANTS, Phase
+from bot.features.tournaments.model import FIRST_EDITION, MOST_ENTRANTS, Phase
 from bot.features.tournaments.visible import TournamentView
 from bot.games import pictures
 from bot.games.boards.rounds import short_name
-from bot.games.result import Cause
+from bot.games.origin import Fixture
 from bot.games.visible import MatchView
-from engine.cards import SEATS
+from engine.cards import SEATS, Seat, other
 
 _ROWS, _GAMES_TO_WATCH = 12, 3  # so that it fits a phone
 _MOST_ROWS = MOST_ENTRANTS + 16  # in the whole table. Those who have left stay in it
@@ -26,7 +26,7 @@ _SHORT_NAME = 12
 
 def overview(words: Wording, event: TournamentView) -> Post:
     buttons = []
-    if _takes_entrants(event):
+    if event.takes_entrants:
         buttons += [views.join_button(words, event), _leave_button(words, event)]
     if event.phase is Phase.OPEN:
         buttons += views.sign_up_buttons(words, event)
@@ -46,26 +46,33 @@ def last_word(words: Wording, event: TournamentView, link: str) -> Post:
     text = "🏆 " + notices.named(words, event, join_sentences(_result(words, event), _table_link(words, link)))
     if not steps:
         return Post(text)
-    rows = [f"{MEDALS[step[0].place]} {_names(words, step)} · {_points(words, step[0].points)}" for step in steps]
-    if not all(each.wins for each in steps[0]):
-        rows.append(words.say("The title takes a win."))
+    rows = [f"{MEDALS[step[0].place]} {_names(words, step)} · {_points(words, step[0].tally.points)}" for step in steps]
+    if not all(each.tally.wins for each in steps[0]):
+        rows.append(words.say("The title takes a win in a played game."))
     picture = pictures.podium_picture(words, [_step(sharing) for sharing in steps])
     post = notices.pinging([each.entrant.person for each in _champions(event)[:_MOST_ON_A_STEP]], text)
     return post._replace(embeds=(Embed("", join_lines(*rows), Colour.GOLD, picture=picture),))
 
 
 def on_the_podium(event: TournamentView) -> list[Standing]:
-    return [each for each in event.table if each.points and each.place in MEDALS]
+    return [each for each in event.table if each.tally.points and each.place in MEDALS]
 
 
 def _step(sharing: Sequence[Standing]) -> pictures.Step:
     people = [each.entrant.person for each in sharing]
-    return pictures.Step(sharing[0].place, people, partial(_points, points=sharing[0].points))
+    return pictures.Step(sharing[0].place, people, partial(_points, points=sharing[0].tally.points))
 
 
-def thread_name(words: Wording) -> str:
-    """It names nobody, since pair after pair plays there."""
-    return "⚔️ " + words.say("Arena")
+def thread_name(words: Wording, number: int) -> str:
+    """Name a thread by its number, since pair after pair plays there."""
+    return f"⚔️ {words.say('Arena')} {number}"
+
+
+def call_to_join(words: Wording, event: TournamentView, table_link: str) -> Post:
+    """Return the post that keeps Join within reach, below the lines that Discord writes about new threads."""
+    text = words.say("The arena is under way. [Join at any time]({link})", link=table_link)
+    content = join_lines("🏆 " + notices.named(words, event, text), views.meets_anybody(words))
+    return Post(content, buttons=(views.join_button(words, event),))
 
 
 def heading_in_play(words: Wording, table_link: str) -> str:
@@ -73,25 +80,32 @@ def heading_in_play(words: Wording, table_link: str) -> str:
 
 
 def last_heading(words: Wording, match: MatchView, event: TournamentView, table_link: str) -> str:
-    """Where each player goes now."""
+    """Say whom a forfeit has given points, and where each player goes now."""
+    assert isinstance(match.origin, Fixture)
+    game = event.games.get(match.origin.pairing)
     lines = []
+    if game and len(game.forfeited) == 1 and event.edition != FIRST_EDITION:
+        lines.append(words.say("A forfeit: {player} gets a win's points.", player=MARKS[other(game.forfeited[0])]))
     for seat in SEATS:
-        player_id, name = match.players[seat].id, short_name(words, match.players, seat)
-        theirs = [game for game in event.games.values() if player_id in game.player_ids]
-        later = theirs[[game.match_id for game in theirs].index(match.id) + 1 :]
-        if later:
-            next_game = link(event.place.guild_id, later[0].channel_id)
-            lines.append(f"{name} · " + words.say("[Your next game]({link})", link=next_game))
-        elif match.result.cause is Cause.NO_SHOW and seat in match.absent and _takes_entrants(event):
-            lines.append(f"{name} · {_way_back(words, table_link)}")
-        elif standing := next((each for each in event.table if each.entrant.id == player_id), None):
-            lines.append(f"{MARKS[seat]} [{words.say('Arena')}]({table_link}) · {_place(words, standing)}")
+        if next_step := _next_step(words, match, seat, event, table_link):
+            lines.append(f"{short_name(words, match.players, seat)} · {next_step}")
     return join_lines(*lines) or heading_in_play(words, table_link)
 
 
-def own_place(words: Wording, event: TournamentView, standing: Standing, table_link: str) -> str:
-    is_paused = standing.entrant.withdrawn and _takes_entrants(event)
-    return join_sentences(_place(words, standing), _way_back(words, table_link) if is_paused else None)
+def _next_step(words: Wording, match: MatchView, seat: Seat, event: TournamentView, table_link: str) -> str | None:
+    assert isinstance(match.origin, Fixture)
+    player_id = match.players[seat].id
+    for game in event.games.values():
+        if game.pairing > match.origin.pairing and player_id in game.player_ids:
+            return words.say("[Your next game]({link})", link=link(event.place.guild_id, game.channel_id))
+    if not (standing := next((each for each in event.table if each.entrant.id == player_id), None)):
+        return None
+    return _way_back(words, event, standing, table_link) or f"[{_place(words, standing)}]({table_link})"
+
+
+def own_place(words: Wording, event: TournamentView, standing: Standing, table_link: str, is_waiting: bool) -> str:
+    state = words.say("Waiting for your next game.") if is_waiting else _way_back(words, event, standing, table_link)
+    return " · ".join(filter(None, [_place(words, standing), state]))
 
 
 def joined(words: Wording, event: TournamentView) -> Post:
@@ -108,17 +122,17 @@ def left(words: Wording) -> Post:
     return Post(words.say("I won't pair you again. A game in play goes on, and **Join** brings you back."))
 
 
-def _takes_entrants(event: TournamentView) -> bool:
-    return event.phase in (Phase.OPEN, Phase.RUNNING) and not event.time_is_up
-
-
 def _state(words: Wording, event: TournamentView) -> str:
-    points = words.say("A win is 2 points and a draw 1. From the third win in a row, a win is 3.")
+    points = words.say("A win is 2 points, or 3 from the third in a row, and a draw 1.")
     if event.phase is Phase.OPEN:
         rules = words.say(
             "For {minutes} minutes, I pair whoever is free. Join and leave at any time.", minutes=event.minutes
         )
-        return views.invitation(words, event, join_lines(rules, points))
+        forfeits = words.say(
+            "A forfeit gives the opponent a win's points, and your second puts you out. Those who have won a played"
+            " game rank first."
+        )
+        return views.invitation(words, event, join_lines(rules, points, forfeits))
     if event.phase is Phase.RUNNING and event.time_is_up:
         return join_lines(words.say(refusals.TIME_IS_UP), points)
     if event.phase is Phase.RUNNING:
@@ -129,6 +143,7 @@ def _state(words: Wording, event: TournamentView) -> str:
                 "No game is dealt after {time}, {when}.", time=moment(event.ends_at, "t"), when=moment(event.ends_at)
             ),
             points,
+            views.meets_anybody(words),
             views.without_threads(words, event),
         )
     return _result(words, event) if event.phase is Phase.FINISHED else views.why_it_is_off(words, event)
@@ -159,13 +174,25 @@ def _fields(words: Wording, event: TournamentView, longest: int) -> list[Field]:
 
 def _rows(words: Wording, event: TournamentView, most: int, longest: int) -> list[Field]:
     rows = []
-    for place, entrant, points, _, run in event.table[:most]:
-        mark = "⏸️" if entrant.withdrawn else "🔥" if run + 1 >= RUN_FROM else None
-        row = f"`{place}` {words.name(entrant.person, longest)} · **{points}**"
-        rows.append(join_sentences(row, mark if event.phase is Phase.RUNNING else None))
+    for standing in event.table[:most]:
+        row = f"`{standing.place}` {words.name(standing.entrant.person, longest)} · **{standing.tally.points}**"
+        rows.append(join_sentences(row, _mark(words, event, standing)))
     if more := len(event.table) - len(rows):
         rows.append(words.plural("…and {n} more.", "…and {n} more.", more))
     return fields_of(words.say("Points"), rows or ["–"])
+
+
+def _mark(words: Wording, event: TournamentView, standing: Standing) -> str:
+    """Say why points may stand lower than fewer, and while the arena runs who is away or on a run."""
+    tally = standing.tally
+    marks = []
+    if tally.points and not tally.wins and event.edition != FIRST_EDITION:
+        marks.append(words.say("(no played win)"))
+    if event.phase is Phase.RUNNING and standing.entrant.withdrawn:
+        marks.append("⏸️" if tally.may_rejoin else "🚪")
+    elif event.phase is Phase.RUNNING and tally.run + 1 >= RUN_FROM:
+        marks.append("🔥")
+    return join_sentences(*marks)
 
 
 def _names(words: Wording, standings: Sequence[Standing]) -> str:
@@ -174,14 +201,19 @@ def _names(words: Wording, standings: Sequence[Standing]) -> str:
 
 
 def _place(words: Wording, standing: Standing) -> str:
-    return words.say("Place {place}: {points}", place=standing.place, points=_points(words, standing.points))
+    return words.say("Place {place}: {points}", place=standing.place, points=_points(words, standing.tally.points))
 
 
 def _points(words: Wording, points: int) -> str:
     return words.plural("{n} point", "{n} points", points)
 
 
-def _way_back(words: Wording, table_link: str) -> str:
+def _way_back(words: Wording, event: TournamentView, standing: Standing, table_link: str) -> str | None:
+    """Tell a player who is not being paired whether they can come back, and how."""
+    if not standing.entrant.withdrawn or not event.takes_entrants:
+        return None
+    if not standing.tally.may_rejoin:
+        return "🚪 " + words.say("Out, after two forfeits.")
     return "⏸️ " + words.say("Paused. To come back, press [Join]({link}).", link=table_link)
 
 

@@ -10,7 +10,7 @@ from bot.core.languages import translatable
 from bot.core.people import storable
 from bot.core.post import only_text
 from bot.core.refusals import BAD_OPTION, Refusal
-from bot.discord_ui.actions import action_of, choices_of, log_action
+from bot.discord_ui.actions import action_of, choices_of, is_click_in_private, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_member, missing_to_post
@@ -85,11 +85,14 @@ class Tournaments(Cog):
                 _arena_minutes(format, minutes),
                 threads=can_make_threads(interaction),
             )
-        except Refusal as refusal:
-            if refusal.text in (refusals.TOURNAMENT_HERE, refusals.ALREADY_SCHEDULED):  # which may have been deleted
-                for other in await store.active_in(self.db.read(), action.channel_id):
-                    await self.bot.live.repaint_soon(other.id, even_if_current=True)
-            raise
+        except service.ChannelHeld as held:
+            await self.bot.live.repaint_soon(held.holder.id, even_if_current=True)  # its message may have been deleted
+            holder = await store.progress(self.db.read(), held.holder)
+            if not (holder.is_idle and interaction.permissions.manage_messages):
+                raise
+            question = partial(questions.calling_off(TournamentEvent(holder).view).render, now=self.bot.clock.now())
+            await self.replies.private(interaction, partial(notices.in_the_way, question=question))
+            return
         if when:
             log_action(interaction, "schedule", tournament=opened.id)
         await self._show(interaction, opened)
@@ -175,7 +178,7 @@ class Tournaments(Cog):
     async def _show(self, interaction: discord.Interaction, tournament: Tournament) -> None:
         """A click on a private copy is answered there, and the scheduler repaints the one in the channel."""
         event = _without_games(tournament)
-        if interaction.message and interaction.message.flags.ephemeral:
+        if is_click_in_private(interaction):
             await self.replies.private(interaction, event.render, edit=True)
             await self.bot.live.repaint_soon(event.id)
         else:

@@ -12,7 +12,8 @@ from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
-from bot.discord_ui.posted import MessageSet
+from bot.discord_ui.ping_role import role_to_call
+from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.features.tournaments import arena_views, knockout_views, notices, running, store
@@ -26,6 +27,7 @@ from bot.storage.timers import Timer
 
 _STOPS_THE_VISIT = (ErrorKind.PASSING, ErrorKind.CHANNEL_GONE)
 _AFTER_REFUSAL_SECONDS = 60
+_BETWEEN_RESULTS_SECONDS = 3
 _LAST_WORD_AGAIN_SECONDS = 15 * 60
 
 
@@ -78,6 +80,26 @@ async def correct_announcement(bot: Bot, timer: Timer) -> float | None:
     return None
 
 
+async def give_results(bot: Bot, timer: Timer) -> float | None:
+    """Edit the line of each of a knockout's pairings that is over to give its result, while the channel is quiet."""
+    db = bot.db.read()
+    tournament = await store.by_id(db, timer.subject_id)
+    if not tournament or not isinstance(knockout := await store.progress(db, tournament), Knockout):
+        return None
+    place = tournament.place
+    view = TournamentEvent(knockout).view
+    for pairing, message_id in knockout.lines_owed_a_result():
+        if not bot.channels.has_time_to_spare(place.channel_id):
+            return bot.clock.now() + _BETWEEN_RESULTS_SECONDS
+        render = partial(knockout_views.result_line, event=view, pairing=pairing)
+        try:
+            await refusal_of(bot.channels.edit(place.channel_id, message_id, render, place.words))
+        except SendFailed:
+            return bot.clock.now() + LEASE_SECONDS
+        await running.note(bot.db, tournament.id, partial(Tournament.without_starter, pairing=pairing.number))
+    return None
+
+
 class _Visit:
     def __init__(self, bot: Bot, progress: Knockout | Arena, now: float) -> None:
         self._bot = bot
@@ -87,6 +109,7 @@ class _Visit:
         self._event = TournamentEvent(progress)
         self._view = self._event.view
         self._place = progress.tournament.place
+        self._new_threads: list[int] = []  # the numbers of an arena's
 
     async def make(self) -> Tournament:
         tournament = self._tournament
@@ -99,6 +122,16 @@ class _Visit:
         elif tournament.is_arena:
             await self._give_up_locked_threads()
         await running.hand_over_threads(self._bot.db, self._progress)
+        try:
+            await self._deal()
+        except SendFailed:  # Discord may have made many threads before it refused one
+            await self._call_to_join()
+            raise
+        await self._call_to_join()
+        return self._tournament
+
+    async def _deal(self) -> None:
+        tournament = self._tournament
         waiting = self._progress.waiting(self._now)
         # A knockout posts for each, so it takes a few at a time, and its bracket shows them while the next wait.
         for pairing in waiting if tournament.is_arena else waiting[:PER_BUCKET]:
@@ -108,12 +141,18 @@ class _Visit:
             channel_id = pairing.channel_id or await self._thread_for(pairing) or self._place.channel_id
             if not await running.deal(self._bot.db, tournament.id, pairing, channel_id):
                 break
-        return self._tournament
+
+    async def _call_to_join(self) -> None:
+        """Post an arena's Join below the lines that any new threads have left. The last such post then goes."""
+        if not self._new_threads:
+            return
+        link = self._place.link((await self._messages()).live_id)
+        render = partial(arena_views.call_to_join, event=self._view, table_link=link)
+        call = PostedMessage(Role.CALL_NOTICE, round=self._new_threads[-1])
+        await self._bot.live.post_notice(self._event, call, render)
 
     async def _remind(self) -> None:
-        role = self._place.ping_role
-        if role and not await self._bot.channels.may_call_role_in(self._place.channel_id):
-            role = None
+        role = await role_to_call(self._bot, self._place)
         if self._tournament.entrants or role:
             link = self._place.link((await self._messages()).live_id)
             render = partial(notices.reminder, event=self._view, link=link, role=role)
@@ -163,15 +202,21 @@ class _Visit:
         if not self._tournament.threads or pairing.absent:
             return None
         try:
-            if self._tournament.is_arena:
-                name = arena_views.thread_name(self._place.words)
-                return await self._bot.channels.open_bare_thread(self._place.channel_id, name)
+            if isinstance(self._progress, Arena):
+                return await self._numbered_thread(self._progress)
             return await self._thread_on_a_post(pairing)
         except SendFailed as failure:
             if failure.kind in _STOPS_THE_VISIT:
                 raise
             await self._note(lambda current: current._replace(threads=False))
             return None
+
+    async def _numbered_thread(self, arena: Arena) -> int:
+        number = arena.thread_count + len(self._new_threads) + 1
+        name = arena_views.thread_name(self._place.words, number)
+        thread_id = await self._bot.channels.open_bare_thread(self._place.channel_id, name)
+        self._new_threads.append(number)
+        return thread_id
 
     async def _thread_on_a_post(self, pairing: Waiting) -> int:
         """The post is noted first, so that however long a restart takes, it makes no second thread."""

@@ -58,6 +58,12 @@ class Knockout(Progress):
     def is_done_with_thread_of(self, game: Attempt) -> bool:
         return game.is_decided
 
+    def lines_owed_a_result(self) -> list[tuple[Pairing, int]]:
+        """Return each pairing that is over and whose line does not say so, with the id of that message."""
+        starters = dict(self.tournament.starters)
+        over = [each for each in self.pairings if each.winner is not None or self.tournament.is_over]
+        return [(each, starters[each.number]) for each in over if each.number in starters]
+
     def _next_game(self, pairing: Pairing) -> Waiting:
         last = self.latest.get(pairing.number)
         entrants = [self.tournament.entrant(each) for each in pairing.players if each is not None]

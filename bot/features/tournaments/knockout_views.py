@@ -50,6 +50,12 @@ def thread_starter(words: Wording, players: Players, field: int) -> Post:
     return Post(f"⚔️ **{_stage_name(words, field)}** · {versus}")
 
 
+def result_line(words: Wording, event: TournamentView, pairing: Pairing) -> Post:
+    """Return what the post that a pairing's thread hangs on says once the pairing is over."""
+    names = {user_id: words.name(each.person) for user_id, each in event.entrants.items()}
+    return Post(f"**{_stage_name(words, pairing.field)}** · {_pairing(words, event, pairing, names)}")
+
+
 def thread_name(words: Wording, players: Players, field: int) -> str:
     first, second = (words.plain_name(player, _THREAD_NAME) for player in players)
     return f"{_stage_name(words, field)} · {first} – {second}"

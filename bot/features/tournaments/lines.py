@@ -15,7 +15,9 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import store
 from bot.features.tournaments.model import (
+    EDITION,
     FEWEST_MINUTES,
+    FIRST_EDITION,
     LONGEST_TOURNAMENT_NAME,
     MOST_ENTRANTS,
     MOST_MINUTES,
@@ -70,6 +72,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
     format: Format = Format.KNOCKOUT
     minutes: Annotated[int, Meta(ge=FEWEST_MINUTES, le=MOST_MINUTES)] | None = None
     started_at: Time | None = None
+    edition: Annotated[int, Meta(ge=FIRST_EDITION, le=EDITION)] | None = None
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
@@ -115,6 +118,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
             format=Format.ARENA if tournament.is_arena else Format.KNOCKOUT,
             minutes=tournament.minutes,
             started_at=tournament.started_at,
+            edition=tournament.edition,
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -143,7 +147,10 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
             schedule=self.schedule,
             reminded=self.reminded,
             minutes=self.minutes,
+            edition=self.edition or EDITION,
         )
+        if not self.edition and tournament.is_over:
+            tournament = tournament._replace(edition=FIRST_EDITION)
         await store.insert(tx, tournament)
         await store.save_entrants(tx, tournament)
         is_due = not tournament.is_over or (self.phase is Phase.FINISHED and not self.announced)

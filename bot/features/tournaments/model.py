@@ -22,6 +22,9 @@ REMINDER_SECONDS = 10 * 60
 LATEST_START_SECONDS = 60 * 60  # after its time, if the bot could not start it then
 LONGEST_TOURNAMENT_NAME = 50
 FEWEST_MINUTES, USUAL_MINUTES, MOST_MINUTES = 10, 30, 180  # of an arena
+# Of the rules for an arena's table. In the first a forfeit gave no points, and points alone decided the order.
+FIRST_EDITION = 1
+EDITION = 2
 
 
 class Format(StrEnum):
@@ -63,7 +66,7 @@ class Tournament(NamedTuple):
     started_at: float | None = None
     announced: bool = False  # how it ended
     announcement_id: int | None = None  # the post that said so
-    starters: tuple[tuple[int, int], ...] = ()  # pairings, each with the message that its thread hangs on
+    starters: tuple[tuple[int, int], ...] = ()  # pairings, each with its line, until that gives the result
     archived: frozenset[int] = frozenset()  # threads that are done with
     not_before: float | None = None  # the sign-up stays open at least until then
     name: str = ""
@@ -71,6 +74,7 @@ class Tournament(NamedTuple):
     minutes: int | None = None  # only an arena has them
     schedule: Schedule | None = None  # None for a quick one, which is started by hand
     reminded: bool = False
+    edition: int = EDITION
     version: int = 0  # moves on with each change that its message must show
 
     @property
@@ -166,6 +170,9 @@ class Tournament(NamedTuple):
         return self._replace(
             entrants=tuple(each._replace(withdrawn=True) if each.id in user_ids else each for each in self.entrants)
         )
+
+    def without_starter(self, pairing: int) -> "Tournament":
+        return self._replace(starters=tuple(each for each in self.starters if each[0] != pairing))
 
     def with_champions(self, user_ids: Collection[int]) -> "Tournament":
         """Return it finished, with the title held by these entrants and no others."""

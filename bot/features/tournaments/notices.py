@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from bot.core.people import Person
-from bot.core.post import Post, join_lines, join_paragraphs, join_sentences
+from bot.core.post import Post, Render, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Phrase, Wording, mentions, moment
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.schedule import MOST_EMPTY_WEEKS, Schedule
-from bot.features.tournaments.views import join_button, kind, own_name, why_it_is_off, without_threads
+from bot.features.tournaments.views import join_button, kind, meets_anybody, own_name, why_it_is_off, without_threads
 from bot.features.tournaments.visible import TournamentView
 
 
@@ -20,6 +20,7 @@ def reminder(words: Wording, event: TournamentView, link: str, role: int | None)
 def starting(words: Wording, event: TournamentView, link: str) -> Post:
     if event.is_arena:
         text = words.say("The arena starts now. [Join at any time]({link})", link=link)
+        text = join_lines(text, meets_anybody(words))
     else:
         text = words.say("The tournament starts now. [See the bracket]({link})", link=link)
     post = _to_entrants(words, event, "🏆", join_lines(text, without_threads(words, event)))
@@ -33,6 +34,13 @@ def lapsed(words: Wording, event: TournamentView, following: Schedule | None) ->
         planned = words.say("The tournament of {date} is off.", date=moment(event.schedule.starts_at, "f"))
         text = join_sentences(planned, why_it_is_off(words, event), _what_follows(words, event.schedule, following))
     return _to_entrants(words, event, "⌛", text)
+
+
+def in_the_way(words: Wording, question: Render) -> Post:
+    """Put the question about calling off a tournament to a moderator who has asked for another."""
+    post = question(words)
+    text = words.say("A tournament in which nobody is playing holds this channel. Call it off, then open yours again.")
+    return post._replace(content=join_paragraphs(text, post.content))
 
 
 def you_called_off(words: Wording) -> Post:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from bot.core.people import Person
 from bot.features.tournaments.model import LATEST_START_SECONDS, SIGN_UP_SECONDS, Entrant, Phase, Tournament
 from bot.games.challenge import LONGEST_RESTART_SECONDS
-from bot.games.result import Score
-from engine.cards import SEATS, Seat
+from bot.games.result import Cause, Credit, Score
+from engine.cards import SEATS, Seat, other
+from engine.game import Ending, Outcome
 
 # For what it can only wait for: a busy channel, a better opponent, or its own last word.
 LOOK_AGAIN_SECONDS = 2.0
@@ -25,6 +26,20 @@ class Forfeit(Enum):
     BAN = auto()
 
 
+def seats_that_forfeit(
+    outcome: Outcome | None, credit: Credit, cause: Cause | None, moved: Sequence[bool]
+) -> tuple[Seat, ...]:
+    """Return who forfeited by an arena's rule: by making no first move, or by resigning too early to give a win."""
+    if credit is Credit.VOIDED:
+        return ()
+    if cause is Cause.NO_SHOW:
+        return tuple(seat for seat in SEATS if not moved[seat])
+    if outcome and outcome.ending is Ending.RESIGNED and credit in (Credit.UNPLAYED, Credit.LOSS_ONLY):
+        assert outcome.winner is not None
+        return (other(outcome.winner),)
+    return ()
+
+
 class Attempt(NamedTuple):
     """One game of a pairing, as far as its tournament cares."""
 
@@ -37,6 +52,7 @@ class Attempt(NamedTuple):
     winner: Seat | None = None
     forfeit: Forfeit | None = None  # with no winner, it is both players'
     moved: tuple[bool, bool] = (True, True)
+    forfeited: tuple[Seat, ...] = ()  # by an arena's rule
     scores: tuple[Score, Score] = (Score(), Score())  # what it adds to a record
     unseen: bool = False  # it was called off because the bot could not show it
     left_behind: bool = False  # or because nobody took it up after a restore
@@ -95,6 +111,15 @@ class Progress(ABC):
     def is_done_with_thread_of(self, game: Attempt) -> bool:
         """While it is running."""
 
+    def is_waiting(self, user_id: int) -> bool:
+        """Return whether they are between games, with another to come."""
+        return self.is_still_in(user_id) and not self.game_of(user_id)
+
+    @property
+    def is_idle(self) -> bool:
+        """Return whether it holds its channel though no game is in play or due."""
+        return self.tournament.phase is Phase.OPEN
+
     def game_of(self, user_id: int) -> Attempt | None:
         return next((each for each in self.games if each.playing and user_id in each.player_ids), None)
 
@@ -136,7 +161,8 @@ class Progress(ABC):
             and not tournament.version
             and any(each.left_behind for each in self.games)
         ):
-            return tournament._replace(phase=Phase.VOID, announced=True)  # nothing has happened in it since
+            # Nothing has happened in it since, and its lines may show results that the backup lacks.
+            return tournament._replace(phase=Phase.VOID, announced=True, starters=())
         has_gone_on = any(game.ended_at is None or game.ended_at > restored_at for game in self.games)
         if has_gone_on or not tournament.is_overdue(restored_at):
             return tournament

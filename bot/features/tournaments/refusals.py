@@ -24,6 +24,9 @@ CANNOT_HOST_OR_SEE = translatable(
     " [add me](<{link}>). Otherwise I need View Channel, Send Messages and Embed Links."
 )
 CANNOT_CANCEL = translatable("Only whoever opened this tournament, or a moderator, can cancel it. You can leave it.")
+FORFEITED_TWICE = translatable(
+    "You have forfeited twice, so you can't rejoin this arena. Your points stand, and `/play` finds you another game."
+)
 NOT_ENTERED = translatable("You aren't in this tournament. Press **Join** to play.")
 ONLY_AN_ARENA_HAS_MINUTES = translatable(
     "A knockout runs until one player is left. Leave out `minutes`, or pick `format:arena`."

@@ -16,7 +16,7 @@ from bot.games.match import Match
 from bot.games.origin import Fixture, Unranked
 from bot.games.store import matches
 from bot.games.terms import GameClock, Terms
-from bot.storage import restores
+from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
 from engine.bracket import pairing_secret
 from engine.cards import SEATS
@@ -38,6 +38,8 @@ async def bring_up_to_date(db: Database, tournament_id: int, connected_since: fl
             progress = replace(progress, tournament=await service.save(tx, tournament))
         if tournament.is_over and not before.is_over:
             await _open_next(tx, progress)
+        if isinstance(progress, Knockout) and progress.lines_owed_a_result():
+            await timers.bring_forward(tx, store.results_timer(tournament), tx.now)
         return progress
 
 

@@ -12,6 +12,7 @@ from bot.features.tournaments import questions, refusals, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import MOST_WITHOUT_THREADS, REMINDER_SECONDS, Entrant, Phase, Tournament
+from bot.features.tournaments.progress import seats_that_forfeit
 from bot.features.tournaments.schedule import When
 from bot.features.tournaments.visible import tournament_view
 from bot.games import lifecycle
@@ -33,6 +34,14 @@ class Entry(StrEnum):
     JOIN_OR_LEAVE = "either"
 
 
+class ChannelHeld(Refusal):
+    """Another tournament is in the way of the one that was asked for."""
+
+    def __init__(self, text: str, holder: Tournament) -> None:
+        super().__init__(text)
+        self.holder = holder
+
+
 async def open_(
     db: Database, action: Action, name: str, mode: Mode | None, when: When | None, minutes: int | None, *, threads: bool
 ) -> Tournament:
@@ -51,7 +60,7 @@ async def open_(
             opener_id=action.person.id,
             secret=tx.new_secret(),
             opened_at=tx.now,
-            entrants=(Entrant(action.person, action.can_use_threads, tx.now),),
+            entrants=(Entrant(action.person, action.can_use_threads, tx.now, regular=bool(when and when.weekly)),),
             threads=threads,
             name=name,
             mode=mode or usual_mode(settings),
@@ -80,6 +89,7 @@ async def enter(db: Database, action: Action, tournament_id: int, entry: Entry, 
             tournament = tournament.left_by(me.id)
         else:
             await barriers.require_allowed(tx, action)
+            await _require_may_rejoin(tx, tournament, me.id)
             await members.save(tx, action.guild_id, me)
             tournament = tournament.joined_by(Entrant(me, action.can_use_threads, tx.now, entry is Entry.EVERY_WEEK))
         return await save(tx, tournament, repaint_in=LEASE_SECONDS if tournament.phase is Phase.OPEN else 0)
@@ -157,8 +167,9 @@ async def on_game_finished(tx: Transaction, match: Match) -> None:
     if match.result and match.result.cause is Cause.LEFT_BEHIND:  # its job decides whether there is anything to show
         await timers.set_to(tx, store.timer(tournament), tx.now)
         return
-    if tournament.is_arena and match.result and match.result.cause is Cause.NO_SHOW:
-        for seat in match.absent:
+    if tournament.is_arena and match.result:
+        moved = [player.moved for player in match.seats]
+        for seat in seats_that_forfeit(match.game.outcome, match.result.credit, match.result.cause, moved):
             tournament = tournament.left_by(match.players[seat].id)
     await wake(tx, tournament, match.interlude_seconds)  # or it would give a last war's result away
 
@@ -224,15 +235,23 @@ async def _drop_entrant(tx: Transaction, tournament: Tournament, user_id: int) -
 async def _require_room(db: Reader, channel_id: int, *, scheduled: bool) -> None:
     """A scheduled one that is still signing up is in nobody's way, and a quick one is never in its way."""
     active = await store.active_in(db, channel_id)
-    if scheduled and any(each.schedule for each in active):
-        raise Refusal(refusals.ALREADY_SCHEDULED)
-    if not scheduled and any(not each.schedule or each.phase is Phase.RUNNING for each in active):
-        raise Refusal(refusals.TOURNAMENT_HERE)
+    for other in active:
+        if scheduled and other.schedule:
+            raise ChannelHeld(refusals.ALREADY_SCHEDULED, other)
+        if not scheduled and (not other.schedule or other.phase is Phase.RUNNING):
+            raise ChannelHeld(refusals.TOURNAMENT_HERE, other)
     game = await matches.playing_in(db, channel_id)
     if game and game.terms.is_slow:  # a tournament would put it on the one-minute clock
         raise Refusal(refusals.SLOW_GAME_HERE)
     if game and game.origin.is_in_tournament and not active:  # a pairing's thread
         raise Refusal(refusals.TOURNAMENT_HERE)
+
+
+async def _require_may_rejoin(db: Reader, tournament: Tournament, user_id: int) -> None:
+    if tournament.has_entrant(user_id) and tournament.entrant(user_id).withdrawn:
+        progress = await store.progress(db, tournament)
+        if isinstance(progress, Arena) and not progress.tallies[user_id].may_rejoin:
+            raise Refusal(refusals.FORFEITED_TWICE)
 
 
 def _require_signing_up(tournament: Tournament, action: Action, now: float) -> None:

@@ -10,14 +10,14 @@ from bot.discord_ui.live import notes
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase, Tournament
-from bot.features.tournaments.progress import Attempt, Forfeit
+from bot.features.tournaments.progress import Attempt, Forfeit, seats_that_forfeit
 from bot.features.tournaments.schedule import Schedule
 from bot.games.counting import counts_for
 from bot.games.match import Match
 from bot.games.modes import MODES
 from bot.games.origin import Unranked
 from bot.games.result import Cause, Credit
-from bot.games.store import barriers, matches
+from bot.games.store import matches
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.members import person_from, profile_columns, unpack_settings
@@ -28,6 +28,7 @@ from engine.game import Ending, Outcome
 KIND = "tournament"  # of timer, and of live message
 TIME_IS_UP = "arena_time_is_up"  # a kind of timer
 CORRECTION = "tournament_correction"  # and another
+RESULTS = "knockout_results"  # and the one that gives a pairing's line its result
 
 
 class _Row(NamedTuple):
@@ -57,6 +58,7 @@ class _Row(NamedTuple):
     minutes: int | None
     started_at: float | None
     announcement_id: int | None
+    edition: int
 
 
 _INSERT = f"INSERT INTO tournaments ({', '.join(_Row._fields)}) VALUES ({placeholders(len(_Row._fields))})"
@@ -87,6 +89,11 @@ _TITLES = """
 
 def timer(tournament: Tournament) -> Timer:
     return Timer(KIND, tournament.id, tournament.place.guild_id, lane=tournament.place.channel_id)
+
+
+def results_timer(tournament: Tournament) -> Timer:
+    """Return the timer that edits a knockout's lines. It has a lane of its own, so that no game waits for it."""
+    return Timer(RESULTS, tournament.id, tournament.place.guild_id, lane=tournament.id)
 
 
 async def find(db: Reader, where: str, *args: object) -> list[Tournament]:
@@ -174,9 +181,8 @@ async def progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
     banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id, guild_id))
     if not tournament.is_arena:
         return Knockout(tournament, games, banned)
-    blocks = await barriers.blocks_among(db, [each.id for each in tournament.entrants if not each.withdrawn])
     busy_channels = await matches.busy_channels(db, guild_id)
-    return Arena(tournament, games, banned, blocks, busy_channels, tournament.time_is_up(db.now))
+    return Arena(tournament, games, banned, busy_channels, tournament.time_is_up(db.now))
 
 
 async def save(tx: Transaction, tournament: Tournament) -> None:
@@ -234,6 +240,7 @@ def _to_row(tournament: Tournament) -> _Row:
         minutes=tournament.minutes,
         started_at=tournament.started_at,
         announcement_id=tournament.announcement_id,
+        edition=tournament.edition,
     )
 
 
@@ -263,6 +270,7 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
         schedule=msgspec.json.decode(row.schedule, type=Schedule) if row.schedule else None,
         reminded=row.reminded,
         minutes=row.minutes,
+        edition=row.edition,
         version=row.version,
     )
 
@@ -277,6 +285,7 @@ def _to_attempt(row: Row) -> Attempt:
     match_id, pairing, number, channel_id, first_id, second_id, ended_at, winner, ending, unranked, cause = row[:-3]
     credit, first_moved, second_moved = row[-3:]
     outcome = Outcome(winner, Ending(ending)) if ending else None
+    moved = bool(first_moved), bool(second_moved)
     counts = counts_for(outcome, Credit(credit), Unranked(unranked) if unranked else None)
     return Attempt(
         match_id=match_id,
@@ -287,7 +296,8 @@ def _to_attempt(row: Row) -> Attempt:
         ended_at=ended_at,
         winner=winner,
         forfeit=_forfeit(ending, unranked, cause),
-        moved=(bool(first_moved), bool(second_moved)),
+        moved=moved,
+        forfeited=seats_that_forfeit(outcome, Credit(credit), Cause(cause) if cause else None, moved),
         scores=(counts.score(winner, 0), counts.score(winner, 1)),
         unseen=cause == Cause.UNSEEN,
         left_behind=cause == Cause.LEFT_BEHIND,

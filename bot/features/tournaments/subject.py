@@ -5,11 +5,11 @@ from functools import partial
 from bot.core.clock import DAY
 from bot.core.people import Action
 from bot.core.places import link
-from bot.core.post import Post
+from bot.core.post import Post, join_lines
 from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
 from bot.discord_ui.live import notes
-from bot.discord_ui.posted import PostedMessage, Role
+from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import arena_views, knockout_views, notices, questions, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
@@ -19,6 +19,7 @@ from bot.games.achievements import StatsNote
 from bot.games.events import Event
 from bot.games.match import Match, Status
 from bot.games.origin import Fixture
+from bot.games.refusals import NOT_YET_DEALT
 from bot.games.visible import MatchView
 from bot.storage.database import Reader, Transaction
 
@@ -57,15 +58,24 @@ class TournamentEvent(Event):
 
     def own_line(self, user_id: int, link: str) -> Phrase | None:
         progress = self._progress
-        if self.view.phase is Phase.OPEN and user_id in self.view.entrants:
+        if self.has_signed_up(user_id):
             state: Phrase = partial(notices.has_joined, event=self.view)
         elif isinstance(progress, Arena) and (standing := progress.standing_of(user_id)):
-            state = partial(arena_views.own_place, event=self.view, standing=standing, table_link=link)
+            is_waiting = progress.is_waiting(user_id)
+            state = partial(
+                arena_views.own_place, event=self.view, standing=standing, table_link=link, is_waiting=is_waiting
+            )
         elif isinstance(progress, Knockout) and (pairing := progress.next_pairing_of(user_id)):
             state = partial(knockout_views.own_place, field=pairing.field)
         else:
             return None
         return partial(notices.summary, event=self.view, link=link, state=state)
+
+    def spent(self, messages: MessageSet) -> list[PostedMessage]:
+        """Return every message but the live one and, while people can join, the newest call to do so."""
+        calls = [each for each in messages.messages if each.role is Role.CALL_NOTICE]
+        kept = calls[-1:] if self.view.takes_entrants else []
+        return [each for each in super().spent(messages) if each not in kept]
 
     async def lose(self, tx: Transaction) -> None:
         tournament = await service.load(tx, self.id)
@@ -77,12 +87,24 @@ class TournamentEvent(Event):
     def has_game(self, match: Match) -> bool:
         return isinstance(match.origin, Fixture) and match.origin.tournament_id == self.id
 
-    def keeps_waiting(self, user_id: int) -> bool:
-        tournament = self._progress.tournament
-        return (tournament.phase is Phase.OPEN and tournament.has_entrant(user_id)) or self._is_between_games(user_id)
+    def has_signed_up(self, user_id: int) -> bool:
+        return self.view.phase is Phase.OPEN and user_id in self.view.entrants
 
-    def way_out(self, user_id: int) -> Question | None:
-        return questions.withdrawing(self.view) if self._is_between_games(user_id) else None
+    def own_copy(self, words: Wording, user_id: int) -> Post:
+        """Return the message, but for somebody who is in it, with no call to join, and with word of any wait."""
+        post = self.render(words)
+        if self._progress.is_waiting(user_id):
+            headline = "⏳ " + words.say(NOT_YET_DEALT)
+        elif self._progress.game_of(user_id):
+            headline = words.say("Under way")
+        else:
+            return post
+        join = views.join_button(words, self.view)
+        buttons = tuple(each for each in post.buttons if each != join)
+        return post._replace(content=join_lines(views.own_name(words, self.view), headline), buttons=buttons)
+
+    def way_out(self) -> Question:
+        return questions.withdrawing(self.view)
 
     def cost_of_calling_off(self, words: Wording) -> str:
         return notices.cost_of_calling_off(words, self.view)
@@ -93,13 +115,17 @@ class TournamentEvent(Event):
     def summary(self, words: Wording, link: str) -> str:
         return notices.summary(words, self.view, link)
 
-    def _is_between_games(self, user_id: int) -> bool:
-        return self._progress.is_still_in(user_id) and not self._progress.game_of(user_id)
-
 
 async def events_in(db: Reader, channel_id: int) -> list[TournamentEvent]:
     found = await store.active_in(db, channel_id) or await store.unseen_in(db, channel_id, since=db.now - DAY)
     return [TournamentEvent(await store.progress(db, tournament)) for tournament in found]
+
+
+async def events_awaited(db: Reader, action: Action) -> list[TournamentEvent]:
+    entered = await store.active_with(db, action.person.id)
+    here = [each for each in entered if each.phase is Phase.RUNNING and each.place.guild_id == action.guild_id]
+    under_way = [await store.progress(db, each) for each in here]
+    return [TournamentEvent(each) for each in under_way if each.is_waiting(action.person.id)]
 
 
 async def own_lines(db: Reader, action: Action) -> list[Phrase]:

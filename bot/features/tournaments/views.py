@@ -67,6 +67,7 @@ def own_name(words: Wording, event: TournamentView) -> str | None:
 
 
 def invitation(words: Wording, event: TournamentView, rules: str) -> str:
+    rules = join_lines(rules, meets_anybody(words))
     if event.schedule:
         date, when = moment(event.closes_at, "F"), moment(event.closes_at)
         return join_lines(
@@ -81,6 +82,10 @@ def invitation(words: Wording, event: TournamentView, rules: str) -> str:
         words.say("It lapses {when} unless it is started.", when=moment(event.closes_at)),
         without_threads(words, event),
     )
+
+
+def meets_anybody(words: Wording) -> str:
+    return words.say("Join, and you may meet anybody, even if you block them.")
 
 
 def without_threads(words: Wording, event: TournamentView) -> str | None:

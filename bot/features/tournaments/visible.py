@@ -36,10 +36,15 @@ class TournamentView(NamedTuple):
     ends_at: float | None
     time_is_up: bool
     table: list[Standing]
+    edition: int
 
     @property
     def is_arena(self) -> bool:
         return self.minutes is not None
+
+    @property
+    def takes_entrants(self) -> bool:
+        return self.phase is Phase.OPEN or (self.phase is Phase.RUNNING and self.is_arena and not self.time_is_up)
 
 
 def tournament_view(progress: Knockout | Arena) -> TournamentView:
@@ -65,4 +70,5 @@ def tournament_view(progress: Knockout | Arena) -> TournamentView:
         ends_at=tournament.ends_at,
         time_is_up=isinstance(progress, Arena) and progress.time_is_up,
         table=progress.table if isinstance(progress, Arena) else [],
+        edition=tournament.edition,
     )

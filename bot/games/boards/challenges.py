@@ -31,7 +31,8 @@ def invitation(
     title, text = words.say("A challenge"), _how_to_accept(words, challenge)
     if not opponent:
         content = words.say("{player} will play anyone.", player=challenger)
-        return Post(content, (_embed(words, challenge, title, text),), (accept, *_last_buttons(words, challenge)))
+        embed = _embed(words, challenge, title, text)
+        return Post(content, (embed,), (accept, *_last_buttons(words, challenge)), is_for_everybody=True)
     if score:
         title = words.say("A rematch")
         text = join_lines(running_score(words, words.name(challenge.challenger), words.name(opponent), score), text)
@@ -47,7 +48,17 @@ def invitation(
 
 def closed(words: Wording, challenge: ChallengeView) -> Post:
     text = _why_no_practice(words, challenge) if challenge.origin.is_against_bot else _why_no_game(words, challenge)
-    return Post(text)
+    has_lapsed = challenge.status is ChallengeStatus.LAPSED
+    return Post(text, buttons=challenge_back_buttons(words, challenge) if has_lapsed else ())
+
+
+def challenge_back_buttons(words: Wording, challenge: ChallengeView) -> tuple[Button, ...]:
+    """Return the button for whoever was challenged by name, or none for any other challenge."""
+    if not challenge.opponent or challenge.origin.is_against_bot:
+        return ()
+    terms = challenge.terms
+    args = challenge.challenger.id, challenge.opponent.id, terms.mode.key, terms.round_limit or 0, terms.pace
+    return (Button(words.say("Challenge back"), "challenge_back", args, Style.GO),)
 
 
 def accepted(words: Wording, match: MatchView) -> Post:
@@ -58,13 +69,17 @@ def accepted(words: Wording, match: MatchView) -> Post:
 
 
 def while_you_wait(words: Wording) -> Post:
-    text = words.say("Nobody else is waiting for this game yet. You can play me meanwhile.")
+    text = words.say("Your challenge is open. Nobody else is waiting for this game yet, so you can play me meanwhile.")
     return Post(text, buttons=(play_bot_button(words),))
 
 
 def until_the_channel_is_free(words: Wording) -> Post:
     text = words.say("You have an opponent. I'll ping you when this channel is free. You can play me meanwhile.")
     return Post(text, buttons=(play_bot_button(words),))
+
+
+def has_an_opponent(words: Wording) -> Post:
+    return Post(words.say("You have an opponent. I'll ping you when your game begins."))
 
 
 def looking_in_parent(words: Wording, link: str) -> Post:
@@ -142,6 +157,9 @@ def _why_no_game(words: Wording, challenge: ChallengeView) -> str:
     if challenge.opponent and challenge.status is ChallengeStatus.DECLINED:
         opponent = words.name(challenge.opponent)
         return words.say("{opponent} declined {player}'s challenge.", player=player, opponent=opponent)
+    if challenge.opponent and challenge.status is ChallengeStatus.LAPSED:
+        opponent = words.name(challenge.opponent)
+        return words.say("{player}'s challenge to {opponent} has lapsed.", player=player, opponent=opponent)
     if challenge.status is ChallengeStatus.LAPSED:
         return words.say("{player}'s challenge has lapsed. `/challenge` makes a new one.", player=player)
     if challenge.status is ChallengeStatus.PAIRED:

@@ -37,6 +37,12 @@ async def blocked_by(db: Reader, user_id: int) -> list[int]:
     return [blocked_id for (blocked_id,) in found]
 
 
+async def blockers_of(db: Reader, user_id: int) -> set[int]:
+    """Return the ids of those who block this person by name."""
+    found = await db.fetch("SELECT user_id FROM blocks WHERE blocked_id IN (?, ?)", *await keys.ids_of(db, user_id))
+    return {blocker_id for (blocker_id,) in found}
+
+
 async def refuses(db: Reader, user_id: int, challenger_id: int) -> bool:
     return EVERYBODY in await blocked_by(db, user_id) or await blocks_by_name(db, user_id, challenger_id)
 

@@ -137,6 +137,14 @@ async def open_for(db: Reader, user_id: int) -> list[AnyGame]:
     return await find(db, f"m.id IN ({_OPEN_FOR}) ORDER BY m.since DESC, m.id DESC", user_id, user_id)
 
 
+async def has_played(db: Reader, user_id: int) -> bool:
+    """Return whether this person has ever been dealt a game, of any kind and anywhere."""
+    seats = (
+        f"SELECT 1 FROM matches WHERE {seat} = ? AND dealt IS NOT NULL" for seat in ("challenger_id", "opponent_id")
+    )
+    return bool(await db.fetch(f"{' UNION ALL '.join(seats)} LIMIT 1", user_id, user_id))
+
+
 async def practice_of(db: Reader, guild_id: int, user_id: int) -> AnyGame | None:
     """A person's game against the bot, begun or not."""
     return next(iter(await find(db, _PRACTICE, user_id, guild_id)), None)

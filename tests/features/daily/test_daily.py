@@ -100,12 +100,14 @@ def test_a_knockout_ranks_above_any_lead_the_sooner_the_better_and_being_knocked
 
 async def test_share_is_two_lines_and_play(live):
     board = await finish(live, live.ann)
-    shared = await live.press(live.ann, board, "Share")
-    assert not shared.private
+    share = board.buttons["Share"]
+    await live.press(live.ann, board, "Share")
+    [shared] = live.channel.messages
+    assert "Share" not in board.buttons
     assert re.fullmatch(r"\*\*📅 Daily deal #434\*\* · Ann\n\*\*⭐ [\w ]+\*\* · 🔥 Streak: 1 day", shared.text)
     assert list(shared.buttons) == ["Play"]
     assert not shared.files
-    assert (await live.press(live.ann, board, "Share")).text == TEXTS.ALREADY_SHARED
+    assert (await live.press(live.ann, board, custom_id=share)).text == TEXTS.ALREADY_SHARED
     bobs = await live.press(live.bob, shared, "Play")
     assert bobs.private
     assert is_in_play(bobs)
@@ -113,11 +115,14 @@ async def test_share_is_two_lines_and_play(live):
 
 async def test_a_share_that_discord_refuses_can_be_tried_again(live):
     board = await finish(live, live.ann)
+    live.discord.fail("POST", "/messages", code=50013)
     fault = live.discord.fail("POST", "/interactions", code=50013)
     live.ann.click(board, "Share")
     await until(lambda: not fault.times)
     await live.settle()
-    assert not (await live.press(live.ann, board, "Share")).private
+    assert live.channel.messages == []
+    await live.press(live.ann, board, "Share")
+    assert len(live.channel.messages) == 1
 
 
 async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
@@ -180,9 +185,9 @@ async def test_a_streak_needs_finished_days_and_earns_an_achievement(live):
     await live.run(live.ann, "daily")
     await live.wait(2 * DAY)
     assert "Streak: 1 day" in (await finish(live, live.ann)).text
-    stats = (await live.run(live.ann, "stats", live.discord.guild().channel())).text
-    assert "**On Duty**" in stats
-    assert "Campaigner **1/14**" in stats
+    stats = await live.run(live.ann, "stats", live.discord.guild().channel())
+    assert "**On Duty**" in stats.text
+    assert "14 days. **1/14**" in (await live.press(live.ann, stats, "All achievements")).text
 
 
 @pytest.mark.parametrize("how", ["erase", "forget"])

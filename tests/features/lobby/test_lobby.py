@@ -1,6 +1,9 @@
 """`/play`, the server's game, the role that is called, and the step after a game."""
 
+import pytest
+
 from tests.standin.roles import Roles
+from tests.support.boards import rest
 from tests.support.calendar import posts
 from tests.support.decks import CHALLENGER_WINS
 from tests.support.tactics import is_in_play, play_rounds
@@ -20,7 +23,7 @@ async def test_the_panel_shows_this_channel_and_the_viewers_own_games(live):
     await live.press(live.ann, live.channel.messages[-1], "Join")
 
     panel = await live.run(live.ann, "play")
-    assert (panel.private, list(panel.buttons)) == (True, DOORS)
+    assert panel.private
     shown = (
         "Dee challenges you",
         "Time is up <t:",
@@ -50,7 +53,7 @@ async def test_the_posted_one_works_for_everybody_for_good_and_never_changes(liv
 
 async def test_the_bots_own_dm_offers_only_what_works_there(live):
     panel = await live.run(live.ann, "play", live.discord.dm_with_bot(live.ann))
-    assert list(panel.buttons) == ["Daily", "Play the bot", "Learn"]
+    assert list(panel.buttons) == ["Learn", "Daily", "Play the bot"]
 
 
 async def test_the_apps_menu_challenges(live):
@@ -65,8 +68,11 @@ async def test_the_servers_mode_is_the_default_everywhere(live):
         await live.run(live.ann, "challenge", opponent=live.bob),
         await live.run(live.ann, "tournament"),
         await live.run(live.ann, "leaderboard"),
-        *[await live.press(live.ann, panel, label) for label in ("Find a game", "Play the bot", "Leaderboard")],
+        *[await live.press(live.ann, panel, label) for label in ("Play the bot", "Leaderboard")],
     ]
+    await live.press(live.ann, panel, "Find a game")
+    answers += posts(live.channel, "will play anyone")
+    assert len(answers) == 6
     assert [each for each in answers if "Tactics" not in each.text] == []
     assert "Tactics" not in (await live.run(live.cy, "challenge", mode="classic")).text
 
@@ -89,7 +95,85 @@ async def test_the_role_is_called_after_a_minute_and_once_an_hour(live):
         await live.wait(pause)
         await live.run(live.bob, "challenge", rounds=pause // 10)
         await live.wait(60)
-        assert len(posts(live.channel, "is looking")) == calls
+        assert sum(f"<@&{role.id}>" in each.pings for each in live.channel.ever_posted) == calls
+
+
+async def accept_in_the_channel(live, challenge):
+    await live.press(live.bob, challenge, "Accept")
+
+
+async def accept_in_a_thread(live, challenge):
+    await live.deal(live.cy, live.mod)
+    await live.press(live.bob, challenge, "Accept")
+    assert live.channel.threads
+
+
+async def withdraw(live, challenge):
+    await live.press(live.ann, challenge, "Withdraw")
+
+
+async def let_it_lapse(live, challenge):
+    await live.wait(15 * 60)
+
+
+async def delete_it_and_let_it_lapse(live, challenge):
+    challenge.delete()
+    await live.wait(15 * 60)
+
+
+@pytest.mark.parametrize(
+    "end", [accept_in_the_channel, accept_in_a_thread, withdraw, let_it_lapse, delete_it_and_let_it_lapse]
+)
+async def test_the_call_goes_when_its_challenge_does(live, end):
+    await set_role(live, Roles(live.guild).add(mentionable=True))
+    challenge = await live.run(live.ann, "challenge")
+    await live.wait(60)
+    await live.restart()
+    await rest(live)
+    [call] = posts(live.channel, "is looking")
+    await end(live, challenge)
+    await rest(live)
+    assert call.deleted
+
+
+async def test_a_deleted_role_is_named_by_the_settings_and_not_called(live):
+    roles = Roles(live.guild)
+    role = roles.add(mentionable=True)
+    await set_role(live, role)
+    assert "has been deleted" not in (await live.run(live.mod, "settings")).text
+    del roles.by_id[role.id]
+    assert "has been deleted" in (await live.run(live.mod, "settings")).text
+
+    await live.run(live.ann, "challenge")
+    await live.run(live.mod, "tournament", time="12:20")
+    for _ in range(11):
+        await live.wait(60)
+    assert posts(live.channel, "starts <t:")
+    assert posts(live.channel, "<@&") == []
+
+    assert "has been deleted" not in (await set_role(live, roles.add(mentionable=True))).text
+    await live.run(live.bob, "challenge", mode="tactics")
+    await live.wait(60)
+    assert posts(live.channel, "Bob is looking"), "the deleted role used up no call"
+
+
+async def test_learn_comes_first_until_somebody_has_played(live):
+    await live.run(live.ann, "challenge", opponent=live.cy)
+    assert list((await live.run(live.ann, "play")).buttons) == ["Learn", *DOORS[:3], "Leaderboard"]
+    await live.deal(channel=live.discord.guild().channel())
+    for player in (live.ann, live.bob):
+        assert list((await live.run(player, "play")).buttons) == DOORS
+
+
+async def test_the_panel_lists_nobody_who_blocks_the_viewer(live):
+    dee = live.guild.member("Dee")
+    await live.run(dee, "challenge")
+    await live.deal(live.bob, live.cy)
+    for blocker in (dee, live.cy):
+        await live.run(blocker, "block", player=live.ann)
+    for name in ("Dee", "Cy"):
+        assert name in (await live.run(live.mod, "play")).text
+        assert name not in (await live.run(live.ann, "play")).text
 
 
 async def test_everyone_is_refused_and_a_role_that_cannot_be_pinged_is_pointed_out(live):

@@ -13,18 +13,20 @@ from tests.support.tactics import choose, match_id
 WALKOVER = tuple(tuple(map(Card.parse, deck.split())) for deck in ("AS KH QD JD", "2C 3D 4S 5H"))
 
 
-def still_to_earn(stats):
-    return stats.text.partition("Still to earn")[2]
+async def still_to_earn(live, player):
+    listed = await live.press(player, await live.run(player, "stats"), "All achievements")
+    return listed.text.partition("Still to earn")[2].partition("✅ Earned")[0]
 
 
-async def test_a_newcomers_stats_show_all_that_is_locked_and_anybody_can_ask_what_each_takes(live):
-    stats = await live.run(live.ann, "stats")
-    assert all(each.name in still_to_earn(stats) for each in ACHIEVEMENTS)
-    assert "On a Roll **0/5**" in stats.text
+async def test_what_is_still_to_earn_is_behind_the_button_with_what_each_takes(live):
+    await live.win(live.ann, live.bob)
+    assert "On a Roll" not in (await live.run(live.ann, "stats")).text
+    assert "five games in a row. **1/5**" in await still_to_earn(live, live.ann)
+    stats = await live.run(live.bob, "stats", player=live.ann)
     listed = await live.press(live.bob, stats, "All achievements")
     assert listed.private
     assert all(each.description in listed.text for each in ACHIEVEMENTS)
-    assert "Still to earn" in stats.text
+    assert "**1/5**" in listed.text, "it is about the player whose stats these are"
 
 
 @pytest.mark.parametrize(
@@ -42,11 +44,11 @@ async def test_beating_a_level_takes_a_full_game_by_hand_and_adds_nothing_else(l
     assert name in last.text
     stats = (await live.run(live.ann, "stats")).text
     assert "Achievements: 1 of" in stats
-    assert name not in stats.partition("Still to earn")[2]
+    assert name not in await still_to_earn(live, live.ann)
     assert "hasn't finished a game against a person" in stats
     await live.press(live.ann, last, "Share")
     await live.confirm(live.mod, "moderate void", game=str(match_id(last)))
-    assert name in still_to_earn(await live.run(live.ann, "stats"))
+    assert name in await still_to_earn(live, live.ann)
 
 
 async def test_a_win_at_tactics_shows_with_its_rating(live, rig):

@@ -191,7 +191,7 @@ async def test_replay_steps_through_a_finished_game_and_offers_its_record(live):
     for played in rounds:
         await live.press(live.cy, replay, "▶")
         assert f"Round {played.number} of {len(rounds)}" in replay.text
-    assert list(replay.buttons) == ["⏮", "◀", "Download", "Details"]
+    assert list(replay.buttons) == ["⏮", "◀", "Download", "Details", "Share"]
 
     [found] = (await live.cy.autocomplete(live.channel, "replay", game="mo")).choices
     assert "Cy – Mod" in found["name"]

@@ -72,8 +72,8 @@ async def test_a_week_that_is_played_opens_the_next_and_starts_the_count_again(l
     for week in range(2):
         await go_to(live, FRIDAY + week * WEEK)
         await live.wait(5)
-    for member in (live.ann, live.bob):
-        await live.press(member, open_sign_up(live), "Join")
+    for member in (live.ann, live.bob, live.mod):  # who was entered for every week, and so leaves
+        await live.press(member, open_sign_up(live), "Join or leave")
     await go_to(live, FRIDAY + 2 * WEEK)
     entrants = {str(each.id): each for each in (live.ann, live.bob)}
     await resign_a_played_game(live, entrants, live.bob, live.channel.threads[0])
@@ -130,13 +130,14 @@ async def test_a_system_clock_that_goes_back_does_not_move_it(live):
 @both_databases
 async def test_a_quick_one_runs_beside_it(live):
     scheduled = await schedule(live, live.ann, name="Cup")
-    assert (await live.run(live.mod, "tournament", time="9pm")).text == TEXTS.ALREADY_SCHEDULED
+    assert "holds this channel" in (await live.run(live.mod, "tournament", time="9pm")).text
     await go_to(live, FRIDAY - 30)
     quick = await live.run(live.bob, "tournament", name="Quick")
     await live.press(live.cy, quick, "Join")
     await live.press(live.bob, quick, "Start")
     await go_to(live, FRIDAY)
     assert await phases(live) == ["running", "running"]
+    assert (await live.run(live.mod, "tournament", time="11pm")).text == TEXTS.ALREADY_SCHEDULED
 
     status = live.guild.member("Dee").slash(live.channel, "status")
     await live.answer(status)

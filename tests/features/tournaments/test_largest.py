@@ -50,6 +50,7 @@ def arenas(name):
     games = [Attempt(BIG, at, 1, BIG, (ids[at], ids[at + 100]), scores=(Score(1), Score(0, 1))) for at in range(100)]
     running = running.with_withdrawn(ids[64:])
     yield Arena(running, games)
+    yield Arena(running, [each._replace(scores=(Score(), Score()), forfeited=(1,)) for each in games])
     yield Arena(running.with_champions(ids[:100]), games)
 
 
@@ -69,6 +70,7 @@ def every_post(words, name):
             notices.called_off(words, last.view, last.view.schedule),
         )
     yield arena_views.whole_table(words, last.view)
+    yield arena_views.call_to_join(words, last.view, link)
     for field in (2, 4, 8, 16, 64):
         yield knockout_views.thread_starter(words, players, field)
         assert length(knockout_views.thread_name(words, players, field)) <= 100

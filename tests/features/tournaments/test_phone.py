@@ -10,8 +10,9 @@ TALLEST_TABLE = 844  # a phone's whole screen
 
 
 @pytest.mark.slow
-async def test_a_full_arenas_table_fits_a_phone():
-    _, running, _ = arenas("Maximiliane")
+@pytest.mark.parametrize("stage", [1, 2], ids=["wins", "forfeits"])
+async def test_a_full_arenas_table_fits_a_phone(stage):
+    running = list(arenas("Maximiliane"))[stage]
     async with phone() as screen:
         heights = await screen.heights({each: TournamentEvent(running).render(Wording(each)) for each in catalogues()})
     assert max(heights.values()) <= TALLEST_TABLE, heights
