@@ -1,44 +1,82 @@
-"""How long a player of a full arena waits between two games, in real time and under Discord's real limits."""
+"""How long an arena's players wait between two games, and how often they get their last opponent again."""
 
 import asyncio
-import time
 from collections import defaultdict
 from itertools import pairwise
-from statistics import median
+from statistics import mean, median
+from typing import NamedTuple
 
-from tests.standin import BotProcess, StandIn
-from tests.support.stored import url_of
+from benchmarks.fast_server import FastServer
+from tests.support.releases import VERSION_2
 
-PLAYERS, SECONDS = 64, 240
+FULL = 64
+FULL_SECONDS = 240
+SMALL_MINUTES = 120
+SMALL_SPEED = 30
+
+
+class Evening(NamedTuple):
+    waits: list[float]  # from a result to that player's next board
+    rematches: float  # the share of games, after a player's first, that were against their last opponent
+    seated_after: float  # from Start to the last first board
+    games: int
+    threads: int
 
 
 async def arena(stack, new_database, report):
-    discord, address = await stack.enter_async_context(StandIn()), new_database()
-    url = url_of(address)
-    await stack.enter_async_context(BotProcess(discord, {"DATABASE_URL": url}))
-    guild = discord.guild()
-    channel, players = guild.channel(), [guild.member(f"Player {number}") for number in range(PLAYERS)]
-    table = (await players[0].slash(channel, "tournament", format="arena")).message
-    await asyncio.gather(*(each.click(table, "Join") for each in players[1:]))
-    await players[0].click(table, "Start")
+    """Play a full one in real time, under Discord's real limits."""
+    evening = await _play(await FastServer.start(stack, new_database(), speed=1), FULL, FULL_SECONDS)
+    note = f"{len(evening.waits)} waits, {evening.games} games, {evening.threads} threads"
+    report(f"an arena of {FULL}: result to next board, median, s", median(evening.waits), note=note)
+    report("  the longest, s", max(evening.waits), 15)
+    report("  from Start to the last first board, s", evening.seated_after, 15)
+    report("  games against the last opponent, %", 100 * evening.rematches)
 
-    began, shown_at, over_at, boards = time.monotonic(), {}, {}, defaultdict(list)
-    while (now := time.monotonic()) < began + SECONDS:
+
+async def small_arenas(stack, new_database, report):
+    """Play two hours on a fast clock, beside the release."""
+    for size in (4, 6):
+        servers = [await FastServer.start(stack, new_database(), SMALL_SPEED, each) for each in (None, VERSION_2)]
+        today, released = await asyncio.gather(*(_play(each, size, 60 * SMALL_MINUTES) for each in servers))
+        note = f"of {today.games} games; 2.0: {released.rematches:.0%} of {released.games}"
+        report(f"an arena of {size}: games against the last opponent, %", 100 * today.rematches, note=note)
+        report("  result to next board, median, s", median(today.waits), note=f"2.0: {median(released.waits):.0f}")
+        report("  the longest, s", max(today.waits), note=f"2.0: {max(released.waits):.0f}")
+        for server in servers:
+            await server.bot.kill()
+
+
+async def _play(server, size, seconds):
+    """Have everybody press Auto on each board that pings them."""
+    channel = server.channel
+    members = [server.guild.member(f"Player {number}") for number in range(size)]
+    players = {each.id: each for each in members}
+    table = (await members[0].slash(channel, "tournament", minutes=SMALL_MINUTES)).message
+    await asyncio.gather(*(each.click(table, "Join") for each in members[1:]))
+    await members[0].click(table, "Start")
+
+    began = server.now()
+    shown_at = {}
+    over_at = {}
+    boards_of = defaultdict(list)
+    while (now := server.now()) < began + seconds:
         for board in (message for thread in channel.threads for message in thread.messages):
-            if board.id not in shown_at:
-                shown_at[board.id] = now
-                for player in (each for each in players if each.id in board.pings):
-                    boards[player].append(board.id)
-                    player.click(board, "Auto")
-            elif "Game over" in board.text:
-                over_at.setdefault(board.id, now)
-        await asyncio.sleep(0.1)
+            if board not in shown_at and "Auto" in board.buttons:
+                shown_at[board] = now
+                for player_id in board.pings:
+                    boards_of[player_id].append(board)
+                    players[player_id].click(board, "Auto")
+            elif board in shown_at and board not in over_at and "Auto" not in board.buttons:
+                over_at[board] = now
+        await asyncio.sleep(0.02)
 
-    assert discord.violations == []
-    # A board that came before the last result was shown had no wait.
-    steps = [step for each in boards.values() for step in pairwise(each)]
-    waits = [max(shown_at[later] - over_at.get(last, now), 0) for last, later in steps]
-    note = f"{len(waits)} waits, {len(shown_at)} games, {len(channel.threads)} threads"
-    report(f"an arena of {PLAYERS}: result to next board, median, s", median(waits), note=note)
-    report("  the longest, s", max(waits), 15)
-    report("  from Start to the last first board, s", max(shown_at[each[0]] for each in boards.values()) - began, 15)
+    server.assert_no_fault()
+    steps = [step for boards in boards_of.values() for step in pairwise(boards)]
+    return Evening(
+        # A board that came before the last result was shown had no wait.
+        waits=[max(shown_at[later] - over_at.get(last, now), 0) for last, later in steps],
+        rematches=mean(last.pings == later.pings for last, later in steps),
+        seated_after=max(shown_at[boards[0]] for boards in boards_of.values()) - began,
+        games=len(shown_at),
+        threads=len(channel.threads),
+    )

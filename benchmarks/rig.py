@@ -146,7 +146,9 @@ class Rig:
         async def ask():
             channel = self._dice.choice(self._places)
             member = channel.guild.member("Member", id=channel.guild.id + self._dice.randrange(self._members))
-            return await public_answer(member.slash(channel, command, **options))
+            answer = await member.slash(channel, command, **options)
+            assert answer.deferred or answer.message.embeds, answer.message
+            return answer
 
         return ask
 

@@ -10,8 +10,9 @@ from itertools import count
 from pathlib import Path
 from statistics import mean, median, quantiles
 
-from benchmarks.arena import arena
+from benchmarks.arena import arena, small_arenas
 from benchmarks.big_jobs import big_jobs, transfers
+from benchmarks.busy_hour import busy_hour
 from benchmarks.floods import floods
 from benchmarks.frames import frames
 from benchmarks.rig import IN_FLIGHT, Rig
@@ -129,6 +130,8 @@ PARTS["floods"] = partial(floods, report=report)
 PARTS["big_jobs"] = partial(big_jobs, report=report)
 PARTS["transfers"] = partial(transfers, report=report)
 PARTS["arena"] = partial(arena, report=report)
+PARTS["small_arenas"] = partial(small_arenas, report=report)
+PARTS["busy_hour"] = partial(busy_hour, report=report)
 PARTS["tactics"] = partial(tactics, report=report)
 
 

@@ -180,7 +180,15 @@ async def test_every_board_of_tactics_fits_a_phone_with_a_row_for_each_hand():
 
 async def test_learn_and_the_panel_fit_a_phone():
     match = match_view(dict(positions.rounds_in_play(LONG_NAMES))["plain"], LONG_NAMES[0].id)
-    panel = Panel([(match, "https://discord.com/channels/1/1/1")] * 5, [], [], [match] * 5, [], is_on_server=True)
+    panel = Panel(
+        [(match, "https://discord.com/channels/1/1/1")] * 5,
+        [],
+        [],
+        [match] * 5,
+        [],
+        is_on_server=True,
+        has_played=False,
+    )
     async with phone() as screen:
         for locale in catalogues():
             words = Wording(locale)

@@ -102,14 +102,14 @@ async def shown(
     """`before` is the set as it was when the request began. `answer_to` is the interaction that it answers."""
     if not (stored := await find(tx, subject.id)):
         return  # its server has been forgotten
+    tidy_at = max(tx.now, message.rests_until)  # after any interlude, since an earlier message may give the result
     if subject.seconds_between_edits:
         message = message.but(rests_until=tx.now + subject.seconds_between_edits)
     messages = stored.with_message(message, before, private=subject.place.is_private).without_answer_to(answer_to)
     # If the subject has moved on since it was shown, only a look at it can tell which notices are spent.
     cannot_tell = subject.version < messages.wanted and any(each.is_notice for each in messages.messages)
     if cannot_tell or subject.spent(messages):
-        # After any interlude, since what is left of an earlier message may give the result.
-        await timers.set_to(tx, tidy_timer(messages), max(tx.now, message.rests_until))
+        await timers.set_to(tx, tidy_timer(messages), tidy_at)
     if messages.is_current:
         await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
         if subject.is_over:  # its last message will need no more edits

@@ -1,0 +1,42 @@
+"""One server whose bot is today's or a release's, on a clock that may go faster than the real one."""
+
+import asyncio
+import sys
+import tempfile
+import time
+
+from tests.standin import BotProcess, StandIn
+from tests.support.releases import unpack
+from tests.support.stored import url_of
+
+
+class FastServer:
+    @classmethod
+    async def start(cls, stack, address, speed, release=None):
+        """Start the bot. `release` is the commit to run in place of today's code."""
+        server = cls()
+        folder = None
+        if release:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            assert unpack(release, folder, "tests"), "this copy of the project lacks the release"
+        # On a fast clock a moment's stall would look like a burst, so only real time is held to the exact limits.
+        server.discord = await stack.enter_async_context(StandIn(speed=1 if speed == 1 else 4 * speed))
+        env = {"DATABASE_URL": url_of(address), "SPEED": speed, "SINCE": time.time()}
+        argv = [sys.executable, "-m", "tests.support.fast_bot"]
+        server.bot = await stack.enter_async_context(BotProcess(server.discord, env, argv, cwd=folder))
+        server.guild = server.discord.guild()
+        server.channel = server.guild.channel()
+        server._speed = speed
+        server._began = time.monotonic()
+        return server
+
+    def now(self):
+        """Return the seconds since the start, by the bot's clock."""
+        return (time.monotonic() - self._began) * self._speed
+
+    async def sleep(self, seconds):
+        await asyncio.sleep(seconds / self._speed)
+
+    def assert_no_fault(self):
+        assert self.discord.violations == [], self.discord.violations
+        assert " ERROR " not in self.bot.output, self.bot.output
