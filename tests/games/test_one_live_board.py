@@ -41,7 +41,7 @@ async def test_a_typed_game_leaves_one_line_a_round(live, rig, means):
     rounds = Record(LONG_GAME).replay().rounds
     for entry, played in zip(log, rounds[:3], strict=True):
         first, second = (hand(each.card for each in cards) for cards in played.opening)
-        assert entry.text.startswith(f"**Round {played.number}** 🔵 {first} 🔶 {second} · ")
+        assert entry.text.startswith(f"**Round {played.number}** {first} – {second} · ")
     assert with_buttons(live.channel) == [newest]
     assert bool(live.own_requests()) == (means == "by channel")
 

@@ -85,13 +85,15 @@ class Audit:
             overlap = any(later.play.started_at < earlier.clock.since for earlier, later in pairwise(own))
             self._require(not overlap, f"{arena} had {player.name} in two games")
             points = run = 0
+            has_won = False
             for match in own:
                 winner = match.record.replay().outcome.winner
                 run = run + 1 if winner is not None and match.players[winner].id == player.id else 0
+                has_won = has_won or run > 0
                 points += 1 if winner is None else 0 if not run else 2 if run < 3 else 3
-            rows += [(player.name, points)] * bool(own)
+            rows += [(player.name, points, has_won)] * bool(own)
         shown = re.findall(r"` (Player \d+) · \*\*(\d+)", "".join(each.text for each in arena.brackets()))
-        best = sorted(rows, key=lambda row: -row[1])[:12]
+        best = [row[:2] for row in sorted(rows, key=lambda row: (not row[2], -row[1]))[:12]]
         self._require([(name, int(points)) for name, points in shown] == best, f"{arena} shows {shown}, not {best}")
         self._require(len(arena.announcements()) == (progress.tournament.phase is Phase.FINISHED), f"{arena}'s podium")
 

@@ -70,7 +70,7 @@ def thread_name(words: Wording, number: int) -> str:
 
 def call_to_join(words: Wording, event: TournamentView, table_link: str) -> Post:
     """Return the post that keeps Join within reach, below the lines that Discord writes about new threads."""
-    text = words.say("The arena is under way. [Join at any time]({link})", link=table_link)
+    text = words.say("[The arena]({link}) is under way.", link=table_link)
     content = join_lines("🏆 " + notices.named(words, event, text), views.meets_anybody(words))
     return Post(content, buttons=(views.join_button(words, event),))
 
@@ -109,7 +109,10 @@ def own_place(words: Wording, event: TournamentView, standing: Standing, table_l
 
 
 def joined(words: Wording, event: TournamentView) -> Post:
-    text = words.say("You're in. I'll ping you for each game. Make your first move within three minutes.")
+    text = words.say(
+        "You're in. I'll ping you for each game. Make your first move within three minutes, or you forfeit. A second"
+        " forfeit puts you out."
+    )
     return Post(text, buttons=(_leave_button(words, event),))
 
 
@@ -129,7 +132,7 @@ def _state(words: Wording, event: TournamentView) -> str:
             "For {minutes} minutes, I pair whoever is free. Join and leave at any time.", minutes=event.minutes
         )
         forfeits = words.say(
-            "A forfeit gives the opponent a win's points, and your second puts you out. Those who have won a played"
+            "A forfeit gives the opponent a win's points. Forfeit twice, and you're out. Those who have won a played"
             " game rank first."
         )
         return views.invitation(words, event, join_lines(rules, points, forfeits))

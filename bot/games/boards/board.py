@@ -6,9 +6,8 @@ tests/games/test_heights.py measures both.
 
 from bot.core.people import Players
 from bot.core.post import Button, Colour, Post, bold, join_lines, join_sentences
-from bot.core.wording import Wording, mentions
+from bot.core.wording import Wording, hand, mentions
 from bot.games.boards import daily, proofs, rounds
-from bot.games.boards.card_by_card import opening_rows
 from bot.games.boards.last_board import last_board
 from bot.games.boards.turns import whose_move
 from bot.games.match import Status
@@ -44,7 +43,7 @@ def interlude(words: Wording, match: MatchView) -> Post:
 def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Post:
     """Return the one line that is left of a board once a newer one is live: the opening cards, and the result."""
     number = bold(rounds.numbered(words, played.number))
-    opening = " ".join(opening_rows(played))
+    opening = " – ".join(hand(laid.card for laid in cards) for cards in played.opening)
     result = join_sentences("⚔️" if played.wars else None, rounds.result(words, played, players, kept))
     return Post(f"{number} {opening} · {result}")
 

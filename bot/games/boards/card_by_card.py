@@ -11,12 +11,7 @@ def card_by_card(words: Wording, played: Round) -> str:
         return _contest(played.opening, played.totals)
     turned_over = played.result is not Result.UNFINISHED
     wars = [_war(words, war, turned_over=turned_over) for war in played.wars]
-    return join_paragraphs(join_lines(*opening_rows(played)), *wars, _casualties(words, played))
-
-
-def opening_rows(played: Round) -> list[str]:
-    """Return each seat's three opening cards, behind its mark."""
-    return _rows(played.opening)
+    return join_paragraphs(join_lines(*_rows(played.opening)), *wars, _casualties(words, played))
 
 
 def _war(words: Wording, war: War, *, turned_over: bool) -> str:

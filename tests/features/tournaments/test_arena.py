@@ -153,7 +153,7 @@ async def test_sixty_four_are_seated_at_once_and_the_table_rests_between_edits(l
     assert min(later - earlier for earlier, later in pairwise(edits)) >= 5
     assert len(boards(live)) == 64
     assert len(live.channel.threads) == 32
-    assert live.channel.messages == [table, posts(live.channel, "Join at any time")[-1]]
+    assert live.channel.messages == [table, posts(live.channel, "is under way")[-1]]
     assert "full" in (await live.press(live.bob, table, "Join")).text
     assert (await live.press(live.bob, table, "Whole table")).text.count("**0**") == 64
 

@@ -75,7 +75,7 @@ async def test_nobody_else_is_told_to_wait(live):
 
 async def test_threads_are_numbered_and_join_stays_below_their_lines(live):
     table = await start(live, live.bob, live.cy, live.mod)
-    [first_call] = posts(live.channel, "Join at any time")
+    [first_call] = posts(live.channel, "is under way")
     for name in ("Dee", "Eve"):
         await live.press(live.guild.member(name), first_call, "Join")
     await live.restart()
@@ -83,7 +83,7 @@ async def test_threads_are_numbered_and_join_stays_below_their_lines(live):
     assert [each.name for each in live.channel.threads] == ["⚔️ Arena 1", "⚔️ Arena 2", "⚔️ Arena 3"]
     assert len(boards(live)) == 6
 
-    [call] = posts(live.channel, "Join at any time")
+    [call] = posts(live.channel, "is under way")
     assert live.channel.messages == [table, call]
     assert call.id > live.channel.threads[-1].id
     assert call.silent
