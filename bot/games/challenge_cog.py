@@ -210,15 +210,12 @@ class Challenges(Cog):
         action = replace(action_of(interaction), token=None)  # its answer will not be the challenge's message
         room = Room(can_make_threads(interaction))
         game = await self._despite_a_deleted_one(partial(self._challenge_anyone, action, room))
-        answer: Render
         if isinstance(game, Match):
-            live_id = await notes.live_id(self.db.read(), game.id)
-            answer = partial(notices.go_to_board, match=match_view(game), live_id=live_id)
+            await self.replies.private(interaction, partial(notices.go_to_board, match=match_view(game), live_id=None))
+            await showing.post_board(self.bot, game)
         else:
-            showing.prepare_faces(self.bot, game)
-            answer = await self._note_on_any_wait(game) or challenges.has_an_opponent
-        await self.replies.private(interaction, answer)
-        await showing.show_by_channel(self.bot, interaction, game)
+            await self.replies.private(interaction, await self._note_on_any_wait(game) or challenges.has_an_opponent)
+            await showing.post_challenge(self.bot, interaction, game)
 
     async def _challenge_anyone(self, action: Action, room: Room) -> AnyGame:
         terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))

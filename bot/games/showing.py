@@ -11,6 +11,7 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.live.subject import Interlude
 from bot.discord_ui.posted import MessageSet, Role
+from bot.discord_ui.sending.errors import SendFailed
 from bot.games import events, lifecycle, lookup
 from bot.games.boards import notices
 from bot.games.boards.board import interlude
@@ -52,15 +53,25 @@ async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new
         await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
 
 
-async def show_by_channel(bot: Bot, interaction: discord.Interaction, game: AnyGame) -> None:
-    """Show a game whose interaction has had a private answer. If Discord refuses the post, a follow-up shows it."""
-    await bot.live.repaint_soon(game.id)
-    if not (messages := await notes.find(bot.db.read(), game.id)):
-        return
-    await bot.scheduler.run_now(notes.repaint_timer(messages))
-    messages = await notes.find(bot.db.read(), game.id)
-    if messages and messages.forbidden and (current := await matches.by_id(bot.db.read(), game.id)):
-        await show(bot, interaction, current, new_message=True)
+async def post_challenge(bot: Bot, interaction: discord.Interaction, challenge: Challenge) -> None:
+    """Post a challenge whose interaction has had a private answer. If Discord refuses that, a follow-up shows it.
+
+    The scheduler posts it, so that one which finds its opponent while the channel is busy is never posted at all.
+    """
+    subject = ChallengeSubject(challenge)
+    prepare_faces(bot, challenge)
+    await bot.live.repaint_soon(challenge.id)
+    await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
+    if (await bot.live.of(subject)).forbidden:
+        await bot.live.answer(interaction, subject, new_message=True)
+
+
+async def post_board(bot: Bot, match: Match) -> None:
+    """Post a first board at the bottom of its channel. If that fails, its challenge's message becomes the board."""
+    try:
+        await bot.live.post_anew(await MatchSubject.of(bot.db.read(), match))
+    except SendFailed:
+        await bot.live.repaint_soon(match.id)
 
 
 def prepare_faces(bot: Bot, challenge: Challenge) -> None:

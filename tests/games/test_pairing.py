@@ -22,10 +22,12 @@ async def test_a_typed_one_and_a_pressed_one_meet_at_once(live):
     first = await live.run(live.ann, "challenge")
     answer = await live.press(live.bob, await live.run(live.bob, "play"), "Find a game")
     assert await pairs(live) == [(live.ann.id, live.bob.id)]
-    assert "Flip" in first.buttons
-    assert f"/{first.id})" in answer.text
+    assert answer.private
     await rest(live)
-    assert live.channel.messages == [first]
+    _, board = live.channel.messages
+    assert "Flip" in board.buttons
+    assert board.interaction_metadata is None, "or it would look like a reply to a deleted message"
+    assert first.buttons == {}
 
 
 async def test_whoever_waits_is_offered_the_bot_and_is_pinged_once(live):

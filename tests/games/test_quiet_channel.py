@@ -54,6 +54,14 @@ async def test_find_a_game_answers_the_panel_in_private_and_posts_by_channel(liv
     assert "Flip" in (await live.press(live.bob, challenge, "Accept")).buttons
 
 
+async def test_if_discord_refuses_the_board_the_waiting_challenge_becomes_it(live):
+    challenge = await live.run(live.ann, "challenge")
+    live.discord.fail("POST", f"/channels/{live.channel.id}/messages", code=50001)
+    await find_a_game(live, live.bob)
+    await live.wait(0)
+    assert "Flip" in challenge.buttons
+
+
 async def test_a_crowd_that_presses_find_a_game_is_all_seated(live):
     crowd = [live.guild.member(f"Player {number}") for number in range(12)]
     await asyncio.gather(*(find_a_game(live, each) for each in crowd))

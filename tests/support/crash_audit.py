@@ -66,7 +66,8 @@ class Audit:
             bool(match.place.parent_id or match.origin.is_in_tournament) == (live and bool(live.channel.parent)),
             f"{game} moved",
         )
-        notices = [each for each in game.messages.values() if not (each.deleted or each.embeds or each.buttons)]
+        plain = [each for each in game.messages.values() if not (each.deleted or each.embeds or each.buttons)]
+        notices = [each for each in plain if not each.text.startswith("**Round ")]  # the line that a round keeps
         for stray in [each for each in boards if each is not live] + notices:
             excuse = _excuse(game, stray)
             origin = "an answer" if stray.interaction_metadata else "own post"

@@ -95,6 +95,14 @@ class LiveMessages:
             await notes.shown(tx, subject, message, before, answer_to=interaction.id)
         return message
 
+    async def post_anew(self, subject: Subject) -> None:
+        """Post its live message by channel, below any earlier one. Raises SendFailed if Discord does not take it."""
+        before = await self.of(subject)
+        once = plans.repaint(subject, before).once
+        sent = await self._channels.send(subject.place.channel_id, subject.render, subject.place.words, once=once)
+        async with self._db.transaction() as tx:
+            await notes.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
+
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
         """For a change that its maker has no way to show. A repaint also finds out if the message has been deleted."""
         async with self._db.transaction() as tx:

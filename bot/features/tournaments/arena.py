@@ -63,11 +63,7 @@ class Arena(Progress):
         for game in self.games:
             for seat in SEATS:
                 player_id = game.player_ids[seat]
-                # In the first edition all that a forfeit did was to end the run of whoever stayed away.
-                heeds_forfeit = self.tournament.edition != FIRST_EDITION or player_id in game.stayed_away
-                tallies[player_id] = tallies[player_id].after(
-                    game if heeds_forfeit else game._replace(forfeited=()), seat
-                )
+                tallies[player_id] = tallies[player_id].after(self._as_scored(game, player_id), seat)
         return tallies
 
     @cached_property
@@ -150,6 +146,12 @@ class Arena(Progress):
     @property
     def _has_game_in_play(self) -> bool:
         return any(each.playing for each in self.games)
+
+    def _as_scored(self, game: Attempt, player_id: int) -> Attempt:
+        """Return the game as it counts for this player. In the first edition a forfeit only ended an absentee's run."""
+        if self.tournament.edition == FIRST_EDITION and player_id not in game.stayed_away:
+            return game._replace(forfeited=())
+        return game
 
     def _rank(self, entrant: Entrant) -> tuple[bool, int]:
         """Return what the table is sorted by, the higher the better: having won a played game, and then points."""
