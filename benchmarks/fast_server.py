@@ -1,11 +1,10 @@
 """One server whose bot is today's or a release's, on a clock that may go faster than the real one."""
 
 import asyncio
-import sys
 import tempfile
 import time
 
-from tests.standin import BotProcess, StandIn
+from tests.support.fast_process import fast_bot, stand_in_for
 from tests.support.releases import unpack
 from tests.support.stored import url_of
 
@@ -19,11 +18,9 @@ class FastServer:
         if release:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             assert unpack(release, folder, "tests"), "this copy of the project lacks the release"
-        # On a fast clock a moment's stall would look like a burst, so only real time is held to the exact limits.
-        server.discord = await stack.enter_async_context(StandIn(speed=1 if speed == 1 else 4 * speed))
-        env = {"DATABASE_URL": url_of(address), "SPEED": speed, "SINCE": time.time()}
-        argv = [sys.executable, "-m", "tests.support.fast_bot"]
-        server.bot = await stack.enter_async_context(BotProcess(server.discord, env, argv, cwd=folder))
+        server.discord = await stack.enter_async_context(stand_in_for(speed))
+        bot = fast_bot(server.discord, {"DATABASE_URL": url_of(address)}, speed, cwd=folder)
+        server.bot = await stack.enter_async_context(bot)
         server.guild = server.discord.guild()
         server.channel = server.guild.channel()
         server._speed = speed

@@ -35,7 +35,7 @@ def missing_to_post(interaction: discord.Interaction) -> list[str]:
     needed = ["view_channel", _permission_to_send(interaction), "embed_links"]
     if isinstance(interaction.channel, discord.VoiceChannel | discord.StageChannel):
         needed.append("connect")
-    return _missing(interaction, needed)
+    return _missing(interaction.app_permissions, needed)
 
 
 def bot_may_post(interaction: discord.Interaction) -> bool:
@@ -44,8 +44,7 @@ def bot_may_post(interaction: discord.Interaction) -> bool:
 
 def require_member_may_post(interaction: discord.Interaction) -> None:
     """Raise a Refusal if the member may not write here, since the bot must not do it for them."""
-    held = interaction.permissions
-    if interaction.guild_id and not held.administrator and not getattr(held, _permission_to_send(interaction)):
+    if interaction.guild_id and _missing(interaction.permissions, [_permission_to_send(interaction)]):
         raise Refusal(NOT_POSTED)
 
 
@@ -55,18 +54,16 @@ def _permission_to_send(interaction: discord.Interaction) -> str:
 
 def may_be_no_member(interaction: discord.Interaction) -> bool:
     """Discord's own Add App button can install the commands without the bot, which then holds neither of these."""
-    return len(_missing(interaction, ["view_channel", "send_messages"])) == 2
+    return len(_missing(interaction.app_permissions, ["view_channel", "send_messages"])) == 2
 
 
 def can_make_threads(interaction: discord.Interaction) -> bool:
-    missing = _missing(
-        interaction, ["view_channel", "embed_links", "create_public_threads", "send_messages_in_threads"]
-    )
+    needed = ["view_channel", "embed_links", "create_public_threads", "send_messages_in_threads"]
+    missing = _missing(interaction.app_permissions, needed)
     return isinstance(interaction.channel, discord.TextChannel) and not missing and not is_outside_servers(interaction)
 
 
-def _missing(interaction: discord.Interaction, needed: list[str]) -> list[str]:
-    held = interaction.app_permissions
+def _missing(held: discord.Permissions, needed: list[str]) -> list[str]:
     return [] if held.administrator else [name for name in needed if not getattr(held, name)]
 
 

@@ -9,7 +9,7 @@ from bot.core.people import Action, Person
 from bot.core.post import Button, Post, Render, join_lines
 from bot.core.refusals import NOT_POSTED, Refusal
 from bot.core.wording import Wording
-from bot.discord_ui.actions import action_of, is_click
+from bot.discord_ui.actions import action_of, is_click, is_click_in_private
 from bot.discord_ui.client import Bot
 from bot.discord_ui.permissions import bot_may_post, require_member_may_post
 from bot.discord_ui.sending.errors import SendFailed, refusal_of
@@ -57,7 +57,7 @@ async def share_look_up(bot: Bot, interaction: discord.Interaction, render: Rend
         if not await take_receipt(tx, look_up_id):
             raise Refusal(refusals.ALREADY_SHARED)
     signed = partial(_signed, render=render, sharer=action.person)
-    confirm = partial(bot.replies.look_up, interaction, _shared)
+    confirm = partial(bot.replies.private, interaction, _shared, edit=is_click_in_private(interaction))
     if not await _post(bot, interaction, signed, confirm, shared_id=look_up_id):
         async with bot.db.transaction() as tx:
             await return_receipt(tx, look_up_id)

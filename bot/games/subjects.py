@@ -133,7 +133,7 @@ class MatchSubject(GameSubject):
     async def before_repaint(self, tx: Transaction, messages: MessageSet) -> Subject:
         """A game's clock starts when its board is up, so each try at a board that is overdue starts it again."""
         live = messages.live
-        if self.match.origin.day and live and live.token:
+        if self.match.origin.day and live and live.token and live.token.guild_id != self.place.guild_id:
             return await MatchSubject.of(tx, self.match, live.token.guild_id)
         is_overdue = messages.unseen_since is not None or not live or live.role is Role.INVITATION
         if not (is_overdue and self.match.can_stand_still):

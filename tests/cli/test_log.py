@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-import sys
-import time
 
 import pytest
 
@@ -11,7 +9,8 @@ from bot.cli import summary
 from bot.core.shards import Shards
 from bot.storage.backend import StorageError
 from tests.conftest import both_databases
-from tests.standin import BotProcess, until
+from tests.standin import until
+from tests.support.fast_process import fast_bot
 
 
 @pytest.fixture
@@ -97,8 +96,7 @@ async def test_a_process_sums_up_only_its_own_shards(live):
 
 
 async def test_run_logs_the_summary(discord):
-    env = {"PICTURES": "off", "SPEED": summary.HOUR, "SINCE": time.time()}
-    async with BotProcess(discord, env, [sys.executable, "-m", "tests.support.fast_bot"]) as bot:
+    async with fast_bot(discord, {"PICTURES": "off"}, summary.HOUR) as bot:
         guild = discord.guild()
         ann, channel = guild.member("Ann"), guild.channel()
         async with asyncio.timeout(20):

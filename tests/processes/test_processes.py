@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import sqlite3
-import sys
 import time
 from contextlib import closing
 
@@ -17,6 +16,7 @@ from tests.support import postgres
 from tests.support.answers import public_answer
 from tests.support.crashes import kill_under_load
 from tests.support.crowd import crowd_through_a_kill
+from tests.support.fast_process import fast_bot
 from tests.support.knockout import knockout_through_a_kill
 from tests.support.needs import need
 from tests.support.stored import lines_of, open_database
@@ -26,11 +26,6 @@ from tests.support.texts import TEXTS
 @pytest.fixture
 def env(database_url):
     return {"DATABASE_URL": database_url, "PICTURES": "off"}
-
-
-def fast_bot(discord, env, speed, since=None):
-    fast = env | {"SPEED": speed, "SINCE": since or time.time()}
-    return BotProcess(discord, fast, argv=[sys.executable, "-m", "tests.support.fast_bot"])
 
 
 async def offer(guild):

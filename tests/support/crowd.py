@@ -1,23 +1,20 @@
 """Forty pairs play at once from one channel, with the bot killed on the way."""
 
 import asyncio
-import sys
 import time
 from contextlib import suppress
 
 from engine import Record
-from tests.standin import BotProcess, StandIn, until
+from tests.standin import until
+from tests.support.fast_process import fast_bot, stand_in_for
 from tests.support.stored import lines_of, open_database
 
 PAIRS = 40
 
 
 async def crowd_through_a_kill(address, database_url, speed, pictures):
-    env = {"DATABASE_URL": database_url, "PICTURES": pictures, "SPEED": speed, "SINCE": time.time()}
-    argv = [sys.executable, "-m", "tests.support.fast_bot"]
-    # On a fast clock a moment's stall would look like a burst, so only real time is held to the exact limits.
-    limits_speed = 1 if speed == 1 else 4 * speed
-    async with StandIn(speed=limits_speed) as discord, BotProcess(discord, env, argv) as bot:
+    env = {"DATABASE_URL": database_url, "PICTURES": pictures}
+    async with stand_in_for(speed) as discord, fast_bot(discord, env, speed) as bot:
         guild, began = discord.guild(), time.monotonic()
         channel = guild.channel()
         pairs = [(guild.member(f"North {number}"), guild.member(f"South {number}")) for number in range(PAIRS)]

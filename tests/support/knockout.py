@@ -1,17 +1,16 @@
 """Sixty-four players on Auto, with the bot killed on the way."""
 
 import asyncio
-import sys
 import time
 
-from tests.standin import BotProcess, StandIn, until
+from tests.standin import StandIn, until
+from tests.support.fast_process import fast_bot
 from tests.support.stored import lines_of, open_database
 
 
 async def knockout_through_a_kill(address, database_url, speed, pictures):
-    env = {"DATABASE_URL": database_url, "PICTURES": pictures, "SPEED": speed, "SINCE": time.time()}
-    argv = [sys.executable, "-m", "tests.support.fast_bot"]
-    async with StandIn(speed=speed) as discord, BotProcess(discord, env, argv) as bot:
+    env = {"DATABASE_URL": database_url, "PICTURES": pictures}
+    async with StandIn(speed=speed) as discord, fast_bot(discord, env, speed) as bot:
         guild, began = discord.guild(), time.monotonic()
         channel, players = guild.channel(), [guild.member(f"Player {number}") for number in range(64)]
         sign_up = (await players[0].slash(channel, "tournament")).message

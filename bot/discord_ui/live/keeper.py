@@ -100,8 +100,7 @@ class LiveMessages:
         before = await self.of(subject)
         once = plans.repaint(subject, before).once
         sent = await self._channels.send(subject.place.channel_id, subject.render, subject.place.words, once=once)
-        async with self._db.transaction() as tx:
-            await notes.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
+        await self._note_sent(subject, sent, before)
 
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
         """For a change that its maker has no way to show. A repaint also finds out if the message has been deleted."""
@@ -128,9 +127,7 @@ class LiveMessages:
         except SendFailed as failure:
             await self._after_failure(subject, before, failure.kind)
         else:
-            message = subject.as_posted.but(message_id=sent.message_id)
-            async with self._db.transaction() as tx:
-                await notes.shown(tx, subject, message, before)
+            await self._note_sent(subject, sent, before)
         return None
 
     async def post_notice(self, subject: Subject, notice: PostedMessage, render: Render) -> bool:
@@ -206,6 +203,10 @@ class LiveMessages:
         if await notes.live_id(self._db.read(), subject.id) != before.live_id:
             raise SendFailed(ErrorKind.PASSING)  # somebody has just posted a newer one
         return await self._channels.send(channel_id, plan.render, words, once=plan.once)
+
+    async def _note_sent(self, subject: Subject, sent: Sent, before: MessageSet) -> None:
+        async with self._db.transaction() as tx:
+            await notes.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
 
     async def _retire(self, subject: Subject, retirement: plans.Retirement) -> None:
         """By its token if that lives. The bot's own rate limit is used only where a move would not miss it."""

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
+from bot.features.daily.lines import DatedLine
 from bot.games.daily import Day
 from bot.storage import timers
-from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Line, Text, Time
+from bot.storage.lines import Id, Text, Time
 from bot.storage.timers import Timer
 
 KIND = "daily_post"  # of timer
@@ -68,7 +68,7 @@ async def wake(tx: Transaction, guild_id: int) -> None:
         await timers.set_to(tx, Timer(KIND, guild_id, guild_id, lane=guild_id), tx.now)
 
 
-class PostingLine(Line, tag="daily_post"):
+class PostingLine(DatedLine, tag="daily_post"):
     table = "daily_posts"
     guild_id: Id
     locale: Text
@@ -77,18 +77,12 @@ class PostingLine(Line, tag="daily_post"):
     posted_at: Time = 0
     refused: bool = False
 
-    @classmethod
-    def from_row(cls, row: Row) -> Line:
-        guild_id, locale, first_day, last_day, *others = row
-        return cls(guild_id, locale, Day(first_day).as_date, Day(last_day).as_date, *others)
-
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        first_day, last_day = (Day.of(each).since_epoch for each in (self.first_day, self.last_day))
-        await self.insert(tx, self.guild_id, self.locale, first_day, last_day, self.posted_at, self.refused)
+        await super().restore(tx, as_written)
         await wake(tx, self.guild_id)
 
 
-class PostMessageLine(Line, tag="daily_post_message"):
+class PostMessageLine(DatedLine, tag="daily_post_message"):
     table = "daily_post_messages"
     guild_id: Id
     day: date
@@ -96,11 +90,6 @@ class PostMessageLine(Line, tag="daily_post_message"):
     message_id: Id | None = None
     is_first: bool = False
     text_hash: Text = ""
-
-    @classmethod
-    def from_row(cls, row: Row) -> Line:
-        guild_id, day, *others = row
-        return cls(guild_id, Day(day).as_date, *others)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         day = Day.of(self.day).since_epoch

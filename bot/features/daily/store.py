@@ -6,20 +6,19 @@ from datetime import date
 from functools import lru_cache
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta
 
 from bot.core.paging import shared_places
 from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.timezones import UTC
+from bot.features.daily.lines import DatedLine
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
 from bot.games.daily import LAST_ZONE, Day
 from bot.games.match import Match
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
-from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Line, Secret
+from bot.storage.lines import Id, Secret
 from bot.storage.timers import Timer
 from engine import dealing
 from engine.daily import DailyScore, par_of
@@ -189,18 +188,14 @@ def _par_of(secret: str, salt: str) -> int:
     return par_of(dealing.deal(secret, salt))
 
 
-class _OfADay(Line):
+class _OfADay(DatedLine):
     day: date
-
-    @classmethod
-    def from_row(cls, row: Row) -> Line:
-        return cls(Day(row[0]).as_date, *row[1:])
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         day = Day.of(self.day)
         if not isinstance(self, DealLine) and not await deal(tx, day):
             raise RecordError(f'no earlier "daily_deal" line is for {day.salt}')
-        await self.insert(tx, day.since_epoch, *msgspec.structs.astuple(self)[1:])
+        await super().restore(tx, as_written)
 
 
 class DealLine(_OfADay, tag="daily_deal"):

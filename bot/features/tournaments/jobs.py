@@ -109,7 +109,7 @@ class _Visit:
         self._event = TournamentEvent(progress)
         self._view = self._event.view
         self._place = progress.tournament.place
-        self._new_threads: list[int] = []  # the numbers of an arena's
+        self._newest_thread = 0  # the number of the last that it has made for an arena
 
     async def make(self) -> Tournament:
         tournament = self._tournament
@@ -144,11 +144,11 @@ class _Visit:
 
     async def _call_to_join(self) -> None:
         """Post an arena's Join below the lines that any new threads have left. The last such post then goes."""
-        if not self._new_threads:
+        if not self._newest_thread:
             return
         link = self._place.link((await self._messages()).live_id)
         render = partial(arena_views.call_to_join, event=self._view, table_link=link)
-        call = PostedMessage(Role.CALL_NOTICE, round=self._new_threads[-1])
+        call = PostedMessage(Role.CALL_NOTICE, round=self._newest_thread)
         await self._bot.live.post_notice(self._event, call, render)
 
     async def _remind(self) -> None:
@@ -212,10 +212,10 @@ class _Visit:
             return None
 
     async def _numbered_thread(self, arena: Arena) -> int:
-        number = arena.thread_count + len(self._new_threads) + 1
+        number = (self._newest_thread or arena.thread_count) + 1
         name = arena_views.thread_name(self._place.words, number)
         thread_id = await self._bot.channels.open_bare_thread(self._place.channel_id, name)
-        self._new_threads.append(number)
+        self._newest_thread = number
         return thread_id
 
     async def _thread_on_a_post(self, pairing: Waiting) -> int:
