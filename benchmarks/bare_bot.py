@@ -1,16 +1,59 @@
-"""The yardstick: discord.py answering a command or a click with one fixed embed and a button, and nothing else."""
+"""The yardstick: discord.py answering a command or a click with one fixed embed and a button, and nothing else.
 
+With `--database` it is the floor: it also makes one synced UPDATE, and with pictures it uploads 10 kB.
+"""
+
+import argparse
 import os
+from io import BytesIO
 
+import aiosqlite
+import asyncpg
 import discord
 
 from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui.internals import use_addresses
 
 EMBED = discord.Embed(title="Round 1", description="Ann takes 6 cards")
+UPLOAD = os.urandom(10_000)
 
-client = discord.Client(intents=discord.Intents.none(), max_messages=None)
-tree = discord.app_commands.CommandTree(client)
+
+class BareBot(discord.Client):
+    def __init__(self, options):
+        super().__init__(intents=discord.Intents.none(), max_messages=None)
+        self.options = options
+        self.database = None
+
+    async def setup_hook(self):
+        if self.options.database:
+            self.database = await connect(self.options.database)
+            await self.database.execute("CREATE TABLE presses AS SELECT 0 AS count")
+        collect_garbage_less_often()
+
+    async def on_interaction(self, interaction):
+        if interaction.type is not discord.InteractionType.component:
+            return
+        if self.database:
+            await self.database.execute("UPDATE presses SET count = count + 1")
+        files = [discord.File(BytesIO(UPLOAD), "board.bin")] if self.options.pictures == "on" else []
+        await interaction.response.edit_message(embed=EMBED, view=flip_button(), attachments=files)
+
+    async def close(self):
+        await super().close()
+        if self.database:
+            await self.database.close()
+
+
+async def connect(url):
+    if url.startswith("postgres"):
+        return await asyncpg.create_pool(url, min_size=1, max_size=5, reset=nothing_to_reset)
+    connection = await aiosqlite.connect(url.removeprefix("sqlite:///"), isolation_level=None)
+    await connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+    return connection
+
+
+async def nothing_to_reset(connection):
+    """Spare the pool's extra round trip, as the bot does."""
 
 
 def flip_button():
@@ -19,22 +62,15 @@ def flip_button():
     return view
 
 
-@tree.command()
 async def flip(interaction: discord.Interaction):
     await interaction.response.send_message(embed=EMBED, view=flip_button())
 
 
-@client.event
-async def on_interaction(interaction: discord.Interaction):
-    if interaction.type is discord.InteractionType.component:
-        await interaction.response.edit_message(embed=EMBED, view=flip_button())
-
-
-@client.event
-async def setup_hook():
-    collect_garbage_less_often()
-
-
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--database")
+    parser.add_argument("--pictures", choices=["on", "off"])
+    client = BareBot(parser.parse_args())
+    discord.app_commands.CommandTree(client).command()(flip)
     use_addresses(os.environ["DISCORD_API_URL"], os.environ["DISCORD_GATEWAY_URL"])
     client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

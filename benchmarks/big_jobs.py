@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import sys
-import tempfile
 import time
 from statistics import median
 from subprocess import DEVNULL
@@ -14,7 +13,7 @@ from benchmarks.rig import Rig
 from benchmarks.seeding import played_games, seed_a_release
 from bot.games.modes import TACTICS
 from tests.standin import Permission, StandIn
-from tests.support.releases import VERSION_1, unpack
+from tests.support.releases import VERSION_1, unpacked
 from tests.support.stored import lines_of, open_database, restore
 
 GAMES, IMPORTED = 100_000, 4_000
@@ -68,8 +67,7 @@ async def transfers(stack, new_database, report):
         seconds = time.monotonic() - began
     report("import, ms a game", seconds / IMPORTED * 1000, 1, f"{IMPORTED / seconds:.0f} a second")
 
-    folder = stack.enter_context(tempfile.TemporaryDirectory())
-    assert unpack(VERSION_1, folder, "benchmarks"), "this copy of the project lacks the release"
+    folder = stack.enter_context(unpacked(VERSION_1))
     guild = (await stack.enter_async_context(StandIn())).guild()
     tables, seconds = [(guild.channel(), (guild.member("Ann"), guild.member("Bob")))], []
     for games in (GAMES // 2, GAMES):

@@ -1,11 +1,10 @@
 """One server whose bot is today's or a release's, on a clock that may go faster than the real one."""
 
 import asyncio
-import tempfile
 import time
 
 from tests.support.fast_process import fast_bot, stand_in_for
-from tests.support.releases import unpack
+from tests.support.releases import unpacked
 from tests.support.stored import url_of
 
 
@@ -14,10 +13,7 @@ class FastServer:
     async def start(cls, stack, address, speed, release=None):
         """Start the bot. `release` is the commit to run in place of today's code."""
         server = cls()
-        folder = None
-        if release:
-            folder = stack.enter_context(tempfile.TemporaryDirectory())
-            assert unpack(release, folder, "tests"), "this copy of the project lacks the release"
+        folder = stack.enter_context(unpacked(release)) if release else None
         server.discord = await stack.enter_async_context(stand_in_for(speed))
         bot = fast_bot(server.discord, {"DATABASE_URL": url_of(address)}, speed, cwd=folder)
         server.bot = await stack.enter_async_context(bot)

@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from statistics import mean
@@ -16,7 +15,7 @@ from bot.games.position import Position
 from engine import Game, deal, tactics
 from scripts.gallery import bracket
 from tests.support.avatars import photograph
-from tests.support.releases import VERSION_2, unpack
+from tests.support.releases import VERSION_2, unpacked
 
 WORDS = Wording("en-US")
 WARM_UP = 50
@@ -41,8 +40,7 @@ for salt in sys.stdin:
 
 async def frames(stack, new_database, report):
     """Each game has new names and photographs, so what is made once for a player is paid for too."""
-    folder = stack.enter_context(tempfile.TemporaryDirectory())
-    assert unpack(VERSION_2, folder), "this copy of the project lacks the release"
+    folder = stack.enter_context(unpacked(VERSION_2))
     pipe = asyncio.subprocess.PIPE
     release = await asyncio.create_subprocess_exec(sys.executable, "-c", _RELEASE, cwd=folder, stdin=pipe, stdout=pipe)
     pictures.prepare()

@@ -18,10 +18,12 @@ from benchmarks.frames import frames
 from benchmarks.rig import IN_FLIGHT, Rig
 from benchmarks.tactics import tactics
 from tests.support import postgres
-from tests.support.releases import VERSION_1, unpack
+from tests.support.releases import VERSION_2, unpacked
+from tests.support.stored import url_of
 
 WARM_UP, ROUNDS = 3, 30
 WAYS = ("as text", "with pictures")
+BARE_BOT = [sys.executable, "-m", "benchmarks.bare_bot"]
 missed = []
 
 
@@ -49,46 +51,48 @@ def summary(bursts):
 
 async def presses(stack, new_database):
     """One at a time, as nearly every server sends them."""
-    await _presses(stack, new_database, targets=(0.9, 0.9), games=60, size=100, rounds=10, in_flight=1)
+    await _presses(stack, new_database, targets=(0.85, 1.6), games=60, size=100, rounds=10, in_flight=1)
 
 
 async def presses_at_once(stack, new_database):
-    await _presses(stack, new_database, targets=(1.25, 1), games=300, size=400, rounds=12, in_flight=IN_FLIGHT)
+    await _presses(stack, new_database, targets=(0.75, 1.6), games=300, size=400, rounds=12, in_flight=IN_FLIGHT)
 
 
 async def _presses(stack, new_database, targets, games, **load):
-    folder = stack.enter_context(tempfile.TemporaryDirectory())
-    assert unpack(VERSION_1, folder, "benchmarks"), "this copy of the project lacks the release"
-    rigs = await bare_text_and_pictures(stack, new_database, games)
-    rigs += [
-        await Rig.start(stack, new_database(), games=games, pictures=each, release=folder) for each in ("off", "on")
-    ]
-    for rig in rigs:
+    folder = stack.enter_context(unpacked(VERSION_2))
+    bare = await Rig.start(stack, games=games, argv=BARE_BOT)
+    rigs = []
+    for pictures in ("off", "on"):
+        floor = [*BARE_BOT, "--database", url_of(new_database()), "--pictures", pictures]
+        rigs.append(await Rig.start(stack, games=games, argv=floor))
+        rigs.append(await Rig.start(stack, new_database(), games=games, pictures=pictures))
+        rigs.append(await Rig.start(stack, new_database(), games=games, pictures=pictures, release=folder))
+    for rig in (bare, *rigs):
         await rig.post_boards()
-    bare, text, pictures, *released = await in_turns([(rig, rig.press_flip) for rig in rigs], **load)
+    bare_bursts, *bursts = await in_turns([(rig, rig.press_flip) for rig in (bare, *rigs)], **load)
     what = f"a press, {load['in_flight']} at a time"
-    for name, bursts, before, target in zip(WAYS, (text, pictures), released, targets, strict=True):
-        report(f"CPU of {what}, {name}, over 1.0", ratio(bursts, before), target, f"1.0: {summary(before)}")
-    over_the_bare_answer(what, bare, text, pictures)
+    report(f"CPU of the bare answer to {what}", 1, note=summary(bare_bursts))
+    for way, target, (floor, today, released) in zip(WAYS, targets, (bursts[:3], bursts[3:]), strict=True):
+        report(f"the floor {way}, over the bare answer", ratio(floor, bare_bursts), note=summary(floor))
+        report(f"a press {way}, over the floor", ratio(today, floor), note="aim 1.3")
+        compare(f"a press {way}", today, released, bare_bursts, target)
 
 
 async def flips(stack, new_database):
-    rigs = await bare_text_and_pictures(stack, new_database, games=700)
-    over_the_bare_answer("a typed flip", *await in_turns([(rig, rig.type_flip) for rig in rigs], 500, rounds=10))
+    folder = stack.enter_context(unpacked(VERSION_2))
+    rigs = [await Rig.start(stack, games=700, argv=BARE_BOT)]
+    rigs += [await Rig.start(stack, new_database(), games=700, release=each) for each in (None, folder)]
+    bare, today, released = await in_turns([(rig, rig.type_flip) for rig in rigs], 500, rounds=10)
+    report("CPU of the bare answer to a typed flip", 1, note=summary(bare))
+    compare("a typed flip as text, with its tidying", today, released, bare, 0.75)
 
 
-async def bare_text_and_pictures(stack, new_database, games):
-    bare = await Rig.start(stack, games=games, argv=[sys.executable, "-m", "benchmarks.bare_bot"])
-    return [bare, *[await Rig.start(stack, new_database(), games=games, pictures=each) for each in ("off", "on")]]
-
-
-def over_the_bare_answer(what, bare, *measured):
-    report(f"CPU of the bare answer to {what}", 1, note=summary(bare))
-    for name, bursts in zip(WAYS, measured, strict=True):
-        waits = [wait for each in bursts for wait in each.waits]
-        report(f"  {name}, over that", ratio(bursts, bare), note=summary(bursts))
-        report("    99th percentile wait, s", quantiles(waits, n=100)[-1], 1)
-        report("    longest wait, s", max(waits), 3)
+def compare(what, today, released, bare, target):
+    waits = [wait for each in today for wait in each.waits]
+    report(f"CPU of {what}, over 2.0", ratio(today, released), target, f"2.0: {summary(released)}")
+    report("  over the bare answer", ratio(today, bare), note=summary(today))
+    report("  99th percentile wait, s", quantiles(waits, n=100)[-1], 1)
+    report("  longest wait, s", max(waits), 3)
 
 
 async def growth(stack, new_database):

@@ -1,5 +1,7 @@
 import subprocess
 import tarfile
+import tempfile
+from contextlib import contextmanager
 from io import BytesIO
 
 from tests.standin.process import ROOT
@@ -17,3 +19,11 @@ def unpack(commit, folder, *parts):
     with tarfile.open(fileobj=BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="data")
     return True
+
+
+@contextmanager
+def unpacked(commit):
+    """Yield a temporary folder that holds a release, with its tests and its benchmarks."""
+    with tempfile.TemporaryDirectory() as folder:
+        assert unpack(commit, folder, "tests", "benchmarks"), "this copy of the project lacks the release"
+        yield folder
