@@ -58,6 +58,11 @@ class Action:
     def outside_servers(self) -> bool:
         return self.guild_id == NO_SERVER
 
+    @property
+    def scope(self) -> int:
+        """The same as `Place.scope`."""
+        return self.guild_id or self.host_id or self.channel_id
+
 
 def storable(text: str) -> str:
     """Without what a database refuses: NUL, and half of a surrogate pair."""

@@ -31,6 +31,11 @@ class Place:
         return self.guild_id == NO_SERVER
 
     @property
+    def scope(self) -> int:
+        """What a transaction holds to change things here: the server, with or without the bot, or else the chat."""
+        return self.guild_id or self.host_id or self.channel_id
+
+    @property
     def has_only_tokens(self) -> bool:
         """The bot cannot reach its messages by channel, but only through the interactions that they answered."""
         return self.is_private or self.is_outside_servers

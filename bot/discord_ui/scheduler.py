@@ -16,7 +16,7 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.monitor import Monitor
 from bot.storage import timers
 from bot.storage.backend import StorageError
-from bot.storage.database import Database, Transaction, forget_receipts
+from bot.storage.database import Database, Transaction
 from bot.storage.timers import Timer
 
 log = logging.getLogger(__name__)
@@ -83,16 +83,17 @@ class Scheduler:
 
     async def run_if_due(self, timer: Timer) -> None:
         """For a job that already has the timer's lane."""
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(timer.lane) as tx:
             is_due = await timers.take(tx, timer)
         if is_due:
             due_at = await self._run_job(timer)
-            async with self._db.transaction() as tx:
+            async with self._db.transaction(timer.lane) as tx:
                 await timers.give_back(tx, timer, due_at)
 
     async def forget_old(self) -> None:
         long_ago = self._clock.now() - _REMEMBER_SECONDS
-        steps = [forget_receipts, *(feature.forget_old for feature in self._db.context.features)]
+        await self._db.forget_receipts(long_ago)
+        steps = [feature.forget_old for feature in self._db.context.features]
         await self._each_by_itself("forget what is old", steps, long_ago)
         with self._going_on_after_a_fault("forget dead tokens"):
             await notes.forget_dead_tokens(self._db)
@@ -176,7 +177,7 @@ class Scheduler:
         except Exception as error:
             self._report(f"attend to {timer.subject_id}", error)
             with suppress(StorageError):
-                async with self._db.transaction() as tx:
+                async with self._db.transaction(timer.lane) as tx:
                     await timers.set_to(tx, timer, tx.now + _SET_ASIDE_SECONDS)
         finally:
             del self.jobs[timer]

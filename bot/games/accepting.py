@@ -12,14 +12,16 @@ from bot.core.wording import Wording
 from bot.games import events, lifecycle, refusals
 from bot.games.boards.challenges import challenge_back_buttons
 from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.match import Match
+from bot.games.match import Match, scope_of
 from bot.games.store import barriers, matches
 from bot.games.visible import challenge_view
 from bot.storage import members, timers
 from bot.storage.database import Transaction
+from bot.storage.timers import Timer
 from engine.cards import Seat
 
 CALLS = ("call_challenger", "call_opponent")  # kinds of timer
+CLOSE_SEARCH = "close_search"  # a kind of timer, for a challenge to anyone
 _STILL_LOOKING_SECONDS = 30
 _BOARD_SECONDS = 1  # so that the ping stands beneath it
 
@@ -83,12 +85,17 @@ async def close_searches(tx: Transaction, match: Match) -> None:
     """Close its players' challenges to anyone, which would bring them a second game.
 
     A slow game leaves them time for others, so it closes only those that asked for this very game.
+    One on another server is left to a timer, which this server's process runs at once.
     """
     channel_id = match.place.parent_id or match.place.channel_id
     for search in await matches.challenges_to_anyone_by(tx, match.players):
         asked_for_this = search.terms == match.terms and search.place.channel_id == channel_id
-        if search.id != match.id and (asked_for_this or not match.terms.is_slow):
+        if search.id == match.id or (match.terms.is_slow and not asked_for_this):
+            continue
+        if tx.holds(scope_of(search)):
             await lifecycle.save(tx, search.closed(ChallengeStatus.PAIRED, tx.now), repaint_in=0)
+        else:
+            await timers.set_to(tx, Timer(CLOSE_SEARCH, search.id, match.place.guild_id, lane=search.id), tx.now)
 
 
 async def call_to_the_table(tx: Transaction, match: Match, seat: Seat) -> None:

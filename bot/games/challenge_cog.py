@@ -201,7 +201,7 @@ class Challenges(Cog):
         showing.prepare_faces(self.bot, game)
         await self.bot.live.answer(interaction, subject, render, new_message=True)
         if Response.to(interaction).forced_private:
-            await challenging.close(self.db, game.id, ChallengeStatus.HIDDEN)  # its message will say why
+            await challenging.close(self.db, game, ChallengeStatus.HIDDEN)  # its message will say why
         elif not game.opponent and (note := await self._note_on_any_wait(game)):
             await self.replies.add(interaction, note)
 
@@ -241,5 +241,5 @@ class Challenges(Cog):
                 raise
             if not await self.bot.channels.is_deleted(earlier.place.channel_id, message_id):
                 raise
-        await challenging.close(self.db, earlier.id, ChallengeStatus.SUPERSEDED)
+        await challenging.close(self.db, earlier, ChallengeStatus.SUPERSEDED)
         return await make()

@@ -12,7 +12,7 @@ from bot.games.accepting import Room
 from bot.games.boards.own_games import new_practice_question
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.lookup import TooLate
-from bot.games.match import AnyGame, Match, seat_of
+from bot.games.match import AnyGame, Match, scope_of, seat_of
 from bot.games.modes import one_step_up
 from bot.games.origin import Friendly, Origin, Practice
 from bot.games.store import barriers, matches
@@ -41,7 +41,8 @@ class AlreadyChallenged(Refusal):
 async def challenge(
     db: Database, action: Action, opponent: Person | None, asked: Terms, origin: Origin, room: Room
 ) -> AnyGame:
-    async with db.once(action) as tx:
+    named = [opponent.id] if opponent and not origin.is_against_bot else []  # whose name it saves too
+    async with db.once(action, *named) as tx:
         if opponent and opponent.id == action.person.id:
             raise Refusal(refusals.SELF_CHALLENGE)
         made = await lifecycle.new_challenge(tx, action, opponent, _with_defaults(asked, origin), origin)
@@ -112,10 +113,10 @@ async def decline(db: Database, action: Action, challenge_id: int, *, own_only: 
         )
 
 
-async def close(db: Database, challenge_id: int, status: ChallengeStatus) -> None:
-    """For one whose message is gone, or was hidden from everybody else."""
-    async with db.transaction() as tx:
-        found = await matches.by_id(tx, challenge_id)
+async def close(db: Database, game: AnyGame, status: ChallengeStatus) -> None:
+    """Close a challenge by no wish of its players, unless it has been closed or taken up meanwhile."""
+    async with db.transaction(scope_of(game)) as tx:
+        found = await matches.by_id(tx, game.id)
         if isinstance(found, Challenge) and found.is_open:
             pinged = found.opponent if isinstance(found.origin, Friendly) and found.origin.pings else None
             if pinged and status is ChallengeStatus.HIDDEN:

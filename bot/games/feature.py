@@ -2,10 +2,10 @@
 
 from bot.core.features import Feature
 from bot.games import lifecycle, pairing
-from bot.games.accepting import CALLS
+from bot.games.accepting import CALLS, CLOSE_SEARCH
 from bot.games.challenge_cog import Challenges
 from bot.games.cog import Games
-from bot.games.jobs import call_player, lengthen_slow_turns, run_clock
+from bot.games.jobs import call_player, close_search, lengthen_slow_turns, run_clock
 from bot.games.lines import ChallengeLine, GameLine
 from bot.games.review_cog import Reviews
 from bot.games.store import barriers, matches
@@ -25,6 +25,7 @@ FEATURE = Feature(
         lifecycle.CLOCK: run_clock,
         lifecycle.ARCHIVE: archive,
         pairing.KIND: pair_up,
+        CLOSE_SEARCH: close_search,
         **dict.fromkeys(CALLS, call_player),
     },
     subjects=[GameSubject],

@@ -9,7 +9,7 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import Role
 from bot.discord_ui.scheduler import FUTURE_SECONDS
-from bot.games import lifecycle
+from bot.games import challenging, lifecycle
 from bot.games.accepting import CALLS
 from bot.games.boards import notices
 from bot.games.challenge import Challenge, ChallengeStatus
@@ -27,7 +27,7 @@ from bot.games.deadlines import (
     round_to_announce,
     with_new_clock,
 )
-from bot.games.match import AnyGame, Match, Status
+from bot.games.match import AnyGame, Match, Status, scope_of
 from bot.games.result import Cause, Credit
 from bot.games.store import matches
 from bot.games.subjects import MatchSubject
@@ -46,7 +46,9 @@ _UNREADABLE_SECONDS = 60 * 60  # between looks at a game that was set aside, so 
 async def run_clock(bot: Bot, timer: Timer) -> float | None:
     db, connected_since = bot.db.read(), bot.scheduler.connection.since(timer.guild_id)
     repaint = partial(bot.scheduler.run_if_due, timer._replace(kind=notes.REPAINT))
-    match = await matches.match_by_id(db, timer.subject_id)
+    if not (found := await matches.by_id(db, timer.subject_id)):
+        return db.now + _UNREADABLE_SECONDS if await matches.exists(db, timer.subject_id) else None
+    match = found if isinstance(found, Match) else None
     if match and await _was_left_behind(db, match):
         until = connected_since + UNSEEN_SECONDS  # its players may still take it up
         return until if db.now < until else await _call_off_in_silence(bot.db, match)
@@ -56,9 +58,9 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
         if not moved.is_open or (match.to_move and moved.next_round > match.next_round):  # neither can be undone
             await bot.live.check_channel(await MatchSubject.of(db, match))
 
-    async with bot.db.transaction() as tx:
+    async with bot.db.transaction(scope_of(found)) as tx:
         if not (before := await matches.by_id(tx, timer.subject_id)):
-            return tx.now + _UNREADABLE_SECONDS if await matches.exists(tx, timer.subject_id) else None
+            return tx.now  # the next look finds out what became of it
         game = await _tick(tx, before, connected_since)
     await repaint()
     if isinstance(before, Match) and isinstance(game, Match):
@@ -78,6 +80,12 @@ async def call_player(bot: Bot, timer: Timer) -> float | None:
     render = partial(notices.game_has_begun, match=subject.view, seat=seat)
     was_taken = await bot.live.post_notice(subject, subject.notice(Role.TURN_NOTICE, (seat,)), render)
     return None if was_taken else db.now + LEASE_SECONDS
+
+
+async def close_search(bot: Bot, timer: Timer) -> None:
+    """Close a challenge to anyone whose challenger has begun a game on another server."""
+    if search := await matches.by_id(bot.db.read(), timer.subject_id):
+        await challenging.close(bot.db, search, ChallengeStatus.PAIRED)
 
 
 async def lengthen_slow_turns(tx: Transaction, shards: Shards) -> None:
@@ -102,7 +110,7 @@ async def _was_left_behind(db: Reader, match: Match) -> bool:
 
 async def _call_off_in_silence(db: Database, match: Match) -> float | None:
     """Call off a game that was left behind, and edit no message. Returns when its clock is next due, if ever."""
-    async with db.transaction() as tx:
+    async with db.transaction(scope_of(match)) as tx:
         if await matches.match_by_id(tx, match.id) != match:  # somebody may just have taken it up
             return tx.now
         await lifecycle.save_quietly(tx, await lifecycle.booked(tx, match.called_off(Cause.LEFT_BEHIND, tx.now)))
@@ -144,7 +152,7 @@ async def _tell_of(bot: Bot, before: Match, subject: MatchSubject) -> None:
         reminder = partial(notices.reminder, match=view)
         was_taken = await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder)
         if not was_taken and match.waits_for_somebody_to_come:
-            async with bot.db.transaction() as tx:
+            async with bot.db.transaction(subject.scope) as tx:
                 await notes.failed(tx, match.id)  # so the wait begins again, and with it the ping
     seats = tuple(seat for seat in SEATS if match.seats[seat].timed_out and not before.seats[seat].timed_out)
     if seats and match.is_open:
@@ -163,7 +171,7 @@ async def _ping(bot: Bot, match_id: int) -> float | None:
     render = partial(notices.your_move if seen.is_open else notices.game_over, match=subject.view, seats=seats)
     if not await bot.live.post_notice(subject, subject.notice(Role.TURN_NOTICE, seats), render):
         return db.now + _PING_AGAIN_SECONDS
-    async with bot.db.transaction() as tx:
+    async with bot.db.transaction(subject.scope) as tx:
         if match := await matches.match_by_id(tx, match_id):
             for seat in seats:
                 match = match.with_player(seat, pinged_in=round_to_announce(seen))

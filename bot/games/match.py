@@ -321,6 +321,13 @@ class Match:
 AnyGame: TypeAlias = Challenge | Match  # they share their id, their row and their message
 
 
+def scope_of(game: AnyGame) -> int:
+    """Return what a transaction holds to change the game: its place, or its player if it follows them about."""
+    if game.origin.day or (game.place.is_private and game.place.is_outside_servers):
+        return game.challenger.id if isinstance(game, Challenge) else game.players[0].id
+    return game.place.scope
+
+
 def seat_of(game: AnyGame, person: Person, otherwise: str = refusals.NOT_A_PLAYER) -> Seat:
     seat = game.find_seat(person.id)
     if seat is None:

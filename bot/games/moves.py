@@ -13,7 +13,7 @@ from bot.games.accepting import Room
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.challenge import Challenge
 from bot.games.lookup import TooLate
-from bot.games.match import AnyGame, Match, Status, seat_of
+from bot.games.match import AnyGame, Match, Status, scope_of, seat_of
 from bot.games.store import barriers, matches
 from bot.games.visible import is_found_by, match_view
 from bot.storage.database import Database, Reader, Transaction
@@ -121,7 +121,8 @@ async def resign(db: Database, action: Action) -> AnyGame:
 
 
 async def resign_by_button(db: Database, action: Action, match_id: int, stamp: str) -> Match:
-    async with db.once(action) as tx:
+    game = await lookup.clicked(db.read(), action, match_id)  # outside servers it may be in another chat
+    async with db.once(action, scope_of(game)) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
         question_for_resigning(match, action.person, tx.now).require_confirmed(stamp, tx.now)
         match = await lifecycle.seated(tx, match, action.person, seat)
@@ -147,10 +148,10 @@ async def share(db: Database, action: Action, match_id: int, *, daily: bool = Fa
         return match
 
 
-async def unshare(db: Database, match_id: int) -> None:
+async def unshare(db: Database, shared: Match) -> None:
     """Discord did not take the post, so its player may try again."""
-    async with db.transaction() as tx:
-        if match := await matches.match_by_id(tx, match_id):
+    async with db.transaction(scope_of(shared)) as tx:
+        if match := await matches.match_by_id(tx, shared.id):
             await matches.save(tx, match.with_result(shared=False))
 
 

@@ -89,7 +89,7 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
     """Unless either has changed since. It raises as Accept does when the game has no room."""
     older, newer = pair
     place = newer.place
-    async with db.transaction() as tx:
+    async with db.transaction(place.scope, newer.challenger.id) as tx:
         if pair not in await _pairs_in(tx, place.channel_id):
             return
         as_if_pressed = Action(newer.id, place.guild_id, place.channel_id, newer.challenger, place.locale)
@@ -101,7 +101,7 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
 
 async def do_without_threads(db: Database, pair: Pair) -> None:
     """Discord has refused them one, and would again."""
-    async with db.transaction() as tx:
+    async with db.transaction(pair.newer.place.scope) as tx:
         if pair in await _pairs_in(tx, pair.newer.place.channel_id):
             await matches.save(tx, replace(pair.newer, can_use_threads=False))
 

@@ -59,7 +59,7 @@ async def share_look_up(bot: Bot, interaction: discord.Interaction, render: Rend
     signed = partial(_signed, render=render, sharer=action.person)
     confirm = partial(bot.replies.private, interaction, _shared, edit=is_click_in_private(interaction))
     if not await _post(bot, interaction, signed, confirm, shared_id=look_up_id):
-        async with bot.db.transaction() as tx:
+        async with bot.db.transaction(action.scope) as tx:
             await return_receipt(tx, look_up_id)
 
 
@@ -80,7 +80,7 @@ async def share_result(
     view = match_view(match)
     confirm = partial(showing.show, bot, interaction, match)
     if not await _post(bot, interaction, lambda words: write(words, view), confirm, shared_id=match_id):
-        await moves.unshare(bot.db, match_id)
+        await moves.unshare(bot.db, match)
 
 
 async def _post(

@@ -18,7 +18,7 @@ from bot.games.boards.board import interlude
 from bot.games.challenge import Challenge
 from bot.games.events import Event
 from bot.games.lookup import TooLate
-from bot.games.match import AnyGame, Match
+from bot.games.match import AnyGame, Match, scope_of
 from bot.games.store import matches
 from bot.games.subjects import ChallengeSubject, GameSubject, MatchSubject
 from bot.games.visible import match_view
@@ -108,7 +108,7 @@ async def show_too_late(bot: Bot, interaction: discord.Interaction, too_late: To
     """A click on an earlier board is pointed to the live one. Anything else gets the game as it stands."""
     match, clicked, live_id = too_late.match, interaction.message, None
     with suppress(StorageError):
-        async with bot.db.transaction() as tx:  # behind the note of a board that has only just gone up
+        async with bot.db.transaction(scope_of(match)) as tx:  # behind the note of a board that has only just gone up
             live_id = await notes.live_id(tx, match.id)
     is_on_question = clicked and clicked.flags.ephemeral and not clicked.embeds
     if clicked and live_id and (clicked.id < live_id or is_on_question) and not match.place.is_private:
@@ -141,7 +141,7 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
     copies: list[Render] = [partial(each.own_copy, user_id=action.person.id) for each in on_show]
     if game and (game.place.is_private or is_own_board_here):
         with suppress(StorageError):  # a player may look at their game while nothing can be written
-            async with bot.db.transaction() as tx:
+            async with bot.db.transaction(scope_of(game)) as tx:
                 await lifecycle.expect_answer(tx, action, game)
         await show(bot, interaction, game)
     elif isinstance(game, Match):
@@ -170,7 +170,7 @@ async def with_pointer(bot: Bot, interaction: discord.Interaction, render: Rende
 
 async def _try_again_if_refused(bot: Bot, event: Event) -> None:
     if (await bot.live.of(event)).forbidden:
-        async with bot.db.transaction() as tx:
+        async with bot.db.transaction(event.scope) as tx:
             await event.try_again(tx)
 
 

@@ -13,7 +13,7 @@ from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry
 from bot.games.challenge import Challenge
 from bot.games.deadlines import SLOW_UNSEEN_SECONDS, UNSEEN_SECONDS, to_ping_again, with_new_clock
-from bot.games.match import AnyGame, Match
+from bot.games.match import AnyGame, Match, scope_of
 from bot.games.modes import MODES, one_step_up
 from bot.games.result import Cause
 from bot.games.store import matches
@@ -21,7 +21,7 @@ from bot.games.terms import Terms
 from bot.games.visible import MatchView, challenge_view, match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
-from bot.storage.database import Reader, Transaction
+from bot.storage.database import Database, Reader, Transaction
 from engine.cards import Seat
 
 _A_FEW_GAMES = 3
@@ -34,6 +34,7 @@ class GameSubject(Subject):
 
     def __init__(self, game: AnyGame) -> None:
         super().__init__(game.id, game.version, game.place, is_over=not game.is_open)
+        self.scope = scope_of(game)
         self._game = game
 
     @classmethod
@@ -130,19 +131,23 @@ class MatchSubject(GameSubject):
             return partial(challenges.accepted, match=self.view)
         return None
 
-    async def before_repaint(self, tx: Transaction, messages: MessageSet) -> Subject:
+    async def before_repaint(self, db: Database, messages: MessageSet) -> Subject:
         """A game's clock starts when its board is up, so each try at a board that is overdue starts it again."""
         live = messages.live
         if self.match.origin.day and live and live.token and live.token.guild_id != self.place.guild_id:
-            return await MatchSubject.of(tx, self.match, live.token.guild_id)
+            return await MatchSubject.of(db.read(), self.match, live.token.guild_id)
         is_overdue = messages.unseen_since is not None or not live or live.role is Role.INVITATION
         if not (is_overdue and self.match.can_stand_still):
             return self
-        match = with_new_clock(self.match, tx.now)
-        if messages.forbidden:
-            match = to_ping_again(match)
-        await lifecycle.save_quietly(tx, match)
-        return await MatchSubject.of(tx, match)
+        async with db.transaction(self.scope) as tx:
+            if not (match := await matches.match_by_id(tx, self.id)):
+                return self
+            if match.can_stand_still:
+                match = with_new_clock(match, tx.now)
+                if messages.forbidden:
+                    match = to_ping_again(match)
+                await lifecycle.save_quietly(tx, match)
+        return await MatchSubject.of(db.read(), match)
 
     async def shown_after_all(self, tx: Transaction) -> None:
         match = await matches.match_by_id(tx, self.id)

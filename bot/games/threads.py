@@ -83,7 +83,7 @@ async def _seat(bot: Bot, pair: Pair) -> bool:
         room = await _thread_on(bot, challenge, message_id)
     except SendFailed as failure:
         if failure.kind is ErrorKind.NEEDS_NEW_MESSAGE:  # somebody has deleted the challenge
-            await challenging.close(bot.db, challenge.id, ChallengeStatus.SUPERSEDED)
+            await challenging.close(bot.db, challenge, ChallengeStatus.SUPERSEDED)
         elif failure.kind is not ErrorKind.PASSING:
             await pairing.do_without_threads(bot.db, pair)
             return True

@@ -1,7 +1,8 @@
 """The little that the queries need from a database. SQL is written with `?` placeholders."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Protocol
 
 # How long an action waits for a locked or silent database before the player is told.
@@ -54,12 +55,18 @@ class Writer(Readable, Protocol):
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None: ...
 
+    async def lock_records(self, user_ids: Collection[int]) -> None:
+        """Wait for any other transaction that has asked for one of these people. Call it once at most."""
+
     async def lock_tables(self, names: Collection[str]) -> None:
         """Let nobody else write to those of them that exist, until this transaction ends."""
 
 
 class Backend(Readable, Protocol):
     """`fetch` sees only what is committed."""
+
+    def turn(self, scopes: Sequence[int]) -> AbstractAsyncContextManager[Writer]:
+        """Begin a durable transaction once no other holds any of these scopes. With none, it waits for every other."""
 
     def writer(self, *, long: bool = False) -> AbstractAsyncContextManager[Writer]:
         """A durable transaction, and the only one in any process. A `long` one has no time limits."""
@@ -81,6 +88,16 @@ class Backend(Readable, Protocol):
         """Keep a way back if there can be one, and log what it is. The caller holds the write lock."""
 
     async def close(self) -> None: ...
+
+
+@asynccontextmanager
+async def in_time() -> AsyncIterator[None]:
+    """Raise Locked if the wait for a turn takes too long."""
+    try:
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            yield
+    except TimeoutError:
+        raise Locked(f"it was locked or did not answer for {TIMEOUT_SECONDS:g} s") from None
 
 
 def placeholders(count: int) -> str:

@@ -1,21 +1,23 @@
 """Reading and transactions. The database is the only place where a game lives."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from math import inf
 
 from bot.core.features import Context
-from bot.core.people import Action
+from bot.core.people import NO_SERVER, Action
 from bot.storage.backend import Backend, CommitInDoubt, Readable, Row, StorageError, Writer
-from bot.storage.turns import Turns
 
 # How long to keep asking what became of a commit. It outlasts a lost connection's hold on the write lock.
 DOUBT_SECONDS = 15.0
 BETWEEN_PIECES_SECONDS = 0.03  # of a big job, so that another process gets the write lock too
+EVERYTHING = NO_SERVER  # as a scope. What is stored under that server's id belongs to many chats and people
 _ASK_AGAIN_SECONDS = 0.25
-_FINISH_SECONDS = 1
 _NO_INTERACTION = 0
+# Scopes that are nobody's id.
+_TRIAL_SCOPE = 1
+_SWEEPING_SCOPE = 2
 
 
 class AlreadyHandled(Exception):
@@ -40,12 +42,17 @@ class Reader:
 
 
 class Transaction(Reader):
-    def __init__(self, connection: Writer, context: Context) -> None:
+    def __init__(self, connection: Writer, context: Context, scopes: Sequence[int] = ()) -> None:
         super().__init__(connection, context)
+        self._scopes = scopes
         self.execute = connection.execute
         self.execute_many = connection.execute_many
+        self.lock_records = connection.lock_records
         self.new_secret = context.new_secret
         self.next_timer_at = inf  # the soonest that it has set
+
+    def holds(self, scope: int) -> bool:
+        return not self._scopes or scope in self._scopes
 
 
 class Database:
@@ -54,7 +61,6 @@ class Database:
         self.context = context
         self.is_new = False  # whether opening it made its tables
         self.next_timer_at = 0.0  # no timer that this process has set or seen is due any sooner
-        self._turns = Turns(backend)
 
     def read(self) -> Reader:
         return Reader(self.backend, self.context)
@@ -66,23 +72,33 @@ class Database:
             yield Reader(connection, self.context)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        """The only one under way, in any process. So wait for nothing in it but its own statements."""
-        async with self._turns.take() as connection:
-            tx = Transaction(connection, self.context)
+    async def transaction(self, *scopes: int) -> AsyncIterator[Transaction]:
+        """Begin the only transaction in any process that holds these scopes, or with none the only one at all.
+
+        A scope is the id of a server, of a chat outside servers, or of a person. Others wait meanwhile, so wait for
+        nothing in it but its own statements.
+        """
+        if EVERYTHING in scopes:
+            scopes = ()
+        async with self.backend.turn(scopes) as connection:
+            tx = Transaction(connection, self.context, scopes)
             yield tx
         self.next_timer_at = min(self.next_timer_at, tx.next_timer_at)
 
     @asynccontextmanager
-    async def once(self, action: Action) -> AsyncIterator[Transaction]:
-        """A transaction with a receipt for the interaction, which can be taken only once."""
+    async def once(self, action: Action, *more_scopes: int) -> AsyncIterator[Transaction]:
+        """Begin a transaction with a receipt for the interaction, which can be taken only once.
+
+        It holds the action's place and its person.
+        """
+        scopes = action.scope, action.person.id, *more_scopes
         try:
-            async with self.transaction() as tx:
+            async with self.transaction(*scopes) as tx:
                 if not await take_receipt(tx, action.id):
                     raise AlreadyHandled
                 yield tx
         except CommitInDoubt as doubt:
-            taken_at = await self._receipt_after_doubt(action.id)
+            taken_at = await self._receipt_after_doubt(action.id, scopes)
             if taken_at is None:
                 raise StorageError(f"{doubt}. It did not land") from None
             if taken_at != tx.now:
@@ -91,23 +107,25 @@ class Database:
 
     async def try_a_write(self) -> None:
         """Raises StorageError if a move could not be saved just now. It leaves nothing behind."""
-        async with self.transaction() as tx:
+        async with self.transaction(_TRIAL_SCOPE) as tx:
             await take_receipt(tx, _NO_INTERACTION)
             await return_receipt(tx, _NO_INTERACTION)
 
+    async def forget_receipts(self, before: float) -> None:
+        async with self.transaction(_SWEEPING_SCOPE) as tx:
+            await tx.execute("DELETE FROM receipts WHERE taken_at < ?", before)
+
     async def close(self) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._turns.finish(), _FINISH_SECONDS)
         await self.backend.close()
 
-    async def _receipt_after_doubt(self, interaction_id: int) -> float | None:
+    async def _receipt_after_doubt(self, interaction_id: int, scopes: Sequence[int]) -> float | None:
         """When it was taken, if ever. Raises CommitInDoubt again if the database cannot say."""
         sql = "SELECT taken_at FROM receipts WHERE interaction_id = ?"
         with suppress(TimeoutError):
             async with asyncio.timeout(DOUBT_SECONDS):
                 while True:
                     with suppress(StorageError):
-                        async with self.transaction() as tx:  # which waits for a COMMIT that is still on its way
+                        async with self.transaction(*scopes) as tx:  # which waits for a COMMIT that is on its way
                             found = await tx.fetch_one(sql, interaction_id)
                         return found[0] if found else None
                     await asyncio.sleep(_ASK_AGAIN_SECONDS)
@@ -121,7 +139,3 @@ async def take_receipt(tx: Transaction, discord_id: int) -> bool:
 
 async def return_receipt(tx: Transaction, discord_id: int) -> None:
     await tx.execute("DELETE FROM receipts WHERE interaction_id = ?", discord_id)
-
-
-async def forget_receipts(tx: Transaction, before: float) -> None:
-    await tx.execute("DELETE FROM receipts WHERE taken_at < ?", before)

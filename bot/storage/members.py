@@ -83,6 +83,8 @@ async def own_profiles(db: Reader, user_id: int) -> dict[int, dict[str, object]]
 
 
 async def save(tx: Transaction, guild_id: int, person: Person) -> None:
+    if guild_id == NO_SERVER and await find(tx, guild_id, person.id) == person:
+        return  # every chat shares the bot's own row there, and would wait for whoever wrote it last
     await tx.execute(_SAVE, person.id, guild_id, *_profile(person))
 
 
@@ -90,7 +92,7 @@ async def refresh(db: Database, action: Action) -> None:
     """Update the caller's name and avatar if they are already stored, so that merely looking leaves no trace."""
     person = action.person
     if await find(db.read(), action.guild_id, person.id) not in (None, person):
-        async with db.transaction() as tx:
+        async with db.transaction(action.scope, person.id) as tx:
             sql = f"UPDATE members SET {assignments(PROFILE)} WHERE user_id = ? AND guild_id = ?"
             await tx.execute(sql, *_profile(person), person.id, action.guild_id)
 

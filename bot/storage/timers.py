@@ -1,4 +1,7 @@
-"""One table holds every deadline. The scheduler runs the job that a feature has registered for a timer's kind."""
+"""One table holds every deadline. The scheduler runs the job that a feature has registered for a timer's kind.
+
+Each write here is one statement that rests on no earlier read, so it is safe under any scope.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -92,6 +92,9 @@ KINDS = {kind.__struct_config__.tag: kind for feature in app.FEATURES for kind i
 
 
 class NoRows:
+    async def lock_records(self, user_ids):
+        pass
+
     async def execute_many(self, sql, rows):
         pass
 

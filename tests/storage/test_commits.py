@@ -1,4 +1,4 @@
-"""Transactions are ordinary, though those that wait together share a commit."""
+"""Transactions are ordinary, though on SQLite those that wait together share a commit."""
 
 import asyncio
 import traceback
@@ -33,7 +33,6 @@ async def test_a_read_sees_its_own_transactions_writes_and_nobody_else_does(addr
         assert await taken(db) == [1]
 
 
-@both_databases
 async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_other(address, monkeypatch):
     async def refuse(tx):
         raise ValueError
@@ -51,7 +50,6 @@ async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_
         assert (await taken(db), commits) == ([1, 4], [1])
 
 
-@both_databases
 @pytest.mark.parametrize("statement", ["SAVEPOINT turn", "ROLLBACK TO SAVEPOINT turn"])
 async def test_one_that_is_cancelled_at_its_savepoint_spoils_no_other(address, monkeypatch, statement):
     async def refuse(tx):
@@ -73,7 +71,6 @@ async def test_one_that_is_cancelled_at_its_savepoint_spoils_no_other(address, m
         assert await taken(db) == [1, 3]
 
 
-@both_databases
 async def test_when_the_database_fails_nobody_in_that_commit_hears_of_success(address):
     async def fail(tx):
         await tx.execute("ROLLBACK")  # as SQLite does by itself when the disk is full

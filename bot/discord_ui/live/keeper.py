@@ -20,7 +20,7 @@ from bot.discord_ui.sending.response import Answer, Response
 from bot.discord_ui.sending.tokens import TokenSender
 from bot.storage import timers
 from bot.storage.backend import StorageError
-from bot.storage.database import Database, Reader
+from bot.storage.database import Database
 from bot.storage.timers import Timer
 
 _TIDY_AGAIN_SECONDS = 3
@@ -73,7 +73,7 @@ class LiveMessages:
             if how is Answer.EDIT and failure.kind is ErrorKind.NEEDS_NEW_MESSAGE and not notice:
                 # Which also reopens an archived thread.
                 return await self.answer(interaction, subject, render, new_message=True, warn=warn, interlude=interlude)
-            async with self._db.transaction() as tx:
+            async with self._db.transaction(subject.scope) as tx:
                 await notes.failed(tx, subject.id)
             return None
         response = Response.to(interaction)
@@ -91,7 +91,7 @@ class LiveMessages:
                     await self._tokens.edit(subject.place.channel_id, message, render, subject.place.words)
             await self.repaint_soon(subject.id)  # the message that everybody sees stays the live one
             return None
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(subject.scope) as tx:
             await notes.shown(tx, subject, message, before, answer_to=interaction.id)
         return message
 
@@ -104,21 +104,24 @@ class LiveMessages:
 
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
         """For a change that its maker has no way to show. A repaint also finds out if the message has been deleted."""
-        async with self._db.transaction() as tx:
-            messages = await notes.find(tx, subject_id)
-            if messages and (even_if_current or not messages.is_current):
-                await timers.bring_forward(tx, notes.repaint_timer(messages), tx.now)
+        messages = await notes.find(self._db.read(), subject_id)
+        if messages and (even_if_current or not messages.is_current):
+            timer = notes.repaint_timer(messages)
+            async with self._db.transaction(timer.lane) as tx:
+                await timers.bring_forward(tx, timer, tx.now)
 
     async def repaint(self, timer: Timer) -> float | None:
         """Bring the live message up to date. First look for any that a crash has left unnoted."""
-        await self._find_lost_answers(timer.subject_id)
-        async with self._db.transaction() as tx:
-            if not (found := await self._load(tx, timer.subject_id)):
-                return None
-            subject, before = found
-            if before.live and tx.now < before.live.rests_until <= tx.now + _LONGEST_REST_SECONDS:
-                return before.live.rests_until
-            subject = await subject.before_repaint(tx, before)
+        found = await self._load(timer.subject_id)
+        if found and await self._find_lost_answers(*found):
+            found = await self._load(timer.subject_id)
+        if not found:
+            return None
+        subject, before = found
+        now = self._db.context.clock.now()
+        if before.live and now < before.live.rests_until <= now + _LONGEST_REST_SECONDS:
+            return before.live.rests_until
+        subject = await subject.before_repaint(self._db, before)
         try:
             if subject.is_waited_for and before.forbidden:
                 await self._require_open_channel(subject)
@@ -141,7 +144,7 @@ class LiveMessages:
         except SendFailed as failure:
             return failure.kind is not ErrorKind.PASSING
         if not subject.is_over:  # word of the end stays true, so it is never retired
-            async with self._db.transaction() as tx:
+            async with self._db.transaction(subject.scope) as tx:
                 await notes.shown(tx, subject, notice.but(message_id=sent.message_id), before)
         return True
 
@@ -155,14 +158,14 @@ class LiveMessages:
                 await self._after_failure(subject, before, failure.kind)
 
     async def lose(self, subject: Subject) -> None:
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(subject.scope) as tx:
             await subject.lose(tx)
             if messages := await notes.find(tx, subject.id):
                 await notes.give_up(tx, messages, forbidden=True)
 
     async def tidy(self, timer: Timer) -> float | None:
         """Retire every earlier message, and every notice that is no longer true."""
-        if not (found := await self._load(self._db.read(), timer.subject_id)):
+        if not (found := await self._load(timer.subject_id)):
             return None
         (subject, before), retired, retry_in = found, [], None
         try:
@@ -172,7 +175,7 @@ class LiveMessages:
                 retired.append(retirement.message)
         except SendFailed:
             retry_in = _TIDY_AGAIN_SECONDS
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(subject.scope) as tx:
             if not (messages := await notes.find(tx, subject.id)):
                 return None
             await notes.save(tx, left := messages.without(retired, is_over=subject.is_over))
@@ -180,7 +183,8 @@ class LiveMessages:
             retry_in = 0  # the subject has moved on, and a notice may have been spent since
         return None if retry_in is None else tx.now + retry_in
 
-    async def _load(self, db: Reader, subject_id: int) -> tuple[Subject, MessageSet] | None:
+    async def _load(self, subject_id: int) -> tuple[Subject, MessageSet] | None:
+        db = self._db.read()
         messages = await notes.find(db, subject_id)
         if not messages or messages.kind not in self._kinds:
             return None
@@ -205,7 +209,7 @@ class LiveMessages:
         return await self._channels.send(channel_id, plan.render, words, once=plan.once)
 
     async def _note_sent(self, subject: Subject, sent: Sent, before: MessageSet) -> None:
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(subject.scope) as tx:
             await notes.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
 
     async def _retire(self, subject: Subject, retirement: plans.Retirement) -> None:
@@ -226,21 +230,20 @@ class LiveMessages:
                 return
         await self._channels.delete(channel_id, message.message_id)
 
-    async def _find_lost_answers(self, subject_id: int) -> None:
-        db = self._db.read()
-        messages = await notes.find(db, subject_id)
-        due = [each for each in messages.expected if each.due_at <= db.now] if messages else []
-        if not due or not (loaded := await self._load(db, subject_id)):
-            return
+    async def _find_lost_answers(self, subject: Subject, messages: MessageSet) -> bool:
+        """Ask Discord about each answer that should have been noted by now. Returns whether there was any."""
+        now = self._db.context.clock.now()
+        due = [each for each in messages.expected if each.due_at <= now]
         for answer in due:
             try:
-                found = await self._find_answer(answer, *loaded)
+                found = await self._find_answer(answer, subject, messages)
             except SendFailed:
-                async with self._db.transaction() as tx:
-                    await notes.look_again_later(tx, subject_id, answer)
+                async with self._db.transaction(subject.scope) as tx:
+                    await notes.look_again_later(tx, subject.id, answer)
             else:
-                async with self._db.transaction() as tx:
-                    await notes.answer_found(tx, subject_id, answer, found)
+                async with self._db.transaction(subject.scope) as tx:
+                    await notes.answer_found(tx, subject.id, answer, found)
+        return bool(due)
 
     async def _find_answer(
         self, answer: ExpectedAnswer, subject: Subject, messages: MessageSet
@@ -264,7 +267,7 @@ class LiveMessages:
         if setback.is_lost:
             await self.lose(subject)
             return
-        async with self._db.transaction() as tx:
+        async with self._db.transaction(subject.scope) as tx:
             if setback.retry_in is None:
                 await notes.give_up(tx, before, forbidden=setback.forbidden)
             else:

@@ -181,8 +181,8 @@ async def forget_dead_tokens(db: Database) -> None:
     while True:
         async with db.transaction() as tx:
             found = await tx.fetch(f"{_SELECT} WHERE token_expires_at <= ? LIMIT ?", tx.now, _SETS_AT_ONCE)
-            for messages in map(_from_row, found):
-                await save(tx, messages.without_tokens(partial(_has_dead_token, now=tx.now)))
+            kept = [each.without_tokens(partial(_has_dead_token, now=tx.now)) for each in map(_from_row, found)]
+            await tx.execute_many(_UPDATE, [(*_notes(each), each.subject_id) for each in kept])
         if len(found) < _SETS_AT_ONCE:
             return
 

@@ -8,7 +8,7 @@ from bot.core.places import Place
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.posted import MessageSet, PostedMessage
-from bot.storage.database import Reader, Transaction
+from bot.storage.database import Database, Reader, Transaction
 
 
 class Interlude(NamedTuple):
@@ -27,6 +27,7 @@ class Subject(ABC):
         self.id = subject_id
         self.version = version
         self.place = place
+        self.scope = place.scope  # of a transaction that changes it, or the notes on its messages
         self.is_over = is_over
         self.is_waited_for = False  # people cannot go on without its message, so a refused one is tried again
         self.lost_after = inf  # the seconds for which that goes on, before `lose` is called
@@ -61,7 +62,7 @@ class Subject(ABC):
         """What a retired message is cut down to. None deletes it."""
         return None
 
-    async def before_repaint(self, tx: Transaction, messages: MessageSet) -> "Subject":
+    async def before_repaint(self, db: Database, messages: MessageSet) -> "Subject":
         """It may change itself, to allow for being shown late."""
         return self
 

@@ -10,7 +10,7 @@ from bot.games.challenge import Challenge
 from bot.games.store import barriers, matches
 from bot.games.store.barriers import EVERYBODY
 from bot.storage import keys
-from bot.storage.database import Database, Reader, Transaction
+from bot.storage.database import EVERYTHING, Database, Reader, Transaction
 from bot.storage.lines import Id, Line, UserId
 
 MOST_BLOCKS = 100
@@ -28,7 +28,7 @@ class BlockList(NamedTuple):
 async def change(db: Database, action: Action, target: int, *, block: bool | None = None) -> BlockList:
     """Block one person or `EVERYBODY`, or allow them again. Without `block`, whichever is a change."""
     me = action.person.id
-    async with db.once(action) as tx:
+    async with db.once(action, EVERYTHING) as tx:
         ids = await keys.ids_of(tx, target)
         was_blocked = await tx.execute("DELETE FROM blocks WHERE user_id = ? AND blocked_id IN (?, ?)", me, *ids)
         if block or (block is None and not was_blocked):

@@ -56,13 +56,13 @@ async def _move_role(bot: Bot, ceremony: Ceremony) -> set[Obstacle]:
         obstacle = await mover.move(holder, give=False)
         if is_stuck := obstacle is not None and obstacle not in _NOT_HELD:
             obstacles.add(obstacle)
-        async with bot.db.transaction() as tx:
+        async with bot.db.transaction(guild_id) as tx:
             # The next ceremony tries again, unless that means keeping an erased id.
             if not is_stuck or await members.find(tx, guild_id, holder.user_id) is None:
                 await store.drop_holder(tx, guild_id, holder)
     for holder in ceremony.to_give:
         obstacles.add(obstacle := await mover.move(holder, give=True))
-        async with bot.db.transaction() as tx:
+        async with bot.db.transaction(guild_id) as tx:
             if obstacle is None:
                 await store.note_given(tx, guild_id, holder)
             elif obstacle in _NOT_HELD:  # after any other refusal they may have it from before, so it stays noted

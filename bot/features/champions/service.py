@@ -24,7 +24,7 @@ OPTION_NAMES = {"announcements", "champion_role"}
 
 
 async def prepare(db: Database, guild_id: int) -> Ceremony | None:
-    async with db.transaction() as tx:
+    async with db.transaction(guild_id) as tx:
         if not (crowning := await store.crowning(tx, guild_id)):
             return None
         settings, present = await members.settings(tx, guild_id), Period.MONTH.key(tx.now - SETTLE_SECONDS)
@@ -43,7 +43,7 @@ async def prepare(db: Database, guild_id: int) -> Ceremony | None:
 
 async def month_done(db: Database, ceremony: Ceremony) -> None:
     """It has been announced, or never will be. A month that is not over stays to come."""
-    async with db.transaction() as tx:
+    async with db.transaction(ceremony.crowning.guild_id) as tx:
         current = await store.crowning(tx, ceremony.crowning.guild_id)
         if current and current.month == ceremony.crowning.month and ceremony.is_month_final:
             await store.save(tx, current._replace(month=month_after(current.month)))
@@ -51,7 +51,7 @@ async def month_done(db: Database, ceremony: Ceremony) -> None:
 
 async def finish(db: Database, ceremony: Ceremony, obstacles: Collection[Obstacle]) -> float | None:
     """Returns when the next one is due."""
-    async with db.transaction() as tx:
+    async with db.transaction(ceremony.crowning.guild_id) as tx:
         if not (current := await store.crowning(tx, ceremony.crowning.guild_id)):
             return None
         await store.save(tx, current := current.after_try(obstacles, tx.now))

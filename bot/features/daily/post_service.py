@@ -33,7 +33,7 @@ async def follow_settings(tx: Transaction, action: Action, before: Settings, cha
 
 async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
     """Return today's post if it is due. It stays due until `note_sent`, so that no stop loses it."""
-    async with db.transaction() as tx:
+    async with db.transaction(guild_id) as tx:
         posting = await post_store.find(tx, guild_id)
         settings = await members.settings(tx, guild_id)
         today = Day.at(tx.now, settings.timezone)
@@ -51,7 +51,7 @@ async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
 
 async def note_sent(db: Database, message: PostMessage) -> None:
     """Note that a date has had its post, or if the message has no id, that Discord refused it."""
-    async with db.transaction() as tx:
+    async with db.transaction(message.guild_id) as tx:
         if not (posting := await post_store.find(tx, message.guild_id)):  # its server has been forgotten
             return
         posting = posting._replace(last_day=max(posting.last_day, message.day), refused=not message.message_id)
@@ -62,7 +62,7 @@ async def note_sent(db: Database, message: PostMessage) -> None:
 
 
 async def note_checked(db: Database, message: PostMessage) -> None:
-    async with db.transaction() as tx:
+    async with db.transaction(message.guild_id) as tx:
         current = await post_store.find_message(tx, message.guild_id)
         if current and current.day == message.day:
             await post_store.save_message(tx, message._replace(checked_at=tx.now))

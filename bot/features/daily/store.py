@@ -90,7 +90,9 @@ async def note_visit(tx: Transaction, guild_id: int, day: Day, user_id: int) -> 
 
 
 async def servers_visited(db: Reader, user_id: int, day: Day) -> list[int]:
-    found = await db.fetch("SELECT guild_id FROM daily_visits WHERE user_id = ? AND day = ?", user_id, day.since_epoch)
+    """Return their ids in order, so that two transactions that wake the same servers' posts cannot deadlock."""
+    sql = "SELECT guild_id FROM daily_visits WHERE user_id = ? AND day = ? ORDER BY guild_id"
+    found = await db.fetch(sql, user_id, day.since_epoch)
     return [guild_id for (guild_id,) in found]
 
 

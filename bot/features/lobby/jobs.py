@@ -19,7 +19,7 @@ async def call_role(bot: Bot, timer: Timer) -> None:
     waiting = await service.wants_call(bot.db.read(), timer.subject_id)
     if not waiting or not await role_to_call(bot, waiting.place):
         return
-    if challenge := await service.claim_call(bot.db, timer.subject_id):
+    if challenge := await service.claim_call(bot.db, waiting):
         subject = ChallengeSubject(challenge)
         render = partial(views.role_call, challenge=subject.view, link=await lookup.link_to(bot.db.read(), challenge))
         await bot.live.post_notice(subject, PostedMessage(Role.CALL_NOTICE), render)

@@ -72,10 +72,10 @@ async def wants_call(db: Reader, challenge_id: int) -> Challenge | None:
     return None if await pairing.pair_of(db, challenge) else challenge  # with a partner, it waits only for room
 
 
-async def claim_call(db: Database, challenge_id: int) -> Challenge | None:
+async def claim_call(db: Database, waiting: Challenge) -> Challenge | None:
     """Return the challenge if it still wants the call, and then begin the role's rest."""
-    async with db.transaction() as tx:
-        if challenge := await wants_call(tx, challenge_id):
+    async with db.transaction(waiting.place.scope) as tx:
+        if challenge := await wants_call(tx, waiting.id):
             await timers.set_to(tx, _rest_timer(challenge), tx.now + _REST_SECONDS)
         return challenge
 

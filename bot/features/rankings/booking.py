@@ -51,7 +51,7 @@ async def follow_settings(tx: Transaction, action: Action, before: Settings, cha
 
 async def open_season(db: Database, guild_id: int) -> None:
     """After an upgrade from a release in which only Classic had weeks and months."""
-    async with db.transaction() as tx:
+    async with db.transaction(guild_id) as tx:
         await store.note_season(tx, guild_id, Period.MONTH.key(tx.now))
         for period in (Period.MONTH, Period.WEEK):
             await store.count_rated_standings(tx, guild_id, period)
@@ -94,6 +94,8 @@ async def _book_careers(tx: Transaction, match: Match) -> Match:
     performances = [performance(match, seat) for seat in SEATS]
     if match.origin.is_against_bot and not any(performances):
         return match
+    if match.place.is_outside_servers:  # where a game in any other chat adds to the same careers
+        await tx.lock_records([match.players[seat].id for seat in SEATS if performances[seat]])
     before = await store.careers(tx, match.place.guild_id, *(player.id for player in match.players))
     # A game is booked strictly after its players' last ones, so that an import counts streaks in this same order.
     booked_at = max(match.clock.since, *(nextafter(career.last_game_at, inf) for career in before))

@@ -73,7 +73,7 @@ async def recount(db: Database, guild_id: int, user_id: int) -> Career:
     while True:
         count, games = _Recount(), await store.games_of(db.read(), guild_id, user_id)
         await count.add(db.read(), games)
-        async with db.transaction() as tx:
+        async with db.transaction(guild_id) as tx:
             games_by_now = await store.games_of(tx, guild_id, user_id)
             if games_by_now[: len(games)] != games:  # another was voided meanwhile, or the player erased
                 continue
@@ -98,7 +98,7 @@ async def rerate(db: Database, guild_id: int) -> None:
             rated = (await store.ratings(snapshot, guild_id)).keys()
         count = _Rerating()
         await count.add(games.values())
-        async with db.transaction() as tx:
+        async with db.transaction(guild_id) as tx:
             if await store.era(tx, guild_id) != era:
                 return
             latest = await store.rated_games(tx, guild_id, era, since=min(snapshot.now, tx.now) - _CLOCK_SLACK_SECONDS)

@@ -34,7 +34,7 @@ _LAST_WORD_AGAIN_SECONDS = 15 * 60
 async def attend(bot: Bot, timer: Timer) -> float | None:
     # Read before the tournament is brought up to date, so that the visit acts on no moment that it has not seen.
     now = bot.clock.now()
-    progress = await running.bring_up_to_date(bot.db, timer.subject_id, bot.scheduler.connection.since(timer.guild_id))
+    progress = await running.bring_up_to_date(bot.db, timer, bot.scheduler.connection.since(timer.guild_id))
     if not progress:
         return None
     tournament = progress.tournament
@@ -96,7 +96,7 @@ async def give_results(bot: Bot, timer: Timer) -> float | None:
             await refusal_of(bot.channels.edit(place.channel_id, message_id, render, place.words))
         except SendFailed:
             return bot.clock.now() + LEASE_SECONDS
-        await running.note(bot.db, tournament.id, partial(Tournament.without_starter, pairing=pairing.number))
+        await running.note(bot.db, tournament, partial(Tournament.without_starter, pairing=pairing.number))
     return None
 
 
@@ -136,10 +136,10 @@ class _Visit:
         # A knockout posts for each, so it takes a few at a time, and its bracket shows them while the next wait.
         for pairing in waiting if tournament.is_arena else waiting[:PER_BUCKET]:
             if pairing.unseen_in and not await self._has_room_to_replay(pairing):
-                await running.abandon(self._bot.db, tournament.id)
+                await running.abandon(self._bot.db, tournament)
                 break
             channel_id = pairing.channel_id or await self._thread_for(pairing) or self._place.channel_id
-            if not await running.deal(self._bot.db, tournament.id, pairing, channel_id):
+            if not await running.deal(self._bot.db, tournament, pairing, channel_id):
                 break
 
     async def _call_to_join(self) -> None:
@@ -162,7 +162,7 @@ class _Visit:
     async def _start(self) -> None:
         """Discord numbers the message, and that is the salt: like a click's id, nobody knows it beforehand."""
         render = partial(notices.starting, event=self._view, link=self._place.link((await self._messages()).live_id))
-        await running.start_on_time(self._bot.db, self._tournament.id, salt=await self._post(render, "start"))
+        await running.start_on_time(self._bot.db, self._tournament, salt=await self._post(render, "start"))
 
     async def _give_up_locked_threads(self) -> None:
         """In an arena, players lose less by a new game than by waiting. Any other refusal may well pass."""
@@ -192,10 +192,10 @@ class _Visit:
         if message_id := await self._post_unless_refused(render, "end"):
             await self._note(lambda current: current._replace(announced=True, announcement_id=message_id))
             if messages.forbidden:  # and so its own message is behind
-                async with self._bot.db.transaction() as tx:
+                async with self._bot.db.transaction(self._place.scope) as tx:
                     await self._event.try_again(tx)
         else:
-            async with self._bot.db.transaction() as tx:
+            async with self._bot.db.transaction(self._place.scope) as tx:
                 await notes.give_up(tx, messages, forbidden=True)
 
     async def _thread_for(self, pairing: Waiting) -> int | None:
@@ -243,7 +243,7 @@ class _Visit:
         return (await self._bot.channels.send(self._place.channel_id, render, self._place.words, once=once)).message_id
 
     async def _note(self, change: Callable[[Tournament], Tournament]) -> None:
-        self._tournament = await running.note(self._bot.db, self._tournament.id, change)
+        self._tournament = await running.note(self._bot.db, self._tournament, change)
 
     async def _messages(self) -> MessageSet:
         return await self._bot.live.of(self._event)

@@ -18,14 +18,15 @@ from bot.games.store import matches
 from bot.games.terms import GameClock, Terms
 from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
+from bot.storage.timers import Timer
 from engine.bracket import pairing_secret
 from engine.cards import SEATS
 from engine.dealing import digest
 
 
-async def bring_up_to_date(db: Database, tournament_id: int, connected_since: float) -> Knockout | Arena | None:
-    async with db.transaction() as tx:
-        if not (before := await store.by_id(tx, tournament_id)):
+async def bring_up_to_date(db: Database, timer: Timer, connected_since: float) -> Knockout | Arena | None:
+    async with db.transaction(timer.guild_id) as tx:
+        if not (before := await store.by_id(tx, timer.subject_id)):
             return None
         progress = await store.progress(tx, before)
         skipped = progress.without_what_was_due(await restores.restored_at(tx))
@@ -43,10 +44,10 @@ async def bring_up_to_date(db: Database, tournament_id: int, connected_since: fl
         return progress
 
 
-async def abandon(db: Database, tournament_id: int) -> None:
+async def abandon(db: Database, seen: Tournament) -> None:
     """Its games cannot be shown anywhere. That is no reason to end the weeks to come."""
-    async with db.transaction() as tx:
-        tournament = await service.load(tx, tournament_id)
+    async with db.transaction(seen.place.scope) as tx:
+        tournament = await service.load(tx, seen.id)
         if not tournament.is_over:
             await service.call_off(tx, tournament)
             await _open_next(tx, await store.progress(tx, tournament))
@@ -58,10 +59,10 @@ async def following(db: Reader, tournament: Tournament) -> Schedule | None:
     return found.schedule if found else None
 
 
-async def start_on_time(db: Database, tournament_id: int, salt: int) -> None:
+async def start_on_time(db: Database, seen: Tournament, salt: int) -> None:
     """`salt` is the id of the message that said so."""
-    async with db.transaction() as tx:
-        tournament = await service.load(tx, tournament_id)
+    async with db.transaction(seen.place.scope) as tx:
+        tournament = await service.load(tx, seen.id)
         if tournament.phase is not Phase.OPEN:
             return
         if tournament.has_too_few:
@@ -73,17 +74,17 @@ async def start_on_time(db: Database, tournament_id: int, salt: int) -> None:
         await service.wake(tx, tournament.started(salt, tx.now))
 
 
-async def note(db: Database, tournament_id: int, change: Callable[[Tournament], Tournament]) -> Tournament:
+async def note(db: Database, seen: Tournament, change: Callable[[Tournament], Tournament]) -> Tournament:
     """Of something done on Discord, so that no restart does it again."""
-    async with db.transaction() as tx:
-        await store.save(tx, changed := change(await service.load(tx, tournament_id)))
+    async with db.transaction(seen.place.scope) as tx:
+        await store.save(tx, changed := change(await service.load(tx, seen.id)))
         return changed
 
 
-async def deal(db: Database, tournament_id: int, pairing: Waiting, channel_id: int) -> bool:
+async def deal(db: Database, seen: Tournament, pairing: Waiting, channel_id: int) -> bool:
     """Unless the channel is busy, or the pairing no longer waits. False if the tournament is off."""
-    async with db.transaction() as tx:
-        tournament = await service.load(tx, tournament_id)
+    async with db.transaction(seen.place.scope) as tx:
+        tournament = await service.load(tx, seen.id)
         progress = await store.progress(tx, tournament)
         if not progress.may_deal(pairing, tx.now):
             if channel_id not in (pairing.channel_id, tournament.place.channel_id):  # nobody may use its new thread
@@ -114,7 +115,7 @@ async def deal(db: Database, tournament_id: int, pairing: Waiting, channel_id: i
 async def hand_over_threads(db: Database, progress: Progress) -> None:
     """Those that it has no more use for are archived like any game's."""
     if spent := progress.spent_threads():
-        async with db.transaction() as tx:
+        async with db.transaction(progress.tournament.place.scope) as tx:
             tournament = await service.load(tx, progress.tournament.id)
             await store.save(
                 tx, tournament._replace(archived=tournament.archived | {each.channel_id for each in spent})

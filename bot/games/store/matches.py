@@ -8,7 +8,7 @@ from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.games.challenge import Challenge
 from bot.games.daily import Day
-from bot.games.match import AnyGame, Match, Status
+from bot.games.match import AnyGame, Match, Status, scope_of
 from bot.games.origin import Unranked
 from bot.games.result import Cause, Credit, Score
 from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, from_row, to_row
@@ -37,6 +37,7 @@ _CLOSED_CHALLENGES = "FROM matches WHERE dealt IS NULL AND since < ? AND status 
 
 
 async def save(tx: Transaction, game: AnyGame) -> None:
+    assert tx.holds(scope_of(game)), "another transaction may be changing this game"
     row = to_row(game)
     is_in_play = game.status is Status.PLAYING
     if is_in_play and await tx.execute(_UPDATE_IN_PLAY, *list(row)[OF_A_MOVE], game.id):
@@ -121,8 +122,8 @@ async def challenges_in(db: Reader, channel_id: int) -> list[Challenge]:
 
 
 async def challenges_to_anyone_by(db: Reader, people: tuple[Person, Person]) -> list[Challenge]:
-    """Return those of either person that are open, in any channel."""
-    where = "m.challenger_id IN (?, ?) AND m.ended_at IS NULL AND m.opponent_id IS NULL"
+    """Return those of either person that are open, in any channel, oldest first."""
+    where = "m.challenger_id IN (?, ?) AND m.ended_at IS NULL AND m.opponent_id IS NULL ORDER BY m.id"
     return [game for game in await find(db, where, *(each.id for each in people)) if isinstance(game, Challenge)]
 
 

@@ -4,16 +4,26 @@ import asyncio
 import logging
 import re
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import lru_cache
 from itertools import count
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 from bot.storage import schema
-from bot.storage.backend import TIMEOUT_SECONDS, BadStatement, CommitInDoubt, Locked, NeedsAttention, Row, StorageError
+from bot.storage.backend import (
+    TIMEOUT_SECONDS,
+    BadStatement,
+    CommitInDoubt,
+    Locked,
+    NeedsAttention,
+    Row,
+    StorageError,
+    in_time,
+)
 from bot.storage.postgres import locks
 from bot.storage.postgres.errors import FAILURES, translated, unavailable
-from bot.storage.postgres.pool import TIDY_SECONDS, Pool
+from bot.storage.postgres.pool import POOL_SIZE, TIDY_SECONDS, Pool
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +58,10 @@ class _Connection:
         except FAILURES as error:
             raise translated(error, sql) from None
 
+    async def lock_records(self, user_ids: Collection[int]) -> None:
+        if user_ids:
+            await self.execute(locks.on_records(user_ids))
+
     async def lock_tables(self, names: Collection[str]) -> None:
         existing = "SELECT name FROM unnest(CAST(? AS TEXT[])) AS name WHERE to_regclass(name) IS NOT NULL"
         for (name,) in await self.fetch(existing, sorted(names)):
@@ -61,10 +75,11 @@ class _Connection:
             for row in rows:
                 yield row
 
-    async def begin(self) -> bool:
-        """Take the lock. False if this session cannot write."""
+    async def begin(self, scopes: Collection[int]) -> bool:
+        """Take the locks. False if this session cannot write."""
+        sql = locks.begin(scopes, long=self._timeout is None)
         try:
-            status: str = await self._raw.execute(locks.begin(long=self._timeout is None), timeout=self._timeout)
+            status: str = await self._raw.execute(sql, timeout=self._timeout)
         except TimeoutError:
             raise Locked("it is locked, or does not answer") from None
         except FAILURES as error:
@@ -96,6 +111,9 @@ class Postgres:
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._writers = 0
+        self._queues: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        # One connection is left for reading, and for ending an orphan that all the writers wait for.
+        self._connections_for_writers = asyncio.Semaphore(POOL_SIZE - 1)
         self._watching = asyncio.create_task(self._end_orphans())
 
     @classmethod
@@ -107,13 +125,24 @@ class Postgres:
             return await _Connection(raw, TIMEOUT_SECONDS).fetch(sql, *args)
 
     @asynccontextmanager
-    async def writer(self, *, long: bool = False) -> AsyncIterator[_Connection]:
+    async def turn(self, scopes: Sequence[int]) -> AsyncIterator[_Connection]:
+        """Queue for the first scope without a connection, so that a busy server cannot take them all."""
+        queue = self._queues.setdefault(scopes[0] if scopes else None, asyncio.Lock())
+        async with AsyncExitStack() as held:
+            async with in_time():
+                await held.enter_async_context(queue)
+                await held.enter_async_context(self._connections_for_writers)
+                connection = await held.enter_async_context(self.writer(scopes))
+            yield connection
+
+    @asynccontextmanager
+    async def writer(self, scopes: Collection[int] = (), *, long: bool = False) -> AsyncIterator[_Connection]:
         for _ in range(_READ_ONLY_SESSIONS):
             async with self._pool.connection() as raw:
                 connection = _Connection(raw, None if long else TIMEOUT_SECONDS)
                 self._writers += 1
                 try:
-                    if await connection.begin():
+                    if await connection.begin(scopes):
                         yield connection
                         await connection.commit()
                         return
@@ -167,7 +196,7 @@ class Postgres:
             await asyncio.sleep(_LOOK_FOR_ORPHANS_SECONDS)
             with suppress(StorageError, BadStatement):  # whoever is waiting reports a database that fails
                 if self._writers and await self.fetch(locks.end_orphans()):
-                    log.warning("Ended a session that held the write lock and had gone silent")
+                    log.warning("Ended a session that held a write lock and had gone silent")
 
 
 @lru_cache(maxsize=1024)

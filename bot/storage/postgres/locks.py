@@ -1,17 +1,39 @@
-"""The advisory lock by which writers take turns, and what frees it if its holder has lost its connection."""
+"""The advisory locks by which writers take turns, and what frees them if their holder has lost its connection.
+
+Every transaction takes its locks in one order: the global one, then its scopes', then any on people's records.
+So no two can deadlock.
+"""
+
+from collections.abc import Collection
 
 # A transaction that has said nothing for this long has lost its client: the bot never pauses within one.
 ORPHAN_SECONDS = 10.0
 _OURS = 0x0CA5_A17E  # sets ours apart from any other program's
+_SCOPES = _OURS + 1
+_RECORDS = _OURS + 2
+_KEYS = 2**31 - 1  # a key has 32 bits. Ids that share one only wait for each other
 
 
-def begin(*, long: bool) -> str:
-    """All in one trip. It selects no row if the session cannot write."""
+def begin(scopes: Collection[int] = (), *, long: bool) -> str:
+    """Return SQL that begins a transaction and takes its locks, in one trip.
+
+    It selects no row if the session cannot write.
+    """
     steps = ["BEGIN ISOLATION LEVEL READ COMMITTED"]
     if not long:  # an import may be waiting for its input
         steps.append(f"SET LOCAL idle_in_transaction_session_timeout = {ORPHAN_SECONDS * 1000:.0f}")
-    steps.append(f"SELECT pg_advisory_xact_lock({_OURS}, 0) WHERE current_setting('transaction_read_only') = 'off'")
-    return "; ".join(steps)
+    take_global = "pg_advisory_xact_lock_shared" if scopes else "pg_advisory_xact_lock"
+    steps.append(f"SELECT {take_global}({_OURS}, 0)")
+    steps += _in_order(_SCOPES, scopes)
+    return "; ".join(steps) + " WHERE current_setting('transaction_read_only') = 'off'"
+
+
+def on_records(user_ids: Collection[int]) -> str:
+    return "; ".join(_in_order(_RECORDS, user_ids))
+
+
+def _in_order(family: int, ids: Collection[int]) -> list[str]:
+    return [f"SELECT pg_advisory_xact_lock({family}, {key})" for key in sorted({each % _KEYS for each in ids})]
 
 
 def end_orphans() -> str:

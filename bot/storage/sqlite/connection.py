@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -13,14 +13,25 @@ from typing import cast
 import aiosqlite
 
 from bot.storage import schema
-from bot.storage.backend import TIMEOUT_SECONDS, BadStatement, DuplicateKey, Locked, NeedsAttention, Row, StorageError
+from bot.storage.backend import (
+    TIMEOUT_SECONDS,
+    BadStatement,
+    DuplicateKey,
+    Locked,
+    NeedsAttention,
+    Row,
+    StorageError,
+    Writer,
+)
 from bot.storage.sqlite import files, writers
+from bot.storage.sqlite.turns import Turns
 
 log = logging.getLogger(__name__)
 
 # Short, and retried from the event loop, so that a shutdown is never stuck inside SQLite.
 _BUSY_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
+_FINISH_SECONDS = 1
 _ROWS_AT_ONCE = 500
 _DUPLICATE_KEY = (sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY, sqlite3.SQLITE_CONSTRAINT_UNIQUE)
 _DURABLE = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON")
@@ -54,6 +65,9 @@ class _Connection:
         except sqlite3.Error as error:
             raise _translated(error, sql, self._path) from error
 
+    async def lock_records(self, user_ids: Collection[int]) -> None:
+        """A writer has the whole file already."""
+
     async def lock_tables(self, names: Collection[str]) -> None:
         """A writer has the whole file already."""
 
@@ -73,7 +87,8 @@ class SQLite:
         self._path = path
         self._reading = reading
         self._writing = writing
-        self._turn = asyncio.Lock()
+        self._writing_lock = asyncio.Lock()
+        self._turns = Turns(self)
         self._committed = asyncio.Event()
         self._folding = asyncio.create_task(self._fold_the_log_when_idle())
 
@@ -106,9 +121,13 @@ class SQLite:
     async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
         return await self._reading.fetch(sql, *args)
 
+    def turn(self, scopes: Sequence[int]) -> AbstractAsyncContextManager[Writer]:
+        """Wait for the one writer, whatever the scopes."""
+        return self._turns.take()
+
     @asynccontextmanager
     async def writer(self, *, long: bool = False) -> AsyncIterator[_Connection]:
-        async with self._turn:
+        async with self._writing_lock:
             try:
                 await self._writing.fetch("BEGIN IMMEDIATE")
                 yield self._writing
@@ -136,13 +155,13 @@ class SQLite:
         return [name for (name,) in await self.fetch(sql, column)]
 
     async def scrub(self) -> None:
-        async with self._turn:
+        async with self._writing_lock:
             [(busy, _, _)] = await self._writing.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
             raise Locked("somebody is still reading the log")
 
     async def rewrite(self) -> None:
-        async with self._turn:
+        async with self._writing_lock:
             await self._writing.fetch("VACUUM")
 
     async def prepare_to_upgrade(self) -> None:
@@ -150,6 +169,8 @@ class SQLite:
         log.info("Kept a copy from before the upgrade: %s. To go back, give it to the earlier release", copy)
 
     async def close(self) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._turns.finish(), _FINISH_SECONDS)
         self._folding.cancel()
         await asyncio.wait([self._folding])
         # The writer goes last, so that it folds the log back into the file.

@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from bot.storage import backend
-from bot.storage.backend import Backend, Locked, StorageError, Writer
+from bot.storage.backend import Backend, StorageError, Writer, in_time
 
 
 class _SharedCommit:
@@ -78,7 +77,7 @@ class Turns:
         shared = None
         try:
             async with AsyncExitStack() as turn, AsyncExitStack() as ending:
-                async with _in_time():
+                async with in_time():
                     await turn.enter_async_context(self._turn)
                     shared = self._latest if self._latest and self._latest.is_open else None
                     writer = await ending.enter_async_context(shared.savepoint() if shared else self._database.writer())
@@ -97,12 +96,3 @@ class Turns:
         await asyncio.sleep(0)  # for a commit that has yet to get in line
         async with self._turn:
             pass
-
-
-@asynccontextmanager
-async def _in_time() -> AsyncIterator[None]:
-    try:
-        async with asyncio.timeout(backend.TIMEOUT_SECONDS):
-            yield
-    except TimeoutError:
-        raise Locked(f"it was locked or did not answer for {backend.TIMEOUT_SECONDS:g} s") from None
