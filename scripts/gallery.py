@@ -169,7 +169,7 @@ def main() -> None:
             png = picture.draw(portraits.get)
             pngs.append(png)
             (options.folder / f"{name}.png").write_bytes(png)
-            print(f"{name:20} {len(png) / 1000:5.1f} kB  {picture.alt}")
+            print(f"{name:20} {len(png) / 1000:5.1f} kB  {picture.describe()}")
     sheet = contact_sheet(pngs)
     sheet.save(options.folder / "sheet.png")
     sheet.convert("L").save(options.folder / "sheet-grey.png")

@@ -28,6 +28,16 @@ def visible_name(person: Person) -> str:
     return _trimmed(person.name) or _trimmed(person.username)
 
 
+@lru_cache(maxsize=1024)
+def fitted_name(name: str, username: str, longest: int) -> str:
+    """Return the name shortened, or else the username. It is empty if nothing of either would be seen."""
+    for each in _trimmed(name) or _trimmed(username), one_line(username):
+        short = shortened(each, longest)
+        if short.strip("…") and is_visible(short):  # the very first character may be too long to keep
+            return short
+    return ""
+
+
 def shortened(name: str, longest: int) -> str:
     """Cut a name to so many code points, its ellipsis included, and never inside a character."""
     if len(name) <= longest:

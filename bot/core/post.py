@@ -44,8 +44,9 @@ class Button(NamedTuple):
 
 class Picture(NamedTuple):
     name: str
-    draw: Callable[[Portraits], bytes]  # called only if the picture is to be sent
-    alt: str
+    # These two are called only if the picture is to be sent.
+    draw: Callable[[Portraits], bytes]
+    describe: Callable[[], str]  # gives its alt text
 
 
 class Download(NamedTuple):

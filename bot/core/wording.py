@@ -8,7 +8,7 @@ from gettext import NullTranslations
 from typing import NamedTuple, TypeAlias
 
 from bot.core.languages import catalogues, nearest, translatable
-from bot.core.names import is_visible, one_line, shortened, visible_name
+from bot.core.names import fitted_name, one_line, shortened
 from bot.core.people import Person
 from engine.cards import PACK, SUITS, Card, Seat, rank_name
 
@@ -41,7 +41,7 @@ class Wording(NamedTuple):
 
     def plain_name(self, person: Person, longest: int = LONGEST_NAME) -> str:
         """For the places where Discord reads no markup, and so would show a backslash."""
-        return _isolated(_without_links(self.short_name(person, longest)))
+        return _as_plain_text(self.short_name(person, longest))
 
     def name(self, person: Person, longest: int = LONGEST_NAME) -> str:
         return as_text(self.short_name(person, longest))
@@ -91,11 +91,8 @@ class Wording(NamedTuple):
             return self.say("Erased player")
         if person.plays_as:
             return self.say(person.plays_as)
-        if not self.anonymous:
-            # A name's very first character may be too long to keep.
-            for name in visible_name(person), one_line(person.username):
-                if (short := shortened(name, longest)).strip("…") and is_visible(short):
-                    return short
+        if not self.anonymous and (name := fitted_name(person.name, person.username, longest)):
+            return name
         return shortened(self.say("Player {number}", number=person.id % 1000), longest)
 
 
@@ -108,6 +105,11 @@ def _texts(locale: str) -> NullTranslations:
 def as_text(text: str) -> str:
     """Shown as typed: no markup, no link, no mention, and no turning the rest of the line around."""
     return _isolated(_MARKUP.sub(r"\\\g<0>", one_line(text)))
+
+
+@lru_cache(maxsize=1024)
+def _as_plain_text(text: str) -> str:
+    return _isolated(_without_links(text))
 
 
 def _isolated(text: str) -> str:

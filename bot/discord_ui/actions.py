@@ -57,7 +57,7 @@ def guild_id_of(interaction: discord.Interaction) -> int:
     return NO_SERVER if is_outside_servers(interaction) else interaction.guild_id or NO_SERVER
 
 
-def action_of(interaction: discord.Interaction) -> Action:
+def action_of(interaction: discord.Interaction, *, pictures: bool = True) -> Action:
     if not interaction.channel_id:
         raise Refusal(SERVERS_ONLY)
     guild_id = guild_id_of(interaction)
@@ -71,6 +71,8 @@ def action_of(interaction: discord.Interaction) -> Action:
         token=interaction.token,
         host_id=interaction.guild_id if guild_id == NO_SERVER else None,
         can_use_threads=interaction.permissions.send_messages_in_threads or interaction.permissions.administrator,
+        clicked_id=interaction.message.id if interaction.message else None,
+        pictures=pictures,
     )
 
 

@@ -17,7 +17,7 @@ from bot.discord_ui.sending.errors import REQUEST_ERRORS
 
 log = logging.getLogger(__name__)
 
-MOST_KEPT = 300
+MOST_KEPT = 1000  # of 13 kB each
 _MOST_AT_ONCE = 32  # any others are asked for when they are next drawn
 _GIVE_UP_SECONDS = 10
 _WAIT_SECONDS = 2  # before a post of the bot's own
@@ -29,7 +29,7 @@ class Avatars:
         self._client = client
         self._enabled = enabled
         self._kept: LRUCache[Avatar, Portrait] = LRUCache(MOST_KEPT)
-        self._failed: TTLCache[Avatar, bool] = TTLCache(10 * MOST_KEPT, RETRY_SECONDS, clock.monotonic)
+        self._failed: TTLCache[Avatar, bool] = TTLCache(3 * MOST_KEPT, RETRY_SECONDS, clock.monotonic)
         self._decoder = ThreadPoolExecutor(1, "avatars")  # each further thread would hold megabytes of its own
         self.under_way: dict[Avatar, asyncio.Task[None]] = {}
 

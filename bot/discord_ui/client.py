@@ -77,13 +77,16 @@ class Bot(commands.AutoShardedBot):
         self.channels = ChannelSender(self, delivery, limiter)
         self.servers = GuildSender(self, delivery, limiter)
         self.replies = Replies(db, delivery, self.channels, monitor)
-        self.live = LiveMessages(db, self.replies, self.channels, TokenSender(self, delivery, self.clock))
+        needless_timers = timers.NeedlessTimers(db)
+        self.live = LiveMessages(
+            db, self.replies, self.channels, TokenSender(self, delivery, self.clock), needless_timers
+        )
         self.errors = ErrorHandler(self.replies, monitor)
         self.gate = Gate(db, self.errors)
         self.buttons = ButtonRouter(self.gate, self.errors)
         jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy, _REGISTER: self._learn_commands}
         jobs |= {kind: partial(job, self) for feature in db.context.features for kind, job in feature.jobs.items()}
-        self.scheduler = Scheduler(db, jobs, monitor, shards)
+        self.scheduler = Scheduler(db, jobs, monitor, shards, needless_timers)
 
     async def setup_hook(self) -> None:
         for feature in self.db.context.features:

@@ -11,7 +11,7 @@ from bot.core import refusals
 from bot.core.clock import Clock
 from bot.core.people import Action
 from bot.core.refusals import Refusal
-from bot.discord_ui.actions import action_of
+from bot.discord_ui.actions import action_of, is_outside_servers
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.registration import works_anywhere
 from bot.discord_ui.sending.response import Response
@@ -19,9 +19,8 @@ from bot.storage import members
 from bot.storage.backend import StorageError
 from bot.storage.database import Database
 
+SAVES_NAME = "saves_name"  # in the `extras` of a command that refreshes its caller's name by itself
 _NAME_SECONDS = 0.25  # the longest that a command waits for its caller's name to be refreshed
-
-
 BURST = 600
 PER_SECOND = 10
 
@@ -55,16 +54,17 @@ class Gate:
         if not suggesting:
             Response.to(interaction).defer_if_slow(task)
         try:
-            action = action_of(interaction)
-            if action.outside_servers and interaction.command and not works_anywhere(interaction.command):
+            if not interaction.channel_id:
                 raise Refusal(refusals.SERVERS_ONLY)
-            if not self._rate_limit.admits(action.person.id):
+            if is_outside_servers(interaction) and interaction.command and not works_anywhere(interaction.command):
+                raise Refusal(refusals.SERVERS_ONLY)
+            if not self._rate_limit.admits(interaction.user.id):
                 raise Refusal(refusals.TOO_FAST)
         except Refusal as refusal:
             await self._errors.handle(interaction, refusal)
             return False
-        if interaction.type is discord.InteractionType.application_command:
-            await self._refresh_name(action)
+        if interaction.command and not suggesting and SAVES_NAME not in interaction.command.extras:
+            await self._refresh_name(action_of(interaction))
         return True
 
     def limit_costly_work(self, interaction: discord.Interaction, work: Work = LOOK_UP) -> None:

@@ -1,6 +1,5 @@
 """What Discord is showing of one subject."""
 
-from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -48,6 +47,7 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
     version: int | None = None  # of its subject; None for an interlude, or if an edit failed or may have been overtaken
     round: int = 0  # which step it shows
     token: Token | None = None
+    next_token: Token | None = None  # of a later press. A crash may have left that unanswered, and so of no use
     edits: int = 0  # how often it has been noted
     was_offer: bool = False  # it began as an invitation
     wait_ends: float | None = None  # the deadline that a notice names
@@ -56,6 +56,16 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def but(self, **changes: Any) -> "PostedMessage":
         return msgspec.structs.replace(self, **changes)
+
+    @property
+    def tokens(self) -> list[Token]:
+        """Return its tokens in the order in which to try them."""
+        return [token for token in (self.token, self.next_token) if token]
+
+    def without_tokens_dead_by(self, time: float) -> "PostedMessage":
+        if self.token and self.token.expires_at <= time:
+            return self.but(token=self.next_token, next_token=None).without_tokens_dead_by(time)
+        return self
 
     @property
     def is_notice(self) -> bool:
@@ -129,13 +139,34 @@ class MessageSet(NamedTuple):
         if _edits(known) != _edits(known_before):
             message = message.but(version=None)  # another edit was noted meanwhile, and either may have landed last
         if earlier := known or known_before:
-            was_offer = earlier.was_offer or earlier.role is Role.INVITATION
-            message = message.but(token=message.token or earlier.token, was_offer=was_offer)
+            message = message.but(was_offer=earlier.was_offer or earlier.role is Role.INVITATION)
+            if not message.token:
+                message = message.but(token=earlier.token, next_token=earlier.next_token)
         messages = [each for each in self.messages if each is not known]
         messages.append(message.but(edits=_edits(known) + 1))
         if not private:
             messages.sort(key=lambda each: each.message_id)
         return self._replace(messages=tuple(messages))
+
+    def can_note_ahead(self, clicked_id: int | None, now: float) -> bool:
+        """Return whether a click's edit of the live message, from one step to another, is all there will be to note.
+
+        The message must have a token that is known to work, with time enough for a repaint after a crash.
+        """
+        live = self.live
+        if not live or live.message_id != clicked_id or live.role is not Role.STEP or not self.is_current:
+            return False
+        if self.expected or self.forbidden or self.unseen_since is not None:
+            return False
+        has_nothing_to_retire = all(each is live or each.role is Role.THREAD_LINK for each in self.messages)
+        return has_nothing_to_retire and live.token is not None and live.token.expires_at > now + TOKEN_SECONDS / 2
+
+    def with_edit_ahead(self, step: PostedMessage, token: Token) -> "MessageSet":
+        """Note that the live message shows this step, before the interaction with this token has edited it."""
+        live = self.live
+        assert live
+        edited = live.but(version=step.version, round=step.round, next_token=token, edits=live.edits + 1)
+        return self._replace(messages=tuple(edited if each is live else each for each in self.messages))
 
     def without(self, retired: list[PostedMessage], *, is_over: bool) -> "MessageSet":
         """One that somebody has edited again meanwhile is no longer equal to its old self, and so stays."""
@@ -147,11 +178,20 @@ class MessageSet(NamedTuple):
                 messages.append(message.but(role=Role.THREAD_LINK))
         return self._replace(messages=tuple(messages))
 
+    def expecting(self, answer: ExpectedAnswer) -> "MessageSet":
+        return self._replace(expected=(*self.expected, answer))
+
     def without_answer_to(self, interaction_id: int | None) -> "MessageSet":
         return self._replace(expected=tuple(each for each in self.expected if each.interaction_id != interaction_id))
 
-    def without_tokens(self, is_spent: Callable[[PostedMessage], bool]) -> "MessageSet":
-        return self._replace(messages=tuple(each.but(token=None) if is_spent(each) else each for each in self.messages))
+    def without_tokens_of(self, message_id: int) -> "MessageSet":
+        bare = (
+            each.but(token=None, next_token=None) if each.message_id == message_id else each for each in self.messages
+        )
+        return self._replace(messages=tuple(bare))
+
+    def without_tokens_dead_by(self, time: float) -> "MessageSet":
+        return self._replace(messages=tuple(each.without_tokens_dead_by(time) for each in self.messages))
 
     def with_doubt(self) -> "MessageSet":
         """After a request that failed, and yet may have landed."""

@@ -17,7 +17,7 @@ from bot.discord_ui.monitor import Monitor
 from bot.storage import timers
 from bot.storage.backend import StorageError
 from bot.storage.database import Database, Transaction
-from bot.storage.timers import Timer
+from bot.storage.timers import NeedlessTimers, Timer
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,11 @@ _STOOD_STILL_SECONDS = 3  # by then Discord has given up on an interaction
 
 
 class Scheduler:
-    def __init__(self, db: Database, jobs: Mapping[str, Job], monitor: Monitor, shards: Shards) -> None:
+    def __init__(
+        self, db: Database, jobs: Mapping[str, Job], monitor: Monitor, shards: Shards, needless_timers: NeedlessTimers
+    ) -> None:
         self._db = db
+        self._needless_timers = needless_timers
         self._clock = db.context.clock
         self._job_for = jobs
         self._monitor = monitor
@@ -127,6 +130,7 @@ class Scheduler:
 
     async def _start_jobs(self) -> bool:
         await self._mind_the_clock()
+        await self._needless_timers.delete_if_nearly_due()
         shards = self.connection.shards
         due, lag = await self._due(shards)
         self.connection.watched(shards)

@@ -7,12 +7,14 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core.people import Action
 from bot.core.post import only_text
 from bot.core.questions import nothing_done
 from bot.core.refusals import NEEDS_MANAGE_MESSAGES, Refusal
 from bot.discord_ui.actions import action_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
+from bot.discord_ui.gate import SAVES_NAME
 from bot.discord_ui.registration import anywhere
 from bot.games import calling_off, lookup, moves, pictures, refusals, sharing, showing
 from bot.games.boards import notices, proofs
@@ -35,19 +37,19 @@ class Games(Cog):
         if self.bot.pictures:
             await asyncio.to_thread(pictures.prepare)
 
-    @app_commands.command(description=_("Flip your three cards, or accept a challenge"))
+    @app_commands.command(description=_("Flip your three cards, or accept a challenge"), extras={SAVES_NAME: True})
     @anywhere
     async def flip(self, interaction: discord.Interaction) -> None:
-        flip = partial(moves.typed_flip, self.db, action_of(interaction))
+        flip = partial(moves.typed_flip, self.db, self._move_of(interaction))
         try:
-            match = await with_room(self.bot, interaction, flip)
+            moved = await with_room(self.bot, interaction, flip)
         except MustChoose:
             await showing.show_status(self.bot, interaction)
         except OpenChallenge as found:
             copy = partial(notices.open_challenge, challenge=challenge_view(found.challenge))
             await self.replies.private(interaction, await showing.with_pointer(self.bot, interaction, copy))
         else:
-            await showing.show_typed_flip(self.bot, interaction, match)
+            await showing.show_typed_flip(self.bot, interaction, moved)
 
     @app_commands.command(description=_("Show your game again, or this channel's"))
     @anywhere
@@ -95,25 +97,25 @@ class Games(Cog):
 
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:
-        match = await moves.flip(self.db, action_of(interaction), Turn(match_id, round_number))
-        await showing.show(self.bot, interaction, match)
+        moved = await moves.flip(self.db, self._move_of(interaction), Turn(match_id, round_number))
+        await showing.show_move(self.bot, interaction, moved)
 
     @button("hold")
     async def hold(
         self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
     ) -> None:
-        match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, place)
-        await showing.show(self.bot, interaction, match)
+        moved = await moves.hold(self.db, self._move_of(interaction), Turn(match_id, round_number), row, place)
+        await showing.show_move(self.bot, interaction, moved)
 
     @button("flip_row")
     async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
-        match = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, None)
-        await showing.show(self.bot, interaction, match)
+        moved = await moves.hold(self.db, self._move_of(interaction), Turn(match_id, round_number), row, None)
+        await showing.show_move(self.bot, interaction, moved)
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
-        match = await moves.toggle_auto(self.db, action_of(interaction), match_id)
-        await showing.show(self.bot, interaction, match)
+        moved = await moves.toggle_auto(self.db, self._move_of(interaction), match_id)
+        await showing.show_move(self.bot, interaction, moved)
 
     @button("continue")
     async def continue_button(self, interaction: discord.Interaction, match_id: int) -> None:
@@ -125,8 +127,8 @@ class Games(Cog):
 
     @button("play_out")
     async def play_out(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
-        match = await moves.toggle_auto(self.db, action_of(interaction), match_id, stamp)
-        await showing.show_after_question(self.bot, interaction, match)
+        moved = await moves.toggle_auto(self.db, self._move_of(interaction), match_id, stamp)
+        await showing.show_after_question(self.bot, interaction, moved.match)
 
     @button("resign")
     async def resign_button(self, interaction: discord.Interaction, match_id: int) -> None:
@@ -162,3 +164,6 @@ class Games(Cog):
     @button("how_to_check")
     async def how_to_check(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, proofs.how_to_check)
+
+    def _move_of(self, interaction: discord.Interaction) -> Action:
+        return action_of(interaction, pictures=self.bot.pictures)

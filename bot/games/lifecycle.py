@@ -1,13 +1,13 @@
 """What every way into and out of a game shares: dealing it, and saving a step with all that follows from it."""
 
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Action, Person
 from bot.core.places import Place, place_of
 from bot.discord_ui.live import notes
-from bot.discord_ui.posted import PostedMessage, Role
+from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.challenge import Challenge
 from bot.games.deadlines import next_attention
 from bot.games.match import AnyGame, Match
@@ -26,6 +26,13 @@ ARCHIVE_SECONDS = 10 * 60
 G = TypeVar("G", bound=AnyGame)
 
 
+class Moved(NamedTuple):
+    """A match as a person's move has saved it."""
+
+    match: Match
+    prepared: notes.Prepared | None = None
+
+
 async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, answering: Action | None = None) -> G:
     """The caller has `repaint_in` seconds to show it, and after that the scheduler does.
 
@@ -36,13 +43,34 @@ async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, a
             return cast(G, ended)
         game = cast(G, await booked(tx, game))
     game = replace(game, version=game.version + 1)
-    await save_quietly(tx, game)
-    await notes.changed(tx, KIND, game.id, game.version, game.place, repaint_in)
+    await matches.save(tx, game)
+    async with tx.one_trip():
+        await timers.set_to(tx, clock_timer(game), next_attention(game))
+        await notes.changed(tx, KIND, game.id, game.version, game.place, repaint_in)
     if answering:
         await expect_answer(tx, answering, game)
     if game.place.parent_id and not game.is_open:
         await archive_later(tx, game.place, tx.now)
     return game
+
+
+async def save_move(
+    tx: Transaction, action: Action, match: Match, messages: MessageSet | None, *, is_typed: bool
+) -> Moved:
+    """Save a move that the action's answer will show. `messages` are those of a match that was in play before it."""
+    # An interaction's token may be the only way to end its interlude, so it must outlive a crash.
+    has_interlude = match.interlude_seconds > 0
+    if not match.is_open or not messages:
+        match = await save(tx, match, answering=action if is_typed and not has_interlude else None)
+        if has_interlude:
+            await notes.expect_answer(tx, action, match.id, as_posted(match))
+        return Moved(match)
+    match = replace(match, version=match.version + 1)
+    async with tx.one_trip():
+        await matches.save_move(tx, match)
+        await timers.set_to(tx, clock_timer(match), next_attention(match))
+        prepared = await notes.prepare(tx, action, messages, as_posted(match), expects_answer=is_typed or has_interlude)
+    return Moved(match, prepared)
 
 
 async def save_quietly(tx: Transaction, game: AnyGame) -> None:

@@ -8,6 +8,7 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Action, Person
 from bot.core.refusals import Closed, Refusal
 from bot.core.wording import Phrase
 from bot.discord_ui.live import notes
+from bot.discord_ui.posted import MessageSet
 from bot.games import events, refusals
 from bot.games.challenge import Challenge
 from bot.games.match import AnyGame, Match
@@ -29,17 +30,25 @@ class TooLate(Exception):
 
 
 async def clicked(db: Reader, action: Action, game_id: int) -> AnyGame:
-    """The challenge or match that a button names. Closed challenges are forgotten after a while."""
-    game = await matches.by_id(db, game_id)
+    game, _messages = await clicked_with_messages(db, action, game_id)
+    return game
+
+
+async def clicked_with_messages(db: Reader, action: Action, game_id: int) -> tuple[AnyGame, MessageSet | None]:
+    """Return the challenge or match that a button names. Closed challenges are forgotten after a while."""
+    game, messages = await matches.by_id_with_messages(db, game_id)
     if not game and await matches.exists(db, game_id):
         raise Refusal(refusals.UNREADABLE)
     if not game or not is_found_by(game, action):
         raise Closed(refusals.CHALLENGE_CLOSED)
-    return game
+    return game, messages
 
 
 async def clicked_match(db: Reader, action: Action, match_id: int) -> Match:
-    game = await clicked(db, action, match_id)
+    return begun(await clicked(db, action, match_id))
+
+
+def begun(game: AnyGame) -> Match:
     if isinstance(game, Challenge):
         raise Refusal(refusals.NOT_BEGUN)
     return game
@@ -68,6 +77,14 @@ async def game_meant(db: Reader, action: Action, order: Sequence[Finder]) -> Any
         if game := await find(db, action):
             return game
     return None
+
+
+async def game_to_flip(db: Reader, action: Action) -> tuple[AnyGame | None, MessageSet | None]:
+    """Return the game that a typed flip means. The caller's own in this channel comes with its messages."""
+    game, messages = await matches.playing_with_messages(db, action.channel_id)
+    if game and game.find_seat(action.person.id) is not None:
+        return game, messages
+    return await game_meant(db, action, _FOR_FLIP_OTHERWISE), None
 
 
 async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refusal:
@@ -197,8 +214,7 @@ def _if_own(match: Match | None, action: Action) -> Match | None:
     return match if match and match.find_seat(action.person.id) is not None else None
 
 
-FOR_FLIP: Sequence[Finder] = (
-    _game_here,
+_FOR_FLIP_OTHERWISE: Sequence[Finder] = (
     _challenge_to_caller,
     _live_game_in_thread,
     _practice,

@@ -8,10 +8,12 @@ from bot.core.people import Action, Person
 from bot.core.questions import NeedsConfirming, Question
 from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.live import notes
+from bot.discord_ui.posted import MessageSet
 from bot.games import accepting, events, lifecycle, lookup, refusals
 from bot.games.accepting import Room
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.challenge import Challenge
+from bot.games.lifecycle import Moved
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match, Status, scope_of, seat_of
 from bot.games.store import barriers, matches
@@ -43,24 +45,26 @@ class OpenChallenge(Exception):
         self.challenge = challenge
 
 
-async def flip(db: Database, action: Action, seen: Turn) -> Match:
+async def flip(db: Database, action: Action, seen: Turn) -> Moved:
     """A press of Flip, for the turn that its button showed. It also deals a practice game."""
     async with db.once(action) as tx:
-        game = await lookup.clicked(tx, action, seen.match_id)
+        game, messages = await lookup.clicked_with_messages(tx, action, seen.match_id)
         seat = seat_of(game, action.person, refusals.NOT_YOUR_BUTTON)
         if isinstance(game, Challenge):
             if not game.origin.is_against_bot:
                 raise Refusal(refusals.NOT_BEGUN)
             game = await accepting.begin(tx, action, game, Room())
+            messages = None  # they are a challenge's
         elif not game.is_open or seen.round != game.next_round or game.must_choose(seat):
             raise TooLate(game)
-        return await _save_move(tx, action, await _flipped(tx, game, action.person, seat))
+        return await _save_move(tx, action, await _flipped(tx, game, action.person, seat), messages)
 
 
-async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reserve) -> Match:
+async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reserve) -> Moved:
     """A press in that seat's row: a card to keep in reserve, or Flip for a deck of three."""
     async with db.once(action) as tx:
-        match = await lookup.clicked_match(tx, action, seen.match_id)
+        game, messages = await lookup.clicked_with_messages(tx, action, seen.match_id)
+        match = lookup.begun(game)
         seat = seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
         if not match.is_open or seen.round != match.next_round:
             raise TooLate(match)
@@ -71,13 +75,13 @@ async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reser
         if place not in (PLACES if match.must_choose(seat) else [None]):
             raise Refusal(OUTDATED)
         match = await lifecycle.seated(tx, match, action.person, seat)
-        return await _save_move(tx, action, match.flipped_by(seat, tx.now, place))
+        return await _save_move(tx, action, match.flipped_by(seat, tx.now, place), messages)
 
 
-async def typed_flip(db: Database, action: Action, room: Room) -> Match:
+async def typed_flip(db: Database, action: Action, room: Room) -> Moved:
     """It may accept a challenge on the way. It makes no choice, since others can read a command's options."""
     async with db.once(action) as tx:
-        game = await lookup.game_meant(tx, action, lookup.FOR_FLIP)
+        game, messages = await lookup.game_to_flip(tx, action)
         if not game:
             raise await lookup.no_game(tx, action, flipping=True)
         if isinstance(game, Challenge):
@@ -91,18 +95,19 @@ async def typed_flip(db: Database, action: Action, room: Room) -> Match:
         elif game.must_choose(seat_of(game, action.person)):
             raise MustChoose
         match = await _flipped(tx, game, action.person, seat_of(game, action.person))
-        return await _save_move(tx, action, match, is_typed=True)
+        return await _save_move(tx, action, match, messages, is_typed=True)
 
 
-async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | None = None) -> Match:
+async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | None = None) -> Moved:
     """Against the bot it plays the game out, and so needs confirming."""
     async with db.once(action) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
         match = await lifecycle.seated(tx, match, action.person, seat)
         if match.place.is_private:
             playing_out_question(match.id).require_confirmed(stamp, tx.now)
-            return await lifecycle.save(tx, match.with_auto(seat, True, tx.now))
-        return await _save_move(tx, action, match.with_auto(seat, not match.seats[seat].auto, tx.now))
+            return Moved(await lifecycle.save(tx, match.with_auto(seat, True, tx.now)))
+        match = match.with_auto(seat, not match.seats[seat].auto, tx.now)
+        return await _save_move(tx, action, match, await notes.find(tx, match.id))
 
 
 async def resign(db: Database, action: Action) -> AnyGame:
@@ -164,18 +169,17 @@ async def own_game_in_play(db: Reader, action: Action, match_id: int) -> tuple[M
     return match, seat
 
 
-async def _save_move(tx: Transaction, action: Action, match: Match, *, is_typed: bool = False) -> Match:
+async def _save_move(
+    tx: Transaction, action: Action, match: Match, messages: MessageSet | None, *, is_typed: bool = False
+) -> Moved:
     """Save a person's move. If an interlude will answer it, the clock starts only after that."""
     played = match.play.just_played
-    has_interlude = played is not None and played.wars and match.place.settings.pictures
-    if not has_interlude or not (seconds := match.terms.mode.interlude_seconds(match.game)):
-        return await lifecycle.save(tx, match, answering=action if is_typed else None)
-    if match.is_open:
-        match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)
-    match = await lifecycle.save(tx, replace(match, interlude_seconds=seconds))
-    # This interaction's token may be the only way to end the interlude, so it must outlive a crash.
-    await notes.expect_answer(tx, action, match.id, lifecycle.as_posted(match))
-    return match
+    has_interlude = played is not None and played.wars and action.pictures and match.place.settings.pictures
+    if has_interlude and (seconds := match.terms.mode.interlude_seconds(match.game)):
+        if match.is_open:
+            match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)
+        match = replace(match, interlude_seconds=seconds)
+    return await lifecycle.save_move(tx, action, match, messages, is_typed=is_typed)
 
 
 async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:

@@ -17,6 +17,7 @@ from bot.games.boards import notices
 from bot.games.boards.board import interlude
 from bot.games.challenge import Challenge
 from bot.games.events import Event
+from bot.games.lifecycle import Moved
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match, scope_of
 from bot.games.store import matches
@@ -25,7 +26,14 @@ from bot.games.visible import match_view
 from bot.storage.backend import StorageError
 
 
-async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new_message: bool = False) -> None:
+async def show(
+    bot: Bot,
+    interaction: discord.Interaction,
+    game: AnyGame,
+    *,
+    new_message: bool = False,
+    prepared: notes.Prepared | None = None,
+) -> None:
     """Answer a click in place, and a command with a new board. After a war, an interlude may come first."""
     place = game.place
     if isinstance(game, Challenge):
@@ -40,17 +48,23 @@ async def show(bot: Bot, interaction: discord.Interaction, game: AnyGame, *, new
     if place.is_private and not is_click(interaction):  # it must not hide a game whose clock is running
         render = await with_pointer(bot, interaction, render)
     if isinstance(subject, MatchSubject) and place.is_outside_servers and not place.is_private and not new_message:
-        render = _with_missed_rounds(subject, await bot.live.of(subject), render)
+        render = _with_missed_rounds(subject, prepared.messages if prepared else await bot.live.of(subject), render)
     is_new = isinstance(game, Match) and game.dealt_by(interaction.id)
     first = None
     has_nothing_added = render == subject.render
     if isinstance(subject, MatchSubject) and subject.match.interlude_seconds and has_nothing_added:
         first = Interlude(partial(interlude, match=subject.view), subject.match.interlude_seconds)
-    shown = await bot.live.answer(interaction, subject, render, new_message=new_message, warn=is_new, interlude=first)
+    shown = await bot.live.answer(
+        interaction, subject, render, new_message=new_message, warn=is_new, interlude=first, prepared=prepared
+    )
     if first and shown and shown.rests_until:
         # Its timer may belong to another process, which would not hear of it in time. A shutdown waits for this too.
         await bot.clock.sleep(first.seconds)
         await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
+
+
+async def show_move(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
+    await show(bot, interaction, moved.match, prepared=moved.prepared)
 
 
 async def post_challenge(bot: Bot, interaction: discord.Interaction, challenge: Challenge) -> None:
@@ -94,14 +108,17 @@ async def show_after_question(bot: Bot, interaction: discord.Interaction, match:
         await bot.live.repaint_soon(match.id)
 
 
-async def show_typed_flip(bot: Bot, interaction: discord.Interaction, match: Match) -> None:
+async def show_typed_flip(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
     """A round's first flip gets a short line, unless it begins the game or shows no cards. Any other gets a board."""
+    match = moved.match
     subject = MatchSubject(match, match_view(match))
     if not subject.view.flipped_cards or match.dealt_by(interaction.id):
-        await show(bot, interaction, match)
+        await show_move(bot, interaction, moved)
     else:
         line = partial(notices.first_flip, match=subject.view)
-        await bot.live.answer(interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE))
+        await bot.live.answer(
+            interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE), prepared=moved.prepared
+        )
 
 
 async def show_too_late(bot: Bot, interaction: discord.Interaction, too_late: TooLate) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 # How long an action waits for a locked or silent database before the player is told.
 TIMEOUT_SECONDS = 5.0
 Row = Sequence[Any]
+Statement = tuple[str, Row]  # SQL, and the values for its placeholders
 
 
 class StorageError(Exception):
@@ -50,10 +51,15 @@ class Snapshot(Readable, Protocol):
 
 
 class Writer(Readable, Protocol):
+    skip_locked: str  # ends a SELECT that locks its rows, and leaves out those which another transaction has locked
+
     async def execute(self, sql: str, *args: object) -> int:
         """Returns the number of rows that it changed."""
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+    async def execute_together(self, statements: Sequence[Statement]) -> None:
+        """Make these writes in one trip, in any order."""
 
     async def lock_records(self, user_ids: Collection[int]) -> None:
         """Wait for any other transaction that has asked for one of these people. Call it once at most."""

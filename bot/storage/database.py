@@ -7,7 +7,7 @@ from math import inf
 
 from bot.core.features import Context
 from bot.core.people import NO_SERVER, Action
-from bot.storage.backend import Backend, CommitInDoubt, Readable, Row, StorageError, Writer
+from bot.storage.backend import Backend, CommitInDoubt, Readable, Row, Statement, StorageError, Writer
 
 # How long to keep asking what became of a commit. It outlasts a lost connection's hold on the write lock.
 DOUBT_SECONDS = 15.0
@@ -15,9 +15,10 @@ BETWEEN_PIECES_SECONDS = 0.03  # of a big job, so that another process gets the 
 EVERYTHING = NO_SERVER  # as a scope. What is stored under that server's id belongs to many chats and people
 _ASK_AGAIN_SECONDS = 0.25
 _NO_INTERACTION = 0
+_RECEIPT = "SELECT taken_at FROM receipts WHERE interaction_id = ?"
 # Scopes that are nobody's id.
 _TRIAL_SCOPE = 1
-_SWEEPING_SCOPE = 2
+SWEEPING_SCOPE = 2
 
 
 class AlreadyHandled(Exception):
@@ -44,12 +45,45 @@ class Reader:
 class Transaction(Reader):
     def __init__(self, connection: Writer, context: Context, scopes: Sequence[int] = ()) -> None:
         super().__init__(connection, context)
+        self._connection = connection
         self._scopes = scopes
-        self.execute = connection.execute
+        self._unsent: list[Statement] = []
+        self._is_holding_back = False
         self.execute_many = connection.execute_many
         self.lock_records = connection.lock_records
+        self.skip_locked = connection.skip_locked
         self.new_secret = context.new_secret
         self.next_timer_at = inf  # the soonest that it has set
+
+    async def execute(self, sql: str, *args: object) -> int:
+        """Make a write, and return the number of rows that it changed."""
+        assert not self._is_holding_back, "a write whose count is wanted cannot share a trip"
+        return await self._connection.execute(sql, *args)
+
+    async def write(self, sql: str, *args: object) -> None:
+        """Make a write whose count is not wanted, and which can therefore be part of `one_trip`."""
+        if self._is_holding_back:
+            self._unsent.append((sql, args))
+        else:
+            await self._connection.execute(sql, *args)
+
+    def write_later(self, sql: str, *args: object) -> None:
+        """Have a write go with the next `one_trip`, or else just before the commit. Nothing may rest on it."""
+        self._unsent.append((sql, args))
+
+    @asynccontextmanager
+    async def one_trip(self) -> AsyncIterator[None]:
+        """Send the block's writes together as it ends. So read nothing in it, and write no row twice."""
+        assert not self._is_holding_back
+        self._is_holding_back = True
+        yield
+        self._is_holding_back = False
+        await self.send_unsent()
+
+    async def send_unsent(self) -> None:
+        if statements := self._unsent:
+            self._unsent = []
+            await self._connection.execute_together(statements)
 
     def holds(self, scope: int) -> bool:
         return not self._scopes or scope in self._scopes
@@ -83,6 +117,7 @@ class Database:
         async with self.backend.turn(scopes) as connection:
             tx = Transaction(connection, self.context, scopes)
             yield tx
+            await tx.send_unsent()
         self.next_timer_at = min(self.next_timer_at, tx.next_timer_at)
 
     @asynccontextmanager
@@ -94,8 +129,7 @@ class Database:
         scopes = action.scope, action.person.id, *more_scopes
         try:
             async with self.transaction(*scopes) as tx:
-                if not await take_receipt(tx, action.id):
-                    raise AlreadyHandled
+                tx.write_later("INSERT INTO receipts VALUES (?, ?)", action.id, tx.now)
                 yield tx
         except CommitInDoubt as doubt:
             taken_at = await self._receipt_after_doubt(action.id, scopes)
@@ -104,6 +138,12 @@ class Database:
             if taken_at != tx.now:
                 raise AlreadyHandled from None
             self.next_timer_at = min(self.next_timer_at, tx.next_timer_at)
+        except StorageError:
+            raise
+        except Exception:  # a second try fails on the first one's receipt, unless it is refused before it gets there
+            if await self.read().fetch(_RECEIPT, action.id):
+                raise AlreadyHandled from None
+            raise
 
     async def try_a_write(self) -> None:
         """Raises StorageError if a move could not be saved just now. It leaves nothing behind."""
@@ -112,7 +152,7 @@ class Database:
             await return_receipt(tx, _NO_INTERACTION)
 
     async def forget_receipts(self, before: float) -> None:
-        async with self.transaction(_SWEEPING_SCOPE) as tx:
+        async with self.transaction(SWEEPING_SCOPE) as tx:
             await tx.execute("DELETE FROM receipts WHERE taken_at < ?", before)
 
     async def close(self) -> None:
@@ -120,13 +160,12 @@ class Database:
 
     async def _receipt_after_doubt(self, interaction_id: int, scopes: Sequence[int]) -> float | None:
         """When it was taken, if ever. Raises CommitInDoubt again if the database cannot say."""
-        sql = "SELECT taken_at FROM receipts WHERE interaction_id = ?"
         with suppress(TimeoutError):
             async with asyncio.timeout(DOUBT_SECONDS):
                 while True:
                     with suppress(StorageError):
                         async with self.transaction(*scopes) as tx:  # which waits for a COMMIT that is on its way
-                            found = await tx.fetch_one(sql, interaction_id)
+                            found = await tx.fetch_one(_RECEIPT, interaction_id)
                         return found[0] if found else None
                     await asyncio.sleep(_ASK_AGAIN_SECONDS)
         raise CommitInDoubt("a commit got no answer, and the database cannot be asked whether it landed")

@@ -4,12 +4,13 @@ Each write here is one statement that rests on no earlier read, so it is safe un
 """
 
 from collections.abc import Collection
+from math import inf
 from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
 from bot.core.shards import Shards
 from bot.storage.backend import placeholders
-from bot.storage.database import Reader, Transaction
+from bot.storage.database import SWEEPING_SCOPE, Database, Reader, Transaction
 
 _COLUMNS = "kind, subject_id, guild_id, lane"
 _ONE = "kind = ? AND subject_id = ?"
@@ -30,18 +31,47 @@ class Timer(NamedTuple):
     lane: int  # a lane runs one job at a time. Most use their channel, so that one at its rate limit holds up no other
 
 
+class NeedlessTimers:
+    """Timers that were set in case of a crash, which did not come. They are deleted many at a time.
+
+    Should this process stop first, their jobs run and do no harm.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._due_at: dict[Timer, float] = {}  # the soonest first
+
+    def add(self, timer: Timer, due_at: float) -> None:
+        """Have it deleted before that time, unless it has been set to another by then."""
+        self.keep(timer)
+        self._due_at[timer] = due_at
+
+    def keep(self, timer: Timer) -> None:
+        self._due_at.pop(timer, None)
+
+    async def delete_if_nearly_due(self) -> None:
+        if next(iter(self._due_at.values()), inf) > self._db.context.clock.now() + LEASE_SECONDS / 2:
+            return
+        rows = [(timer.kind, timer.kind, timer.subject_id, due) for timer, due in self._due_at.items()]
+        self._due_at = {}
+        async with self._db.transaction(SWEEPING_SCOPE) as tx:
+            # A row that somebody else has locked is being set again, and to wait for it could deadlock.
+            unchanged = f"SELECT subject_id FROM timers WHERE {_ONE} AND due_at = ? AND NOT taken {tx.skip_locked}"
+            await tx.execute_many(f"DELETE FROM timers WHERE kind = ? AND subject_id = ({unchanged})", rows)
+
+
 async def set_to(tx: Transaction, timer: Timer, due_at: float | None) -> None:
     """None takes it away."""
     if due_at is None:
-        await tx.execute(f"DELETE FROM timers WHERE {_ONE}", timer.kind, timer.subject_id)
+        await tx.write(f"DELETE FROM timers WHERE {_ONE}", timer.kind, timer.subject_id)
     else:
-        await tx.execute(_SET, *timer, due_at, tx.now)
+        await tx.write(_SET, *timer, due_at, tx.now)
         tx.next_timer_at = min(tx.next_timer_at, due_at)
 
 
 async def bring_forward(tx: Transaction, timer: Timer, due_at: float) -> None:
     """Set it, unless it is due sooner."""
-    await tx.execute(_BRING_FORWARD, *timer, due_at, tx.now)
+    await tx.write(_BRING_FORWARD, *timer, due_at, tx.now)
     tx.next_timer_at = min(tx.next_timer_at, due_at)
 
 

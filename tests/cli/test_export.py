@@ -92,6 +92,11 @@ KINDS = {kind.__struct_config__.tag: kind for feature in app.FEATURES for kind i
 
 
 class NoRows:
+    skip_locked = ""
+
+    async def execute_together(self, statements):
+        pass
+
     async def lock_records(self, user_ids):
         pass
 

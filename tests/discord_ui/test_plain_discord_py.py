@@ -67,9 +67,9 @@ async def test_a_button_that_could_not_get_its_arguments_back_is_refused(live):
         build_message(lambda words: post, Wording("en-US")).for_send()
 
 
-def test_only_one_file_uses_discord_pys_internals():
+def test_one_file_uses_discord_pys_internals_and_one_aiosqlites():
     hidden_module = r"(from|import) discord\.(http|gateway|state|webhook)\b|\.http\."
     private_attribute = r"\b(?!self\b|cls\b|match\b|cdn\b)\w+\._(?!replace|make|fields|asdict)[a-z]"  # cdn is simcord's
     private = re.compile(f"{hidden_module}|{private_attribute}")
     users = [path.name for path in ROOT.glob("bot/**/*.py") if private.search(path.read_text())]
-    assert users == ["internals.py"]
+    assert sorted(users) == ["internals.py", "trips.py"]

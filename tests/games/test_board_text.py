@@ -180,7 +180,7 @@ def test_the_last_board_leads_with_the_result(name, verdict, why):
     board = board_of(ENDINGS[name])
     assert text(board).splitlines()[0].removesuffix(" the game").endswith(verdict)
     assert why in text(board)
-    assert ("draw" if "draw" in verdict else f"{verdict[:3]} wins the game") in board.embeds[0].picture.alt
+    assert ("draw" if "draw" in verdict else f"{verdict[:3]} wins the game") in board.embeds[0].picture.describe()
     assert board.buttons[0].label == "Details"
 
 
@@ -190,12 +190,12 @@ def test_the_last_board_leads_with_the_result(name, verdict, why):
 def test_a_game_that_gives_nobody_a_win_names_no_winner(name):
     board = board_of(ENDINGS[name])
     assert "wins" not in board.content.splitlines()[0]
-    assert "wins" not in (board.embeds[0].picture.alt if board.embeds[0].picture else "")
+    assert "wins" not in (board.embeds[0].picture.describe() if board.embeds[0].picture else "")
     assert re.search("It counts for nobody|gets no win", text(board))
 
 
 def test_a_resignation_that_gives_no_win_is_pictured_too():
-    assert board_of(ENDINGS["resigned at once"]).embeds[0].picture.alt.startswith("Ann resigned.")
+    assert board_of(ENDINGS["resigned at once"]).embeds[0].picture.describe().startswith("Ann resigned.")
 
 
 def test_a_board_names_the_rarest_achievement_and_details_all():

@@ -76,7 +76,9 @@ async def test_a_dead_token_is_tried_once(live, board):
     live.discord.fail("*", "^/webhooks/", code=50027, times=99)
     for _ in range(8):
         await live.wait(5)
-    assert len(refused(live)) <= 1, refused(live)
+    paths = [each.path for each in live.discord.requests if each.status == 401]
+    assert paths
+    assert len(paths) == len(set(paths))
 
 
 async def test_refused_uploads_are_not_tried_each_round_by_token(live, board):

@@ -72,7 +72,7 @@ def opened(picture, portraits=no_portraits):
     image = Image.open(BytesIO(png), formats=["PNG"]).convert("RGB")
     assert image.size == SIZE
     assert len(png) < MOST_BYTES
-    assert 0 < length(picture.alt) <= LONGEST_ALT
+    assert 0 < length(picture.describe()) <= LONGEST_ALT
     return image
 
 
@@ -134,7 +134,7 @@ def test_every_kind_of_picture_has_the_one_size_with_photographs_too():
 
 def test_nothing_is_drawn_until_it_is_asked_for(monkeypatch):
     monkeypatch.setattr(canvas.Canvas, "__init__", lambda *args: pytest.fail("it drew"))
-    assert all(picture.alt for _, picture in gallery.cases(WORDS))
+    assert all(picture.describe() for _, picture in gallery.cases(WORDS))
 
 
 def test_a_real_war_shows_every_card_with_the_casualties_struck_out(cards_drawn):
@@ -233,8 +233,8 @@ def test_the_named_colours_survive_the_palette():
     ],
 )
 def test_the_alt_text_tells_the_round(kind, told):
-    assert told in round_of(*KINDS[kind]).alt
-    assert told in ending_of(*KINDS[kind]).alt
+    assert told in round_of(*KINDS[kind]).describe()
+    assert told in ending_of(*KINDS[kind]).describe()
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ def test_the_alt_text_tells_the_round(kind, told):
     ],
 )
 def test_a_last_picture_says_who_won_and_by_what(picture, told):
-    assert picture.alt.startswith(told)
+    assert picture.describe().startswith(told)
     assert opened(picture).size == SIZE
 
 
@@ -314,10 +314,10 @@ def test_a_mark_lies_on_its_card_in_the_order_of_the_buttons(seat):
 
 
 def test_a_choice_gives_the_totals_and_only_the_matches_that_can_happen():
-    assert "total of the other three: 17, 22, 25, 29" in choice_of().alt
-    assert "start a war: 9s." in choice_of().alt
-    assert "start a war" not in choice_of(known=2).alt
-    assert "A war knocks Bob out" in choice_of(decks=(30, 8)).alt
+    assert "total of the other three: 17, 22, 25, 29" in choice_of().describe()
+    assert "start a war: 9s." in choice_of().describe()
+    assert "start a war" not in choice_of(known=2).describe()
+    assert "A war knocks Bob out" in choice_of(decks=(30, 8)).describe()
     assert changed_box(choice_of(decks=(30, 8)), choice_of(decks=(30, 9)))[3] > 300
 
 
@@ -340,7 +340,7 @@ def test_a_chart_of_any_length_marks_its_turning_point(rounds):
     for winner, turn in product((0, 1), (1, rounds)):
         chances = [0.5] * turn + [1 - winner] * (rounds + 1 - turn)
         won = pictures.chart_picture(WORDS, PLAYERS, story(chances, Outcome(winner, Ending.OUT_OF_CARDS)))
-        assert f"round {turn}." in won.alt
+        assert f"round {turn}." in won.describe()
         assert changed_box(won, pictures.chart_picture(WORDS, PLAYERS, story(chances)))
 
 
@@ -348,8 +348,8 @@ def test_a_chart_of_any_length_marks_its_turning_point(rounds):
 def test_a_podium_names_or_counts_everybody_who_shares_a_place(sharing):
     steps = [pictures.Step(place, gallery.PEOPLE[:count], lambda _: "9") for place, count in enumerate(sharing, 1)]
     podium = pictures.podium_picture(WORDS, steps)
-    assert "Place 1: North" in podium.alt
-    assert ("and 13 others" in podium.alt) == (16 in sharing)
+    assert "Place 1: North" in podium.describe()
+    assert ("and 13 others" in podium.describe()) == (16 in sharing)
     assert opened(podium).size == SIZE
 
 
@@ -358,7 +358,7 @@ def test_a_bracket_names_its_champion_and_waits_until_somebody_is_in_it(entrants
     champion = gallery.PEOPLE[entrants - 1]
     stages = gallery.bracket(gallery.PEOPLE[:entrants], games_played=entrants)
     whole = pictures.bracket_picture(WORDS, stages, champion)
-    assert whole.alt.endswith(f"{champion.name} wins the tournament.")
+    assert whole.describe().endswith(f"{champion.name} wins the tournament.")
     assert changed_box(whole, pictures.bracket_picture(WORDS, stages, None))
     unknown = [[pictures.Bout((None, None), None)] * len(stage) for stage in stages]
     assert pictures.bracket_picture(WORDS, unknown, None) is None
@@ -374,7 +374,7 @@ def test_letters_that_the_font_lacks_fall_back_to_english_but_not_in_the_alt(mon
     words = translate(monkeypatch, lambda text: f"戦 {text}")
     for (_, english), (_, japanese) in zip(gallery.cases(WORDS), gallery.cases(words), strict=True):
         assert japanese.draw(no_portraits) == english.draw(no_portraits)
-        assert "戦" in japanese.alt
+        assert "戦" in japanese.describe()
 
 
 def test_the_font_has_every_glyph_that_it_is_trusted_with():

@@ -166,7 +166,7 @@ def every_post(words, name):
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):
         assert size_faults(post, locale) == [], post
-        assert all(length(each.picture.alt) <= 1024 for each in post.embeds if each.picture)
+        assert all(length(each.picture.describe()) <= 1024 for each in post.embeds if each.picture)
 
 
 async def test_help_fits_in_every_language(live):

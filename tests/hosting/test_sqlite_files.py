@@ -36,7 +36,7 @@ async def test_a_copy_of_an_idle_bots_file_holds_everything(address, tmp_path, c
         async with db.backend.snapshot() as export:  # which puts the first try off
             await export.fetch("SELECT * FROM members")
             await add_members(db, [1, 2])
-            await until(lambda: db.backend._turn.locked())
+            await until(lambda: db.backend._writing_lock.locked())
         await until(lambda: os.path.getsize(f"{address}-wal") == 0)
         shutil.copy(address, tmp_path / "copy.db")
     assert (await cli("export", DATABASE_URL="sqlite:///copy.db")).out.count('"member"') == 2

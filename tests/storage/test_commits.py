@@ -33,7 +33,7 @@ async def test_a_read_sees_its_own_transactions_writes_and_nobody_else_does(addr
         assert await taken(db) == [1]
 
 
-async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_other(address, monkeypatch):
+async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_other(address):
     async def refuse(tx):
         raise ValueError
 
@@ -42,15 +42,16 @@ async def test_waiting_transactions_share_a_commit_and_one_that_fails_spoils_no_
         await tx.fetch("SELECT 1")
 
     async with open_database(address) as db:
-        commits, writer = [], db.backend.writer
-        monkeypatch.setattr(db.backend, "writer", lambda: commits.append(1) or writer())
+        statements = []
+        await db.backend._writing.raw.set_trace_callback(statements.append)
         ways = take(db, 1), take(db, 2, then=refuse), take(db, 1), take(db, 3, then=be_cancelled), take(db, 4)
         results = await asyncio.gather(*ways, return_exceptions=True)
         assert [each is None for each in results] == [True, False, False, False, True]
-        assert (await taken(db), commits) == ([1, 4], [1])
+        assert await taken(db) == [1, 4]
+        assert statements.count("COMMIT") == 1
 
 
-@pytest.mark.parametrize("statement", ["SAVEPOINT turn", "ROLLBACK TO SAVEPOINT turn"])
+@pytest.mark.parametrize("statement", ["INSERT INTO receipts VALUES (?, 0)", "ROLLBACK TO SAVEPOINT turn"])
 async def test_one_that_is_cancelled_at_its_savepoint_spoils_no_other(address, monkeypatch, statement):
     async def refuse(tx):
         raise ValueError
@@ -60,7 +61,7 @@ async def test_one_that_is_cancelled_at_its_savepoint_spoils_no_other(address, m
             execute = type(writer).execute
 
         async def cancelling(connection, sql, *args):
-            if sql == statement:
+            if sql == statement and args in ((), (2,)):
                 second.cancel()
             return await execute(connection, sql, *args)
 

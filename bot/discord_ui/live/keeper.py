@@ -21,18 +21,26 @@ from bot.discord_ui.sending.tokens import TokenSender
 from bot.storage import timers
 from bot.storage.backend import StorageError
 from bot.storage.database import Database
-from bot.storage.timers import Timer
+from bot.storage.timers import NeedlessTimers, Timer
 
 _TIDY_AGAIN_SECONDS = 3
 _LONGEST_REST_SECONDS = 10  # a rest that ends any later was noted before the system clock went back
 
 
 class LiveMessages:
-    def __init__(self, db: Database, replies: Replies, channels: ChannelSender, tokens: TokenSender) -> None:
+    def __init__(
+        self,
+        db: Database,
+        replies: Replies,
+        channels: ChannelSender,
+        tokens: TokenSender,
+        needless_timers: NeedlessTimers,
+    ) -> None:
         self._db = db
         self._replies = replies
         self._channels = channels
         self._tokens = tokens
+        self._needless_timers = needless_timers
         self._kinds = {each.kind: each for feature in db.context.features for each in feature.subjects}
 
     async def of(self, subject: Subject) -> MessageSet:
@@ -52,13 +60,17 @@ class LiveMessages:
         notice: PostedMessage | None = None,
         warn: bool = False,
         interlude: Interlude | None = None,
+        prepared: notes.Prepared | None = None,
     ) -> PostedMessage | None:
         """Answer a click in place, and a command with a new message. Returns the message, if it is now noted.
 
         With `warn` it says which permissions the bot lacks here. So it does after a post has been refused.
         An `interlude` is shown first, unless the answer has no picture, or has such a refusal to explain.
         """
-        before, message, render = await self.of(subject), notice or subject.as_posted, render or subject.render
+        before = prepared.messages if prepared else await self.of(subject)
+        message = notice or subject.as_posted
+        render = render or subject.render
+        self._needless_timers.keep(notes.repaint_timer(before))
         clicked = None if new_message else interaction.message
         on_own_copy = clicked is not None and clicked.flags.ephemeral
         how = plans.answer(subject, clicked=clicked is not None, clicked_is_private=on_own_copy)
@@ -76,6 +88,9 @@ class LiveMessages:
             async with self._db.transaction(subject.scope) as tx:
                 await notes.failed(tx, subject.id)
             return None
+        if prepared and prepared.has_edit_ahead and await self.of(subject) == before:  # so it overlapped no other
+            self._needless_timers.add(notes.repaint_timer(before), prepared.repaint_at)
+            return before.live
         response = Response.to(interaction)
         now = self._db.context.clock.now()
         token = Token.issued(

@@ -1,8 +1,7 @@
 """Notes of what Discord is showing, and the timers by which it always ends up showing what is stored."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -26,20 +25,29 @@ REPAINT_SECONDS = 0.5
 REPAINT_AFTER_NOTICE_SECONDS = 3
 _SETS_AT_ONCE = 200
 REFUSED_IN_CHANNEL = "SELECT subject_id FROM live_messages WHERE channel_id = ? AND forbidden"
+COLUMNS = ", ".join(f"live_messages.{column}" for column in MessageSet._fields)
 
-_SELECT = f"SELECT {', '.join(MessageSet._fields)} FROM live_messages"
+_SELECT = f"SELECT {COLUMNS} FROM live_messages"
 _CHANGED = """
     INSERT INTO live_messages (subject_id, kind, guild_id, channel_id, wanted) VALUES (?, ?, ?, ?, ?)
     ON CONFLICT (subject_id) DO UPDATE SET channel_id = excluded.channel_id, wanted = excluded.wanted
 """
-_NOTES = "messages", "expected", "forbidden", "unseen_since", "token_expires_at"
+_NOTES = "wanted", "messages", "expected", "forbidden", "unseen_since", "token_expires_at"
 _UPDATE = f"UPDATE live_messages SET {assignments(_NOTES)} WHERE subject_id = ?"
 _INSERT = f"""
-    INSERT INTO live_messages (subject_id, kind, guild_id, channel_id, wanted, {", ".join(_NOTES)})
-    VALUES ({placeholders(5 + len(_NOTES))})
+    INSERT INTO live_messages (subject_id, kind, guild_id, channel_id, {", ".join(_NOTES)})
+    VALUES ({placeholders(4 + len(_NOTES))})
 """
 _unpack_messages = msgspec.json.Decoder(tuple[PostedMessage, ...]).decode
 _unpack_expected = msgspec.json.Decoder(tuple[ExpectedAnswer, ...]).decode
+
+
+class Prepared(NamedTuple):
+    """The notes as a change has saved them, for the interaction that is to show it."""
+
+    messages: MessageSet
+    repaint_at: float
+    has_edit_ahead: bool  # its answer is noted already. Only the repaint timer knows that it may not have landed
 
 
 def unpack_messages(subject_id: int, text: str | None) -> tuple[PostedMessage, ...]:
@@ -57,12 +65,12 @@ def tidy_timer(messages: MessageSet) -> Timer:
 
 async def find(db: Reader, subject_id: int) -> MessageSet | None:
     row = await db.fetch_one(f"{_SELECT} WHERE subject_id = ?", subject_id)
-    return _from_row(row) if row else None
+    return from_row(row) if row else None
 
 
 async def find_many(db: Reader, subject_ids: Sequence[int]) -> dict[int, MessageSet]:
     found = await db.fetch(f"{_SELECT} WHERE subject_id IN ({placeholders(len(subject_ids))})", *subject_ids)
-    return {messages.subject_id: messages for messages in map(_from_row, found)}
+    return {messages.subject_id: messages for messages in map(from_row, found)}
 
 
 async def live_id(db: Reader, subject_id: int) -> int | None:
@@ -81,7 +89,7 @@ async def changed(
     tx: Transaction, kind: str, subject_id: int, version: int, place: Place, repaint_in: float = LEASE_SECONDS
 ) -> None:
     """The subject has a new version. The caller has `repaint_in` seconds to show it, and then the scheduler does."""
-    await tx.execute(_CHANGED, subject_id, kind, place.guild_id, place.channel_id, version)
+    await tx.write(_CHANGED, subject_id, kind, place.guild_id, place.channel_id, version)
     await timers.set_to(tx, Timer(REPAINT, subject_id, place.guild_id, place.channel_id), tx.now + repaint_in)
 
 
@@ -89,11 +97,27 @@ async def expect_answer(tx: Transaction, action: Action, subject_id: int, messag
     """Store the token of an answer to come. Should the bot stop before it notes the answer, this finds it again."""
     messages = await find(tx, subject_id)
     if action.token and messages:
-        answer = ExpectedAnswer(
-            action.id, tx.now + LEASE_SECONDS, message.but(token=Token.issued(action.token, tx.now))
-        )
-        await save(tx, messages._replace(expected=(*messages.expected, answer)))
-        await timers.bring_forward(tx, repaint_timer(messages), answer.due_at)
+        async with tx.one_trip():
+            await save(tx, messages.expecting(_answer_to(action, message, tx.now)))
+            await timers.bring_forward(tx, repaint_timer(messages), tx.now + LEASE_SECONDS)
+
+
+async def prepare(
+    tx: Transaction, action: Action, messages: MessageSet, step: PostedMessage, *, expects_answer: bool
+) -> Prepared:
+    """Note a subject's next step and the answer that will show it, as `changed` and `expect_answer` would."""
+    assert step.version is not None
+    has_edit_ahead = False
+    if action.token and expects_answer:
+        messages = messages.expecting(_answer_to(action, step, tx.now))
+    elif action.token and messages.can_note_ahead(action.clicked_id, tx.now):
+        messages = messages.with_edit_ahead(step, Token.issued(action.token, tx.now, guild_id=action.guild_id))
+        has_edit_ahead = True
+    messages = messages._replace(wanted=step.version)
+    repaint_at = tx.now + LEASE_SECONDS
+    await save(tx, messages)
+    await timers.set_to(tx, repaint_timer(messages), repaint_at)
+    return Prepared(messages, repaint_at, has_edit_ahead)
 
 
 async def shown(
@@ -108,16 +132,17 @@ async def shown(
     messages = stored.with_message(message, before, private=subject.place.is_private).without_answer_to(answer_to)
     # If the subject has moved on since it was shown, only a look at it can tell which notices are spent.
     cannot_tell = subject.version < messages.wanted and any(each.is_notice for each in messages.messages)
-    if cannot_tell or subject.spent(messages):
-        await timers.set_to(tx, tidy_timer(messages), tidy_at)
-    if messages.is_current:
-        await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
-        if subject.is_over:  # its last message will need no more edits
-            messages = messages.without_tokens(lambda each: each.message_id == message.message_id)
-    else:
-        delay = REPAINT_AFTER_NOTICE_SECONDS if message.is_notice else REPAINT_SECONDS
-        await timers.bring_forward(tx, repaint_timer(messages), max(tx.now + delay, message.rests_until))
-    await save(tx, messages._replace(forbidden=False, unseen_since=None))
+    if messages.is_current and subject.is_over:  # its last message will need no more edits
+        messages = messages.without_tokens_of(message.message_id)
+    async with tx.one_trip():
+        if cannot_tell or subject.spent(messages):
+            await timers.set_to(tx, tidy_timer(messages), tidy_at)
+        if not messages.is_current:
+            delay = REPAINT_AFTER_NOTICE_SECONDS if message.is_notice else REPAINT_SECONDS
+            await timers.bring_forward(tx, repaint_timer(messages), max(tx.now + delay, message.rests_until))
+        elif message.message_id == messages.live_id:  # any other proves nothing of an edit that was noted ahead
+            await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
+        await save(tx, messages._replace(forbidden=False, unseen_since=None))
     if stored.unseen_since is not None and message.token:
         await subject.shown_after_all(tx)
 
@@ -158,17 +183,17 @@ async def answer_found(tx: Transaction, subject_id: int, answer: ExpectedAnswer,
 
 async def look_again_later(tx: Transaction, subject_id: int, answer: ExpectedAnswer) -> None:
     if messages := await find(tx, subject_id):
-        others = messages.without_answer_to(answer.interaction_id).expected
-        await save(tx, messages._replace(expected=(*others, answer._replace(due_at=tx.now + LEASE_SECONDS))))
+        later = answer._replace(due_at=tx.now + LEASE_SECONDS)
+        await save(tx, messages.without_answer_to(answer.interaction_id).expecting(later))
 
 
 async def save(tx: Transaction, messages: MessageSet) -> None:
-    await tx.execute(_UPDATE, *_notes(messages), messages.subject_id)
+    await tx.write(_UPDATE, *_notes(messages), messages.subject_id)
 
 
 async def restore(tx: Transaction, messages: MessageSet, *, repaint: bool) -> None:
     """From an export."""
-    await tx.execute(_INSERT, *messages[:5], *_notes(messages))
+    await tx.execute(_INSERT, *messages[:4], *_notes(messages))
     if repaint:
         await timers.set_to(tx, repaint_timer(messages), tx.now)
 
@@ -181,22 +206,24 @@ async def forget_dead_tokens(db: Database) -> None:
     while True:
         async with db.transaction() as tx:
             found = await tx.fetch(f"{_SELECT} WHERE token_expires_at <= ? LIMIT ?", tx.now, _SETS_AT_ONCE)
-            kept = [each.without_tokens(partial(_has_dead_token, now=tx.now)) for each in map(_from_row, found)]
+            kept = [each.without_tokens_dead_by(tx.now) for each in map(from_row, found)]
             await tx.execute_many(_UPDATE, [(*_notes(each), each.subject_id) for each in kept])
         if len(found) < _SETS_AT_ONCE:
             return
 
 
-def _has_dead_token(message: PostedMessage, now: float) -> bool:
-    return message.token is not None and message.token.expires_at <= now
+def _answer_to(action: Action, message: PostedMessage, now: float) -> ExpectedAnswer:
+    assert action.token
+    return ExpectedAnswer(action.id, now + LEASE_SECONDS, message.but(token=Token.issued(action.token, now)))
 
 
 def _notes(messages: MessageSet) -> Row:
     packed = (msgspec.json.encode(each).decode() for each in (messages.messages, messages.expected))
-    return *packed, messages.forbidden, messages.unseen_since, messages.token_expires_at
+    return messages.wanted, *packed, messages.forbidden, messages.unseen_since, messages.token_expires_at
 
 
-def _from_row(row: Row) -> MessageSet:
+def from_row(row: Row) -> MessageSet:
+    """Read a selection of `COLUMNS`."""
     *subject, messages, expected, forbidden, unseen_since = row
     notes = unpack_messages(row[0], messages), _unpacked(_unpack_expected, row[0], expected)
     return MessageSet._make((*subject, *notes, bool(forbidden), unseen_since))

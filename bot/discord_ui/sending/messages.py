@@ -1,6 +1,7 @@
 """A Post as the arguments that discord.py takes."""
 
 import logging
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -55,7 +56,8 @@ class Message(NamedTuple):
 
     def _in_common(self) -> dict[str, Any]:
         post = self.post
-        embeds = [_embed(each, self.has_picture) for each in post.embeds]
+        alt_texts = {file.filename: file.description for file in self.files if self.has_picture}
+        embeds = [_embed(each, alt_texts) for each in post.embeds]
         arguments: dict[str, Any] = {"content": post.content or None, "embeds": embeds}
         if post.pings or post.pinged_role:
             users = [discord.Object(each) for each in post.pings]
@@ -75,13 +77,13 @@ def build_message(render: Render, words: Wording, portraits: Portraits = no_port
         except Exception:
             log.exception("Could not draw %s, so the message goes as text", picture.name)
             return build_message(render, words._replace(pictures=False))
-        files.append(discord.File(BytesIO(content), picture.name, description=picture.alt))
+        files.append(discord.File(BytesIO(content), picture.name, description=picture.describe()))
     if post.download:
         files.append(discord.File(BytesIO(post.download.content), post.download.name))
     return Message(post, files, has_picture=bool(pictures))
 
 
-def _embed(embed: Embed, with_picture: bool) -> discord.Embed:
+def _embed(embed: Embed, alt_texts: Mapping[str, str | None]) -> discord.Embed:
     """From a dict, because `Embed.set_image` takes no alt text."""
     data: dict[str, Any] = {"type": "rich", "color": embed.colour}
     if embed.title:
@@ -92,8 +94,8 @@ def _embed(embed: Embed, with_picture: bool) -> discord.Embed:
         data["fields"] = [{"name": name, "value": value, "inline": False} for name, value in embed.fields]
     if embed.footer:
         data["footer"] = {"text": embed.footer}
-    if embed.picture and with_picture:
-        data["image"] = {"url": f"attachment://{embed.picture.name}", "description": embed.picture.alt}
+    if embed.picture and embed.picture.name in alt_texts:
+        data["image"] = {"url": f"attachment://{embed.picture.name}", "description": alt_texts[embed.picture.name]}
     return discord.Embed.from_dict(data)
 
 

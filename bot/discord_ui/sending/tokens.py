@@ -24,56 +24,60 @@ class TokenSender:
         self._refused: set[Token] = set()  # each refusal counts towards a ban of the address
 
     async def edit(self, channel_id: int, posted: PostedMessage, render: Render, words: Wording) -> Sent | None:
-        if not (webhook := self._webhook(posted)):
+        if not (token := self._usable_token(posted)):
             return None
 
         async def request(message: Message) -> int:
-            return (await webhook.edit_message(_key(posted), **message.for_edit())).id
+            return (await self._webhook(token).edit_message(_key(posted, token), **message.for_edit())).id
 
         try:
             return await self._delivery.message(request, render, words, "an edit by token", channel_id=channel_id)
         except SendFailed as failure:
-            if self._gives_way(posted, failure):
+            if self._gives_way(token, failure):
                 return None
             raise
 
     async def delete(self, posted: PostedMessage) -> bool:
-        if not (webhook := self._webhook(posted)):
+        if not (token := self._usable_token(posted)):
             return False
         try:
-            await self._delivery.request(webhook.delete_message(_key(posted)), "a deletion by token")
+            await self._delivery.request(
+                self._webhook(token).delete_message(_key(posted, token)), "a deletion by token"
+            )
         except SendFailed as failure:
-            if self._gives_way(posted, failure):
+            if self._gives_way(token, failure):
                 return False
             raise
         return True
 
     async def fetch_answer(self, posted: PostedMessage) -> discord.WebhookMessage | None:
         """Raises SendFailed only if it is worth asking again."""
-        if not (webhook := self._webhook(posted)):
+        if not (token := self._usable_token(posted)):
             return None
         try:
-            request = webhook.fetch_message(ORIGINAL_RESPONSE)
+            request = self._webhook(token).fetch_message(ORIGINAL_RESPONSE)
             return await self._delivery.request(request, "a question about an earlier answer")
         except SendFailed as failure:
             if failure.kind is ErrorKind.PASSING:
                 raise
             return None
 
-    def _gives_way(self, posted: PostedMessage, failure: SendFailed) -> bool:
+    def _usable_token(self, posted: PostedMessage) -> Token | None:
+        now = self._clock.now()
+        return next((token for token in posted.tokens if token not in self._refused and token.expires_at > now), None)
+
+    def _gives_way(self, token: Token, failure: SendFailed) -> bool:
         """Whether the token is of no use. If so, it is not tried again."""
-        if not posted.token or failure.kind not in _TRY_THE_CHANNEL:
+        if failure.kind not in _TRY_THE_CHANNEL:
             return False
         now = self._clock.now()
-        self._refused = {token for token in self._refused if token.expires_at > now} | {posted.token}
+        self._refused = {each for each in self._refused if each.expires_at > now} | {token}
         return True
 
-    def _webhook(self, posted: PostedMessage) -> discord.Webhook | None:
-        if not posted.token or posted.token in self._refused or posted.token.expires_at <= self._clock.now():
-            return None
+    def _webhook(self, token: Token) -> discord.Webhook:
         assert self._client.application_id
-        return discord.Webhook.partial(self._client.application_id, posted.token.value, client=self._client)
+        return discord.Webhook.partial(self._client.application_id, token.value, client=self._client)
 
 
-def _key(posted: PostedMessage) -> int:
-    return ORIGINAL_RESPONSE if posted.token and posted.token.for_original else posted.message_id
+def _key(posted: PostedMessage, token: Token) -> int:
+    return ORIGINAL_RESPONSE if token.for_original else posted.message_id

@@ -38,7 +38,7 @@ def bracket_picture(words: Wording, stages: Sequence[Stage], champion: Person | 
     if not people:
         return None
     draw = partial(_draw, stages=stages, people=people, champion=champion)
-    return picture("bracket.png", words, people, draw, _describe(words, stages, champion))
+    return picture("bracket.png", words, people, draw, partial(_describe, words, stages, champion))
 
 
 def _describe(words: Wording, stages: Sequence[Stage], champion: Person | None) -> str:

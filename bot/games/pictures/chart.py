@@ -37,7 +37,7 @@ def chart_picture(words: Wording, players: Players, story: Story) -> Picture | N
     )
     if story.turning_point:
         alt = join_sentences(alt, words.say("The turning point was round {number}.", number=story.turning_point))
-    return picture("chart.png", words, players, partial(_draw, story=story), alt)
+    return picture("chart.png", words, players, partial(_draw, story=story), lambda: alt)
 
 
 def _draw(frame: Frame, story: Story) -> None:

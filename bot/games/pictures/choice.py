@@ -31,8 +31,8 @@ def choice_picture(
 ) -> Picture:
     """Return the picture of a choice. In Review, `marks` is the place that `own_seat` kept, and the best place."""
     draw = partial(_draw, position=position, marks=marks, own_seat=own_seat)
-    alt = _describe(words, players, position, _tags(words, position, marks, own_seat))
-    return picture(FILE_NAME, words, players, draw, alt)
+    describe = partial(_describe, words, players, position, _tags(words, position, marks, own_seat))
+    return picture(FILE_NAME, words, players, draw, describe)
 
 
 def _tags(words: Wording, position: Position, marks: tuple[int, int] | None, own_seat: Seat) -> Tags:

@@ -71,15 +71,17 @@ class Frame(Canvas):
                 self.fill(half, colours.dim)
 
 
-def picture(name: str, words: Wording, people: Sequence[Person], draw: Callable[[Frame], None], alt: str) -> Picture:
-    """Return a picture that is drawn only if it is to be sent."""
+def picture(
+    name: str, words: Wording, people: Sequence[Person], draw: Callable[[Frame], None], describe: Callable[[], str]
+) -> Picture:
+    """Return a picture that is drawn and described only if it is to be sent."""
 
     def png(portraits: Portraits) -> bytes:
         frame = Frame(words, people, portraits)
         draw(frame)
         return frame.png()
 
-    return Picture(name, png, alt)
+    return Picture(name, png, describe)
 
 
 def side(seat: Seat, x: int) -> int:

@@ -33,7 +33,9 @@ def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:
     for place, people, score in steps:
         names = words.listing(map(words.plain_name, people[:MOST_ON_A_STEP]), max(len(people) - MOST_ON_A_STEP, 0))
         told.append(words.say("Place {place}: {points}", place=place, points=f"{names}, {score(words)}"))
-    return picture("podium.png", words, people_on(steps), partial(_draw, steps=steps), alt_text.sentences(told))
+    return picture(
+        "podium.png", words, people_on(steps), partial(_draw, steps=steps), partial(alt_text.sentences, told)
+    )
 
 
 def people_on(steps: Sequence[Step]) -> list[Person]:

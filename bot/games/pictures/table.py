@@ -35,17 +35,17 @@ def flip_picture(
 ) -> Picture:
     """Return the table before a round of Classic is settled. A seat that has not flipped shows its backs."""
     draw = partial(_draw_flip, decks=decks, flipped=flipped, awaited=awaited)
-    return picture(FILE_NAME, words, players, draw, alt_text.of_flip(words, players, decks, flipped))
+    return picture(FILE_NAME, words, players, draw, partial(alt_text.of_flip, words, players, decks, flipped))
 
 
 def suspense_picture(words: Wording, players: Players, clash: Clash) -> Picture:
     draw = partial(_draw_suspense, clash=clash)
-    return picture(FILE_NAME, words, players, draw, alt_text.of_suspense(words, players, clash))
+    return picture(FILE_NAME, words, players, draw, partial(alt_text.of_suspense, words, players, clash))
 
 
 def round_picture(words: Wording, players: Players, played: Round, kept: Kept = NOTHING_KEPT) -> Picture:
     draw = partial(_draw_round, played=played, kept=kept)
-    return picture(FILE_NAME, words, players, draw, alt_text.of_round(words, players, played, kept))
+    return picture(FILE_NAME, words, players, draw, partial(alt_text.of_round, words, players, played, kept))
 
 
 def last_picture(
@@ -58,7 +58,9 @@ def last_picture(
 ) -> Picture:
     """Return the winner above the round that ended the game. After a resignation there is no such round."""
     draw = partial(_draw_last, outcome=outcome, decks=decks, last=last, kept=kept)
-    return picture(FILE_NAME, words, players, draw, alt_text.of_ending(words, players, outcome, decks, last, kept))
+    return picture(
+        FILE_NAME, words, players, draw, partial(alt_text.of_ending, words, players, outcome, decks, last, kept)
+    )
 
 
 def early_resignation_picture(words: Wording, players: Players, resigned: Seat, decks: tuple[int, int]) -> Picture:
@@ -66,7 +68,7 @@ def early_resignation_picture(words: Wording, players: Players, resigned: Seat, 
     draw = partial(_draw_early_resignation, resigned=resigned, decks=decks)
     told = words.say("{player} resigned", player=words.plain_name(players[resigned]))
     return picture(
-        FILE_NAME, words, players, draw, alt_text.sentences([told, alt_text.of_decks(words, players, decks)])
+        FILE_NAME, words, players, draw, partial(alt_text.sentences, [told, alt_text.of_decks(words, players, decks)])
     )
 
 

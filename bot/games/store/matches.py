@@ -6,6 +6,7 @@ from bot.core.people import Person
 from bot.core.shards import Shards
 from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
+from bot.discord_ui.posted import MessageSet
 from bot.games.challenge import Challenge
 from bot.games.daily import Day
 from bot.games.match import AnyGame, Match, Status, scope_of
@@ -23,6 +24,7 @@ COUNTS_FOR_BOTH = f"""
     AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'
 """
 _SELECT = f"SELECT {COLUMNS} FROM {TABLES}"
+_SELECT_WITH_MESSAGES = f"SELECT {COLUMNS}, {notes.COLUMNS} FROM {TABLES} LEFT JOIN live_messages ON subject_id = m.id"
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
 _UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[OF_A_MOVE])} WHERE id = ? AND status = 'playing'"
@@ -37,13 +39,22 @@ _CLOSED_CHALLENGES = "FROM matches WHERE dealt IS NULL AND since < ? AND status 
 
 
 async def save(tx: Transaction, game: AnyGame) -> None:
-    assert tx.holds(scope_of(game)), "another transaction may be changing this game"
-    row = to_row(game)
+    row = _row_to_save(tx, game)
     is_in_play = game.status is Status.PLAYING
     if is_in_play and await tx.execute(_UPDATE_IN_PLAY, *list(row)[OF_A_MOVE], game.id):
         return
     if not await tx.execute(_UPDATE, *row[1:], game.id):
         await tx.execute(_INSERT, *row)
+
+
+async def save_move(tx: Transaction, match: Match) -> None:
+    """Save a match that is stored as in play, and still is."""
+    await tx.write(_UPDATE_IN_PLAY, *list(_row_to_save(tx, match))[OF_A_MOVE], match.id)
+
+
+def _row_to_save(tx: Transaction, game: AnyGame) -> GameRow:
+    assert tx.holds(scope_of(game)), "another transaction may be changing this game"
+    return to_row(game)
 
 
 async def insert(tx: Transaction, game: AnyGame) -> None:
@@ -90,6 +101,23 @@ async def find_match(db: Reader, where: str, *args: object) -> Match | None:
 
 async def by_id(db: Reader, game_id: int) -> AnyGame | None:
     return next(iter(await find(db, "m.id = ?", game_id)), None)
+
+
+async def by_id_with_messages(db: Reader, game_id: int) -> tuple[AnyGame | None, MessageSet | None]:
+    return await _with_messages(db, "m.id = ?", game_id)
+
+
+async def playing_with_messages(db: Reader, channel_id: int) -> tuple[AnyGame | None, MessageSet | None]:
+    return await _with_messages(db, _PLAYING_IN, channel_id)
+
+
+async def _with_messages(db: Reader, where: str, *args: object) -> tuple[AnyGame | None, MessageSet | None]:
+    """Return one game and the notes on its messages, in one trip."""
+    if not (row := await db.fetch_one(f"{_SELECT_WITH_MESSAGES} WHERE {where}", *args)):
+        return None, None
+    notes_begin = len(row) - len(MessageSet._fields)
+    game = next(iter(readable([row[:notes_begin]], from_row, "game")), None)
+    return game, notes.from_row(row[notes_begin:]) if row[notes_begin] else None
 
 
 async def match_by_id(db: Reader, match_id: int) -> Match | None:

@@ -18,6 +18,7 @@ from bot.storage.backend import (
     Locked,
     NeedsAttention,
     Row,
+    Statement,
     StorageError,
     in_time,
 )
@@ -34,6 +35,8 @@ _cursor_numbers = count()
 
 
 class _Connection:
+    skip_locked = "FOR UPDATE SKIP LOCKED"
+
     def __init__(self, raw: Any, timeout: float | None) -> None:
         self._raw = raw
         self._timeout = timeout
@@ -57,6 +60,10 @@ class _Connection:
             await self._raw.executemany(_numbered(sql), rows, timeout=self._timeout)
         except FAILURES as error:
             raise translated(error, sql) from None
+
+    async def execute_together(self, statements: Sequence[Statement]) -> None:
+        sql = _as_one(*(sql for sql, _ in statements))
+        await self.execute(sql, *(value for _, args in statements for value in args))
 
     async def lock_records(self, user_ids: Collection[int]) -> None:
         if user_ids:
@@ -197,6 +204,13 @@ class Postgres:
             with suppress(StorageError, BadStatement):  # whoever is waiting reports a database that fails
                 if self._writers and await self.fetch(locks.end_orphans()):
                     log.warning("Ended a session that held a write lock and had gone silent")
+
+
+@lru_cache(maxsize=256)
+def _as_one(*statements: str) -> str:
+    *others, last = statements
+    parts = ", ".join(f"write_{number} AS ({sql})" for number, sql in enumerate(others))
+    return f"WITH {parts} {last}" if others else last
 
 
 @lru_cache(maxsize=1024)

@@ -60,7 +60,8 @@ class Pool:
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Any]:
         try:
-            raw = await self._pool.acquire(timeout=TIMEOUT_SECONDS)
+            async with asyncio.timeout(TIMEOUT_SECONDS):  # asyncpg's own would cost a task
+                raw = await self._pool.acquire()
         except FAILURES as error:
             raise unavailable(error) from None
         try:

@@ -4,11 +4,11 @@ import asyncio
 import logging
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import TypeVar
 
 import aiosqlite
 
@@ -20,14 +20,17 @@ from bot.storage.backend import (
     Locked,
     NeedsAttention,
     Row,
+    Statement,
     StorageError,
     Writer,
 )
 from bot.storage.sqlite import files, writers
+from bot.storage.sqlite.trips import on_its_thread
 from bot.storage.sqlite.turns import Turns
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 # Short, and retried from the event loop, so that a shutdown is never stuck inside SQLite.
 _BUSY_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
@@ -39,29 +42,53 @@ _THROWAWAY = ("journal_mode = MEMORY", "synchronous = OFF", "foreign_keys = ON")
 
 
 class _Connection:
+    skip_locked = ""  # there is no other writer
+
     def __init__(self, raw: aiosqlite.Connection, path: Path) -> None:
         self.raw = raw
         self._path = path
+        self._opening: str | None = None
+
+    def open_next_trip_with(self, sql: str | None) -> bool:
+        """Have a statement run just before the next, or None withdraw it. Returns whether one was still waiting."""
+        was_waiting = self._opening is not None
+        self._opening = sql
+        return was_waiting
 
     async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
         give_up_at = time.monotonic() + TIMEOUT_SECONDS
         while True:
             try:
-                return cast(list[Row], await self.raw.execute_fetchall(sql, args))
-            except sqlite3.Error as error:
-                if not _is_busy(error) or time.monotonic() > give_up_at:
-                    raise _translated(error, sql, self._path) from error
+                return await self._trip(sql, lambda raw: raw.execute(sql, args).fetchall())
+            except Locked:
+                if time.monotonic() > give_up_at:
+                    raise
                 await asyncio.sleep(0.01)
 
     async def execute(self, sql: str, *args: object) -> int:
-        try:
-            return (await self.raw.execute(sql, args)).rowcount
-        except sqlite3.Error as error:
-            raise _translated(error, sql, self._path) from error
+        return await self._trip(sql, lambda raw: raw.execute(sql, args).rowcount)
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
+        await self._trip(sql, lambda raw: raw.executemany(sql, rows).close())
+
+    async def execute_together(self, statements: Sequence[Statement]) -> None:
+        def execute_each(raw: sqlite3.Connection) -> None:
+            for sql, args in statements:
+                raw.execute(sql, args)
+
+        await self._trip("; ".join(sql for sql, _ in statements), execute_each)
+
+    async def _trip(self, sql: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        opening = self._opening
+        self._opening = None
+
+        def with_opening(raw: sqlite3.Connection) -> T:
+            if opening:
+                raw.execute(opening)
+            return work(raw)
+
         try:
-            await self.raw.executemany(sql, rows)
+            return await on_its_thread(self.raw, with_opening)
         except sqlite3.Error as error:
             raise _translated(error, sql, self._path) from error
 
@@ -88,7 +115,7 @@ class SQLite:
         self._reading = reading
         self._writing = writing
         self._writing_lock = asyncio.Lock()
-        self._turns = Turns(self)
+        self._turns = Turns(self.writer)
         self._committed = asyncio.Event()
         self._folding = asyncio.create_task(self._fold_the_log_when_idle())
 

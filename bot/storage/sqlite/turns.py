@@ -1,63 +1,72 @@
 """Transactions take turns. Those that wait at the same moment share a commit, and so one sync of the disk."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from typing import Protocol
 
-from bot.storage.backend import Backend, StorageError, Writer, in_time
+from bot.storage.backend import StorageError, Writer, in_time
+
+
+class _Writer(Writer, Protocol):
+    def open_next_trip_with(self, sql: str | None) -> bool: ...
 
 
 class _SharedCommit:
     """A transaction of the database's own that is done, and that others may join as savepoints until it commits."""
 
-    def __init__(self, writer: Writer, ending: AsyncExitStack, turn: asyncio.Lock) -> None:
+    def __init__(self, writer: _Writer, ending: AsyncExitStack, turn: asyncio.Lock) -> None:
         self._writer = writer
         self._is_spoilt = False
-        self._marking: asyncio.Task[None] | None = None  # the latest SAVEPOINT, or rollback to one
+        self._undoing: asyncio.Task[None] | None = None  # the latest rollback to a savepoint
         self.is_open = True
         self._task = asyncio.create_task(self._commit(ending, turn))
 
     @asynccontextmanager
-    async def savepoint(self) -> AsyncIterator[Writer]:
-        await self._after_marking()
+    async def savepoint(self) -> AsyncIterator[_Writer]:
+        await self._after_undoing()
         if self._is_spoilt:
             raise StorageError("it failed a moment ago")
-        await self._mark("SAVEPOINT turn")
+        self._writer.open_next_trip_with("SAVEPOINT turn")
         try:
             yield self._writer
         except StorageError:  # after which the database may have rolled back the rest too
             self._is_spoilt = True
             raise
         except BaseException:
-            await self._mark("ROLLBACK TO SAVEPOINT turn")
+            has_done_nothing = self._writer.open_next_trip_with(None)
+            if not has_done_nothing:
+                await self._undo()
             raise
+        finally:
+            self._writer.open_next_trip_with(None)
 
     async def outcome(self) -> None:
         if error := await asyncio.shield(self._task):
             raise error
 
-    async def _mark(self, sql: str) -> None:
-        """Run the statement to its end, even if the caller is cancelled. Cut short, it would cost all the commit."""
+    async def _undo(self) -> None:
+        """Roll back to the savepoint, even if the caller is cancelled. Cut short, it would cost all the commit."""
 
         async def run() -> None:
-            self._is_spoilt = True  # until it is known to have worked
-            await self._writer.execute(sql)
+            await self._writer.execute("ROLLBACK TO SAVEPOINT turn")
             self._is_spoilt = False
 
-        self._marking = asyncio.create_task(run())
-        await asyncio.shield(self._marking)
+        self._is_spoilt = True  # until it is known to have worked
+        self._undoing = asyncio.create_task(run())
+        await asyncio.shield(self._undoing)
 
-    async def _after_marking(self) -> None:
-        """Wait for a statement that a cancelled transaction has left under way."""
-        if self._marking and not self._marking.done():
-            await asyncio.wait([self._marking])
+    async def _after_undoing(self) -> None:
+        """Wait for a rollback that a cancelled transaction has left under way."""
+        if self._undoing and not self._undoing.done():
+            await asyncio.wait([self._undoing])
 
     async def _commit(self, ending: AsyncExitStack, turn: asyncio.Lock) -> StorageError | None:
         """It gets in line behind those who are waiting now, and so they join it."""
         try:
             async with turn, ending:
                 self.is_open = False
-                await self._after_marking()
+                await self._after_undoing()
                 if self._is_spoilt:
                     raise StorageError("it failed in a transaction that was to share the commit")
         except StorageError as error:
@@ -66,8 +75,8 @@ class _SharedCommit:
 
 
 class Turns:
-    def __init__(self, database: Backend) -> None:
-        self._database = database
+    def __init__(self, begin: Callable[[], AbstractAsyncContextManager[_Writer]]) -> None:
+        self._begin = begin
         self._turn = asyncio.Lock()
         self._latest: _SharedCommit | None = None
 
@@ -80,7 +89,7 @@ class Turns:
                 async with in_time():
                     await turn.enter_async_context(self._turn)
                     shared = self._latest if self._latest and self._latest.is_open else None
-                    writer = await ending.enter_async_context(shared.savepoint() if shared else self._database.writer())
+                    writer = await ending.enter_async_context(shared.savepoint() if shared else self._begin())
                 yield writer
                 if not shared:
                     shared = self._latest = _SharedCommit(writer, ending.pop_all(), self._turn)
