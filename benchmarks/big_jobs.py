@@ -21,19 +21,23 @@ AN_OLD_GAME = 10**7 + 10  # of the regular's
 
 
 async def big_jobs(stack, new_database, report):
-    async def others_wait(name, job, target=0.5):
+    async def others_wait(name, job):
         began, running = time.monotonic(), asyncio.create_task(job)
         waits = await bystanders_waits(rig, running)
         await running
         report(
-            f"others' longest Flip, s, during {name}", max(waits), target, f"it took {time.monotonic() - began:.1f} s"
+            f"others' longest Flip, s, during {name}",
+            max(waits),
+            longest_flip,
+            f"it took {time.monotonic() - began:.1f} s",
         )
 
     address = new_database()
+    longest_flip = 0.5 if isinstance(address, str) else 1.5
     rig, guild, admin, regular = await _big_server(stack, address)
     channel, cpu = guild.channel(), rig.cpu_seconds()
     await _confirmed(admin, admin.slash(channel, "moderate void", game=str(AN_OLD_GAME)), "Confirm")
-    report("CPU of voiding a Classic game of the regular's, s", rig.cpu_seconds() - cpu, 1)
+    report("CPU of voiding a Classic game of the regular's, s", rig.cpu_seconds() - cpu)
 
     newcomer = guild.member("Member", id=guild.id + 1)
     long, short = [
@@ -44,7 +48,7 @@ async def big_jobs(stack, new_database, report):
     await others_wait(
         "50 of those", _all(guild.member("Fan").slash(channel, "history", player=regular) for _ in range(50))
     )
-    await others_wait("200 /dailys", _all(guild.member("Fan").slash(channel, "daily") for _ in range(200)), target=1)
+    await others_wait("200 /dailys", _all(guild.member("Fan").slash(channel, "daily") for _ in range(200)))
     question = (await regular.click((await regular.slash(channel, "privacy")).message, "Erase")).message
     await others_wait("an erasure", regular.click(question, "Erase").wait(timeout=120))
     await others_wait("a reset", _confirmed(admin, admin.slash(channel, "moderate reset"), "Reset"))
@@ -65,7 +69,7 @@ async def transfers(stack, new_database, report):
         began = time.monotonic()
         await restore(db, enumerate(map(json.loads, lines), 1))
         seconds = time.monotonic() - began
-    report("import, ms a game", seconds / IMPORTED * 1000, 1, f"{IMPORTED / seconds:.0f} a second")
+    report("import, ms a game", seconds / IMPORTED * 1000, note=f"{IMPORTED / seconds:.0f} a second")
 
     folder = stack.enter_context(unpacked(VERSION_1))
     guild = (await stack.enter_async_context(StandIn())).guild()

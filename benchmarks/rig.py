@@ -48,12 +48,17 @@ class Rig:
         pictures="off",
         argv=None,
         release=None,
+        processes=1,
+        proxy=None,
         **seeding,
     ):
-        """With `argv` it runs another program in the bot's place, and needs no database. `release` is a folder."""
+        """With `argv` it runs another program in the bot's place, and needs no database. `release` is a folder.
+
+        Each of several `processes` has a shard. With a `proxy` they reach the database through that.
+        """
         rig = cls()
-        rig.discord = await stack.enter_async_context(StandIn(remember=False))
-        guilds = [rig.discord.guild() for _ in range(servers)]
+        rig.discord = await stack.enter_async_context(StandIn(shards=processes, remember=False))
+        guilds = [rig.discord.guild(number % processes) for number in range(servers)]
         seats = (guilds[number % servers] for number in range(games))
         tables = [(guild.channel(), (guild.member("Ann"), guild.member("Bob"))) for guild in seats]
         rig._places = [guild.channel() for guild in guilds]
@@ -72,8 +77,13 @@ class Rig:
                 await seed_a_release(release, address, tables, past, members)
             else:
                 await seed(address, tables, past, members, **seeding)
-            url = url_of(address)
-            process = BotProcess(rig.discord, {"DATABASE_URL": url, "PICTURES": pictures}, cwd=release)
+            env = {"DATABASE_URL": proxy.in_front_of(address) if proxy else url_of(address), "PICTURES": pictures}
+            process, *others = (
+                BotProcess(rig.discord, env | {"SHARD_COUNT": processes, "SHARD_IDS": str(shard)}, cwd=release)
+                for shard in range(processes)
+            )
+            for other in others:
+                await stack.enter_async_context(other)
         rig.bot = await stack.enter_async_context(process)
         rig._process = psutil.Process(rig.bot.pid)
         return rig
@@ -85,6 +95,10 @@ class Rig:
     @property
     def games_in_play(self):
         return len(self._tables)
+
+    @property
+    def busy_channel(self):
+        return self._tables[0].channel
 
     def leave_out(self, guild):
         self._tables = deque(table for table in self._tables if table.channel.guild is not guild)

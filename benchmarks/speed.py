@@ -13,9 +13,11 @@ from statistics import mean, median, quantiles
 from benchmarks.arena import arena, small_arenas
 from benchmarks.big_jobs import big_jobs, transfers
 from benchmarks.busy_hour import busy_hour
+from benchmarks.everything import everything
 from benchmarks.floods import floods
 from benchmarks.frames import frames
 from benchmarks.rig import IN_FLIGHT, Rig
+from benchmarks.scaling import round_trips, searches
 from benchmarks.tactics import tactics
 from tests.support import postgres
 from tests.support.releases import VERSION_2, unpacked
@@ -27,12 +29,15 @@ BARE_BOT = [sys.executable, "-m", "benchmarks.bare_bot"]
 missed = []
 
 
-def report(measure, value, target=None, note=""):
-    verdict = "" if target is None else f"target {target:g}"
-    if target is not None and value > target:
-        verdict += " MISSED"
-        missed.append(measure)
-    print(f"  {measure:<58}{value:8.2f}  {verdict:<18}{note}", flush=True)
+def report(measure, value, target=None, note="", *, least=None):
+    """Print a figure. It must be no more than any `target`, and no less than any `least`."""
+    verdict = ""
+    if target is not None or least:
+        verdict = f"target {least or target:g}"
+        if value < least if least else value > target:
+            verdict += " MISSED"
+            missed.append(measure)
+    print(f"  {measure:<58}{value:8.2f}  {verdict:<19}{note}", flush=True)
 
 
 async def in_turns(loads, size, rounds=ROUNDS, in_flight=IN_FLIGHT):
@@ -129,14 +134,22 @@ async def memory(stack, new_database):
 
 
 PARTS = {each.__name__: each for each in (presses, presses_at_once, flips, growth, crowd, memory)}
-PARTS["frames"] = partial(frames, report=report)
-PARTS["floods"] = partial(floods, report=report)
-PARTS["big_jobs"] = partial(big_jobs, report=report)
-PARTS["transfers"] = partial(transfers, report=report)
-PARTS["arena"] = partial(arena, report=report)
-PARTS["small_arenas"] = partial(small_arenas, report=report)
-PARTS["busy_hour"] = partial(busy_hour, report=report)
-PARTS["tactics"] = partial(tactics, report=report)
+PARTS |= {
+    each.__name__: partial(each, report=report)
+    for each in (
+        round_trips,
+        searches,
+        everything,
+        frames,
+        floods,
+        big_jobs,
+        transfers,
+        arena,
+        small_arenas,
+        busy_hour,
+        tactics,
+    )
+}
 
 
 async def main(databases, parts):

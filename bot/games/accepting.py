@@ -88,7 +88,7 @@ async def close_searches(tx: Transaction, match: Match) -> None:
     One on another server is left to a timer, which this server's process runs at once.
     """
     channel_id = match.place.parent_id or match.place.channel_id
-    for search in await matches.challenges_to_anyone_by(tx, match.players):
+    for search in await matches.challenges_to_anyone_by(tx, *match.players):
         asked_for_this = search.terms == match.terms and search.place.channel_id == channel_id
         if search.id == match.id or (match.terms.is_slow and not asked_for_this):
             continue

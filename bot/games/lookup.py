@@ -134,7 +134,9 @@ async def open_games(db: Reader, action: Action) -> list[tuple[ChallengeView | M
     """The caller's games and challenges, each with its link. A private one is found only on its own server."""
     games = await matches.open_for(db, action.person.id)
     listed = [game for game in games if not game.place.is_private or is_found_by(game, action)]
-    return [(view_of(game, action.person.id), await link_to(db, game)) for game in listed]
+    messages = await notes.find_many(db, [game.id for game in listed]) if listed else {}
+    live_ids = {game_id: each.live_id for game_id, each in messages.items()}
+    return [(view_of(game, action.person.id), game.place.link(live_ids.get(game.id))) for game in listed]
 
 
 async def own_lines(db: Reader, action: Action) -> list[Phrase]:

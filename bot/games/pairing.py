@@ -1,9 +1,9 @@
 """Two challenges to anyone, on the same terms and in one channel, become a game. The oldest goes first."""
 
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
 from typing import NamedTuple
 
 from bot.core.people import Action
@@ -15,6 +15,7 @@ from bot.games.accepting import NeedsThread, Room
 from bot.games.challenge import Challenge
 from bot.games.match import AnyGame
 from bot.games.store import barriers, matches
+from bot.games.terms import Terms
 from bot.storage import timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
@@ -26,9 +27,10 @@ class Pair(NamedTuple):
     older: Challenge
     newer: Challenge
 
-    @property
-    def people(self) -> frozenset[int]:
-        return frozenset((self.older.challenger.id, self.newer.challenger.id))
+    def is_allowed(self, blocks: barriers.Blocks) -> bool:
+        """Return whether they are two people, of whom neither blocks the other. A ban closes a person's challenges."""
+        people = frozenset((self.older.challenger.id, self.newer.challenger.id))
+        return len(people) == 2 and people not in blocks
 
     @property
     def can_use_threads(self) -> bool:
@@ -41,7 +43,7 @@ async def open_to_anyone(tx: Transaction, action: Action, made: Challenge, room:
 
     Threads are made there, one at a time, so that a crowd does not race for the same partner.
     """
-    pairs = await _possible_pairs(tx, [*await waiting_in(tx, made.place.channel_id), made])
+    pairs = await _first_pairs(tx, [*await waiting_in(tx, made.place.channel_id), made])
     if pairs and pairs[0].newer is made:
         with suppress(NeedsThread, Refusal):
             return await lifecycle.save(tx, await accepting.begin(tx, action, pairs[0].older, room), answering=action)
@@ -59,28 +61,33 @@ async def look_for_pairs(tx: Transaction, place: Place) -> None:
 
 
 async def own_on_these_terms(db: Reader, made: Challenge) -> Challenge | None:
-    waiting = await waiting_in(db, made.place.channel_id)
-    return next(
-        (each for each in waiting if (each.challenger.id, each.terms) == (made.challenger.id, made.terms)), None
-    )
+    """Return its challenger's open challenge to anyone in the same channel and on the same terms."""
+    for own in await matches.challenges_to_anyone_by(db, made.challenger):
+        if (own.place.channel_id, own.terms) == (made.place.channel_id, made.terms) and not own.has_lapsed(db.now):
+            return own
+    return None
 
 
 async def pair_of(db: Reader, challenge: Challenge) -> Pair | None:
-    """The one in which it is about to be dealt."""
-    taken: set[int] = set()
-    for pair in await _pairs_in(db, challenge.place.channel_id):
-        ids = {pair.older.id, pair.newer.id}
-        if taken.isdisjoint(ids):
-            if challenge.id in ids:
-                return pair
-            taken |= ids
+    """Return the pair in which it is about to be dealt."""
+    waiting = [each for each in await waiting_in(db, challenge.place.channel_id) if each.terms == challenge.terms]
+    blocks = await _blocks_among(db, waiting)
+    unpaired: list[Challenge] = []
+    for newer in waiting:
+        pairs = (Pair(older, newer) for older in unpaired)
+        if not (pair := next((each for each in pairs if each.is_allowed(blocks)), None)):
+            unpaired.append(newer)
+        elif challenge.id in (pair.older.id, pair.newer.id):
+            return pair
+        else:
+            unpaired.remove(pair.older)
     return None
 
 
 async def next_pairs(db: Reader, channel_id: int) -> list[Pair]:
     """The oldest for each kind of room, so that a pair who find none hold up nobody who would."""
     oldest: dict[tuple[bool, bool], Pair] = {}
-    for pair in await _pairs_in(db, channel_id):
+    for pair in await _first_pairs(db, await waiting_in(db, channel_id)):
         oldest.setdefault((pair.older.terms.is_slow, pair.can_use_threads), pair)
     return list(oldest.values())
 
@@ -90,7 +97,7 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
     older, newer = pair
     place = newer.place
     async with db.transaction(place.scope, newer.challenger.id) as tx:
-        if pair not in await _pairs_in(tx, place.channel_id):
+        if not await _is_still_possible(tx, pair):
             return
         as_if_pressed = Action(newer.id, place.guild_id, place.channel_id, newer.challenger, place.locale)
         match = await accepting.begin(tx, as_if_pressed, older, room)
@@ -102,12 +109,8 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
 async def do_without_threads(db: Database, pair: Pair) -> None:
     """Discord has refused them one, and would again."""
     async with db.transaction(pair.newer.place.scope) as tx:
-        if pair in await _pairs_in(tx, pair.newer.place.channel_id):
+        if await _is_still_possible(tx, pair):
             await matches.save(tx, replace(pair.newer, can_use_threads=False))
-
-
-async def _pairs_in(db: Reader, channel_id: int) -> list[Pair]:
-    return await _possible_pairs(db, await waiting_in(db, channel_id))
 
 
 async def waiting_in(db: Reader, channel_id: int) -> list[Challenge]:
@@ -116,8 +119,26 @@ async def waiting_in(db: Reader, channel_id: int) -> list[Challenge]:
     return [each for each in reversed(found) if not each.opponent and not each.has_lapsed(db.now)]
 
 
-async def _possible_pairs(db: Reader, waiting: Sequence[Challenge]) -> list[Pair]:
-    """Oldest first. A ban closes a person's challenges, so only blocks need a look."""
-    blocks = await barriers.blocks_among(db, [each.challenger.id for each in waiting])
-    pairs = [Pair(older, newer) for older, newer in combinations(waiting, 2) if older.terms == newer.terms]
-    return [each for each in pairs if len(each.people) == 2 and each.people not in blocks]
+async def _first_pairs(db: Reader, waiting: Sequence[Challenge]) -> list[Pair]:
+    """Pair each challenge with the next that can use threads, and with the next that cannot. The oldest come first."""
+    blocks = await _blocks_among(db, waiting)
+    later: defaultdict[tuple[Terms, bool], deque[Challenge]] = defaultdict(deque)
+    pairs = []
+    for older in reversed(waiting):
+        for can_use_threads in (True, False):
+            with_older = (Pair(older, newer) for newer in later[older.terms, can_use_threads])
+            if pair := next((each for each in with_older if each.is_allowed(blocks)), None):
+                pairs.append(pair)
+        later[older.terms, older.can_use_threads].appendleft(older)
+    place_of = {each.id: place for place, each in enumerate(waiting)}
+    return sorted(pairs, key=lambda pair: (place_of[pair.older.id], place_of[pair.newer.id]))
+
+
+async def _is_still_possible(db: Reader, pair: Pair) -> bool:
+    is_unchanged = await matches.by_ids(db, [each.id for each in pair]) == list(pair)
+    has_lapsed = any(each.has_lapsed(db.now) for each in pair)
+    return is_unchanged and not has_lapsed and pair.is_allowed(await _blocks_among(db, pair))
+
+
+async def _blocks_among(db: Reader, waiting: Sequence[Challenge]) -> barriers.Blocks:
+    return await barriers.blocks_among(db, [each.challenger.id for each in waiting])

@@ -45,8 +45,11 @@ async def make(tx: Transaction, purpose: Purpose, secret: str) -> str:
 
 
 async def ids_of(db: Reader, user_id: int) -> tuple[int, int]:
-    """Both ways in which a ban or a block may name a person: as they are, and as erased."""
-    key = await find(db, Purpose.ERASURE)
+    return both_ids(await find(db, Purpose.ERASURE), user_id)
+
+
+def both_ids(key: str | None, user_id: int) -> tuple[int, int]:
+    """Return both ways in which a ban or a block may name a person: as they are, and as erased."""
     return user_id, erased_id(key, user_id) if key else user_id
 
 

@@ -1,7 +1,8 @@
-"""A TCP proxy on loopback, between the bot and its database, that breaks a connection when told to."""
+"""A TCP proxy on loopback, between the bot and its database, that delays or breaks a connection when told to."""
 
 import asyncio
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 
 class Proxy:
@@ -9,6 +10,7 @@ class Proxy:
         self.server_port = None
         self._trap = None
         self._streams, self._tasks = [], []
+        self.round_trip = 0  # the seconds that it adds
         self.silent = False  # while it is, nothing passes either way on any connection
         self.sent = []  # what the bot sent, a read at a time
 
@@ -22,6 +24,11 @@ class Proxy:
         for stream in self._streams:
             stream.transport.abort()
         await asyncio.gather(*self._tasks)
+
+    def in_front_of(self, address):
+        """Return the address that reaches the same database through this proxy."""
+        self.server_port = urlsplit(address).port
+        return address.replace(f":{self.server_port}/", f":{self.port}/")
 
     def break_at(self, text, *, arrives, bot_hears, everything=False):
         """The next message with this text is its connection's last. The server is never told that it has ended.
@@ -53,6 +60,8 @@ class Proxy:
 
         async def downstream():
             while data := await _read(from_server):
+                if self.round_trip:
+                    await asyncio.sleep(self.round_trip)
                 if not broken and not self.silent:
                     to_bot.write(data)
             if not broken:

@@ -16,6 +16,7 @@ from bot.storage.timers import Timer
 
 CALL = "call_role"  # a kind of timer, for a challenge
 REST = "role_rests"  # and one for a server, which is not called while it is set
+MOST_LISTED = 3  # of each kind, so that the panel fits a phone
 _WAIT_SECONDS, _REST_SECONDS = 60, 60 * 60
 
 
@@ -37,7 +38,7 @@ async def panel(db: Reader, action: Action) -> Panel:
     links = {each: each.place.link(await notes.live_id(db, each.id)) for each in on}
     blockers = await barriers.blockers_of(db, me)
     to_watch = [
-        match_view(each)
+        each
         for each in ([] if action.outside_servers else await matches.on_show_in(db, action.guild_id))
         if each.find_seat(me) is None
         and blockers.isdisjoint(player.id for player in each.players)
@@ -48,8 +49,8 @@ async def panel(db: Reader, action: Action) -> Panel:
     return Panel(
         own_games=await lookup.open_games(db, action),
         own_lines=await lookup.own_lines(db, action),
-        looking=[(challenge_view(each), await lookup.link_to(db, each)) for each in looking],
-        to_watch=to_watch,
+        looking=[(challenge_view(each), await lookup.link_to(db, each)) for each in looking[:MOST_LISTED]],
+        to_watch=[match_view(each) for each in to_watch[:MOST_LISTED]],
         events=[partial(each.summary, link=link) for each, link in links.items() if not each.own_line(me, link)],
         is_on_server=not action.outside_servers,
         has_played=await matches.has_played(db, me),

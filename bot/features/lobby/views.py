@@ -3,24 +3,23 @@
 from bot.core.names import told_apart
 from bot.core.post import Button, Colour, Embed, Post, Style, fields_of
 from bot.core.wording import Wording
-from bot.features.lobby.service import Panel
+from bot.features.lobby.service import MOST_LISTED, Panel
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.own_games import own_rows
 from bot.games.terms import PACES
 from bot.games.visible import ChallengeView, MatchView
 
-_MOST_LISTED = 3  # of each kind, so that it fits a phone
 _BUTTONS_IN_A_ROW = 3
 _LONGEST_NAME = 14
 
 
 def panel(words: Wording, panel: Panel, is_alone: bool) -> Post:
     """`is_alone` is in the bot's own DM."""
-    own = own_rows(words, panel.own_games, _MOST_LISTED) + [line(words) for line in panel.own_lines[:_MOST_LISTED]]
+    own = own_rows(words, panel.own_games, MOST_LISTED) + [line(words) for line in panel.own_lines[:MOST_LISTED]]
     sections = {
         words.say("For you"): own,
-        words.say("Looking for a game"): [_looking(words, *each) for each in panel.looking[:_MOST_LISTED]],
-        words.say("Games to watch"): [_to_watch(words, each) for each in panel.to_watch[:_MOST_LISTED]],
+        words.say("Looking for a game"): [_looking(words, *each) for each in panel.looking],
+        words.say("Games to watch"): [_to_watch(words, each) for each in panel.to_watch],
         words.say("Next tournament"): [line(words) for line in panel.events[:1]],
     }
     fields = tuple(field for name, rows in sections.items() for field in fields_of(name, rows))

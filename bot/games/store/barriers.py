@@ -1,6 +1,7 @@
 """Who may not play, or not with whom: bans, blocks, and the limits on pings."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from bot.core.people import Action, Person
 from bot.core.refusals import Refusal
@@ -13,6 +14,7 @@ from engine.dealing import digest
 EVERYBODY = 0  # as whom a person blocks
 PING_SECONDS = 10 * 60
 MOST_PINGED = 5  # different people, within that time
+Blocks: TypeAlias = frozenset[frozenset[int]]  # pairs of people
 
 
 async def is_banned(db: Reader, guild_id: int, user_id: int) -> bool:
@@ -53,12 +55,13 @@ async def blocks_by_name(db: Reader, user_id: int, other_id: int) -> bool:
     return bool(blocked) and any(each in blocked for each in await keys.ids_of(db, other_id))
 
 
-async def blocks_among(db: Reader, user_ids: Sequence[int]) -> frozenset[frozenset[int]]:
+async def blocks_among(db: Reader, user_ids: Sequence[int]) -> Blocks:
     """The pairs of whom either blocks the other by name, for people who have all asked for a game."""
     sql = f"SELECT user_id, blocked_id FROM blocks WHERE user_id IN ({placeholders(len(user_ids))})"
     if not user_ids or not (blocks := await db.fetch(sql, *user_ids)):
         return frozenset()
-    named = {alias: user_id for user_id in user_ids for alias in await keys.ids_of(db, user_id)}
+    key = await keys.find(db, keys.Purpose.ERASURE)
+    named = {alias: user_id for user_id in user_ids for alias in keys.both_ids(key, user_id)}
     return frozenset(frozenset((user_id, named[blocked_id])) for user_id, blocked_id in blocks if blocked_id in named)
 
 

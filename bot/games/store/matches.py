@@ -149,9 +149,10 @@ async def challenges_in(db: Reader, channel_id: int) -> list[Challenge]:
     return [game for game in await find(db, where, channel_id) if isinstance(game, Challenge)]
 
 
-async def challenges_to_anyone_by(db: Reader, people: tuple[Person, Person]) -> list[Challenge]:
-    """Return those of either person that are open, in any channel, oldest first."""
-    where = "m.challenger_id IN (?, ?) AND m.ended_at IS NULL AND m.opponent_id IS NULL ORDER BY m.id"
+async def challenges_to_anyone_by(db: Reader, *people: Person) -> list[Challenge]:
+    """Return those of these people that are open, in any channel, oldest first."""
+    theirs = f"m.challenger_id IN ({placeholders(len(people))})"
+    where = f"{theirs} AND m.ended_at IS NULL AND m.opponent_id IS NULL ORDER BY m.id"
     return [game for game in await find(db, where, *(each.id for each in people)) if isinstance(game, Challenge)]
 
 

@@ -1,0 +1,68 @@
+"""What grows with the number of servers, and with a crowd in one channel."""
+
+import asyncio
+from statistics import mean, median
+
+from benchmarks.rig import Rig
+from tests.hosting.proxy import Proxy
+from tests.standin import Permission
+from tests.support.releases import VERSION_2, unpacked
+
+SERVERS = 30
+GAMES = 240  # of which one on each server is pressed at a time, on average
+ROUND_TRIPS_MS = (2, 10)
+TRIES = 15
+
+
+async def round_trips(stack, new_database, report):
+    """Presses on PostgreSQL that is some way off."""
+    if not isinstance(new_database(), str):
+        return
+    proxy = await stack.enter_async_context(Proxy())
+    ways = {"release": stack.enter_context(unpacked(VERSION_2))}, {}, {"processes": 2}
+    rigs = [await Rig.start(stack, new_database(), games=GAMES, servers=SERVERS, proxy=proxy, **way) for way in ways]
+    for rig in rigs:
+        await rig.post_boards()
+        await rig.burst(rig.press_flip, GAMES)  # to prepare the statements on every connection
+
+    proxy.sent.clear()
+    await rigs[1].burst(rigs[1].press_flip, GAMES, in_flight=1)
+    report("trips to the database for a press", len(proxy.sent) / GAMES, 8)
+    report("  commits", sum(b"COMMIT\0" in each for each in proxy.sent) / GAMES, note="with results, and the timers")
+
+    for milliseconds in ROUND_TRIPS_MS:
+        proxy.round_trip = milliseconds / 1000
+        released = await _per_second(rigs[0], 60, in_flight=10)  # with more, a press would wait too long to count
+        one, two = [await _per_second(rig, 600, in_flight=SERVERS) for rig in rigs[1:]]
+        has_targets = milliseconds == 10
+        note = f"{one:.0f} and {released:.0f}"
+        report(f"presses a second at {milliseconds} ms, over 2.0", one / released, note=note, least=has_targets and 5)
+        report("  two processes over one", two / one, note=f"{two:.0f}", least=has_targets and 1.4)
+
+
+async def _per_second(rig, presses, in_flight):
+    return mean([(await rig.burst(rig.press_flip, presses, in_flight)).per_second for _ in range(2)])
+
+
+async def searches(stack, new_database, report):
+    """Find a game where everybody waits for the channel, since a game is on and threads are off."""
+    costs = []
+    for waiting in (40, 400):
+        rig = await Rig.start(stack, new_database(), games=1, servers=1)
+        [guild] = rig.discord.guilds
+        channel = rig.busy_channel
+        await guild.member("Admin", Permission.MANAGE_GUILD).slash(channel, "settings", threads="never")
+        for _ in range(waiting - TRIES // 2):
+            await guild.member("Member").slash(channel, "challenge")
+        panels = []
+        finds = []
+        for _ in range(TRIES):
+            member = guild.member("Member")
+            panels.append(await member.slash(channel, "play"))
+            finds.append(await member.click(panels[-1].message, "Find a game"))
+            await asyncio.sleep(1.2)  # for its post, under the channel's rate limit
+        panel_ms, find_ms = (median(each.answered_after for each in answers) * 1000 for answers in (panels, finds))
+        report(f"Find a game with {waiting} waiting, ms", find_ms, note=f"/play: {panel_ms:.1f} ms")
+        costs.append(find_ms)
+        await rig.bot.kill()
+    report("  400 over 40", costs[1] / costs[0], 10)
