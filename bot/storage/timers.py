@@ -4,7 +4,6 @@ Each write here is one statement that rests on no earlier read, so it is safe un
 """
 
 from collections.abc import Collection
-from math import inf
 from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
@@ -32,32 +31,37 @@ class Timer(NamedTuple):
 
 
 class NeedlessTimers:
-    """Timers that were set in case of a crash, which did not come. They are deleted many at a time.
+    """Timers that were set a lease ahead, for a crash that did not come. They are deleted many at a time.
 
     Should this process stop first, their jobs run and do no harm.
     """
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._due_at: dict[Timer, float] = {}  # the soonest first
+        self._set_at: dict[Timer, float] = {}  # the oldest first
 
-    def add(self, timer: Timer, due_at: float) -> None:
-        """Have it deleted before that time, unless it has been set to another by then."""
+    def add(self, timer: Timer, set_at: float) -> None:
+        """Have it deleted before it is due, unless it has been set again by then."""
         self.keep(timer)
-        self._due_at[timer] = due_at
+        self._set_at[timer] = set_at
 
     def keep(self, timer: Timer) -> None:
-        self._due_at.pop(timer, None)
+        self._set_at.pop(timer, None)
 
     async def delete_if_nearly_due(self) -> None:
-        if next(iter(self._due_at.values()), inf) > self._db.context.clock.now() + LEASE_SECONDS / 2:
+        now = self._db.context.clock.now()
+        oldest = next(iter(self._set_at.values()), now)
+        if abs(now - oldest) < LEASE_SECONDS / 2:  # the system clock may have gone back
             return
-        rows = [(timer.kind, timer.kind, timer.subject_id, due) for timer, due in self._due_at.items()]
-        self._due_at = {}
+        rows = [
+            (timer.kind, timer.kind, timer.subject_id, at, at + LEASE_SECONDS) for timer, at in self._set_at.items()
+        ]
+        self._set_at = {}
         async with self._db.transaction(SWEEPING_SCOPE) as tx:
             # A row that somebody else has locked is being set again, and to wait for it could deadlock.
-            unchanged = f"SELECT subject_id FROM timers WHERE {_ONE} AND due_at = ? AND NOT taken {tx.skip_locked}"
-            await tx.execute_many(f"DELETE FROM timers WHERE kind = ? AND subject_id = ({unchanged})", rows)
+            unchanged = f"SELECT subject_id FROM timers WHERE {_ONE} AND set_at = ? AND due_at = ? AND NOT taken"
+            sql = f"DELETE FROM timers WHERE kind = ? AND subject_id = ({unchanged} {tx.skip_locked})"
+            await tx.execute_many(sql, rows)
 
 
 async def set_to(tx: Transaction, timer: Timer, due_at: float | None) -> None:

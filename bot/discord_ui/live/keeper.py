@@ -65,6 +65,7 @@ class LiveMessages:
         """Answer a click in place, and a command with a new message. Returns the message, if it is now noted.
 
         With `warn` it says which permissions the bot lacks here. So it does after a post has been refused.
+        `prepared` is what a move has noted for this answer, and may leave nothing to note afterwards.
         An `interlude` is shown first, unless the answer has no picture, or has such a refusal to explain.
         """
         before = prepared.messages if prepared else await self.of(subject)
@@ -89,7 +90,7 @@ class LiveMessages:
                 await notes.failed(tx, subject.id)
             return None
         if prepared and prepared.has_edit_ahead and await self.of(subject) == before:  # so it overlapped no other
-            self._needless_timers.add(notes.repaint_timer(before), prepared.repaint_at)
+            self._needless_timers.add(notes.repaint_timer(before), prepared.saved_at)
             return before.live
         response = Response.to(interaction)
         now = self._db.context.clock.now()

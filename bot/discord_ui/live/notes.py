@@ -46,7 +46,7 @@ class Prepared(NamedTuple):
     """The notes as a change has saved them, for the interaction that is to show it."""
 
     messages: MessageSet
-    repaint_at: float
+    saved_at: float
     has_edit_ahead: bool  # its answer is noted already. Only the repaint timer knows that it may not have landed
 
 
@@ -114,10 +114,9 @@ async def prepare(
         messages = messages.with_edit_ahead(step, Token.issued(action.token, tx.now, guild_id=action.guild_id))
         has_edit_ahead = True
     messages = messages._replace(wanted=step.version)
-    repaint_at = tx.now + LEASE_SECONDS
     await save(tx, messages)
-    await timers.set_to(tx, repaint_timer(messages), repaint_at)
-    return Prepared(messages, repaint_at, has_edit_ahead)
+    await timers.set_to(tx, repaint_timer(messages), tx.now + LEASE_SECONDS)
+    return Prepared(messages, tx.now, has_edit_ahead)
 
 
 async def shown(

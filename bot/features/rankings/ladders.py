@@ -71,13 +71,11 @@ async def standing(db: Reader, table: Table, user_id: int) -> Standing | None:
 
 async def seasons_before(db: Reader, guild_id: int, month: int, limit: int) -> list[Season]:
     seasons: list[Season] = []
-    while len(seasons) < limit:
-        sql = "SELECT COALESCE(MAX(period), 0) FROM standings WHERE guild_id = ? AND period < ?"
-        month = await db.fetch_number(sql, guild_id, month)
-        if month <= 0:  # all time and the weeks are stored below the months
-            break
-        if season := await _season(db, await store.season_table(db, guild_id, month)):
+    for table in await store.season_tables_before(db, guild_id, month) if limit else ():
+        if season := await _season(db, table):
             seasons.append(season)
+        if len(seasons) == limit:
+            break
     return seasons
 
 
@@ -135,6 +133,8 @@ async def _season(db: Reader, table: Table) -> Season | None:
     if not best or not best[0].score.wins:
         return None
     named = [each for each in best if table.rank(each) == table.rank(best[0])]
+    if len(named) < _CHAMPIONS_NAMED:
+        return Season(table, named, more_champions=0)
     level = await _count(db, table, f"{_AT_ITS_END} AND {_compared(table, '=', best[0])}")
     return Season(table, named, more_champions=level - len(named))
 

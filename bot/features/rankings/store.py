@@ -68,10 +68,21 @@ async def begin_era(tx: Transaction, guild_id: int, number: int) -> None:
         await tx.execute(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
 
 
-async def season_table(db: Reader, guild_id: int, month: int) -> Table:
-    """The one that gives that month's crown."""
-    found = await db.fetch_one("SELECT mode FROM seasons WHERE guild_id = ? AND month = ?", guild_id, month)
-    return Table(guild_id, month, found[0] if found else CLASSIC.key, by_people=found is not None)
+async def season_tables_before(db: Reader, guild_id: int, month: int) -> list[Table]:
+    """Return the table that gives the crown, for each earlier month with any standings, the latest first."""
+    # From month to month along the index, without reading their rows. All time and the weeks are stored below them.
+    sql = """
+        WITH RECURSIVE months (period) AS (
+            SELECT MAX(period) FROM standings WHERE guild_id = ? AND period < ?
+            UNION ALL
+            SELECT (SELECT MAX(s.period) FROM standings s WHERE s.guild_id = ? AND s.period < months.period)
+            FROM months WHERE period > 0
+        )
+        SELECT period, mode FROM months LEFT JOIN seasons ON guild_id = ? AND month = period
+        WHERE period > 0 ORDER BY period DESC
+    """
+    found = await db.fetch(sql, guild_id, month, guild_id, guild_id)
+    return [Table(guild_id, period, mode or CLASSIC.key, by_people=mode is not None) for period, mode in found]
 
 
 async def note_season(tx: Transaction, guild_id: int, month: int) -> None:
