@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import sys
 import tempfile
 from contextlib import AsyncExitStack
@@ -123,6 +124,9 @@ async def crowd(stack, new_database):
 
 async def memory(stack, new_database):
     rig = await Rig.start(stack, new_database(), games=13_000, pictures="on")
+    # A look through all of the stand-in's messages would pause it past an interaction's three seconds.
+    gc.disable()
+    stack.callback(gc.enable)
     sizes = []
     for _ in range(8):
         await rig.burst(rig.type_flip, 10_000)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import NamedTuple, TypeAlias
 
+from isal import isal_zlib
 from PIL import Image, ImageOps
 
 from bot.core.people import Avatar
@@ -25,13 +26,17 @@ class Face(NamedTuple):
 class _Reduced(NamedTuple):
     """All the sizes of a portrait, one after another, in a few colours."""
 
-    indexes: bytes
+    deflated: bytes  # to under half, so that a busy process can keep all its players'
     colours: bytes
+
+    @property
+    def indexes(self) -> bytes:
+        return isal_zlib.decompress(self.deflated)
 
     @classmethod
     def of(cls, pixels: Image.Image, count: int) -> "_Reduced":
         reduced = pixels.quantize(count, Image.Quantize.FASTOCTREE)
-        return cls(reduced.tobytes(), bytes(reduced.getpalette() or ()).ljust(3 * count, b"\0"))
+        return cls(isal_zlib.compress(reduced.tobytes()), bytes(reduced.getpalette() or ()).ljust(3 * count, b"\0"))
 
 
 class Portrait:

@@ -17,7 +17,7 @@ from bot.discord_ui.sending.errors import REQUEST_ERRORS
 
 log = logging.getLogger(__name__)
 
-MOST_KEPT = 1000  # of 13 kB each
+MOST_KEPT = 1000  # of 6 kB each
 _MOST_AT_ONCE = 32  # any others are asked for when they are next drawn
 _GIVE_UP_SECONDS = 10
 _WAIT_SECONDS = 2  # before a post of the bot's own

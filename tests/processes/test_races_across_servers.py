@@ -8,6 +8,7 @@ from subprocess import DEVNULL
 import asyncpg
 import pytest
 
+from bot.games.store.barriers import MOST_PINGED
 from engine.daily import DAILY_ROUNDS
 from tests.conftest import on_postgres
 from tests.hosting.proxy import Proxy
@@ -115,16 +116,14 @@ async def test_a_block_on_one_server_and_challenges_on_the_others(servers):
     assert [each for each in await servers.stored("offer") if each["status"] == "offered"] == []
 
 
-async def test_challenges_on_several_servers_at_once_ping_a_person_once(servers):
-    bob = servers.guilds[0].member("Bob")
-
+async def test_challenges_on_several_servers_at_once_keep_to_the_limit_on_pings(servers):
     async def challenge_everywhere():
-        return await asyncio.gather(
-            *(servers.ann.slash(g.channel(), "challenge", opponent=bob) for g in servers.guilds)
-        )
+        guilds = servers.guilds * 3
+        challenges = (servers.ann.slash(each.channel(), "challenge", opponent=each.member("Rival")) for each in guilds)
+        return await asyncio.gather(*challenges)
 
     answers = await servers.against_moves(challenge_everywhere())
-    assert sum(bool(each.message.pings) for each in answers) == 1
+    assert sum(bool(each.message.pings) for each in answers) == MOST_PINGED
 
 
 async def test_daily_deals_played_from_two_servers_at_once(servers):
