@@ -30,9 +30,11 @@ BARE_BOT = [sys.executable, "-m", "benchmarks.bare_bot"]
 missed = []
 
 
-def report(measure, value, target=None, note="", *, least=None):
-    """Print a figure. It must be no more than any `target`, and no less than any `least`."""
+def report(measure, value, target=None, note="", *, least=None, aim=None):
+    """Print a figure. It must be no more than any `target`, and no less than any `least`. An `aim` fails nothing."""
     verdict = ""
+    if aim:
+        verdict = f"aim {aim:g}, missed" if value > aim else f"aim {aim:g}"
     if target is not None or least:
         verdict = f"target {least or target:g}"
         if value < least if least else value > target:
@@ -57,14 +59,14 @@ def summary(bursts):
 
 async def presses(stack, new_database):
     """One at a time, as nearly every server sends them."""
-    await _presses(stack, new_database, targets=(0.85, 1.6), games=60, size=100, rounds=10, in_flight=1)
+    await _presses(stack, new_database, text_target=0.85, games=60, size=100, rounds=10, in_flight=1)
 
 
 async def presses_at_once(stack, new_database):
-    await _presses(stack, new_database, targets=(0.75, 1.6), games=300, size=400, rounds=12, in_flight=IN_FLIGHT)
+    await _presses(stack, new_database, text_target=0.75, games=300, size=400, rounds=12, in_flight=IN_FLIGHT)
 
 
-async def _presses(stack, new_database, targets, games, **load):
+async def _presses(stack, new_database, text_target, games, **load):
     folder = stack.enter_context(unpacked(VERSION_2))
     bare = await Rig.start(stack, games=games, argv=BARE_BOT)
     rigs = []
@@ -78,10 +80,11 @@ async def _presses(stack, new_database, targets, games, **load):
     bare_bursts, *bursts = await in_turns([(rig, rig.press_flip) for rig in (bare, *rigs)], **load)
     what = f"a press, {load['in_flight']} at a time"
     report(f"CPU of the bare answer to {what}", 1, note=summary(bare_bursts))
-    for way, target, (floor, today, released) in zip(WAYS, targets, (bursts[:3], bursts[3:]), strict=True):
+    limits = text_limit(new_database, text_target), {"target": 1.6}
+    for way, limit, (floor, today, released) in zip(WAYS, limits, (bursts[:3], bursts[3:]), strict=True):
         report(f"the floor {way}, over the bare answer", ratio(floor, bare_bursts), note=summary(floor))
-        report(f"a press {way}, over the floor", ratio(today, floor), note="aim 1.3")
-        compare(f"a press {way}", today, released, bare_bursts, target)
+        report(f"a press {way}, over the floor", ratio(today, floor), aim=1.3)
+        compare(f"a press {way}", today, released, bare_bursts, limit)
 
 
 async def flips(stack, new_database):
@@ -90,12 +93,17 @@ async def flips(stack, new_database):
     rigs += [await Rig.start(stack, new_database(), games=700, release=each) for each in (None, folder)]
     bare, today, released = await in_turns([(rig, rig.type_flip) for rig in rigs], 500, rounds=10)
     report("CPU of the bare answer to a typed flip", 1, note=summary(bare))
-    compare("a typed flip as text, with its tidying", today, released, bare, 0.75)
+    compare("a typed flip as text, with its tidying", today, released, bare, text_limit(new_database, 0.75))
 
 
-def compare(what, today, released, bare, target):
+def text_limit(new_database, most):
+    """On PostgreSQL it is only an aim: servers that do not wait for each other cannot share a commit."""
+    return {"aim" if isinstance(new_database(), str) else "target": most}
+
+
+def compare(what, today, released, bare, limit):
     waits = [wait for each in today for wait in each.waits]
-    report(f"CPU of {what}, over 2.0", ratio(today, released), target, f"2.0: {summary(released)}")
+    report(f"CPU of {what}, over 2.0", ratio(today, released), note=f"2.0: {summary(released)}", **limit)
     report("  over the bare answer", ratio(today, bare), note=summary(today))
     report("  99th percentile wait, s", quantiles(waits, n=100)[-1], 1)
     report("  longest wait, s", max(waits), 3)
@@ -154,12 +162,15 @@ PARTS |= {
         tactics,
     )
 }
+SAME_ON_EACH_DATABASE = {"frames", "small_arenas", "busy_hour"}
 
 
 async def main(databases, parts):
     for database in databases:
         print(database)
         for part in parts:
+            if part in SAME_ON_EACH_DATABASE and database != databases[0]:
+                continue
             async with AsyncExitStack() as stack:
                 await PARTS[part](stack, new_databases(stack, database))
 
