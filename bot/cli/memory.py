@@ -9,7 +9,7 @@ READ_BYTES = 16 * 1024
 def collect_garbage_less_often() -> None:
     """Look for cycles seldom. By default Python does it every few flips, through every answer that is under way."""
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(10_000)
 
 
 def read_sockets_in_small_pieces() -> None:

@@ -12,6 +12,7 @@ from bot.core.people import Avatar
 FETCHED_SIZE = 128  # Discord offers the powers of two
 MOST_COLOURS = 44  # so that the three on a podium fit one palette as they are
 _SIZES = 32, 54, 96  # any other is made from the next one up
+_EVERY_INDEX = bytes(range(MOST_COLOURS))
 _MOST_PIXELS = 1024 * 1024
 _BEHIND_TRANSPARENCY = "#151A30"
 
@@ -23,20 +24,17 @@ class Face(NamedTuple):
     colours: bytes  # for those places
 
 
-class _Reduced(NamedTuple):
-    """All the sizes of a portrait, one after another, in a few colours."""
+class _Palette(NamedTuple):
+    """A portrait's colours, or fewer that stand for them."""
 
-    deflated: bytes  # to under half, so that a busy process can keep all its players'
     colours: bytes
+    index_for: bytes  # each of the portrait's own colours
 
-    @property
-    def indexes(self) -> bytes:
-        return isal_zlib.decompress(self.deflated)
 
-    @classmethod
-    def of(cls, pixels: Image.Image, count: int) -> "_Reduced":
-        reduced = pixels.quantize(count, Image.Quantize.FASTOCTREE)
-        return cls(isal_zlib.compress(reduced.tobytes()), bytes(reduced.getpalette() or ()).ljust(3 * count, b"\0"))
+def _quantised(pixels: Image.Image, count: int) -> tuple[bytes, bytes]:
+    """Return the pixels as indexes into so many colours, and those colours."""
+    reduced = pixels.quantize(count, Image.Quantize.FASTOCTREE)
+    return reduced.tobytes(), bytes(reduced.getpalette() or ()).ljust(3 * count, b"\0")
 
 
 class Portrait:
@@ -52,25 +50,32 @@ class Portrait:
         opaque.paste(transparent, mask=transparent)
         pixels = b"".join(ImageOps.fit(opaque, (size, size)).tobytes() for size in _SIZES)
         all_sizes = Image.frombytes("RGB", (len(pixels) // 3, 1), pixels)
-        self._by_colours = {MOST_COLOURS: _Reduced.of(all_sizes, MOST_COLOURS)}
+        indexes, colours = _quantised(all_sizes, MOST_COLOURS)
+        self._palettes = {MOST_COLOURS: _Palette(colours, _EVERY_INDEX)}
+        # Deflated to under half, so that a busy process can keep all its players'.
+        unread = BytesIO(indexes)
+        self._deflated = {size: isal_zlib.compress(unread.read(size * size)) for size in _SIZES}
 
     def face(self, size: int, places: range) -> Face:
         """Return it at that size, in as many colours as it has places."""
-        all_sizes = self._in_colours(len(places))
+        palette = self._palette_of(len(places))
+        place_for = palette.index_for.translate(bytes(places).ljust(256, b"\0"))
         kept = next((each for each in _SIZES if each >= size), _SIZES[-1])
-        start = sum(each * each for each in _SIZES if each < kept)
-        indexes = all_sizes.indexes[start : start + kept * kept].translate(bytes(places).ljust(256, b"\0"))
+        indexes = isal_zlib.decompress(self._deflated[kept]).translate(place_for.ljust(256, b"\0"))
         image = Image.frombytes("L", (kept, kept), indexes).resize((size, size), Image.Resampling.NEAREST)
-        return Face(image, all_sizes.colours)
+        return Face(image, palette.colours)
 
-    def _in_colours(self, count: int) -> _Reduced:
-        """Return all its sizes in so many colours. Beside the fullest, only the last that was asked for is kept."""
-        if count not in self._by_colours:
-            fullest = self._by_colours[MOST_COLOURS]
-            pixels = Image.frombytes("P", (len(fullest.indexes), 1), fullest.indexes)
+    def _palette_of(self, count: int) -> _Palette:
+        """Return a palette of so many colours. Beside the fullest, only the last that was asked for is kept."""
+        if count not in self._palettes:
+            fullest = self._palettes[MOST_COLOURS]
+            # The smallest size decides the colours. One pixel of each old colour then shows what became of it.
+            sample = isal_zlib.decompress(self._deflated[_SIZES[0]]) + _EVERY_INDEX
+            pixels = Image.frombytes("P", (len(sample), 1), sample)
             pixels.putpalette(fullest.colours)
-            self._by_colours = {MOST_COLOURS: fullest, count: _Reduced.of(pixels.convert("RGB"), count)}
-        return self._by_colours[count]
+            indexes, colours = _quantised(pixels.convert("RGB"), count)
+            self._palettes = {MOST_COLOURS: fullest, count: _Palette(colours, indexes[-MOST_COLOURS:])}
+        return self._palettes[count]
 
 
 # Gives the portrait of an avatar if it is at hand. It never waits.
