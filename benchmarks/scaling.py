@@ -3,10 +3,13 @@
 import asyncio
 from statistics import mean, median
 
+import psutil
+
 from benchmarks.rig import Rig
 from tests.hosting.proxy import Proxy
 from tests.standin import Permission
 from tests.support.releases import VERSION_2, unpacked
+from tests.support.stored import open_database
 
 SERVERS = 30
 GAMES = 240  # of which one on each server is pressed at a time, on average
@@ -38,6 +41,30 @@ async def round_trips(stack, new_database, report):
         note = f"{one:.0f} and {released:.0f}"
         report(f"presses a second at {milliseconds} ms, over 2.0", one / released, note=note, least=has_targets and 5)
         report("  two processes over one", two / one, note=f"{two:.0f}", least=has_targets and 1.4)
+
+
+async def one_process(stack, new_database, report):
+    """What the estimate for 100,000 servers rests on: one process with pictures, on PostgreSQL that is some way off."""
+    if not isinstance(address := new_database(), str):
+        return
+    proxy = await stack.enter_async_context(Proxy())
+    rig = await Rig.start(stack, address, games=500, servers=500, pictures="on", proxy=proxy)
+    await rig.post_boards()
+    await rig.burst(rig.press_flip, 1000)
+    async with open_database(address, read_only=True) as db:
+        others = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+        postgres = [psutil.Process(pid) for (pid,) in await db.read().fetch(others)]
+    presses = 3000
+    for milliseconds in ROUND_TRIPS_MS:
+        proxy.round_trip = milliseconds / 1000
+        before = _cpu_seconds(postgres)
+        burst = await rig.burst(rig.press_flip, presses, SERVERS)
+        note = f"CPU {burst.cpu_ms:.2f} ms, and PostgreSQL's {(_cpu_seconds(postgres) - before) * 1000 / presses:.2f}"
+        report(f"presses a second with pictures, at {milliseconds} ms", burst.per_second, note=note)
+
+
+def _cpu_seconds(processes):
+    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
 
 
 async def _per_second(rig, presses, in_flight):

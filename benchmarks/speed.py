@@ -18,7 +18,7 @@ from benchmarks.everything import everything
 from benchmarks.floods import floods
 from benchmarks.frames import frames
 from benchmarks.rig import IN_FLIGHT, Rig
-from benchmarks.scaling import round_trips, searches
+from benchmarks.scaling import one_process, round_trips, searches
 from benchmarks.tactics import tactics
 from tests.support import postgres
 from tests.support.releases import VERSION_2, unpacked
@@ -150,6 +150,7 @@ PARTS |= {
     each.__name__: partial(each, report=report)
     for each in (
         round_trips,
+        one_process,
         searches,
         everything,
         frames,
