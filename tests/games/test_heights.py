@@ -14,7 +14,7 @@ from bot.features.daily.model import Placing
 from bot.features.help import learn
 from bot.features.help.rules import RULES_PAGES, rules
 from bot.features.lobby import views as lobby
-from bot.features.lobby.service import Panel
+from bot.features.lobby.service import MOST_LISTED, Panel
 from bot.features.tournaments.knockout_views import board_heading
 from bot.games.boards.board import board, first_board, interlude
 from bot.games.daily import Day
@@ -184,7 +184,7 @@ async def test_learn_and_the_panel_fit_a_phone():
         [(match, "https://discord.com/channels/1/1/1")] * 5,
         [],
         [],
-        [match] * 5,
+        [match] * MOST_LISTED,
         [],
         is_on_server=True,
         has_played=False,

@@ -216,3 +216,12 @@ async def test_practice_in_the_other_mode_is_one_press_away(live):
     classic = await live.press(live.ann, await live.run(live.ann, "play"), "Play the bot")
     board = await live.press(live.ann, await live.press(live.ann, classic, "Switch to Tactics"), "Flip")
     assert ("Captain" in board.text, "**tap to keep**" in board.text) == (True, True)
+
+
+async def test_the_panel_lists_three_of_those_who_wait_and_three_games(live):
+    for number in range(5):
+        await live.deal(live.guild.member("First"), live.guild.member("Second"))
+        await live.run(live.guild.member("Seeker"), "challenge", rounds=10 + number)
+    panel = await live.run(live.ann, "play")
+    assert panel.text.count("🙋") == 3
+    assert panel.text.count("[watch]") == 3
