@@ -29,9 +29,9 @@ def visible_name(person: Person) -> str:
 
 
 @lru_cache(maxsize=1024)
-def fitted_name(name: str, username: str, longest: int) -> str:
+def fitted_name(person: Person, longest: int) -> str:
     """Return the name shortened, or else the username. It is empty if nothing of either would be seen."""
-    for each in _trimmed(name) or _trimmed(username), one_line(username):
+    for each in visible_name(person), one_line(person.username):
         short = shortened(each, longest)
         if short.strip("…") and is_visible(short):  # the very first character may be too long to keep
             return short

@@ -91,7 +91,7 @@ class Wording(NamedTuple):
             return self.say("Erased player")
         if person.plays_as:
             return self.say(person.plays_as)
-        if not self.anonymous and (name := fitted_name(person.name, person.username, longest)):
+        if not self.anonymous and (name := fitted_name(person, longest)):
             return name
         return shortened(self.say("Player {number}", number=person.id % 1000), longest)
 

@@ -82,7 +82,7 @@ async def game_meant(db: Reader, action: Action, order: Sequence[Finder]) -> Any
 async def game_to_flip(db: Reader, action: Action) -> tuple[AnyGame | None, MessageSet | None]:
     """Return the game that a typed flip means. The caller's own in this channel comes with its messages."""
     game, messages = await matches.playing_with_messages(db, action.channel_id)
-    if game and game.find_seat(action.person.id) is not None:
+    if isinstance(game, Match) and _if_own(game, action):
         return game, messages
     return await game_meant(db, action, _FOR_FLIP_OTHERWISE), None
 

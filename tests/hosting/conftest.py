@@ -34,9 +34,8 @@ def address(request, tmp_path, proxy):
         return tmp_path / "war.db"
     server = request.getfixturevalue("postgres_server")
     port = request.getfixturevalue("pooler_port") if "pooler" in way else server.port
-    if "proxy" in way:
-        proxy.server_port, port = port, proxy.port
-    return server.new_database().replace(f":{server.port}/", f":{port}/")
+    address = server.new_database().replace(f":{server.port}/", f":{port}/")
+    return proxy.in_front_of(address) if "proxy" in way else address
 
 
 @pytest.fixture
