@@ -62,8 +62,12 @@ class Action:
 
     @property
     def scope(self) -> int:
-        """The same as `Place.scope`."""
-        return self.guild_id or self.host_id or self.channel_id
+        return scope_at(self.guild_id, self.host_id, self.channel_id)
+
+
+def scope_at(guild_id: int, host_id: int | None, channel_id: int) -> int:
+    """Return what a transaction holds to change things there: the server, with or without the bot, or else the chat."""
+    return guild_id or host_id or channel_id
 
 
 def storable(text: str) -> str:

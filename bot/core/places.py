@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from bot.core.people import NO_SERVER
+from bot.core.people import NO_SERVER, scope_at
 from bot.core.settings import Settings
 from bot.core.wording import Wording
 
@@ -32,8 +32,7 @@ class Place:
 
     @property
     def scope(self) -> int:
-        """What a transaction holds to change things here: the server, with or without the bot, or else the chat."""
-        return self.guild_id or self.host_id or self.channel_id
+        return scope_at(self.guild_id, self.host_id, self.channel_id)
 
     @property
     def has_only_tokens(self) -> bool:

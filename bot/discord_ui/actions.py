@@ -57,14 +57,19 @@ def guild_id_of(interaction: discord.Interaction) -> int:
     return NO_SERVER if is_outside_servers(interaction) else interaction.guild_id or NO_SERVER
 
 
-def action_of(interaction: discord.Interaction, *, pictures: bool = True) -> Action:
+def require_channel(interaction: discord.Interaction) -> int:
+    """Return the id of its channel, or raise a Refusal if it came from none."""
     if not interaction.channel_id:
         raise Refusal(SERVERS_ONLY)
+    return interaction.channel_id
+
+
+def action_of(interaction: discord.Interaction, *, pictures: bool = True) -> Action:
     guild_id = guild_id_of(interaction)
     return Action(
         id=interaction.id,
         guild_id=guild_id,
-        channel_id=interaction.channel_id,
+        channel_id=require_channel(interaction),
         person=person_of(interaction.user, interaction),
         guild_locale=_public_locale(interaction),
         own_locale=interaction.locale.value,

@@ -11,7 +11,7 @@ from bot.core import refusals
 from bot.core.clock import Clock
 from bot.core.people import Action
 from bot.core.refusals import Refusal
-from bot.discord_ui.actions import action_of, is_outside_servers
+from bot.discord_ui.actions import action_of, is_outside_servers, require_channel
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.registration import works_anywhere
 from bot.discord_ui.sending.response import Response
@@ -54,8 +54,7 @@ class Gate:
         if not suggesting:
             Response.to(interaction).defer_if_slow(task)
         try:
-            if not interaction.channel_id:
-                raise Refusal(refusals.SERVERS_ONLY)
+            require_channel(interaction)
             if is_outside_servers(interaction) and interaction.command and not works_anywhere(interaction.command):
                 raise Refusal(refusals.SERVERS_ONLY)
             if not self._rate_limit.admits(interaction.user.id):

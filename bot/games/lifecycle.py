@@ -61,9 +61,11 @@ async def save_move(
     # An interaction's token may be the only way to end its interlude, so it must outlive a crash.
     has_interlude = match.interlude_seconds > 0
     if not match.is_open or not messages:
-        match = await save(tx, match, answering=action if is_typed and not has_interlude else None)
-        if has_interlude:
+        match = await save(tx, match)
+        if has_interlude:  # even on a private board
             await notes.expect_answer(tx, action, match.id, as_posted(match))
+        elif is_typed:
+            await expect_answer(tx, action, match)
         return Moved(match)
     match = replace(match, version=match.version + 1)
     async with tx.one_trip():

@@ -30,18 +30,22 @@ class TooLate(Exception):
 
 
 async def clicked(db: Reader, action: Action, game_id: int) -> AnyGame:
-    game, _messages = await clicked_with_messages(db, action, game_id)
-    return game
+    """Return the challenge or match that a button names."""
+    return await _require_found(db, action, game_id, await matches.by_id(db, game_id))
 
 
 async def clicked_with_messages(db: Reader, action: Action, game_id: int) -> tuple[AnyGame, MessageSet | None]:
-    """Return the challenge or match that a button names. Closed challenges are forgotten after a while."""
     game, messages = await matches.by_id_with_messages(db, game_id)
+    return await _require_found(db, action, game_id, game), messages
+
+
+async def _require_found(db: Reader, action: Action, game_id: int, game: AnyGame | None) -> AnyGame:
+    """Return the game, or say why the button leads to none. Closed challenges are forgotten after a while."""
     if not game and await matches.exists(db, game_id):
         raise Refusal(refusals.UNREADABLE)
     if not game or not is_found_by(game, action):
         raise Closed(refusals.CHALLENGE_CLOSED)
-    return game, messages
+    return game
 
 
 async def clicked_match(db: Reader, action: Action, match_id: int) -> Match:
