@@ -9,7 +9,8 @@ READ_BYTES = 16 * 1024
 def collect_garbage_less_often() -> None:
     """Look for cycles seldom. By default Python does it every few flips, through every answer that is under way."""
     gc.freeze()
-    gc.set_threshold(10_000)
+    # The last figure brings a full collection about every 4,000 flips. With its default, 8 MB of garbage piles up.
+    gc.set_threshold(10_000, 10, 1)
 
 
 def read_sockets_in_small_pieces() -> None:
