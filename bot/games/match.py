@@ -16,7 +16,7 @@ from bot.games.origin import Fixture, Origin, Unranked
 from bot.games.play import Move, Play
 from bot.games.result import Cause, Credit, GameResult, Score
 from bot.games.terms import GameClock, Terms
-from engine.cards import SEATS, Seat, other, with_seat
+from engine.cards import SEATS, Deck, Seat, other, with_seat
 from engine.daily import DailyScore
 from engine.dealing import commitment, deal
 from engine.game import Ending, Game, Outcome
@@ -189,6 +189,11 @@ class Match:
     @property
     def daily_score(self) -> DailyScore | None:
         return DailyScore.of(self.game) if self.origin.day else None
+
+    @property
+    def flipped_cards(self) -> Deck:
+        """The cards that everybody sees of a seat that has moved, while the other has not."""
+        return () if self.flipped is None else self.terms.mode.flipped_cards(self.game, self.flipped)
 
     @property
     def record(self) -> GameRecord:

@@ -86,3 +86,11 @@ class Play(NamedTuple):
         game, played = ready.play()
         so_far = (*self.choices, choices) if choices else ()
         return self._replace(game=game, before=self.game.decks, choices=so_far, waiting=None, just_played=played)
+
+    def rewound_to(self, number: int) -> "Play":
+        """Return it as it stood just after that round, which is one of those settled."""
+        start = Game.start(self.dealt, self.game.round_limit)
+        play = Play(self.secret, self.salt, self.dealt, start, None, self.started_at)
+        for index in range(number):
+            play = play.after_round(self.choices[index] if self.choices else None)
+        return play

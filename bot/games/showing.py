@@ -111,10 +111,10 @@ async def show_after_question(bot: Bot, interaction: discord.Interaction, match:
 async def show_typed_flip(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
     """A round's first flip gets a short line, unless it begins the game or shows no cards. Any other gets a board."""
     match = moved.match
-    subject = MatchSubject(match, match_view(match))
-    if not subject.view.flipped_cards or match.dealt_by(interaction.id):
+    if not match.flipped_cards or match.dealt_by(interaction.id):
         await show_move(bot, interaction, moved)
     else:
+        subject = MatchSubject(match, match_view(match))
         line = partial(notices.first_flip, match=subject.view)
         await bot.live.answer(
             interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE), prepared=moved.prepared

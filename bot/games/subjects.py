@@ -125,8 +125,9 @@ class MatchSubject(GameSubject):
         if messages.is_thread_link(message):
             return partial(notices.thread_link, match=self.view._replace(heading=None))
         if message.role is Role.STEP and message.round > 0 and messages.is_last_to_show_its_step(message):
-            story, index = self.view.story, message.round - 1
-            return partial(log_entry, played=story.rounds[index], players=self.view.players, kept=story.kept[index])
+            then = self.match.play.rewound_to(message.round)
+            assert then.last_round
+            return partial(log_entry, played=then.last_round, players=self.view.players, kept=then.last_kept)
         if message.role is Role.INVITATION or message.was_offer:
             return partial(challenges.accepted, match=self.view)
         return None

@@ -177,7 +177,7 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         tell_story=partial(story_of, match),
         hands=mode.open_hands(game) if match.is_open else ((), ()),
         flipped=match.flipped,
-        flipped_cards=() if match.flipped is None else mode.flipped_cards(game, match.flipped),
+        flipped_cards=match.flipped_cards,
         to_move=match.to_move,
         awaited=match.awaited,
         absent=match.absent,
