@@ -59,14 +59,16 @@ def summary(bursts):
 
 async def presses(stack, new_database):
     """One at a time, as nearly every server sends them."""
-    await _presses(stack, new_database, text_target=0.85, games=60, size=100, rounds=10, in_flight=1)
+    await _presses(stack, new_database, {"target": 0.85}, games=60, size=100, rounds=10, in_flight=1)
 
 
 async def presses_at_once(stack, new_database):
-    await _presses(stack, new_database, text_target=0.75, games=300, size=400, rounds=12, in_flight=IN_FLIGHT)
+    await _presses(
+        stack, new_database, crowded_text_limit(new_database), games=300, size=400, rounds=12, in_flight=IN_FLIGHT
+    )
 
 
-async def _presses(stack, new_database, text_target, games, **load):
+async def _presses(stack, new_database, text_limit, games, **load):
     folder = stack.enter_context(unpacked(VERSION_2))
     bare = await Rig.start(stack, games=games, argv=BARE_BOT)
     rigs = []
@@ -80,7 +82,7 @@ async def _presses(stack, new_database, text_target, games, **load):
     bare_bursts, *bursts = await in_turns([(rig, rig.press_flip) for rig in (bare, *rigs)], **load)
     what = f"a press, {load['in_flight']} at a time"
     report(f"CPU of the bare answer to {what}", 1, note=summary(bare_bursts))
-    limits = text_limit(new_database, text_target), {"target": 1.6}
+    limits = text_limit, {"target": 1.6}
     for way, limit, (floor, today, released) in zip(WAYS, limits, (bursts[:3], bursts[3:]), strict=True):
         report(f"the floor {way}, over the bare answer", ratio(floor, bare_bursts), note=summary(floor))
         report(f"a press {way}, over the floor", ratio(today, floor), aim=1.3)
@@ -93,12 +95,12 @@ async def flips(stack, new_database):
     rigs += [await Rig.start(stack, new_database(), games=700, release=each) for each in (None, folder)]
     bare, today, released = await in_turns([(rig, rig.type_flip) for rig in rigs], 500, rounds=10)
     report("CPU of the bare answer to a typed flip", 1, note=summary(bare))
-    compare("a typed flip as text, with its tidying", today, released, bare, text_limit(new_database, 0.75))
+    compare("a typed flip as text, with its tidying", today, released, bare, crowded_text_limit(new_database))
 
 
-def text_limit(new_database, most):
+def crowded_text_limit(new_database):
     """On PostgreSQL it is only an aim: servers that do not wait for each other cannot share a commit."""
-    return {"aim" if isinstance(new_database(), str) else "target": most}
+    return {"aim" if isinstance(new_database(), str) else "target": 0.75}
 
 
 def compare(what, today, released, bare, limit):
