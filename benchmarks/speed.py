@@ -5,6 +5,7 @@ import asyncio
 import gc
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import AsyncExitStack
 from functools import partial
 from itertools import count
@@ -136,7 +137,6 @@ async def memory(stack, new_database):
     rig = await Rig.start(stack, new_database(), games=13_000, pictures="on")
     # A look through all of the stand-in's messages would pause it past an interaction's three seconds.
     gc.disable()
-    stack.callback(gc.enable)
     sizes = []
     for _ in range(8):
         await rig.burst(rig.type_flip, 10_000)
@@ -168,14 +168,27 @@ PARTS |= {
 SAME_ON_EACH_DATABASE = {"frames", "small_arenas", "busy_hour"}
 
 
-async def main(databases, parts):
-    for database in databases:
-        print(database)
-        for part in parts:
-            if part in SAME_ON_EACH_DATABASE and database != databases[0]:
-                continue
-            async with AsyncExitStack() as stack:
-                await PARTS[part](stack, new_databases(stack, database))
+def main(databases, parts):
+    """Run each part in a new process, since collecting an earlier part's garbage would stall the stand-in."""
+    all_missed = []
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as processes:
+        for database in databases:
+            print(database, flush=True)
+            for part in parts:
+                if part not in SAME_ON_EACH_DATABASE or database == databases[0]:
+                    all_missed += processes.submit(run_part, part, database).result()
+    sys.exit(f"Missed: {'; '.join(each.strip() for each in all_missed)}" if all_missed else 0)
+
+
+def run_part(part, database):
+    """Run one part, and return the measures that missed their targets."""
+
+    async def run():
+        async with AsyncExitStack() as stack:
+            await PARTS[part](stack, new_databases(stack, database))
+
+    asyncio.run(run())
+    return missed
 
 
 def new_databases(stack, kind):
@@ -198,5 +211,4 @@ if __name__ == "__main__":
     parser.add_argument("--database", choices=["sqlite", "postgres"], action="append")
     parser.add_argument("--part", choices=PARTS, action="append")
     options = parser.parse_args()
-    asyncio.run(main(options.database or available_databases(), options.part or PARTS))
-    sys.exit(f"Missed: {'; '.join(each.strip() for each in missed)}" if missed else 0)
+    main(options.database or available_databases(), options.part or PARTS)
