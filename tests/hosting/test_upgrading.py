@@ -21,11 +21,13 @@ RELEASED = FIXTURES / "formats/0008"
 
 
 @pytest.fixture
-def older(address):
+def older(address, discord):
     """A release's file, with the permissions that it gave it."""
     shutil.copyfile(RELEASED / "casualty-war.db", address)
     address.chmod(0o644)
-    return address
+    yield address
+    # Its games were played on another stand-in. A bot that runs for a moment edits their boards by unknown tokens.
+    discord.violations = [each for each in discord.violations if "a token that it was never given" not in each]
 
 
 @pytest.fixture
@@ -99,13 +101,12 @@ async def test_reading_an_older_file_leaves_every_byte_and_no_copy(operate, olde
     assert (older.read_bytes(), os.listdir("temporary")) == ((RELEASED / "casualty-war.db").read_bytes(), [])
 
 
-async def test_a_start_keeps_the_latest_copy_and_the_deleting_commands_mention_it(start, operate, older, discord):
+async def test_a_start_keeps_the_latest_copy_and_the_deleting_commands_mention_it(start, operate, older):
     copy, before = older.with_name("war.before-upgrade.db"), await all_rows(older)
     for stale in (copy, Path(f"{copy}-wal")):
         stale.write_text("from an earlier upgrade")
     assert str(copy) in await start()
     assert "copy" not in await start()
-    discord.violations.clear()  # the fixture's games were played on another stand-in
     assert list(older.parent.glob("*before-upgrade*")) == [copy]
     assert (await all_rows(copy), copy.stat().st_mode & 0o777) == (before, 0o600)
 
@@ -123,14 +124,16 @@ async def test_with_no_copy_there_is_no_upgrade(start, older):
     assert list(older.parent.glob(".*")) == []
 
 
-async def test_the_log_names_the_version_the_file_and_what_it_holds(start, tmp_path):
+async def test_the_log_names_the_version_and_the_file(start, tmp_path):
     here = {"env": {"PICTURES": "off"}, "cwd": tmp_path}
     named = f"casualty-war {__version__}: the database {tmp_path / 'casualty-war.db'}"
     assert f"{named} is new" in await start(**here)
     assert f"{named} holds 0 games" in await start(**here)
-    shutil.copyfile(RELEASED / "casualty-war.db", tmp_path / "casualty-war.db")
+
+
+async def test_the_log_says_how_many_games_the_file_holds(start, older):
     games = (RELEASED / "export.jsonl").read_text().count('"kind": "game"')
-    assert f"{named} holds {games} games" in await start(**here)
+    assert f"{older} holds {games} games" in await start()
 
 
 @pytest.mark.parametrize("exists", [False, True])
