@@ -11,6 +11,7 @@ from bot.storage.backend import StorageError
 from bot.storage.postgres import connection as postgres
 from bot.storage.postgres import locks
 from tests.hosting.conftest import through
+from tests.standin import until
 from tests.support.decks import LONG_GAME
 from tests.support.stored import open_database
 from tests.support.texts import TEXTS
@@ -141,7 +142,7 @@ async def test_a_writer_cut_off_within_a_statement_is_ended(address, proxy, monk
         with pytest.raises(StorageError):
             await db.try_a_write()
         await db.try_a_write()
-    assert "Ended a session" in caplog.text
+        await until(lambda: "Ended a session" in caplog.text)  # the write may be over before that is logged
 
 
 @through("postgres")

@@ -30,7 +30,7 @@ def env(database_url):
 
 async def offer(guild):
     channel, ann, bob = guild.channel(), guild.member("Ann"), guild.member("Bob")
-    return (await ann.slash(channel, "challenge", opponent=bob)).message, ann, bob
+    return (await public_answer(ann.slash(channel, "challenge", opponent=bob))).message, ann, bob
 
 
 async def stored_games(address):
