@@ -3,8 +3,12 @@
 import asyncio
 import gc
 
+import pytest
+
+from bot.storage.backend import StorageError
 from bot.storage.postgres.pool import Pool
 from tests.hosting.conftest import through
+from tests.support.timeouts import shorten_timeouts
 
 
 @through("postgres")
@@ -28,4 +32,19 @@ async def test_a_read_that_is_cancelled_while_it_connects_logs_nothing(address, 
     pool.close()
     del reading
     gc.collect()  # which is when asyncio reports an error that nobody heard
+    assert caplog.records == []
+
+
+@through("proxy")
+async def test_a_connection_that_times_out_just_after_its_reader_gave_up_logs_nothing(
+    address, proxy, monkeypatch, caplog
+):
+    """By default the two time-outs are equal, so this is how every attempt ends while the network is silent."""
+    pool = await Pool.open(f"{address}?connect_timeout=1")
+    shorten_timeouts(monkeypatch, 1)
+    proxy.silent = True
+    with pytest.raises(StorageError):
+        async with pool.connection():
+            pass
+    pool.close()
     assert caplog.records == []

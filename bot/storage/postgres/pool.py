@@ -86,12 +86,13 @@ async def _connect(*args: Any, **kwargs: Any) -> Any:
     """asyncpg logs an error if it is cancelled just as its socket opens, so the attempt gets a moment to finish."""
     attempt = asyncio.create_task(asyncpg.connect(*args, **kwargs))
     try:
-        return await asyncio.shield(attempt)
+        await asyncio.wait([attempt])  # from Python 3.14, `shield` would log an error if the attempt then failed
     except asyncio.CancelledError:
         with suppress(*FAILURES):
             connection = await asyncio.wait_for(attempt, _FINISH_CONNECTING_SECONDS)
             connection.terminate()
         raise
+    return attempt.result()
 
 
 async def _first_connection(options: Options) -> Any:
