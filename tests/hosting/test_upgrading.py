@@ -133,7 +133,7 @@ async def test_the_log_names_the_version_and_the_file(start, tmp_path):
 
 async def test_the_log_says_how_many_games_the_file_holds(start, older):
     games = (RELEASED / "export.jsonl").read_text().count('"kind": "game"')
-    assert f"{older} holds {games} games" in await start()
+    assert f"casualty-war {__version__}: the database {older} holds {games} games" in await start()
 
 
 @pytest.mark.parametrize("exists", [False, True])
