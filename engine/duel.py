@@ -34,7 +34,7 @@ def play_between(players: Players, game: Game, seed: str) -> Replay:
     return Replay(tuple(games), tuple(rounds), game.outcome)
 
 
-def series(players: Players, games: int, seed: str, limit: int = TACTICS_ROUNDS) -> Iterator[tuple[Replay, float]]:
+def play_series(players: Players, games: int, seed: str, limit: int = TACTICS_ROUNDS) -> Iterator[tuple[Replay, float]]:
     """Fresh deals with the seats alternating, each with the first player's points: 1, a half or 0."""
     for number in range(games):
         swapped = number % 2 == 1

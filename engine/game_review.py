@@ -12,7 +12,7 @@ from engine.tactics import Reserves, hand
 from engine.tactics_record import TacticsRecord
 
 
-class Judged(NamedTuple):
+class JudgedChoice(NamedTuple):
     """A choice, with only what both players saw of its round. Pairs are in seat order."""
 
     hands: Decks
@@ -24,13 +24,13 @@ class Judged(NamedTuple):
 
 
 class GameReview(NamedTuple):
-    choices: tuple[Judged, ...]  # those made by hand
+    choices: tuple[JudgedChoice, ...]  # those made by hand
 
-    def marked(self, mark: Mark) -> int:
+    def count_marked(self, mark: Mark) -> int:
         return sum(each.verdict.mark is mark for each in self.choices)
 
     @property
-    def mistakes(self) -> list[Judged]:
+    def mistakes(self) -> list[JudgedChoice]:
         """The costliest first."""
         flawed = [each for each in self.choices if each.verdict.mark is not Mark.BEST]
         return sorted(flawed, key=lambda each: -each.verdict.shortfall)
@@ -49,5 +49,5 @@ def review_game(
         position = Position(game, seat, against, measure)
         verdict = position.judge(kept)
         reason = None if verdict.mark is Mark.BEST else position.reason(verdict, reserves[other(seat)])
-        choices.append(Judged((hand(game, 0), hand(game, 1)), game.cards, reserves, played, verdict, reason))
+        choices.append(JudgedChoice((hand(game, 0), hand(game, 1)), game.cards, reserves, played, verdict, reason))
     return GameReview(tuple(choices))

@@ -1,6 +1,6 @@
 """The live chance of winning: a logistic model over what a spectator knows.
 
-`spectate` reduces a game to a `View`, and only the view is scored, so the chance cannot give away an unseen
+`spectator_view` reduces a game to a `View`, and only the view is scored, so the chance cannot give away an unseen
 card or the order of a deck. `scripts/fit_odds.py` fits the weights to simulated games and checks them.
 """
 
@@ -64,7 +64,7 @@ _LEAD_STEPS = (1, 6, 7, 12, 13, 18, 19, 25, 31)
 
 def chance(game: Game) -> float:
     """Seat 0's chance of winning, a draw counting half. Only a finished game gives 0 or 1."""
-    return final_score(game.outcome.winner) if game.outcome else estimate(spectate(game))
+    return final_score(game.outcome.winner) if game.outcome else estimate(spectator_view(game))
 
 
 def final_score(winner: Seat | None) -> float:
@@ -72,7 +72,7 @@ def final_score(winner: Seat | None) -> float:
     return 0.5 if winner is None else 1.0 - winner
 
 
-def spectate(game: Game) -> View:
+def spectator_view(game: Game) -> View:
     return View(_side(game.decks[0], game.unseen[0]), _side(game.decks[1], game.unseen[1]), game.rounds_left)
 
 

@@ -29,14 +29,14 @@ def choose(level: Level, game: Game, seat: Seat, seed: str) -> Reserve:
     """The reserve that this level keeps: the same for the same view and seed. One seed may serve a whole game."""
     if not _must_choose(game, seat):
         return None
-    return draw(mix_of(level, view_from(game, seat)), game, seat, seed)
+    return pick_from_mix(mix_of(level, view_from(game, seat)), game, seat, seed)
 
 
-def stand_in(game: Game, seat: Seat, seed: str) -> Reserve:
+def auto_choice(game: Game, seat: Seat, seed: str) -> Reserve:
     """The choice of Auto and of the clock: one of the two highest cards, at random."""
     if not _must_choose(game, seat):
         return None
-    return draw(_among_the_highest(view_from(game, seat).mine.hand, 2), game, seat, seed)
+    return pick_from_mix(_among_the_highest(view_from(game, seat).mine.hand, 2), game, seat, seed)
 
 
 def mix_of(level: Level, view: View) -> Mix:
@@ -50,7 +50,7 @@ def mix_of(level: Level, view: View) -> Mix:
             return _generals_mix(view)
 
 
-def draw(mix: Mix, game: Game, seat: Seat, seed: str) -> int:
+def pick_from_mix(mix: Mix, game: Game, seat: Seat, seed: str) -> int:
     """Each round and seat has a hash of its own, so one choice tells nothing of another, nor of the seed."""
     ticket = int(digest(f"{seed}:reserve:{game.rounds_played + 1}:{seat}"), 16) % sum(mix)
     return bisect_right(list(accumulate(mix)), ticket)

@@ -10,8 +10,8 @@ from engine.dealing import commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.round import Round
 
-FORMAT = 1
-LONGEST = 10_000  # rounds; an endless endgame would otherwise keep a reader busy for as long as it is told
+CLASSIC_FORMAT = 1
+MAX_RECORD_ROUNDS = 10_000  # rounds; an endless endgame would otherwise keep a reader busy for as long as it is told
 STATUSES = ("playing", "finished", "void")
 
 
@@ -40,13 +40,13 @@ class Record(NamedTuple):
     def from_json(cls, data: object) -> "Record":
         """Read a record from parsed JSON, ignoring unknown keys."""
         fields = json_object(data)
-        if fields.get("format") not in (None, FORMAT, str(FORMAT)):
-            raise RecordError(f'"format" must be {FORMAT}; a later format needs a later casualty-war')
+        if fields.get("format") not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT)):
+            raise RecordError(f'"format" must be {CLASSIC_FORMAT}; a later format needs a later casualty-war')
         return cls(*read_fields(fields))
 
     def to_json(self) -> dict[str, Any]:
         decks = [[str(card) for card in deck] for deck in self.decks]
-        return {"format": FORMAT, **self._asdict(), "decks": decks}
+        return {"format": CLASSIC_FORMAT, **self._asdict(), "decks": decks}
 
     def replay(self) -> Replay:
         """Play the record by the rules. Raises RecordError if its deal or its result does not follow."""
@@ -77,12 +77,12 @@ def read_fields(data: Mapping[str, object]) -> Record:
         raise RecordError('a record with an "ending" needs a "winner": 0, 1 or null')
     return Record(
         decks=_decks(data.get("decks")),
-        round_limit=_number(data, "round_limit", 1, LONGEST),
+        round_limit=_number(data, "round_limit", 1, MAX_RECORD_ROUNDS),
         secret=_text(data, "secret"),
         salt=_text(data, "salt"),
         commitment=_text(data, "commitment"),
         status=_choice(data, "status", STATUSES),
-        rounds_played=_number(data, "rounds_played", 0, LONGEST),
+        rounds_played=_number(data, "rounds_played", 0, MAX_RECORD_ROUNDS),
         winner=_number(data, "winner", 0, 1),
         ending=Ending(ending) if ending else None,
     )

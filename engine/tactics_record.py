@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from engine.cards import SEATS, Decks, Seat
 from engine.game import Ending, Game
-from engine.record import FORMAT as CLASSIC_FORMAT
 from engine.record import (
+    CLASSIC_FORMAT,
     Record,
     RecordError,
     Replay,
@@ -21,8 +21,8 @@ from engine.record import (
 from engine.round import Round
 from engine.tactics import PLACES, Reserve, Reserves, hold
 
-FORMAT = 2  # so that a reader that knows only Classic refuses it, rather than playing another game
-MODE = "tactics"
+TACTICS_FORMAT = 2  # so that a reader that knows only Classic refuses it, rather than playing another game
+TACTICS_MODE = "tactics"
 
 
 class TacticsRecord(NamedTuple):
@@ -41,15 +41,15 @@ class TacticsRecord(NamedTuple):
     def from_json(cls, data: object) -> "TacticsRecord":
         """Read a record from parsed JSON, ignoring unknown keys."""
         fields = json_object(data)
-        if fields.get("format") not in (None, FORMAT, str(FORMAT)):
-            raise RecordError(f'"format" must be {FORMAT} in a Tactics record')
-        if _mode(fields) not in (None, MODE):
-            raise RecordError(f'"mode" must be "{MODE}" in a record of format {FORMAT}')
+        if fields.get("format") not in (None, TACTICS_FORMAT, str(TACTICS_FORMAT)):
+            raise RecordError(f'"format" must be {TACTICS_FORMAT} in a Tactics record')
+        if _mode(fields) not in (None, TACTICS_MODE):
+            raise RecordError(f'"mode" must be "{TACTICS_MODE}" in a record of format {TACTICS_FORMAT}')
         return cls(*read_fields(fields), reserves=_reserves(fields.get("reserves")))
 
     def to_json(self) -> dict[str, Any]:
         reserves = [list(pair) for pair in self.reserves]
-        return self._common.to_json() | {"format": FORMAT, "mode": MODE, "reserves": reserves}
+        return self._common.to_json() | {"format": TACTICS_FORMAT, "mode": TACTICS_MODE, "reserves": reserves}
 
     def replay(self) -> Replay:
         """Play the record by the rules. Raises RecordError if its deal, a reserve or its result does not follow."""
@@ -93,10 +93,16 @@ def record_from_json(data: object) -> Record | TacticsRecord:
     """Read a record of either mode."""
     fields = json_object(data)
     stated = fields.get("format")
-    if stated not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT), FORMAT, str(FORMAT)):
-        raise RecordError(f'"format" must be {CLASSIC_FORMAT} or {FORMAT}; a later format needs a later casualty-war')
+    if stated not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT), TACTICS_FORMAT, str(TACTICS_FORMAT)):
+        raise RecordError(
+            f'"format" must be {CLASSIC_FORMAT} or {TACTICS_FORMAT}; a later format needs a later casualty-war'
+        )
     # With a wrong format or none, a Tactics record must still not be played as Classic.
-    if stated in (FORMAT, str(FORMAT)) or _mode(fields) == MODE or (stated is None and fields.get("reserves")):
+    if (
+        stated in (TACTICS_FORMAT, str(TACTICS_FORMAT))
+        or _mode(fields) == TACTICS_MODE
+        or (stated is None and fields.get("reserves"))
+    ):
         return TacticsRecord.from_json(fields)
     return Record.from_json(fields)
 

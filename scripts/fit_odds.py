@@ -60,7 +60,7 @@ class Story(NamedTuple, Generic[View]):
 def tell(game: Game) -> Story[odds.View]:
     views, scores = [], []
     while not game.outcome:
-        views.append(odds.spectate(game))
+        views.append(odds.spectator_view(game))
         game, _ = game.play()
         scores.append(odds.final_score(higher(game.cards)))  # every ending favours the larger deck
     return Story(views, scores, game.cards[0] / sum(game.cards))

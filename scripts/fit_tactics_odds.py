@@ -16,7 +16,7 @@ import numpy as np
 
 from engine import Game, Level, tactics_chance, tactics_odds
 from engine.cards import higher
-from engine.duel import play_between, player_of, series
+from engine.duel import play_between, play_series, player_of
 from engine.game import MAX_ROUNDS
 from engine.odds import final_score
 from engine.tactics import TACTICS_ROUNDS
@@ -49,7 +49,7 @@ def fit(games: int) -> str:
 
 def worst_tenth(level: Level, limit: int, games: int) -> float:
     said, happened = [], []
-    for replay, _ in series((player_of(level), player_of(level)), games, f"check:{level}:{limit}", limit):
+    for replay, _ in play_series((player_of(level), player_of(level)), games, f"check:{level}:{limit}", limit):
         assert replay.outcome
         for game in replay.games[:-1]:
             said.append(tactics_chance(game))

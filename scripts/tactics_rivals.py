@@ -18,9 +18,9 @@ from typing import NamedTuple
 from engine import Game, Level, deal
 from engine.cards import Decks, Seat
 from engine.daily import MOST_CANDIDATES, par_of, pick_deal, random_attempt
-from engine.duel import Player, player_of, series
+from engine.duel import Player, play_series, player_of
 from engine.equilibrium import solve
-from engine.opponents import draw, mix_of, stand_in
+from engine.opponents import auto_choice, mix_of, pick_from_mix
 from engine.prospects import Prospect, prospects, worths
 from engine.review import Mark, Position
 from engine.tactics import PLACES
@@ -77,7 +77,7 @@ def best_answer_to(level: Level) -> Player:
 def careful(game: Game, seat: Seat, seed: str) -> int:
     """The mix that nobody can exploit, by the engine's own estimates."""
     mine, _ = solve(worths(prospects(view_from(game, seat))))
-    return draw(mine, game, seat, seed)
+    return pick_from_mix(mine, game, seat, seed)
 
 
 def reading_the_general(game: Game, seat: Seat, seed: str) -> int:
@@ -96,7 +96,7 @@ def taking(mark: Mark, against: Level | None) -> Player:
         marks = [position.judge(place).mark for place in PLACES]
         no_worse = list(Mark)[: list(Mark).index(mark) + 1]
         wanted = [each for each in no_worse if each in marks][-1]
-        return draw(tuple([int(each is wanted) for each in marks]), game, seat, seed)
+        return pick_from_mix(tuple([int(each is wanted) for each in marks]), game, seat, seed)
 
     return player
 
@@ -104,7 +104,7 @@ def taking(mark: Mark, against: Level | None) -> Player:
 RULES_OF_THUMB: dict[str, Player] = {
     "keep the lowest": rule(lambda card: (-card.rank,)),
     "keep the second highest": rule(lambda card: (card.from_the_top == 1,)),
-    "keep one of the two highest (Auto)": stand_in,
+    "keep one of the two highest (Auto)": auto_choice,
     "dodge a war": rule(lambda card: (-card.wars,)),
     "seek a war": rule(lambda card: (card.wars,)),
     "seek a war with the top card, else dodge": rule(lambda card: (card.wars * (1 if card.has_the_top_card else -1),)),
@@ -123,7 +123,7 @@ CALCULATORS: dict[str, Player] = {
 
 
 def report(name: str, first: Player, second: Player, games: int, seed: str) -> float:
-    score = fmean(points for _, points in series((first, second), games, seed))
+    score = fmean(points for _, points in play_series((first, second), games, seed))
     print(f"{score:6.1%}  {name}", flush=True)
     return score
 

@@ -15,7 +15,7 @@ from bot.games.modes import CLASSIC
 from bot.games.story import Story
 from engine import Ending, Level, Record, Result, deal
 from engine.cards import SEATS
-from engine.duel import player_of, series
+from engine.duel import play_series, player_of
 from engine.record import Replay
 from engine.tactics import TACTICS_ROUNDS
 
@@ -47,7 +47,7 @@ def _measure_tactics(levels: tuple[Level, Level], games: int, seed: str, achieve
 
     def replays() -> Iterator[Replay]:
         nonlocal points
-        for replay, earned in series((player_of(levels[0]), player_of(levels[1])), games, seed):
+        for replay, earned in play_series((player_of(levels[0]), player_of(levels[1])), games, seed):
             points += earned
             yield replay
 

@@ -38,13 +38,13 @@ from engine.cards import SEATS
 from engine.daily import DailyScore
 from engine.game import Game
 from engine.opponents import Level
-from engine.record import LONGEST, RecordError
+from engine.record import MAX_RECORD_ROUNDS, RecordError
 from engine.round import HAND
 from engine.tactics_record import TacticsRecord, record_from_json
 
 _SeatNumber = Literal[0, 1]
 _Flags = tuple[bool, bool]
-_Rounds = Annotated[int, Meta(ge=1, le=LONGEST)]
+_Rounds = Annotated[int, Meta(ge=1, le=MAX_RECORD_ROUNDS)]
 _OF_A_RECORD = ("id", "guild_id", "channel_id", "players", "ranked", "level", "day", "credit", "cause")
 # Past games go in the order in which they were booked, because streaks are counted again on the way back in.
 _ALL = f"""

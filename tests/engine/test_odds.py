@@ -8,7 +8,7 @@ import pytest
 from engine import Card, Ending, Game, Outcome
 from engine.cards import RANKS, Deck
 from engine.dealing import DOUBLE_PACK
-from engine.odds import Features, Side, View, chance, estimate, final_score, spectate
+from engine.odds import Features, Side, View, chance, estimate, final_score, spectator_view
 from engine.odds_weights import BANDS, WEIGHTS
 
 LIMITS = (*range(1, 22), 40, 500)
@@ -73,7 +73,7 @@ def test_an_empty_deck_has_lost() -> None:
 
 def test_a_spectator_counts_only_the_seen_ranks() -> None:
     game, _ = Game.start((deck("AS KS QS 2H"), deck("2S 3S 9S AH AD AC KH")), 10).play()
-    assert spectate(game) == View(Side(7, 1, 6 + 5 + 4 - 6 - 5 + 1), Side(4, 4, 0), rounds_left=9)
+    assert spectator_view(game) == View(Side(7, 1, 6 + 5 + 4 - 6 - 5 + 1), Side(4, 4, 0), rounds_left=9)
 
 
 def test_swapping_the_seats_mirrors_it_exactly() -> None:

@@ -14,15 +14,15 @@ import pytest
 
 from engine import Level, Result, choose, hold
 from engine.cards import SEATS
-from engine.duel import player_of, series
+from engine.duel import play_series, player_of
 from engine.equilibrium import solve
-from engine.opponents import mix_of, stand_in
+from engine.opponents import auto_choice, mix_of
 from engine.prospects import PARTS_OF_A_CARD, prospects
 from engine.tactics import has_choice
 from engine.tactics_view import view_from
 from tests.engine.tactics_support import choices, disguised, position, positions, swapped
 
-CHOOSERS = {**{level.value: player_of(level) for level in Level}, "stand-in": stand_in}
+CHOOSERS = {**{level.value: player_of(level) for level in Level}, "auto": auto_choice}
 WORKED = position("AS 9H 6D 2C", "KC QD 9S 5H")
 
 
@@ -50,7 +50,7 @@ def test_the_captain_keeps_the_first_of_its_highest_cards():
 
 
 def test_the_stand_in_keeps_either_of_the_two_highest():
-    kept = Counter(stand_in(position("4S KH 2D 9S", "2S 3S 4S 5S"), 0, str(seed)) for seed in range(400))
+    kept = Counter(auto_choice(position("4S KH 2D 9S", "2S 3S 4S 5S"), 0, str(seed)) for seed in range(400))
     assert kept == pytest.approx({1: 200, 3: 200}, abs=35)
 
 
@@ -89,7 +89,7 @@ def test_the_general_dodges_the_war_that_would_knock_it_out():
 @pytest.mark.parametrize(("level", "least"), [(Level.RECRUIT, 0.8), (Level.CAPTAIN, 0.58)])
 def test_the_general_beats_the_other_levels(level, least):
     """This catches only a General gone wrong. `scripts/tactics_rivals.py` measures the real targets."""
-    assert fmean(points for _, points in series((player_of(Level.GENERAL), player_of(level)), 100, "test")) > least
+    assert fmean(points for _, points in play_series((player_of(Level.GENERAL), player_of(level)), 100, "test")) > least
 
 
 def test_prospects_agree_with_the_rules():

@@ -7,7 +7,7 @@ import pytest
 
 from engine import Ending, Game, Level, TacticsRecord, deal, hand, hold
 from engine.dealing import DOUBLE_PACK
-from engine.duel import player_of, series
+from engine.duel import play_series, player_of
 from engine.game_review import review_game
 from engine.measures import CHANCE, LEAD
 from engine.opponents import choose
@@ -152,7 +152,7 @@ def test_taking_the_best_card_beats_the_captain():
     def pupil(game, seat, seed):
         return Position(game, seat, Level.CAPTAIN).best
 
-    assert fmean(points for _, points in series((pupil, player_of(Level.CAPTAIN)), 80, "test")) > 0.72
+    assert fmean(points for _, points in play_series((pupil, player_of(Level.CAPTAIN)), 80, "test")) > 0.72
 
 
 def test_a_game_is_reviewed_with_its_real_rounds_and_without_the_choices_made_by_auto():

@@ -3,7 +3,7 @@ from random import Random
 from statistics import fmean
 
 from engine import Level, tactics_chance
-from engine.duel import player_of, series
+from engine.duel import play_series, player_of
 from engine.odds import final_score
 from engine.tactics_odds import FEATURE_NAMES
 from engine.tactics_odds_weights import BANDS, WEIGHTS
@@ -40,7 +40,7 @@ def test_the_better_hand_is_the_favourite():
 def test_each_fifth_of_its_range_comes_true():
     """This catches only a model gone wrong. `scripts/fit_tactics_odds.py --check` measures the real target."""
     errors, captain = defaultdict(list), player_of(Level.CAPTAIN)
-    for (games, _, outcome), _ in series((captain, captain), 500, "test"):
+    for (games, _, outcome), _ in play_series((captain, captain), 500, "test"):
         score = final_score(outcome.winner)
         for forecast in map(tactics_chance, games[:-1]):
             for said, happened in (forecast, score), (1 - forecast, 1 - score):

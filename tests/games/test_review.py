@@ -15,7 +15,7 @@ from bot.games.review import Review
 from engine import Card, Level, Result, TacticsRecord, choose, hand, hold
 from engine.cards import rank_name, with_seat
 from engine.game import MAX_ROUNDS
-from engine.game_review import GameReview, Judged
+from engine.game_review import GameReview, JudgedChoice
 from engine.measures import CHANCE, LEAD
 from engine.review import Consequence, Fate, Mark, Position, Prize, Reason, Verdict
 from tests.engine.tactics_support import position, swapped
@@ -130,7 +130,7 @@ def page_of(game, seat, kept, they_kept, against=None, measure=CHANCE):
     reserves = with_seat((they_kept, they_kept), seat, kept)
     _, played = hold(game, reserves).play()
     hands = hand(game, 0), hand(game, 1)
-    choice = Judged(hands, game.cards, reserves, played, verdict, seen.reason(verdict, they_kept))
+    choice = JudgedChoice(hands, game.cards, reserves, played, verdict, seen.reason(verdict, they_kept))
     return review_post(Wording("en-US"), PLAYERS, review_of([choice], seat, against, in_cards=measure is LEAD))
 
 
@@ -275,7 +275,7 @@ def wordiest(fate=None):
     _, triple_war = hold(position("10S 9H 8D 2C", "10C 9D 8S 2H"), (3, 3)).play()
     reason = Reason(1, wars, wars, Prize(21, 0.3, 0.7), Prize(21, 0.7, 0.3))
     played = triple_war._replace(number=MAX_ROUNDS)
-    return Judged((tens, tens), (52, 52), (0, 0), played, Verdict(0, 1, 10.1, 10.4, Mark.POOR), reason)
+    return JudgedChoice((tens, tens), (52, 52), (0, 0), played, Verdict(0, 1, 10.1, 10.4, Mark.POOR), reason)
 
 
 def test_a_page_that_does_not_exist_gives_the_nearest():

@@ -10,7 +10,7 @@ from bot.games.store import matches
 from bot.games.visible import match_view
 from engine import Card, Level, TacticsRecord
 from engine import choose as bots_choice
-from engine.opponents import stand_in
+from engine.opponents import auto_choice
 from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.stored import open_database, restore, stored_game
@@ -248,7 +248,7 @@ async def test_autos_choices_follow_from_the_games_secret(live):
     await live.press(live.ann, await practice(live), "Auto")
     record = TacticsRecord.from_json(await live.game())
     for game, (own, _) in zip(record.replay().games, record.reserves, strict=False):
-        assert own == stand_in(game, 0, record.secret)
+        assert own == auto_choice(game, 0, record.secret)
 
 
 async def test_only_its_player_shares_a_practice_game_and_only_once_it_is_over(live):

@@ -208,7 +208,7 @@ async def _stars_earned(db: Reader, match: Match) -> int:
     assert match.origin.day and match.daily_score
     deal = await store.deal(db, match.origin.day)
     assert deal
-    return match.daily_score.stars(deal.par, poor_choices=review(match, 0).game.marked(Mark.POOR))
+    return match.daily_score.stars(deal.par, poor_choices=review(match, 0).game.count_marked(Mark.POOR))
 
 
 async def _timezone(db: Reader, guild_id: int) -> str:

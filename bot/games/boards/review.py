@@ -10,7 +10,7 @@ from bot.games.play import kept_cards
 from bot.games.position import Position
 from bot.games.review import Review
 from engine.cards import Card, other, rank_name, with_seat
-from engine.game_review import Judged
+from engine.game_review import JudgedChoice
 from engine.opponents import Level
 from engine.review import Consequence, Fate, Mark, Prize, Reason
 
@@ -36,14 +36,14 @@ def review_post(words: Wording, players: Players, reviewed: Review, page: int = 
 def _tally(words: Wording, reviewed: Review) -> str:
     game = reviewed.game
     counts = {
-        Mark.BEST: words.say("{number} best", number=game.marked(Mark.BEST)),
-        Mark.FAIR: words.say("{number} fair", number=game.marked(Mark.FAIR)),
-        Mark.POOR: words.say("{number} poor", number=game.marked(Mark.POOR)),
+        Mark.BEST: words.say("{number} best", number=game.count_marked(Mark.BEST)),
+        Mark.FAIR: words.say("{number} fair", number=game.count_marked(Mark.FAIR)),
+        Mark.POOR: words.say("{number} poor", number=game.count_marked(Mark.POOR)),
     }
     return " · ".join(f"{SYMBOLS[mark]} {count}" for mark, count in counts.items())
 
 
-def _comparison(words: Wording, reviewed: Review, choice: Judged) -> str:
+def _comparison(words: Wording, reviewed: Review, choice: JudgedChoice) -> str:
     """Say where the best card and the card kept could be expected to leave the player, on one scale."""
     verdict = choice.verdict
     mine = choice.hands[reviewed.seat]
@@ -75,7 +75,7 @@ def _standing(words: Wording, reviewed: Review, value: float, decimals: int) -> 
     return f"+{size}" if lead > 0 else f"−{size}"
 
 
-def _explanation(words: Wording, players: Players, reviewed: Review, choice: Judged) -> Embed:
+def _explanation(words: Wording, players: Players, reviewed: Review, choice: JudgedChoice) -> Embed:
     seat = reviewed.seat
     verdict = choice.verdict
     reason = choice.reason
@@ -107,7 +107,7 @@ def _explanation(words: Wording, players: Players, reviewed: Review, choice: Jud
     return Embed("", description, Colour.BLUE, picture=picture)
 
 
-def _their_choice(words: Wording, reviewed: Review, choice: Judged) -> str | None:
+def _their_choice(words: Wording, reviewed: Review, choice: JudgedChoice) -> str | None:
     """Name the card of theirs that the two choices are set against, unless it is simply the one that they kept."""
     assert choice.reason
     theirs = choice.hands[other(reviewed.seat)]

@@ -16,7 +16,7 @@ from engine.cards import Deck, Decks, Seat, with_seat
 from engine.game import Game
 from engine.odds import chance
 from engine.opponents import Level
-from engine.record import FORMAT, Record
+from engine.record import CLASSIC_FORMAT, Record
 from engine.round import BATTLE
 from engine.tactics import Reserve
 
@@ -29,7 +29,7 @@ class Classic(Mode):
     label = None
     ranking = Ranking.STANDINGS
     usual_round_limit = None
-    record_format = FORMAT
+    record_format = CLASSIC_FORMAT
     has_levels = False
     has_review = False
     leads_to = "tactics"

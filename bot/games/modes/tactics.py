@@ -15,12 +15,12 @@ from bot.games.visible import MatchView
 from engine import tactics
 from engine.cards import SEATS, Deck, Decks, Seat
 from engine.game import Game
-from engine.opponents import Level, choose, stand_in
+from engine.opponents import Level, auto_choice, choose
 from engine.record import Record
 from engine.round import HAND
 from engine.tactics import TACTICS_ROUNDS, Reserve
 from engine.tactics_odds import tactics_chance
-from engine.tactics_record import FORMAT, TacticsRecord
+from engine.tactics_record import TACTICS_FORMAT, TacticsRecord
 
 WAR_ON_SHOW_SECONDS = 5
 IN_SHORT = translatable(
@@ -35,7 +35,7 @@ class Tactics(Mode):
     name = label = translatable("Tactics")
     ranking = Ranking.RATING
     usual_round_limit = TACTICS_ROUNDS
-    record_format = FORMAT
+    record_format = TACTICS_FORMAT
     has_levels = True
     has_review = True
     leads_to = None
@@ -61,7 +61,7 @@ class Tactics(Mode):
                 return Choice(by_hand[seat])
             if level and seat == 1:
                 return Choice(choose(level, play.game, seat, seed), by_hand=False)
-            return Choice(stand_in(play.game, seat, seed), by_hand=False)
+            return Choice(auto_choice(play.game, seat, seed), by_hand=False)
 
         return choice_of(0), choice_of(1)
 
