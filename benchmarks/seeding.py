@@ -21,7 +21,7 @@ from bot.games.store import matches
 from bot.games.store.rows import GameRow
 from bot.games.terms import GameClock, Terms
 from bot.storage.members import save as save_member
-from engine.dealing import digest
+from engine.cards import digest
 from tests.support.stored import open_database
 
 YEAR = 365 * 86_400

@@ -1,7 +1,6 @@
 """The rules of Casualty War. The names below are the public API; the modules behind them may change."""
 
-from engine.cards import Card
-from engine.dealing import commitment, deal
+from engine.cards import Card, commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.odds import chance
 from engine.opponents import Level, choose

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.cards import Seat
-from engine.dealing import digest
+from engine.cards import Seat, digest
 
 NOBODY = 0  # goes through from a pairing in which both are out
 

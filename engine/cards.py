@@ -1,6 +1,7 @@
 """Cards, and the two seats that hold them."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import NamedTuple, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -60,3 +61,22 @@ PACK: Deck = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
 _BY_NAME = {str(card): card for card in PACK}
 # U+FE0E and U+FE0F follow a suit that was typed as an emoji.
 _SPELLINGS = str.maketrans({"T": "10", "\ufe0e": "", "\ufe0f": "", **dict(zip("♣♦♥♠♧♢♡♤", SUITS * 2, strict=True))})
+
+
+DOUBLE_PACK = PACK * 2
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def commitment(secret: str) -> str:
+    """What is shown before the game: it fixes the secret without giving it away."""
+    return digest(secret)
+
+
+def deal(secret: str, salt: str) -> Decks:
+    """The two decks, challenger's first, top card first."""
+    numbers = sorted(range(len(DOUBLE_PACK)), key=lambda number: digest(f"{secret}:{salt}:{number}"))
+    cards = tuple(DOUBLE_PACK[number] for number in numbers)
+    return cards[: len(PACK)], cards[len(PACK) :]

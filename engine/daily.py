@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from engine.cards import Decks, Seat
-from engine.dealing import deal, digest
+from engine.cards import Decks, Seat, deal, digest
 from engine.game import Ending, Game
 from engine.measures import LEAD
 from engine.opponents import Level

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeAlias
 
-from engine.cards import Seat
-from engine.dealing import deal
+from engine.cards import Seat, deal
 from engine.game import Game
 from engine.odds import final_score
 from engine.opponents import Level, choose

@@ -4,8 +4,7 @@ from bisect import bisect_right
 from enum import StrEnum
 from itertools import accumulate
 
-from engine.cards import Seat
-from engine.dealing import digest
+from engine.cards import Seat, digest
 from engine.equilibrium import Mix, solve
 from engine.game import Game
 from engine.prospects import prospects, worths

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
-from engine.cards import SEATS, Card, Deck, Decks, Seat
-from engine.dealing import commitment, deal
+from engine.cards import SEATS, Card, Deck, Decks, Seat, commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.round import Round
 

@@ -20,8 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import odds, tactics_view
-from engine.cards import PACK, higher
-from engine.dealing import DOUBLE_PACK
+from engine.cards import DOUBLE_PACK, PACK, higher
 from engine.game import MAX_ROUNDS, Game
 from engine.round import HAND
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bot.core.languages import ENGLISH, translatable
 from bot.core.post import Button, Post, Render, Style, join_paragraphs
 from bot.core.wording import Phrase, Wording
-from engine.dealing import digest
+from engine.cards import digest
 
 HOLDS_SECONDS = 5 * 60
 _DIGEST_LENGTH = 8

@@ -12,7 +12,7 @@ from bot.core.languages import ENGLISH, nearest
 from bot.core.wording import Wording
 from bot.discord_ui.internals import ENTRY_POINT, register_beside_entry_point
 from bot.storage.database import Database, Reader
-from engine.dealing import digest
+from engine.cards import digest
 
 T = TypeVar("T")
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from bot.core.languages import translatable
 from bot.core.wording import Phrase, Wording
 from bot.games.story import Story
-from engine.cards import Seat
-from engine.dealing import digest
+from engine.cards import Seat, digest
 from engine.game import Ending, Outcome
 from engine.opponents import Level
 from engine.round import Result

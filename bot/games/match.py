@@ -16,9 +16,8 @@ from bot.games.origin import Fixture, Origin, Unranked
 from bot.games.play import Move, Play
 from bot.games.result import Cause, Credit, GameResult, Score
 from bot.games.terms import GameClock, Terms
-from engine.cards import SEATS, Deck, Seat, other, with_seat
+from engine.cards import SEATS, Deck, Seat, commitment, deal, other, with_seat
 from engine.daily import DailyScore
-from engine.dealing import commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.record import Record
 from engine.tactics import Reserve

@@ -20,9 +20,8 @@ from bot.games.play import Kept
 from bot.games.result import GameResult
 from bot.games.story import Story, story_of
 from bot.games.terms import LEVELS, GameClock, Terms
-from engine.cards import Deck, Decks, Seat
+from engine.cards import Deck, Decks, Seat, commitment
 from engine.daily import DailyScore
-from engine.dealing import commitment
 from engine.game import Outcome
 from engine.round import Round
 

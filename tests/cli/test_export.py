@@ -12,7 +12,7 @@ from bot import app
 from bot.storage import schema
 from bot.storage.database import Transaction
 from engine import RecordError
-from engine.dealing import digest
+from engine.cards import digest
 from tests.cli.test_records import ANY_JSON
 from tests.conftest import both_databases
 from tests.support.decks import FIXTURES

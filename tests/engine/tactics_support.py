@@ -5,8 +5,7 @@ from functools import cache
 from random import Random
 
 from engine import Card, Game, Level
-from engine.cards import PACK, SEATS
-from engine.dealing import DOUBLE_PACK
+from engine.cards import DOUBLE_PACK, PACK, SEATS
 from engine.duel import play_between, player_of
 from engine.tactics import has_choice
 from tests.support.decks import FIXTURES

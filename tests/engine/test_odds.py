@@ -6,8 +6,7 @@ from statistics import fmean
 import pytest
 
 from engine import Card, Ending, Game, Outcome
-from engine.cards import RANKS, Deck
-from engine.dealing import DOUBLE_PACK
+from engine.cards import DOUBLE_PACK, RANKS, Deck
 from engine.odds import Features, Side, View, chance, estimate, final_score, spectator_view
 from engine.odds_weights import BANDS, WEIGHTS
 

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from engine import Ending, Game, Level, TacticsRecord, deal, hand, hold
-from engine.dealing import DOUBLE_PACK
+from engine.cards import DOUBLE_PACK
 from engine.duel import play_series, player_of
 from engine.game_review import review_game
 from engine.measures import CHANCE, LEAD

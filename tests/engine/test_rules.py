@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import Card, Game, Record, RecordError, commitment, deal
 from engine.bracket import Bracket, seeding
-from engine.dealing import DOUBLE_PACK
+from engine.cards import DOUBLE_PACK
 from tests.support.decks import CASES
 
 

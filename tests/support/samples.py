@@ -9,7 +9,7 @@ import json
 from bot.cli.config import Config
 from bot.cli.connecting import point_at_discord
 from bot.storage.schema import MIGRATIONS
-from engine.dealing import digest
+from engine.cards import digest
 from tests.standin import StandIn
 from tests.support.decks import FIXTURES
 from tests.support.live import Live

@@ -21,7 +21,7 @@ from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
 from bot.discord_ui.internals import use_addresses
 from bot.discord_ui.monitor import Monitor
-from engine.dealing import digest
+from engine.cards import digest
 
 _NAMES = ("North", "South", "East (sim)", "West (sim)", "Up (sim)", "Down (sim)")
 

@@ -14,7 +14,7 @@ from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import Message
 from bot.discord_ui.sending.rate_limits import RequestLimiter, Route
-from engine.dealing import digest
+from engine.cards import digest
 
 T = TypeVar("T")
 _NONCE_LENGTH = 24

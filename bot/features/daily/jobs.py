@@ -16,7 +16,7 @@ from bot.features.daily.model import News
 from bot.features.daily.post_store import PostMessage
 from bot.storage import members
 from bot.storage.timers import Timer
-from engine.dealing import digest
+from engine.cards import digest
 
 _AFTER_FAILURE_SECONDS = 30  # soon enough for Discord to know it again, if it did land
 _BETWEEN_EDITS_SECONDS = 60

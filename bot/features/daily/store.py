@@ -20,9 +20,9 @@ from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Id, Secret
 from bot.storage.timers import Timer
-from engine import dealing
+from engine import cards
+from engine.cards import digest
 from engine.daily import DailyScore, par_of
-from engine.dealing import digest
 from engine.record import RecordError
 
 KIND = "daily_deal"  # of timer
@@ -187,7 +187,7 @@ def _deal_of(day: int, secret: str, par: int | None, every_zone: bool) -> Deal:
 @lru_cache(maxsize=64)
 def _par_of(secret: str, salt: str) -> int:
     """For a day that was dealt before par was stored."""
-    return par_of(dealing.deal(secret, salt))
+    return par_of(cards.deal(secret, salt))
 
 
 class _OfADay(DatedLine):

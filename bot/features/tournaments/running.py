@@ -20,8 +20,7 @@ from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.bracket import pairing_secret
-from engine.cards import SEATS
-from engine.dealing import digest
+from engine.cards import SEATS, digest
 
 
 async def bring_up_to_date(db: Database, timer: Timer, connected_since: float) -> Knockout | Arena | None:

@@ -10,7 +10,7 @@ from bot.features.tournaments.progress import Attempt
 from bot.features.tournaments.schedule import Schedule
 from bot.games.mode import Mode
 from engine.bracket import Pairing
-from engine.dealing import commitment
+from engine.cards import commitment
 
 
 class TournamentView(NamedTuple):

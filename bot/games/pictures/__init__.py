@@ -20,7 +20,7 @@ from bot.games.pictures.table import (
     round_picture,
     suspense_picture,
 )
-from engine.dealing import deal
+from engine.cards import deal
 from engine.game import Game
 
 __all__ = [

@@ -9,7 +9,7 @@ from bot.games.refusals import BANNED, OPPONENT_BANNED
 from bot.storage import keys
 from bot.storage.backend import placeholders
 from bot.storage.database import Reader, Transaction
-from engine.dealing import digest
+from engine.cards import digest
 
 EVERYBODY = 0  # as whom a person blocks
 PING_SECONDS = 10 * 60
