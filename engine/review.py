@@ -1,16 +1,19 @@
 """How good a choice in Tactics was, judged on what could be known when it was made."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from operator import mul
 from typing import NamedTuple
 
-from engine.cards import Seat, higher, other
+from engine.cards import Decks, Seat, higher, other
 from engine.equilibrium import Mix, solve
 from engine.forecast import Forecast, forecasts
 from engine.game import Game
 from engine.measures import CHANCE, PARTS, Measure, expected
 from engine.opponents import Level, mix_of
-from engine.tactics import Reserve, check_reserve, has_choice
+from engine.round import Round
+from engine.tactics import Reserve, Reserves, check_reserve, hand, has_choice
+from engine.tactics_record import TacticsRecord
 from engine.tactics_view import view_from
 
 # How far a choice may fall short of the best for each mark, in points of chance or in cards.
@@ -143,3 +146,44 @@ def _prize(forecast: Forecast) -> Prize | None:
 def _worths(gains: list[list[int]], their_mix: Mix) -> list[int]:
     """Of each of my choices, times the sum of the mix."""
     return [sum(map(mul, their_mix, row)) for row in gains]
+
+
+class JudgedChoice(NamedTuple):
+    """A choice, with only what both players saw of its round. Pairs are in seat order."""
+
+    hands: Decks
+    cards: tuple[int, int]
+    reserves: Reserves
+    played: Round
+    verdict: Verdict
+    reason: Reason | None  # None for the best choice
+
+
+class GameReview(NamedTuple):
+    choices: tuple[JudgedChoice, ...]  # those made by hand
+
+    def count_marked(self, mark: Mark) -> int:
+        return sum(each.verdict.mark is mark for each in self.choices)
+
+    @property
+    def mistakes(self) -> list[JudgedChoice]:
+        """The costliest first."""
+        flawed = [each for each in self.choices if each.verdict.mark is not Mark.BEST]
+        return sorted(flawed, key=lambda each: -each.verdict.shortfall)
+
+
+def review_game(
+    record: TacticsRecord, seat: Seat, against: Level | None, measure: Measure, on_auto: Collection[int] = ()
+) -> GameReview:
+    """Judge a seat's choices. `on_auto` has the numbers of the rounds in which it did not choose for itself."""
+    games, rounds, _ = record.play()
+    choices = []
+    for game, reserves, played in zip(games, record.reserves, rounds, strict=False):
+        kept = reserves[seat]
+        if kept is None or played.number in on_auto:
+            continue
+        position = Position(game, seat, against, measure)
+        verdict = position.judge(kept)
+        reason = None if verdict.mark is Mark.BEST else position.reason(verdict, reserves[other(seat)])
+        choices.append(JudgedChoice((hand(game, 0), hand(game, 1)), game.cards, reserves, played, verdict, reason))
+    return GameReview(tuple(choices))

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bot.games.match import Match
 from engine.cards import Seat
-from engine.game_review import GameReview, review_game
 from engine.measures import CHANCE, LEAD
 from engine.opponents import Level
+from engine.review import GameReview, review_game
 from engine.tactics_record import TacticsRecord
 
 

@@ -8,10 +8,9 @@ import pytest
 from engine import Ending, Game, Level, TacticsRecord, deal, hand, hold
 from engine.cards import DOUBLE_PACK
 from engine.duel import play_series, player_of
-from engine.game_review import review_game
 from engine.measures import CHANCE, LEAD
 from engine.opponents import choose
-from engine.review import Consequence, Fate, Mark, Position
+from engine.review import Consequence, Fate, Mark, Position, review_game
 from engine.tactics import has_choice
 from tests.engine.tactics_support import choices, disguised, position, swapped
 

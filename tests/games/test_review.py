@@ -15,9 +15,8 @@ from bot.games.review import Review
 from engine import Card, Level, Result, TacticsRecord, choose, hand, hold
 from engine.cards import rank_name, with_seat
 from engine.game import MAX_ROUNDS
-from engine.game_review import GameReview, JudgedChoice
 from engine.measures import CHANCE, LEAD
-from engine.review import Consequence, Fate, Mark, Position, Prize, Reason, Verdict
+from engine.review import Consequence, Fate, GameReview, JudgedChoice, Mark, Position, Prize, Reason, Verdict
 from tests.engine.tactics_support import position, swapped
 from tests.engine.test_review import any_positions
 from tests.support import tactics

@@ -10,9 +10,8 @@ from bot.games.play import kept_cards
 from bot.games.position import Position
 from bot.games.review import Review
 from engine.cards import Card, other, rank_name, with_seat
-from engine.game_review import JudgedChoice
 from engine.opponents import Level
-from engine.review import Consequence, Fate, Mark, Prize, Reason
+from engine.review import Consequence, Fate, JudgedChoice, Mark, Prize, Reason
 
 SYMBOLS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}  # a sign as well as a colour
 
