@@ -8,6 +8,7 @@ T = TypeVar("T")
 
 SUITS = "CDHS"
 RANKS = range(2, 15)
+MIDDLE_RANK = 8
 _FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 # Seat 0 is the challenger. Whatever comes in twos is a tuple in seat order.

@@ -3,10 +3,9 @@
 from math import erf, sqrt
 from typing import NamedTuple
 
-from engine.odds import MIDDLE_RANK
+from engine.cards import MIDDLE_RANK
 from engine.round import BATTLE, HAND
-from engine.tactics import OPEN_CARDS, RESERVE_DEPTH
-from engine.tactics_view import Side, View, strength
+from engine.tactics import OPEN_CARDS, RESERVE_DEPTH, Side, View, strength
 
 RANK_VARIANCE = 14  # of a card drawn from a full pack
 CASUALTIES = {1: 6, 2: 18, 3: 30}  # roughly, by the number of wars

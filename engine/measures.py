@@ -9,10 +9,9 @@ from engine.cards import higher
 from engine.forecast import Branch, Change, Forecast
 from engine.prospects import RANK_IN_THE_NEXT_HAND
 from engine.round import BATTLE, HAND
-from engine.tactics import OPEN_CARDS
+from engine.tactics import OPEN_CARDS, Side, View, strength
 from engine.tactics_odds import HandFeatures
 from engine.tactics_odds_weights import BANDS, WEIGHTS
-from engine.tactics_view import Side, View, strength
 
 PARTS = 1000  # of a point or a card. Choices are compared in whole parts, so that equal ones are exactly equal
 

@@ -10,12 +10,11 @@ from math import log, tanh
 from operator import mul
 from typing import NamedTuple
 
-from engine.cards import Deck, Seat
+from engine.cards import MIDDLE_RANK, Deck, Seat
 from engine.game import Game
 from engine.odds_weights import BANDS, WEIGHTS
 from engine.round import BATTLE, HAND
 
-MIDDLE_RANK = 8
 CARDS_A_ROUND = 6  # roughly what each seat lays, wars included
 DOUBT = 0.001  # how near a game in play may come to 0 or 1
 

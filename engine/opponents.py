@@ -8,8 +8,7 @@ from engine.cards import Seat, digest
 from engine.equilibrium import Mix, solve
 from engine.game import Game
 from engine.prospects import prospects, worths
-from engine.tactics import Reserve, has_choice
-from engine.tactics_view import View, view_from
+from engine.tactics import Reserve, View, has_choice, view_from
 
 # What the General expects of its opponent, in twentieths. Against nothing but care it would be safer, and would
 # let most mistakes go unpunished.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.cards import higher
 from engine.forecast import Branch, Change, Forecast, forecasts
 from engine.odds import final_score
-from engine.tactics_view import Side, View, strength
+from engine.tactics import Side, View, strength
 
 PARTS_OF_A_CARD = 1000  # worth is counted in these, as whole numbers
 

@@ -12,9 +12,8 @@ from engine.game import Game
 from engine.measures import CHANCE, PARTS, Measure, expected
 from engine.opponents import Level, mix_of
 from engine.round import Round
-from engine.tactics import Reserve, Reserves, check_reserve, hand, has_choice
+from engine.tactics import Reserve, Reserves, check_reserve, hand, has_choice, view_from
 from engine.tactics_record import TacticsRecord
-from engine.tactics_view import view_from
 
 # How far a choice may fall short of the best for each mark, in points of chance or in cards.
 BEST_WITHIN = 0.1

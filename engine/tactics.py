@@ -1,8 +1,8 @@
 """Tactics: before an ordinary round, each seat keeps one card of an open hand in reserve."""
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from engine.cards import Deck, Seat
+from engine.cards import MIDDLE_RANK, Deck, Seat, other
 from engine.game import Game
 from engine.round import HAND
 
@@ -51,3 +51,44 @@ def _put_back(deck: Deck, reserve: Reserve) -> Deck:
         return deck
     others = deck[:reserve] + deck[reserve + 1 :]
     return (*others[:RESERVE_DEPTH], deck[reserve], *others[RESERVE_DEPTH:])
+
+
+class Side(NamedTuple):
+    """One deck, from the top: the hand, then the hidden cards, then those that have been on the table."""
+
+    hand: tuple[int, ...]  # its ranks, in order
+    hidden: int
+    seen: int
+    seen_strength: int  # their ranks, each counted from the middle: a 2 is -6 and an ace +6
+
+    @property
+    def cards(self) -> int:
+        return len(self.hand) + self.hidden + self.seen
+
+
+class View(NamedTuple):
+    mine: Side
+    theirs: Side
+    rounds_left: int
+
+    def swapped(self) -> "View":
+        return View(self.theirs, self.mine, self.rounds_left)
+
+
+def view_from(game: Game, seat: Seat) -> View:
+    mine, theirs = (_side(game.decks[each], game.unseen[each]) for each in (seat, other(seat)))
+    return View(mine, theirs, game.rounds_left)
+
+
+def strength(ranks: tuple[int, ...]) -> int:
+    return sum(ranks) - MIDDLE_RANK * len(ranks)
+
+
+def _side(deck: Deck, unseen: int) -> Side:
+    hand = _ranks(deck[:OPEN_CARDS])
+    seen = _ranks(deck[max(unseen, OPEN_CARDS) :])
+    return Side(hand, len(deck) - len(hand) - len(seen), len(seen), strength(seen))
+
+
+def _ranks(cards: Deck) -> tuple[int, ...]:
+    return tuple([card.rank for card in cards])

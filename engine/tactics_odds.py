@@ -10,8 +10,8 @@ from typing import NamedTuple
 from engine import odds
 from engine.game import Game
 from engine.round import BATTLE, HAND
+from engine.tactics import Side, View, strength, view_from
 from engine.tactics_odds_weights import BANDS, WEIGHTS
-from engine.tactics_view import Side, View, strength, view_from
 
 
 class HandFeatures(NamedTuple):

@@ -19,13 +19,13 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import odds, tactics_view
+from engine import odds, tactics
 from engine.cards import DOUBLE_PACK, PACK, higher
 from engine.game import MAX_ROUNDS, Game
 from engine.round import HAND
 
 Floats: TypeAlias = NDArray[np.float64]
-View = TypeVar("View", odds.View, tactics_view.View)
+View = TypeVar("View", odds.View, tactics.View)
 
 # The fewest rounds left in each band. Every band has its own weights; in the last the limit hardly matters.
 BANDS = (1, 2, 3, 4, 5, 7, 10, 14, 20)

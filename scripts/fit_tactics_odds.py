@@ -19,8 +19,7 @@ from engine.cards import higher
 from engine.duel import play_between, play_series, player_of
 from engine.game import MAX_ROUNDS
 from engine.odds import final_score
-from engine.tactics import TACTICS_ROUNDS
-from engine.tactics_view import View, view_from
+from engine.tactics import TACTICS_ROUNDS, View, view_from
 from scripts.fit_odds import BANDS, STUDIED_EVERY, Story, brier, dealt, fit_band, studied, tenths, weights_module
 
 FIT_GAMES = 18_000

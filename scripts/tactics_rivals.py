@@ -23,8 +23,7 @@ from engine.equilibrium import solve
 from engine.opponents import auto_choice, mix_of, pick_from_mix
 from engine.prospects import Prospect, prospects, worths
 from engine.review import Mark, Position
-from engine.tactics import PLACES
-from engine.tactics_view import view_from
+from engine.tactics import PLACES, view_from
 
 LEAST_SCORES = {Level.RECRUIT: 0.85, Level.CAPTAIN: 0.60}
 LEAST_AGAINST_A_RULE = 0.5

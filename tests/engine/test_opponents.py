@@ -18,8 +18,7 @@ from engine.duel import play_series, player_of
 from engine.equilibrium import solve
 from engine.opponents import auto_choice, mix_of
 from engine.prospects import PARTS_OF_A_CARD, prospects
-from engine.tactics import has_choice
-from engine.tactics_view import view_from
+from engine.tactics import has_choice, view_from
 from tests.engine.tactics_support import choices, disguised, position, positions, swapped
 
 CHOOSERS = {**{level.value: player_of(level) for level in Level}, "auto": auto_choice}
