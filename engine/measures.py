@@ -7,7 +7,7 @@ from typing import Protocol
 from engine import odds
 from engine.cards import higher
 from engine.forecast import Branch, Change, Forecast
-from engine.prospects import RANK_IN_THE_NEXT_HAND
+from engine.opponents import RANK_IN_THE_NEXT_HAND
 from engine.round import BATTLE, HAND
 from engine.tactics import OPEN_CARDS, Side, View, strength
 from engine.tactics_odds import HandFeatures

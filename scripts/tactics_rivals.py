@@ -20,8 +20,7 @@ from engine.cards import Decks, Seat
 from engine.daily import MOST_CANDIDATES, par_of, pick_deal, random_attempt
 from engine.duel import Player, play_series, player_of
 from engine.equilibrium import solve
-from engine.opponents import auto_choice, mix_of, pick_from_mix
-from engine.prospects import Prospect, prospects, worths
+from engine.opponents import Prospect, auto_choice, mix_of, pick_from_mix, prospects, worths
 from engine.review import Mark, Position
 from engine.tactics import PLACES, view_from
 

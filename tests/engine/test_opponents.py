@@ -16,8 +16,7 @@ from engine import Level, Result, choose, hold
 from engine.cards import SEATS
 from engine.duel import play_series, player_of
 from engine.equilibrium import solve
-from engine.opponents import auto_choice, mix_of
-from engine.prospects import PARTS_OF_A_CARD, prospects
+from engine.opponents import PARTS_OF_A_CARD, auto_choice, mix_of, prospects
 from engine.tactics import has_choice, view_from
 from tests.engine.tactics_support import choices, disguised, position, positions, swapped
 
