@@ -4,11 +4,10 @@ from engine.cards import Card, commitment, deal
 from engine.game import Ending, Game, Outcome
 from engine.odds import chance
 from engine.opponents import Level, choose
-from engine.record import Record, RecordError
+from engine.record import Record, RecordError, TacticsRecord
 from engine.round import Result, Round
 from engine.tactics import hand, hold
 from engine.tactics_odds import tactics_chance
-from engine.tactics_record import TacticsRecord
 
 __all__ = [
     "Card",

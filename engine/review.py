@@ -11,9 +11,9 @@ from engine.forecast import Forecast, forecasts
 from engine.game import Game
 from engine.measures import CHANCE, PARTS, Measure, expected
 from engine.opponents import Level, mix_of
+from engine.record import TacticsRecord
 from engine.round import Round
 from engine.tactics import Reserve, Reserves, check_reserve, hand, has_choice, view_from
-from engine.tactics_record import TacticsRecord
 
 # How far a choice may fall short of the best for each mark, in points of chance or in cards.
 BEST_WITHIN = 0.1

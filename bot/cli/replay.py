@@ -12,10 +12,9 @@ from bot.games.origin import Unranked
 from bot.games.result import Cause, Credit
 from engine import Game, Outcome, Record, RecordError, Result, Round, TacticsRecord, hand
 from engine.cards import other, rank_name
-from engine.record import Replay
+from engine.record import Replay, record_from_json
 from engine.round import Hand
 from engine.tactics import Reserves
-from engine.tactics_record import record_from_json
 
 AnyRecord: TypeAlias = Record | TacticsRecord
 MOST_ERRORS = 100

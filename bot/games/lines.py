@@ -38,9 +38,8 @@ from engine.cards import SEATS
 from engine.daily import DailyScore
 from engine.game import Game
 from engine.opponents import Level
-from engine.record import MAX_RECORD_ROUNDS, RecordError
+from engine.record import MAX_RECORD_ROUNDS, RecordError, TacticsRecord, record_from_json
 from engine.round import HAND
-from engine.tactics_record import TacticsRecord, record_from_json
 
 _SeatNumber = Literal[0, 1]
 _Flags = tuple[bool, bool]

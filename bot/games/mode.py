@@ -10,9 +10,8 @@ from bot.games.play import Choices, Play
 from engine.cards import Deck, Decks, Seat
 from engine.game import Game
 from engine.opponents import Level
-from engine.record import Record
+from engine.record import Record, TacticsRecord
 from engine.tactics import Reserve
-from engine.tactics_record import TacticsRecord
 
 if TYPE_CHECKING:
     from bot.games.visible import MatchView

@@ -6,8 +6,8 @@ from bot.games.match import Match
 from engine.cards import Seat
 from engine.measures import CHANCE, LEAD
 from engine.opponents import Level
+from engine.record import TacticsRecord
 from engine.review import GameReview, review_game
-from engine.tactics_record import TacticsRecord
 
 
 class Review(NamedTuple):

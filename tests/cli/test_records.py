@@ -15,7 +15,7 @@ from bot.cli.mistakes import Mistake
 from bot.games.achievements import ACHIEVEMENTS
 from bot.games.result import Credit
 from engine import Record, RecordError, TacticsRecord, tactics_chance
-from engine.tactics_record import record_from_json
+from engine.record import record_from_json
 from tests.engine.tactics_support import TACTICS_CASES
 from tests.support.decks import CASES, FIXTURES
 

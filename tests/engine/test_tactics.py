@@ -8,8 +8,8 @@ import pytest
 
 from engine import Ending, Game, Record, RecordError, TacticsRecord, commitment, deal, hand, hold
 from engine.cards import PACK, SEATS
+from engine.record import record_from_json
 from engine.tactics import has_choice, view_from
-from engine.tactics_record import record_from_json
 from tests.engine.tactics_support import TACTICS_CASES, WORKED_CHOICE, position, positions, random_games, swapped
 
 

@@ -16,11 +16,10 @@ from engine import tactics
 from engine.cards import SEATS, Deck, Decks, Seat
 from engine.game import Game
 from engine.opponents import Level, auto_choice, choose
-from engine.record import Record
+from engine.record import TACTICS_FORMAT, Record, TacticsRecord
 from engine.round import HAND
 from engine.tactics import TACTICS_ROUNDS, Reserve
 from engine.tactics_odds import tactics_chance
-from engine.tactics_record import TACTICS_FORMAT, TacticsRecord
 
 WAR_ON_SHOW_SECONDS = 5
 IN_SHORT = translatable(
