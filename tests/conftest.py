@@ -2,6 +2,7 @@ import asyncio
 import gc
 import json
 import logging
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, repeat
@@ -14,22 +15,22 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from hypothesis import settings
 
+from bot.cli import config
+from bot.cli.main import main
 from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui import posted
 from bot.games import match
 from engine import deal
 from tests.standin import StandIn
 from tests.support import postgres
+from tests.support.command_line import Ran
 from tests.support.live import Live, WrongableClock
 from tests.support.needs import need
+from tests.support.releases import RELEASES, unpack
 from tests.support.stored import open_database, url_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
-
-both_databases = pytest.mark.parametrize("address", ["sqlite", "postgres"], indirect=True)
-# For two writers: they can corrupt a file of SQLite before 3.51.3.
-on_postgres = pytest.mark.parametrize("address", ["postgres"], indirect=True)
 
 
 def pytest_itemcollected(item):
@@ -157,3 +158,37 @@ def rig(monkeypatch):
 def dead_tokens(monkeypatch):
     """Every token has expired by the time it is wanted, so the bot's own posts go by channel."""
     monkeypatch.setattr(posted, "TOKEN_SECONDS", 0)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capsys):
+    """Run the command line in an empty folder, with only the settings given."""
+    monkeypatch.chdir(tmp_path)
+
+    async def run(*argv, **env):
+        with monkeypatch.context() as patch:
+            for name in {*config.VARIABLES, "DYNO"} & set(os.environ):
+                patch.delenv(name)
+            for name, value in env.items():
+                patch.setenv(name, value)
+            try:
+                status = await asyncio.to_thread(main, list(map(str, argv)))
+            except SystemExit as stop:
+                status = stop.code
+        return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def operate(cli, database_url):
+    return lambda *argv: cli(*argv, DATABASE_URL=database_url)
+
+
+@pytest.fixture(scope="session", params=RELEASES)
+def release(request, tmp_path_factory):
+    """A folder with a released commit's source."""
+    folder = tmp_path_factory.mktemp("release")
+    if not unpack(request.param, folder):
+        pytest.skip(f"this copy of the project lacks commit {request.param}")
+    return folder

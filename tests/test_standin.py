@@ -21,6 +21,7 @@ from tests.standin import (
     message_faults,
     until,
 )
+from tests.support.bare_client import refused, view_of
 
 
 @pytest.fixture
@@ -48,23 +49,9 @@ async def table(request, monkeypatch):
         await running
 
 
-async def refused(call):
-    with pytest.raises(dpy.HTTPException) as caught:
-        await call
-    return caught.value.code
-
-
 def picture(data=b"\r\n--png\r\n"):
     embed = dpy.Embed(title="Board").set_image(url="attachment://board.png")
     return {"embed": embed, "file": dpy.File(io.BytesIO(data), "board.png")}
-
-
-def view_of(*custom_ids):
-    view = dpy.ui.View()
-    for custom_id in custom_ids:
-        view.add_item(dpy.ui.Button(label="Flip now", custom_id=custom_id))
-    view.stop()
-    return view
 
 
 async def test_a_command_a_reply_and_a_click(table):

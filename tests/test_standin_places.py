@@ -9,7 +9,7 @@ import yarl
 
 from bot.cli.demo.simulation import SkippingClock
 from tests.standin import Permission, StandIn, until
-from tests.test_standin import refused, view_of
+from tests.support.bare_client import refused, view_of
 
 MINUTE, HOUR = 60, 3600
 COMMANDS = [

@@ -13,9 +13,9 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.storage import keys
-from tests.conftest import both_databases
 from tests.standin.process import ROOT
 from tests.support.decks import FIXTURES
+from tests.support.marks import both_databases
 from tests.support.needs import need
 from tests.support.samples import a_bit_of_everything
 from tests.support.tactics import labels

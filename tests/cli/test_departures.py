@@ -11,9 +11,9 @@ from bot.cli import terminal
 from bot.core.clock import DAY
 from bot.features.servers import forget
 from bot.features.servers.store import note_departures
-from tests.conftest import both_databases, on_postgres
 from tests.standin import BotProcess, StandIn, until
 from tests.support.calendar import move_by_export
+from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import as_export, caught_up
 from tests.support.tactics import play_rounds
 

@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from tests.cli.conftest import Terminal
-from tests.conftest import both_databases, on_postgres
 from tests.storage.contents import all_rows
+from tests.support.command_line import Terminal
+from tests.support.marks import both_databases, on_postgres
 from tests.support.samples import a_bit_of_everything, the_other_ways_to_play
 
 

@@ -13,10 +13,10 @@ from bot.storage import schema
 from bot.storage.database import Transaction
 from engine import RecordError
 from engine.cards import digest
-from tests.cli.test_records import ANY_JSON
-from tests.conftest import both_databases
 from tests.support.decks import FIXTURES
+from tests.support.marks import both_databases
 from tests.support.samples import a_bit_of_everything
+from tests.support.strategies import ANY_JSON
 
 RELEASED = sorted((FIXTURES / "formats").iterdir())
 EXPORT = (RELEASED[0] / "export.jsonl").read_text().splitlines()

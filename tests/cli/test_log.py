@@ -8,9 +8,9 @@ import pytest
 from bot.cli import summary
 from bot.core.shards import Shards
 from bot.storage.backend import StorageError
-from tests.conftest import both_databases
 from tests.standin import until
 from tests.support.fast_process import fast_bot
+from tests.support.marks import both_databases
 
 
 @pytest.fixture

@@ -16,16 +16,12 @@ from bot.games.achievements import ACHIEVEMENTS
 from bot.games.result import Credit
 from engine import Record, RecordError, TacticsRecord, tactics_chance
 from engine.record import record_from_json
-from tests.engine.tactics_support import TACTICS_CASES
 from tests.support.decks import CASES, FIXTURES
+from tests.support.strategies import ANY_JSON
+from tests.support.tactics_positions import TACTICS_CASES
 
 WORKED = {key: CASES["the worked round"][key] for key in ("format", "decks", "round_limit")}
 LINE = json.dumps(WORKED)
-ANY_JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.sampled_from(["AS", "resigned"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
-    max_leaves=6,
-)
 
 
 async def test_replay_prints_what_the_cases_expect(cli):

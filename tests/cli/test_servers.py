@@ -13,10 +13,10 @@ from bot.features.servers import forget
 from bot.storage import schema
 from bot.storage.sqlite import connection as sqlite
 from bot.storage.sqlite import writers
-from tests.cli.conftest import Terminal
-from tests.conftest import both_databases, on_postgres
 from tests.standin import until
 from tests.storage.contents import all_rows
+from tests.support.command_line import Terminal
+from tests.support.marks import both_databases, on_postgres
 from tests.support.races import at_once, cut_short, either_order
 from tests.support.stored import as_export
 

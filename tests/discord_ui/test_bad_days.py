@@ -8,10 +8,10 @@ import pytest
 from bot.core.clock import DAY
 from bot.discord_ui import scheduler
 from bot.storage.backend import StorageError
-from tests.conftest import both_databases
 from tests.standin import until
 from tests.support.boards import round_to_play
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases
 
 YEAR = 365 * DAY
 

@@ -11,10 +11,10 @@ from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine import Card
-from tests.conftest import both_databases
 from tests.standin import Interaction
 from tests.storage.contents import all_rows
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.races import at_once, either_order
 from tests.support.texts import TEXTS
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.storage import members
 from bot.storage.backend import StorageError
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.records import erase, ranking
 
 

@@ -18,7 +18,7 @@ from engine.duel import play_series, player_of
 from engine.equilibrium import solve
 from engine.opponents import PARTS_OF_A_CARD, auto_choice, mix_of, prospects
 from engine.tactics import has_choice, view_from
-from tests.engine.tactics_support import choices, disguised, position, positions, swapped
+from tests.support.tactics_positions import choices, disguised, position, positions, swapped
 
 CHOOSERS = {**{level.value: player_of(level) for level in Level}, "auto": auto_choice}
 WORKED = position("AS 9H 6D 2C", "KC QD 9S 5H")

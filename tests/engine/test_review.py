@@ -1,33 +1,19 @@
 from collections import Counter
-from functools import cache
 from random import Random
 from statistics import fmean
 
 import pytest
 
 from engine import Ending, Game, Level, TacticsRecord, deal, hand, hold
-from engine.cards import DOUBLE_PACK
 from engine.duel import play_series, player_of
 from engine.measures import CHANCE, LEAD
 from engine.opponents import choose
 from engine.review import Consequence, Fate, Mark, Position, review_game
 from engine.tactics import has_choice
-from tests.engine.tactics_support import choices, disguised, position, swapped
+from tests.support.tactics_positions import any_positions, choices, disguised, position, swapped
 
 OPPONENTS = (None, Level.RECRUIT, Level.CAPTAIN)
 each_measure = pytest.mark.parametrize("measure", [CHANCE, LEAD], ids=["chance", "lead"])
-
-
-@cache
-def any_positions():
-    """Decks of all sizes, the shortest most often, and last rounds too."""
-    random, games = Random("review"), []
-    for _ in range(1500):
-        first, second = (random.choice([4, 5, 6, 8, 9, 14, 15, 21, 30, 40, 52]) for _ in range(2))
-        cards = tuple(random.sample(DOUBLE_PACK, first + second))
-        second_deck = cards[first:] if random.random() < 0.95 else cards[-3:]
-        games.append(Game.start((cards[:first], second_deck), random.choice([1, 2, 12, 40])))
-    return games
 
 
 def played_out(game, reserves):

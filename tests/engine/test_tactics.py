@@ -10,7 +10,7 @@ from engine import Ending, Game, Record, RecordError, TacticsRecord, commitment,
 from engine.cards import PACK, SEATS
 from engine.record import record_from_json
 from engine.tactics import has_choice, view_from
-from tests.engine.tactics_support import TACTICS_CASES, WORKED_CHOICE, position, positions, random_games, swapped
+from tests.support.tactics_positions import TACTICS_CASES, WORKED_CHOICE, position, positions, random_games, swapped
 
 
 @pytest.mark.parametrize("name", TACTICS_CASES)

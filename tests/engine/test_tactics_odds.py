@@ -7,7 +7,7 @@ from engine.duel import play_series, player_of
 from engine.odds import final_score
 from engine.tactics_odds import FEATURE_NAMES
 from engine.tactics_odds_weights import BANDS, WEIGHTS
-from tests.engine.tactics_support import disguised, position, positions, random_games, swapped
+from tests.support.tactics_positions import disguised, position, positions, random_games, swapped
 
 
 def test_the_weights_were_fitted_to_these_features():

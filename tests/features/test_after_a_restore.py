@@ -3,9 +3,9 @@
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import at, go_to, posts
+from tests.support.marks import both_databases
 from tests.support.stored import open_database, restore
 
 FRIDAY = at("2027-03-12T20:00")

@@ -9,7 +9,7 @@ from bot.features.moderation import cog as moderation
 from bot.features.privacy import service as privacy
 from bot.features.rankings import recounting
 from bot.features.servers import store as server_store
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.stored import open_database, restore, stored_ratings
 from tests.support.tactics import match_id, rated_win
 

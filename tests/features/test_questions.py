@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.conftest import both_databases
 from tests.standin import Permission
 from tests.support.calendar import posts
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 from tests.support.tournaments import sign_up, start
 

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.daily import finish
+from tests.support.marks import both_databases
 from tests.support.tactics import match_id
 from tests.support.texts import TEXTS
 

@@ -9,9 +9,9 @@ from bot.core.clock import DAY
 from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.games import lifecycle
-from tests.features.tournaments.test_tournaments import run_to_the_end, sign_up, start
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest, with_buttons
+from tests.support.brackets import run_to_the_end, sign_up, start
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 from tests.support.texts import TEXTS
 

@@ -5,16 +5,15 @@ import math
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
-from tests.features.rankings.test_ratings import ratings
-from tests.features.tournaments.test_calendar import FRIDAY, WEEK, open_sign_up, phases, schedule
-from tests.features.tournaments.test_tournaments import come, run_to_the_end, start
 from tests.standin import BOT_PERMISSIONS
 from tests.standin.roles import Roles
 from tests.support.boards import with_buttons
+from tests.support.brackets import come, run_to_the_end, start
 from tests.support.calendar import be_down_until, go_to, move_by_export, posts
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME, OPPONENT_WINS
-from tests.support.records import career, ranking
+from tests.support.marks import both_databases
+from tests.support.records import career, ranking, ratings
+from tests.support.scheduled import FRIDAY, WEEK, open_sign_up, phases, schedule
 from tests.support.tactics import choose
 
 HOUR = 3600

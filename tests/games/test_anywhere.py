@@ -8,8 +8,8 @@ from bot.core.people import NO_SERVER
 from bot.core.shards import Shards
 from bot.features import servers
 from bot.storage import timers
-from tests.conftest import both_databases
 from tests.standin import Permission
+from tests.support.marks import both_databases
 from tests.support.stored import lines_of, open_database, restore
 from tests.support.tactics import choose, is_in_play, match_id, play_rounds
 from tests.support.texts import TEXTS

@@ -10,11 +10,11 @@ from bot.cli.config import load
 from bot.discord_ui import avatars
 from bot.games.pictures.palette import Colour
 from bot.storage.exports import BackupError, restore
-from tests.conftest import both_databases
 from tests.support.avatars import plain_picture
 from tests.support.boards import rest
 from tests.support.calendar import move_by_export
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.records import erase
 from tests.support.stored import open_database
 from tests.support.tournaments import start

@@ -8,10 +8,10 @@ from bot.core.wording import faces
 from bot.games.cog import Games
 from bot.games.pictures.canvas import Canvas
 from engine import Record
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import alt_text
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 
 

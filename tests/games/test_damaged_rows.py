@@ -3,9 +3,9 @@
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import posts
+from tests.support.marks import both_databases
 from tests.support.tactics import match_id
 from tests.support.texts import TEXTS
 from tests.support.tournaments import start

@@ -3,9 +3,9 @@
 import pytest
 
 from engine import Record
-from tests.conftest import both_databases
 from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 
 
 @pytest.fixture(params=["running", "restarted"])

@@ -7,9 +7,9 @@ import pytest
 
 from bot.games.modes.classic import SUSPENSE_SECONDS
 from bot.games.modes.tactics import WAR_ON_SHOW_SECONDS
-from tests.conftest import both_databases
 from tests.standin import until
 from tests.support.boards import alt_text, crash_after_the_answer, rest, round_to_play, with_buttons
+from tests.support.marks import both_databases
 from tests.support.positions import PLAIN, longer, wars
 from tests.support.tactics import choose, is_in_play, labels
 from tests.support.texts import TEXTS

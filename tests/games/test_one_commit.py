@@ -7,11 +7,11 @@ import pytest
 from bot.discord_ui.live.keeper import LiveMessages
 from bot.games import jobs, lifecycle
 from bot.games.accepting import CALLS
-from tests.conftest import both_databases
 from tests.standin import until
 from tests.support import tactics
 from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.stored import stored_game
 
 MINUTE = 60

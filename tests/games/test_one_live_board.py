@@ -7,10 +7,10 @@ import pytest
 from bot.core.wording import hand
 from bot.discord_ui import posted
 from engine import Record
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission, until
 from tests.support.boards import crash_after_the_answer, rest, with_buttons
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 
 
 @pytest.fixture(params=["by token", "by channel"])

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from tests.conftest import both_databases, on_postgres
 from tests.standin import BOT_PERMISSIONS, Permission, until
 from tests.standin.roles import Roles
 from tests.support.boards import rest
 from tests.support.calendar import move_by_export, posts, second_bot
+from tests.support.marks import both_databases, on_postgres
 from tests.support.texts import TEXTS
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.features.rankings.careers import Career
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import be_down_until, move_by_export, posts
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.records import career, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import choose, is_in_play, play_rounds

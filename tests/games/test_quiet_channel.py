@@ -6,10 +6,10 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.discord_ui.sending.response import Response
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest
 from tests.support.calendar import posts
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 
 LAPSE_SECONDS = 15 * 60

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from tests.conftest import both_databases
 from tests.standin import until
 from tests.support.boards import round_to_play
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases
 
 pytestmark = both_databases
 

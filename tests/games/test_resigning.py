@@ -6,8 +6,8 @@ import pytest
 
 from bot.features.rankings.careers import Career
 from bot.games.result import Score
-from tests.conftest import both_databases
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.records import assert_a_backup_gives_the_same, career, erase, ranking
 from tests.support.stored import open_database, restore
 from tests.support.tactics import play_rounds, rated_win

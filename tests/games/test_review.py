@@ -17,12 +17,11 @@ from engine.cards import rank_name, with_seat
 from engine.game import MAX_ROUNDS
 from engine.measures import CHANCE, LEAD
 from engine.review import Consequence, Fate, GameReview, JudgedChoice, Mark, Position, Prize, Reason, Verdict
-from tests.engine.tactics_support import position, swapped
-from tests.engine.test_review import any_positions
 from tests.support import tactics
 from tests.support.phone import phone
 from tests.support.sizes import size_faults
 from tests.support.stored import stored_game
+from tests.support.tactics_positions import any_positions, position, swapped
 from tests.support.texts import TEXTS
 
 TALLEST = 640

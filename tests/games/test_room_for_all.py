@@ -5,10 +5,10 @@ import asyncio
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest, until_archived
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.stored import restore
 from tests.support.texts import TEXTS
 

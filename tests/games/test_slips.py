@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.conftest import both_databases
-from tests.features.tournaments.test_tournaments import sign_up, start
 from tests.standin import Permission
 from tests.support.boards import rest, until_archived
+from tests.support.brackets import sign_up, start
 from tests.support.calendar import move_by_export
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.tactics import match_id, play_rounds
 from tests.support.texts import TEXTS
 

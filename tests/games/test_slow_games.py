@@ -3,10 +3,10 @@
 import pytest
 
 from bot.core.clock import DAY
-from tests.conftest import both_databases
 from tests.standin import Permission
 from tests.support.boards import rest, with_buttons
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases
 from tests.support.stored import lines_of, open_database, restore
 
 HOUR = 3600

@@ -11,8 +11,8 @@ from bot.games.visible import match_view
 from engine import Card, Level, TacticsRecord
 from engine import choose as bots_choice
 from engine.opponents import auto_choice
-from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
+from tests.support.marks import both_databases
 from tests.support.stored import open_database, restore, stored_game
 from tests.support.tactics import choose, is_in_play, labels, match_id, play_rounds, rows
 from tests.support.texts import TEXTS

@@ -3,14 +3,9 @@ from urllib.parse import urlsplit
 import asyncpg
 import pytest
 
-from tests.cli.conftest import cli, operate  # noqa: F401  (fixtures)
 from tests.hosting.proxy import Proxy
 from tests.support import postgres
 from tests.support.needs import need
-
-
-def through(*ways):
-    return pytest.mark.parametrize("address", ways, indirect=True)
 
 
 @pytest.fixture(scope="session")

@@ -14,8 +14,8 @@ from bot.cli import config
 from bot.storage.backend import NeedsAttention
 from bot.storage.opening import check_database
 from bot.storage.postgres.address import parameters
-from tests.hosting.conftest import through
 from tests.support import postgres
+from tests.support.marks import through
 from tests.support.needs import need
 from tests.support.stored import open_database
 

@@ -10,9 +10,9 @@ from bot.storage import database
 from bot.storage.backend import StorageError
 from bot.storage.postgres import connection as postgres
 from bot.storage.postgres import locks
-from tests.hosting.conftest import through
 from tests.standin import until
 from tests.support.decks import LONG_GAME
+from tests.support.marks import through
 from tests.support.stored import open_database
 from tests.support.texts import TEXTS
 from tests.support.timeouts import shorten_timeouts

@@ -7,7 +7,7 @@ import pytest
 
 from bot.storage.backend import StorageError
 from bot.storage.postgres.pool import Pool
-from tests.hosting.conftest import through
+from tests.support.marks import through
 from tests.support.timeouts import shorten_timeouts
 
 

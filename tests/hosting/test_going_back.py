@@ -5,12 +5,11 @@ import subprocess
 
 import pytest
 
-from tests.releases.conftest import release  # noqa: F401  (a fixture)
-from tests.releases.test_upgrades import command_line
 from tests.support.decks import FIXTURES
+from tests.support.releases import command_line
 
 
-async def test_the_release_refuses_todays_export_rather_than_misreading_it(release, cli, tmp_path):  # noqa: F811
+async def test_the_release_refuses_todays_export_rather_than_misreading_it(release, cli, tmp_path):
     released = FIXTURES / "formats/0001"
     shutil.copy(released / "casualty-war.db", tmp_path)
     url = f"sqlite:///{tmp_path / 'back.db'}"

@@ -9,7 +9,7 @@ import pytest
 
 from bot.cli import metrics
 from bot.cli.config import Config
-from tests.hosting.conftest import through
+from tests.support.marks import through
 from tests.support.postgres import free_port
 
 OK = (200, "ok\n")

@@ -13,11 +13,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import both_databases
 from tests.standin import BotProcess
 from tests.standin.process import ROOT
 from tests.support.answers import public_answer
 from tests.support.decks import FIXTURES
+from tests.support.marks import both_databases
 
 EXPORT = FIXTURES / "formats/0008/export.jsonl"
 SERVER = json.loads(EXPORT.read_text().splitlines()[1])["guild_id"]

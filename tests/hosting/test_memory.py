@@ -11,7 +11,7 @@ from bot.cli import memory
 from bot.core.shards import Shards
 from bot.storage import timers
 from bot.storage.timers import Timer
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 
 
 async def test_a_picture_that_has_been_sent_does_not_wait_for_the_garbage_collector(live, monkeypatch):

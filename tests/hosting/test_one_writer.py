@@ -1,20 +1,13 @@
 """On a SQLite that two writers can corrupt, the second is refused."""
 
 import sqlite3
-import sys
 
 import pytest
 
 from bot.storage.sqlite import writers
 from tests.standin import BotExited, BotProcess
+from tests.support.sqlite_versions import FIXED, RUN_ON_UNFIXED_SQLITE, UNFIXED
 from tests.support.stored import as_export
-
-UNFIXED, FIXED = (3, 51, 2), (3, 51, 3)
-RUN_ON_UNFIXED_SQLITE = [
-    sys.executable,
-    "-c",
-    f"import sqlite3; sqlite3.sqlite_version_info = {UNFIXED}; from bot.cli.main import main; exit(main(['run']))",
-]
 
 
 async def test_beside_the_bot_only_reading_is_allowed(discord, operate, database_url, monkeypatch):

@@ -11,10 +11,10 @@ import pytest
 
 from bot import __version__
 from bot.storage import schema, scratch
-from tests.hosting.conftest import through
 from tests.standin import BotExited, BotProcess
 from tests.storage.contents import all_rows
 from tests.support.decks import FIXTURES
+from tests.support.marks import through
 from tests.support.stored import open_database
 
 RELEASED = FIXTURES / "formats/0008"

@@ -10,7 +10,6 @@ import aiohttp
 import psutil
 import pytest
 
-from tests.conftest import both_databases, on_postgres
 from tests.standin import BotProcess, StandIn, until
 from tests.support import postgres
 from tests.support.answers import public_answer
@@ -18,6 +17,7 @@ from tests.support.crashes import kill_under_load
 from tests.support.crowd import crowd_through_a_kill
 from tests.support.fast_process import fast_bot
 from tests.support.knockout import knockout_through_a_kill
+from tests.support.marks import both_databases, on_postgres
 from tests.support.needs import need
 from tests.support.stored import lines_of, open_database
 from tests.support.texts import TEXTS

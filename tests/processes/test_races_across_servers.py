@@ -10,11 +10,11 @@ import pytest
 
 from bot.games.store.barriers import MOST_PINGED
 from engine.daily import DAILY_ROUNDS
-from tests.conftest import on_postgres
 from tests.hosting.proxy import Proxy
 from tests.standin import BotProcess, Permission, StandIn
 from tests.support import tactics
 from tests.support.answers import public_answer
+from tests.support.marks import on_postgres
 from tests.support.stored import lines_of, open_database
 
 pytestmark = on_postgres

@@ -3,8 +3,8 @@
 import asyncio
 
 from engine import Level, TacticsRecord, choose
-from tests.conftest import both_databases
 from tests.standin import BotProcess
+from tests.support.marks import both_databases
 from tests.support.stored import lines_of, open_database, stored_ratings
 from tests.support.tactics import is_in_play, rows
 

@@ -2,26 +2,19 @@
 
 import asyncio
 import json
-import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from engine import Record
-from tests.conftest import both_databases, on_postgres
-from tests.hosting.test_one_writer import RUN_ON_UNFIXED_SQLITE
 from tests.standin import BotExited, BotProcess, Permission, until
 from tests.standin.process import ROOT
+from tests.support.marks import both_databases, on_postgres
+from tests.support.releases import command_line
+from tests.support.sqlite_versions import RUN_ON_UNFIXED_SQLITE
 
 pytestmark = pytest.mark.slow
-
-
-def command_line(source, database_url, *argv, given=None):
-    env = {"PYTHONPATH": str(source), "DATABASE_URL": database_url}
-    command = [sys.executable, "-m", "bot", *argv]
-    return subprocess.run(command, cwd=source / "bot", env=env, input=given, capture_output=True, text=True, check=True)
 
 
 async def export(source, database_url):

@@ -7,8 +7,8 @@ from contextlib import suppress
 import pytest
 
 from bot.storage.backend import BadStatement, StorageError
-from tests.conftest import both_databases, on_postgres
 from tests.support.decks import LONG_GAME
+from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import open_database
 
 

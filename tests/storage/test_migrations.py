@@ -9,7 +9,7 @@ import asyncpg
 import pytest
 
 from bot.storage import schema
-from tests.conftest import both_databases, on_postgres
+from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import open_database
 
 REBUILD = """

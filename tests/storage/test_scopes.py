@@ -7,8 +7,8 @@ import pytest
 from bot.core.people import NO_SERVER
 from bot.features.rankings import store as rankings
 from bot.storage.postgres.pool import POOL_SIZE
-from tests.conftest import both_databases, on_postgres
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import open_database, stored_career
 
 LONG_ENOUGH = 0.3  # for a transaction that nothing holds up

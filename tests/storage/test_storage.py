@@ -7,7 +7,7 @@ import pytest
 
 from bot.storage import schema
 from bot.storage.backend import BadStatement, StorageError
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.stored import lines_of, open_database
 from tests.support.tactics import rated_win
 

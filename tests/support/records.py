@@ -7,7 +7,7 @@ from bot.features.history.store import history
 from bot.features.rankings import Period, ladders
 from bot.features.rankings.standings import Table
 from bot.games.modes import MODES
-from tests.support.stored import lines_of, open_database, restore, stored_career
+from tests.support.stored import lines_of, open_database, restore, stored_career, stored_ratings
 
 
 async def ranking(live, period="all", mode="classic"):
@@ -62,3 +62,8 @@ async def _records(live, db, members):
 
 def _asked_by(live, member):
     return Action(1, live.guild.id, live.channel.id, Person(member.id, member.name), "en-US")
+
+
+async def ratings(db, live):
+    stored = await stored_ratings(db, live.guild.id)
+    return {user_id: rating for user_id, rating in stored.items() if rating.score.games}

@@ -1,4 +1,5 @@
 import subprocess
+import sys
 import tarfile
 import tempfile
 from contextlib import contextmanager
@@ -27,3 +28,9 @@ def unpacked(commit):
     with tempfile.TemporaryDirectory() as folder:
         assert unpack(commit, folder, "tests", "benchmarks"), "this copy of the project lacks the release"
         yield folder
+
+
+def command_line(source, database_url, *argv, given=None):
+    env = {"PYTHONPATH": str(source), "DATABASE_URL": database_url}
+    command = [sys.executable, "-m", "bot", *argv]
+    return subprocess.run(command, cwd=source / "bot", env=env, input=given, capture_output=True, text=True, check=True)

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.features.blocks.service import MOST_BLOCKS
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.stored import restore
 from tests.support.texts import TEXTS
 

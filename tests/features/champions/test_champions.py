@@ -7,10 +7,10 @@ import pytest
 from bot.features.champions import store
 from bot.features.servers import forget
 from bot.storage import timers
-from tests.conftest import both_databases
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.standin.roles import MANAGE_ROLES, Roles
 from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 
 # When the last daily deal of the month before has closed.

@@ -14,9 +14,9 @@ from bot.games.daily import Day
 from bot.storage.exports import BackupError
 from engine import Ending, Game, Outcome, TacticsRecord, commitment, deal
 from engine.daily import DailyScore
-from tests.conftest import both_databases, on_postgres
 from tests.standin import until
 from tests.support.daily import finish
+from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import open_database, restore, stored_game
 from tests.support.tactics import choose, is_in_play, labels, match_id
 from tests.support.texts import TEXTS

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.conftest import both_databases
 from tests.support.calendar import WAYS, at, be_down_until, go_to
 from tests.support.daily import attempt, best_card, finish, table
+from tests.support.marks import both_databases
 from tests.support.stored import open_database, restore
 from tests.support.tactics import choose, is_in_play, match_id
 

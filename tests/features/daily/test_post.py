@@ -8,9 +8,9 @@ import pytest
 from bot.features.daily import post_service
 from bot.features.servers import forget
 from bot.storage.backend import StorageError
-from tests.conftest import both_databases
 from tests.support.calendar import WAYS, at, be_down_until, go_to, move_by_export
 from tests.support.daily import attempt, best_card, finish, highest_card
+from tests.support.marks import both_databases
 from tests.support.tactics import is_in_play
 
 

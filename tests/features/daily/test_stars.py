@@ -10,10 +10,10 @@ from engine.daily import par_of
 from engine.measures import LEAD
 from engine.review import Position
 from engine.tactics import PLACES
-from tests.conftest import both_databases
 from tests.support import tactics
 from tests.support.calendar import at, go_to, move_by_export
 from tests.support.daily import attempt, best_card, finish, highest_card, table
+from tests.support.marks import both_databases
 
 
 def best_but_for_the_start(game):

@@ -11,10 +11,10 @@ import pytest
 from bot.core.clock import DAY
 from bot.features import servers
 from bot.features.rankings.careers import Career
-from tests.conftest import both_databases
-from tests.features.tournaments.test_tournaments import come, run_to_the_end, start
 from tests.standin import world
+from tests.support.brackets import come, run_to_the_end, start
 from tests.support.decks import CHALLENGER_WINS, OPPONENT_WINS
+from tests.support.marks import both_databases
 from tests.support.races import at_once, either_order
 from tests.support.records import assert_a_backup_gives_the_same, career, erase, ranking, reset
 from tests.support.texts import TEXTS

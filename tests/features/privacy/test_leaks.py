@@ -18,12 +18,12 @@ from bot.discord_ui.sending import response
 from bot.games.store import matches
 from bot.storage import keys, members
 from bot.storage.keys import Purpose
-from tests.conftest import both_databases
-from tests.features.tournaments.test_tournaments import resign_a_played_game
 from tests.standin import Permission, until
 from tests.storage.contents import all_rows
 from tests.support.boards import rest
+from tests.support.brackets import resign_a_played_game
 from tests.support.calendar import move_by_export
+from tests.support.marks import both_databases
 from tests.support.records import erase
 from tests.support.texts import TEXTS
 

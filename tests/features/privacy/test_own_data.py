@@ -6,7 +6,7 @@ import json
 import pytest
 
 from bot.features.privacy import service
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 
 
 def opened(message):

@@ -5,7 +5,7 @@ import pytest
 from bot.games.achievements import ACHIEVEMENTS
 from engine import Card
 from scripts import rarity
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.stored import stored_career
 from tests.support.tactics import choose, match_id
 

@@ -14,7 +14,7 @@ from bot.features.tournaments.store import count_titles
 from bot.games import lifecycle
 from bot.games.result import Score
 from bot.games.store import matches
-from tests.features.tournaments.test_tournaments import resign_a_played_game, start
+from tests.support.brackets import resign_a_played_game, start
 from tests.support.races import at_once, either_order
 from tests.support.records import assert_a_backup_gives_the_same, career, ranking, reset
 from tests.support.stored import stored_career, stored_game

@@ -11,16 +11,11 @@ from bot.features.rankings import recounting
 from bot.features.rankings.ratings import RatedGame, Rating
 from bot.games.deadlines import IDLE_SECONDS
 from bot.games.result import Credit
-from tests.conftest import both_databases
+from tests.support.marks import both_databases
 from tests.support.records import ranking as standings
-from tests.support.records import reset
-from tests.support.stored import open_database, restore, stored_ratings
+from tests.support.records import ratings, reset
+from tests.support.stored import open_database, restore
 from tests.support.tactics import match_id, play_rounds, rated_win
-
-
-async def ratings(db, live):
-    stored = await stored_ratings(db, live.guild.id)
-    return {user_id: rating for user_id, rating in stored.items() if rating.score.games}
 
 
 async def imported(live, tmp_path):

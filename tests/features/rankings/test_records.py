@@ -12,9 +12,9 @@ from bot.features.rankings.store import add_to_standings
 from bot.games.result import Score
 from bot.storage import members
 from engine import Record, chance
-from tests.conftest import both_databases
 from tests.storage.contents import all_rows
 from tests.support.decks import CHALLENGER_WINS, DRAW, LONG_GAME, OPPONENT_WINS, decks_of
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 
 

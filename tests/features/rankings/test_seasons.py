@@ -7,8 +7,8 @@ from bot.core.people import Person
 from bot.features.rankings.booking import open_season
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
 from bot.games.result import Credit
-from tests.conftest import both_databases
 from tests.support.calendar import at, erase, go_to, move_by_export
+from tests.support.marks import both_databases
 from tests.support.records import assert_a_backup_gives_the_same, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import match_id, play_rounds, rated_win

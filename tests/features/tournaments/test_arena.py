@@ -13,14 +13,14 @@ from bot.features.tournaments.model import Entrant, Tournament
 from bot.features.tournaments.progress import Attempt
 from bot.games.result import Score
 from engine import Record, commitment
-from tests.conftest import both_databases
-from tests.features.tournaments.test_calendar import FRIDAY, WEEK, schedule
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.standin.roles import Roles
 from tests.support.arena import TIME_IS_UP, beat, boards, pairs, seconds, start
 from tests.support.boards import until_archived
 from tests.support.calendar import WAYS, erase, go_to, move_by_export, posts
 from tests.support.decks import DRAW
+from tests.support.marks import both_databases
+from tests.support.scheduled import FRIDAY, WEEK, schedule
 from tests.support.texts import TEXTS
 
 

@@ -11,9 +11,9 @@ from bot.games.store import matches
 from bot.games.subjects import MatchSubject
 from bot.storage.exports import restore
 from bot.storage.schema import MIGRATIONS
-from tests.conftest import both_databases
 from tests.support.arena import TIME_IS_UP, beat, boards, seconds, start, wait_in_vain
 from tests.support.calendar import move_by_export, posts
+from tests.support.marks import both_databases
 from tests.support.stored import open_database
 from tests.support.tactics import match_id
 from tests.support.texts import TEXTS

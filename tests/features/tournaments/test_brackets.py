@@ -6,10 +6,10 @@ import pytest
 
 from bot.features.tournaments.knockout import field_of
 from engine.bracket import Bracket
-from tests.conftest import both_databases
-from tests.features.tournaments.test_tournaments import resign_a_played_game, sign_up, start
 from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.brackets import resign_a_played_game, sign_up, start
 from tests.support.calendar import move_by_export, posts
+from tests.support.marks import both_databases
 from tests.support.texts import TEXTS
 
 

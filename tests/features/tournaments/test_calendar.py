@@ -5,31 +5,13 @@ import json
 import pytest
 
 from bot.storage import timers
-from tests.conftest import both_databases
-from tests.features.tournaments.test_tournaments import come, resign_a_played_game
 from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.brackets import come, resign_a_played_game
 from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
 from tests.support.decks import CHALLENGER_WINS
+from tests.support.marks import both_databases
+from tests.support.scheduled import FRIDAY, WEEK, open_sign_up, phases, schedule
 from tests.support.texts import TEXTS
-
-FRIDAY, WEEK = at("2027-03-12T20:00"), 7 * 86_400
-
-
-async def schedule(live, *joiners, **options):
-    """The moderator opens it for Friday, and so is in it."""
-    sign_up = await live.run(live.mod, "tournament", **{"day": "friday", "time": "8pm"} | options)
-    for member in joiners:
-        await live.press(member, sign_up, "Join")
-    return sign_up
-
-
-async def phases(live):
-    return [each["phase"] for each in sorted(await live.export("tournament"), key=lambda each: each["opened_at"])]
-
-
-def open_sign_up(live):
-    [message] = [each for each in live.channel.messages if "Join or leave" in each.buttons]
-    return message
 
 
 @both_databases

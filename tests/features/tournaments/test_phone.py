@@ -3,7 +3,7 @@ import pytest
 from bot.core.languages import catalogues
 from bot.core.wording import Wording
 from bot.features.tournaments.subject import TournamentEvent
-from tests.features.tournaments.test_largest import arenas
+from tests.support.largest_tournaments import arenas
 from tests.support.phone import phone
 
 TALLEST_TABLE = 844  # a phone's whole screen

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.conftest import both_databases
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import move_by_export, posts
+from tests.support.marks import both_databases
 from tests.support.tactics import match_id, play_rounds
 from tests.support.tournaments import start
 

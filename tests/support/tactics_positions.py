@@ -53,3 +53,15 @@ def disguised(game, random):
         hidden, seen = deck[4:unseen], deck[max(unseen, 4) :]
         decks.append((*deck[:4], *random.choices(PACK, k=len(hidden)), *random.sample(seen, len(seen))))
     return game._replace(decks=tuple(decks))
+
+
+@cache
+def any_positions():
+    """Decks of all sizes, the shortest most often, and last rounds too."""
+    random, games = Random("review"), []
+    for _ in range(1500):
+        first, second = (random.choice([4, 5, 6, 8, 9, 14, 15, 21, 30, 40, 52]) for _ in range(2))
+        cards = tuple(random.sample(DOUBLE_PACK, first + second))
+        second_deck = cards[first:] if random.random() < 0.95 else cards[-3:]
+        games.append(Game.start((cards[:first], second_deck), random.choice([1, 2, 12, 40])))
+    return games
