@@ -1,4 +1,4 @@
-"""The language files against the source, and who hears which language. Their sizes are in test_worst_cases."""
+"""The language files against the source, and who hears which language. test_message_sizes.py has the sizes."""
 
 import re
 from string import Formatter

@@ -1,7 +1,7 @@
 """A match as the message that players look at.
 
 A board fits a phone's screen, and every board in play has about as many lines, so that Flip stays under the thumb.
-tests/games/test_heights.py measures both.
+tests/games/test_phone_heights.py measures both.
 """
 
 from bot.core.people import Players
