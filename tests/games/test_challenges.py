@@ -1,6 +1,12 @@
 """Nobody is put into a game, or taken out of a tournament, by a press or a command that did not mean it."""
 
+import asyncio
+
 import pytest
+
+from tests.support.boards import rest
+from tests.support.decks import CHALLENGER_WINS
+from tests.support.marks import both_databases
 
 
 async def statuses(live):
@@ -60,3 +66,30 @@ async def test_a_made_up_flip_button_deals_no_challenge(live, named):
     for member in (live.ann, live.bob):
         assert (await live.press(member, challenge, custom_id=f"cw:flip:{challenge_id}:1")).private
     assert await live.export("game") == []
+
+
+@both_databases
+@pytest.mark.parametrize("at_once", [False, True])
+async def test_when_both_press_rematch_the_game_begins(live, rig, at_once):
+    rig(CHALLENGER_WINS)
+    last = await live.play()
+    if at_once:
+        await asyncio.gather(live.ann.click(last, "Rematch"), live.bob.click(last, "Rematch"))
+    else:
+        for player in (live.ann, live.bob):
+            await live.press(player, last, "Rematch")
+    await rest(live)
+    assert ([game["status"] for game in await live.export("game")], await live.export("offer")) == (
+        ["finished", "playing"],
+        [],
+    )
+    assert [list(each.buttons)[:1] for each in live.channel.messages[1:] if each.buttons] == [["Flip"]]
+
+
+async def test_a_deleted_challenge_does_not_stand_in_the_way_of_the_next(live):
+    first = await live.run(live.ann, "challenge", opponent=live.bob)
+    assert (await live.run(live.bob, "challenge", opponent=live.ann)).private
+    assert "Accept" in first.buttons
+    first.delete()
+    second = await live.run(live.bob, "challenge", opponent=live.ann)
+    assert "Flip" in (await live.press(live.ann, second, "Accept")).buttons

@@ -2,35 +2,17 @@
 
 import pytest
 
-from tests.standin import Permission
-from tests.support.boards import rest, until_archived
-from tests.support.brackets import sign_up, start
-from tests.support.calendar import move_by_export
+from bot.core.clock import DAY
+from tests.support.boards import rest
+from tests.support.brackets import start
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 from tests.support.marks import both_databases
-from tests.support.tactics import match_id, play_rounds
-from tests.support.texts import TEXTS
-
-
-@pytest.fixture
-async def in_thread(live):
-    """Ann and Bob's board, in a thread, since two others have the channel."""
-    await live.deal(live.cy, live.mod)
-    await live.deal()
-    await rest(live)
-    return live.channel.threads[0].messages[0]
-
-
-async def practice(live):
-    return await live.press(live.ann, await live.run(live.ann, "challenge", opponent=live.discord.bot), "Flip")
-
-
-async def statuses(live):
-    return [game["status"] for game in sorted(await live.export("game"), key=lambda game: int(game["id"]))]
+from tests.support.practice import practice
+from tests.support.records import statuses
 
 
 async def test_a_flip_in_the_channel_only_links_to_the_game_in_its_thread(live, in_thread):
-    await practice(live)
+    await practice(live, live.ann, "Flip")
     await live.run(live.guild.member("Dee"), "challenge")
     before = await live.export()
     answer = await live.run(live.ann, "flip")
@@ -39,7 +21,7 @@ async def test_a_flip_in_the_channel_only_links_to_the_game_in_its_thread(live, 
 
 async def test_a_flip_in_a_tournaments_channel_links_to_the_pairing(live):
     await start(live, 2)
-    await practice(live)
+    await practice(live, live.ann, "Flip")
     assert f"/{live.channel.threads[0].id}/" in (await live.run(live.ann, "flip")).text
 
 
@@ -64,7 +46,7 @@ async def test_status_shows_ones_own_game_before_the_channels(live, in_thread):
 @pytest.mark.parametrize(("choice", "left"), [("1", ["finished", "playing"]), ("2", ["playing", "finished"])])
 async def test_resign_asks_which_game_is_meant(live, rig, in_thread, choice, left):
     rig(LONG_GAME)
-    await practice(live)
+    await practice(live, live.ann, "Flip")
     question = await live.run(live.ann, "resign")
     assert (question.private, await statuses(live)) == (True, ["playing"] * 3)
     await live.press(live.ann, question, f"Confirm {choice}")
@@ -72,119 +54,65 @@ async def test_resign_asks_which_game_is_meant(live, rig, in_thread, choice, lef
     assert ((await statuses(live))[1:], "Flip" in in_thread.buttons) == (left, choice == "2")
 
 
-async def test_a_second_practice_game_offers_both_ways_on(live, rig):
+async def test_a_typed_flip_means_the_first_that_exists(live, rig):
+    async def flips_against():
+        await live.run(live.bob, "flip")
+        games = [game for game in await live.export("game") if game["status"] == "playing"]
+        return [game["players"] for game in games if game["flipped"] is not None or game["rounds_played"]]
+
+    await live.run(live.bob, "challenge", opponent=live.discord.bot)
+    await live.run(live.cy, "challenge", opponent=live.bob)
+    await live.run(live.ann, "challenge")
+    bob, cy, bot = (str(each.id) for each in (live.bob, live.cy, live.discord.bot))
+    for expected in ([cy, bob], [bob, bot]):
+        assert await flips_against() == [expected]
+        await live.run(live.bob, "resign")
+
+
+@pytest.mark.parametrize("command", ["flip", "status", "resign"])
+async def test_a_command_in_the_wrong_place_links_to_the_game(live, command):
+    board = await live.deal()
+    sign_up = await live.run(live.cy, "tournament", live.guild.channel())
+    watched = await live.deal(live.cy, live.mod, live.guild.channel())
+    for channel in (live.guild.channel(), sign_up.channel, watched.channel):
+        answer = await live.run(live.ann, command, channel)
+        assert (answer.private, f"/{live.channel.id}" in answer.text, "Flip" in board.buttons) == (True, True, True)
+
+
+@both_databases
+async def test_games_lists_those_that_wait_for_the_caller_first(live):
+    assert "no games" in (await live.run(live.ann, "games")).text
+    to_ann = await live.run(live.cy, "challenge", live.guild.channel(), opponent=live.ann)
+    await live.wait(1)
+    flipped = await live.press(live.ann, await live.deal(), "Flip")
+    await live.wait(1)
+    await live.run(live.ann, "challenge", opponent=live.discord.bot)
+    answer = await live.run(live.ann, "games")
+    practice, first, second = answer.embeds[0]["description"].splitlines()
+    assert (answer.private, "/status" in practice) == (True, True)
+    assert ("Cy challenges you" in first, str(to_ann.id) in first, str(flipped.id) in second) == (True, True, True)
+
+
+async def test_a_long_list_of_games_fits(live):
+    live.ann.name = "*" * 32
+    for _ in range(20):
+        await live.run(live.guild.member("_" * 32), "challenge", opponent=live.bob)
+    assert "5 more" in (await live.run(live.bob, "games")).text
+
+
+@pytest.mark.parametrize("command", ["flip", "resign"])
+async def test_a_tournament_player_with_a_practice_game_is_pointed_to_their_thread(live, rig, command):
     rig(LONG_GAME)
-    await practice(live)
-    question = await live.run(live.ann, "challenge", level="general", rounds=45)
-    assert (question.private, list(question.buttons)) == (True, ["Confirm new game", "Carry on"])
-    await live.press(live.ann, await live.press(live.ann, question, "Confirm"), "Flip")
-    games = [(game["status"], game.get("level"), game["round_limit"]) for game in await live.export("game")]
-    assert games == [("finished", None, None), ("playing", "general", 45)]
-
-
-async def test_auto_asks_before_it_plays_a_practice_game_out(live, rig):
-    rig(LONG_GAME)
-    board = await practice(live)
-    question = await live.press(live.ann, board, "Auto")
-    assert (question.private, "Flip" in board.buttons, await statuses(live)) == (True, True, ["playing"])
-
-
-@pytest.mark.parametrize("begin", [sign_up, start])
-async def test_entrants_hear_that_their_tournament_is_off(live, begin):
-    _, entrants = await begin(live, 3)
-    question, second_question = await live.run(live.mod, "end"), await live.run(live.mod, "end")
-    assert "3 entrants" in question.text
-    await live.press(live.mod, question, "Confirm")
+    await practice(live, live.ann, "Flip")
+    await start(live, 2)
     await rest(live)
-    notice = live.channel.messages[-1]
-    assert ("called off" in notice.text, notice.pings) == (True, set(map(int, entrants)))
-    assert (await live.press(live.mod, second_question, "Confirm")).text == TEXTS.ALREADY_OVER
+    answer = await live.run(live.ann, command)
+    assert str(live.channel.threads[0].id) in answer.text
 
 
-async def test_a_ban_asks_only_if_it_would_end_a_game_and_the_leaderboard_says_so(live):
-    await live.win(live.ann, live.bob)
-    assert "is banned" in (await live.run(live.mod, "moderate ban", player=live.ann)).text
-    text = (await live.run(live.ann, "leaderboard")).text
-    assert ("left off" in text, "no ranked game" in text) == (True, False)
-
-
-async def test_void_tells_two_games_apart_and_repaints_the_board_and_its_challenge(live, rig, in_thread):
-    thread = in_thread.channel
-    await live.press(live.ann, in_thread, "Flip")
-    await live.run(live.bob, "resign", thread)
-    await until_archived(live)
-    await live.win(live.ann, live.bob, live.guild.channel())
-    await live.win(live.ann, live.bob, live.guild.channel())
-    choices = (await live.mod.autocomplete(live.channel, "moderate void", game="ann")).choices
-    assert len({choice["name"] for choice in choices}) == 3
-    await live.confirm(live.mod, "moderate void", game=choices[-1]["value"])
-    await rest(live)
-    for message in (thread.messages[-1], live.channel.by_id[thread.id]):
-        assert "An admin voided this game" in message.text
-
-
-@both_databases
-async def test_a_practice_game_is_private_until_its_player_shares_it(live, tmp_path):
-    board = await live.press_and_confirm(live.ann, await practice(live), "Auto")
-    game = str(match_id(board))
-    for command, options in (("history", {}), ("replay", {}), ("replay", {"game": game})):
-        assert (await live.run(live.ann, command, **options)).private
-    for command in ("replay", "moderate void"):
-        assert (await live.run(live.mod, command, game=game)).text == TEXTS.UNKNOWN_GAME
-    assert live.channel.messages == []
-    await live.press(live.ann, board, "Share")
-    await move_by_export(live, tmp_path / "moved.db")
-    assert "Replay" in (await live.run(live.bob, "replay", game=game)).text
-
-
-async def test_a_daily_deal_that_was_not_shared_stays_private_after_its_day(live):
-    board = await play_rounds(live, await live.run(live.ann, "daily"), (live.ann,))
-    await live.wait(2 * 86_400)
-    assert (await live.run(live.bob, "replay", game=str(match_id(board)))).text == TEXTS.UNKNOWN_GAME
-
-
-@both_databases
-async def test_a_token_is_deleted_once_it_has_expired(live):
-    async def stored_tokens():
-        await live.bot.scheduler.forget_old()
-        return sum(
-            messages.count('"token"')
-            for (messages,) in await live.db.backend.fetch("SELECT messages FROM live_messages")
-        )
-
-    await live.run(live.ann, "tournament")
-    await practice(live)
-    assert await stored_tokens() == 2
-    await live.wait(15 * 60)
-    assert await stored_tokens() == 0
-
-
-@pytest.mark.parametrize("who", ["ann", "bob"])
-async def test_no_thread_is_made_that_a_player_cannot_use(live, who):
-    live.channel.deny(Permission.SEND_MESSAGES_IN_THREADS, getattr(live, who))
-    await live.run(live.mod, "settings", threads="always")
-    assert "Flip" in (await live.deal()).buttons
-    assert (await live.deal()).text == TEXTS.PLAYER_LACKS_THREADS
-    assert live.channel.threads == []
-
-
-@both_databases
-async def test_an_entrant_who_cannot_use_threads_plays_in_the_channel(live, tmp_path):
-    live.channel.deny(Permission.SEND_MESSAGES_IN_THREADS, live.ann)
-    message, _ = await sign_up(live, 4)
-    await move_by_export(live, tmp_path / "moved.db")
-    await live.press(live.ann, message, "Start")
-    await live.wait(0)
-    assert (
-        len(live.channel.threads),
-        live.ann.id in live.channel.messages[-1].pings | live.channel.messages[-2].pings,
-    ) == (1, True)
-
-
-async def test_a_deleted_challenge_does_not_stand_in_the_way_of_the_next(live):
-    first = await live.run(live.ann, "challenge", opponent=live.bob)
-    assert (await live.run(live.bob, "challenge", opponent=live.ann)).private
-    assert "Accept" in first.buttons
-    first.delete()
-    second = await live.run(live.bob, "challenge", opponent=live.ann)
-    assert "Flip" in (await live.press(live.ann, second, "Accept")).buttons
+async def test_status_shows_the_channels_game_despite_an_unbegun_practice(live):
+    await practice(live, live.cy)
+    await live.wait(3 * DAY)
+    board = await live.deal()
+    answer = await live.run(live.cy, "status")
+    assert str(board.id) in answer.text

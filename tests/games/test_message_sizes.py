@@ -3,7 +3,6 @@
 from functools import cache, partial
 
 import pytest
-from markdown_it import MarkdownIt
 
 from bot.core.languages import catalogues
 from bot.core.paging import Page
@@ -181,34 +180,3 @@ async def test_help_fits_in_every_language(live):
 
 def test_the_largest_table_is_the_largest():
     assert Game.start(LARGEST_TABLE).play()[1].depth == 51
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "**x** _y_ ~~z~~",
-        "`a` ||b||",
-        "[a](http://b.c) [d](e)",
-        "<@1> <#2> <t:3>",
-        "# a",
-        "1. b",
-        "> c",
-        "a\\",
-        "{n} %s",
-        "<a:/**x**>",
-    ],
-)
-def test_a_name_is_shown_as_it_was_written(name):
-    [inline] = MarkdownIt().enable("strikethrough").parseInline(Wording("en-US").name(Person(1, name)))
-    assert [(token.type, token.content) for token in inline.children] == [("text", name)]
-
-
-async def test_a_name_pings_nobody(live):
-    for name in ("@everyone", live.cy.mention):
-        live.ann.name = name
-        await live.run(live.ann, "challenge", opponent=live.bob)
-    await live.run(live.bob, "flip")
-    await live.run(live.ann, "flip")
-    await live.run(live.ann, "flip")
-    assert set().union(*(each.pings for each in live.channel.messages)) == {live.bob.id}
-    assert live.discord.requests[-1].json["data"]["allowed_mentions"] == {"parse": []}

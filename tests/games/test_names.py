@@ -7,6 +7,7 @@ import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from bot.core.names import told_apart
 from bot.core.people import Person
@@ -90,3 +91,34 @@ def test_names_are_shortened_between_whole_characters(shared, first, second, lon
 
 def test_a_name_whose_first_character_is_too_long_gives_way_to_the_username():
     assert Wording("en-US").name(Person(1, "Z" + "\u0301" * 12 + "algo", "zed"), 12) == "zed"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "**x** _y_ ~~z~~",
+        "`a` ||b||",
+        "[a](http://b.c) [d](e)",
+        "<@1> <#2> <t:3>",
+        "# a",
+        "1. b",
+        "> c",
+        "a\\",
+        "{n} %s",
+        "<a:/**x**>",
+    ],
+)
+def test_a_name_is_shown_as_it_was_written(name):
+    [inline] = MarkdownIt().enable("strikethrough").parseInline(Wording("en-US").name(Person(1, name)))
+    assert [(token.type, token.content) for token in inline.children] == [("text", name)]
+
+
+async def test_a_name_pings_nobody(live):
+    for name in ("@everyone", live.cy.mention):
+        live.ann.name = name
+        await live.run(live.ann, "challenge", opponent=live.bob)
+    await live.run(live.bob, "flip")
+    await live.run(live.ann, "flip")
+    await live.run(live.ann, "flip")
+    assert set().union(*(each.pings for each in live.channel.messages)) == {live.bob.id}
+    assert live.discord.requests[-1].json["data"]["allowed_mentions"] == {"parse": []}

@@ -12,6 +12,7 @@ from tests.support import tactics
 from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
 from tests.support.marks import both_databases
+from tests.support.practice import practice
 from tests.support.stored import stored_game
 
 MINUTE = 60
@@ -131,3 +132,19 @@ async def test_presses_that_overlap_are_repainted_at_once(live):
     await asyncio.gather(older, live.bob.click(board, "Flip"))
     await live.wait(1)
     assert round_to_play(board) == 2
+
+
+@both_databases
+async def test_a_token_is_deleted_once_it_has_expired(live):
+    async def stored_tokens():
+        await live.bot.scheduler.forget_old()
+        return sum(
+            messages.count('"token"')
+            for (messages,) in await live.db.backend.fetch("SELECT messages FROM live_messages")
+        )
+
+    await live.run(live.ann, "tournament")
+    await practice(live, live.ann, "Flip")
+    assert await stored_tokens() == 2
+    await live.wait(15 * 60)
+    assert await stored_tokens() == 0

@@ -4,10 +4,11 @@ import asyncio
 
 import pytest
 
-from bot.core.clock import DAY
 from tests.standin import BOT_PERMISSIONS, Permission
-from tests.support.boards import rest, until_archived
-from tests.support.decks import CHALLENGER_WINS, LONG_GAME
+from tests.support.boards import rest, until_archived, with_buttons
+from tests.support.brackets import sign_up, start
+from tests.support.calendar import move_by_export
+from tests.support.decks import CHALLENGER_WINS
 from tests.support.marks import both_databases
 from tests.support.stored import restore
 from tests.support.texts import TEXTS
@@ -114,115 +115,89 @@ async def test_six_challenges_in_one_channel_make_six_games(live):
     assert sum(bool(each.buttons) for each in live.channel.messages) == 1
 
 
-async def test_a_game_against_the_bot_is_private_and_in_nobodys_way(live, rig):
-    rig(LONG_GAME)
-    live.channel.permissions = 0
-    first = await live.run(live.ann, "challenge", opponent=live.discord.bot)
-    await live.press(live.ann, first, "Flip")
-    assert (first.private, "Round 1" in first.text, "⚠" in first.text) == (True, True, False)
-    await live.deal(live.bob, live.cy)
-    await live.wait(DAY)
-
-    elsewhere = live.guild.channel()
-    again = await live.run(live.ann, "status", elsewhere)
-    flipped = await live.run(live.ann, "flip", elsewhere)
-    asked_anew = await live.run(live.ann, "challenge", elsewhere, opponent=live.discord.bot)
-    await live.press(live.ann, asked_anew, "Carry on")
-    assert ("Round 1" in again.text, "Round 2" in flipped.text, "Round 2" in asked_anew.text) == (True, True, True)
-    assert (again.private, flipped.private, asked_anew.private, elsewhere.messages) == (True, True, True, [])
-
-    await live.press(live.ann, first, "Flip")  # an earlier board is brought up to date, and becomes the live one
+async def test_void_tells_two_games_apart_and_repaints_the_board_and_its_challenge(live, rig, in_thread):
+    thread = in_thread.channel
+    await live.press(live.ann, in_thread, "Flip")
+    await live.run(live.bob, "resign", thread)
+    await until_archived(live)
+    await live.win(live.ann, live.bob, live.guild.channel())
+    await live.win(live.ann, live.bob, live.guild.channel())
+    choices = (await live.mod.autocomplete(live.channel, "moderate void", game="ann")).choices
+    assert len({choice["name"] for choice in choices}) == 3
+    await live.confirm(live.mod, "moderate void", game=choices[-1]["value"])
     await rest(live)
-    assert [bool(each.buttons) and not each.deleted for each in (first, again, flipped, asked_anew)] == [
-        True,
-        False,
-        False,
-        False,
-    ]
-    assert not any(str(elsewhere.id) in each.path for each in live.own_requests())
+    for message in (thread.messages[-1], live.channel.by_id[thread.id]):
+        assert "An admin voided this game" in message.text
 
 
-async def test_auto_plays_a_private_game_out_at_once_and_share_posts_its_result(live, rig):
-    rig(LONG_GAME)
-    board = await live.run(live.ann, "challenge", opponent=live.discord.bot)
-    board = await live.press_and_confirm(live.ann, await live.press(live.ann, board, "Flip"), "Auto")
-    assert ("Ann wins" in board.text, "Nobody flipped" in board.text, live.channel.messages) == (True, False, [])
-    share = f"cw:share:{(await live.game())['id']}"
-    assert (await live.press(live.bob, board, custom_id=share)).private
-    await live.press(live.ann, board, "Share")
-    [shared] = live.channel.messages
-    assert "Ann wins" in shared.text
-    assert shared.buttons == {}
-
-
-async def test_a_private_game_left_for_a_week_is_played_out_without_a_word(live):
-    await live.run(live.ann, "challenge", opponent=live.discord.bot)
-    await live.run(live.ann, "flip")
-    await live.wait(7 * DAY - 1)
-    assert (await live.game())["status"] == "playing"
-    await live.wait(1)
-    assert ((await live.game())["status"], live.own_requests()) == ("finished", [])
-
-
-async def test_a_typed_flip_means_the_first_that_exists(live, rig):
-    async def flips_against():
-        await live.run(live.bob, "flip")
-        games = [game for game in await live.export("game") if game["status"] == "playing"]
-        return [game["players"] for game in games if game["flipped"] is not None or game["rounds_played"]]
-
-    await live.run(live.bob, "challenge", opponent=live.discord.bot)
-    await live.run(live.cy, "challenge", opponent=live.bob)
-    await live.run(live.ann, "challenge")
-    bob, cy, bot = (str(each.id) for each in (live.bob, live.cy, live.discord.bot))
-    for expected in ([cy, bob], [bob, bot]):
-        assert await flips_against() == [expected]
-        await live.run(live.bob, "resign")
-
-
-@pytest.mark.parametrize("command", ["flip", "status", "resign"])
-async def test_a_command_in_the_wrong_place_links_to_the_game(live, command):
-    board = await live.deal()
-    sign_up = await live.run(live.cy, "tournament", live.guild.channel())
-    watched = await live.deal(live.cy, live.mod, live.guild.channel())
-    for channel in (live.guild.channel(), sign_up.channel, watched.channel):
-        answer = await live.run(live.ann, command, channel)
-        assert (answer.private, f"/{live.channel.id}" in answer.text, "Flip" in board.buttons) == (True, True, True)
+@pytest.mark.parametrize("who", ["ann", "bob"])
+async def test_no_thread_is_made_that_a_player_cannot_use(live, who):
+    live.channel.deny(Permission.SEND_MESSAGES_IN_THREADS, getattr(live, who))
+    await live.run(live.mod, "settings", threads="always")
+    assert "Flip" in (await live.deal()).buttons
+    assert (await live.deal()).text == TEXTS.PLAYER_LACKS_THREADS
+    assert live.channel.threads == []
 
 
 @both_databases
-async def test_games_lists_those_that_wait_for_the_caller_first(live):
-    assert "no games" in (await live.run(live.ann, "games")).text
-    to_ann = await live.run(live.cy, "challenge", live.guild.channel(), opponent=live.ann)
-    await live.wait(1)
-    flipped = await live.press(live.ann, await live.deal(), "Flip")
-    await live.wait(1)
-    await live.run(live.ann, "challenge", opponent=live.discord.bot)
-    answer = await live.run(live.ann, "games")
-    practice, first, second = answer.embeds[0]["description"].splitlines()
-    assert (answer.private, "/status" in practice) == (True, True)
-    assert ("Cy challenges you" in first, str(to_ann.id) in first, str(flipped.id) in second) == (True, True, True)
+async def test_an_entrant_who_cannot_use_threads_plays_in_the_channel(live, tmp_path):
+    live.channel.deny(Permission.SEND_MESSAGES_IN_THREADS, live.ann)
+    message, _ = await sign_up(live, 4)
+    await move_by_export(live, tmp_path / "moved.db")
+    await live.press(live.ann, message, "Start")
+    await live.wait(0)
+    assert (
+        len(live.channel.threads),
+        live.ann.id in live.channel.messages[-1].pings | live.channel.messages[-2].pings,
+    ) == (1, True)
 
 
-async def test_a_long_list_of_games_fits(live):
-    live.ann.name = "*" * 32
-    for _ in range(20):
-        await live.run(live.guild.member("_" * 32), "challenge", opponent=live.bob)
-    assert "5 more" in (await live.run(live.bob, "games")).text
-
-
-@both_databases
-@pytest.mark.parametrize("at_once", [False, True])
-async def test_when_both_press_rematch_the_game_begins(live, rig, at_once):
-    rig(CHALLENGER_WINS)
-    last = await live.play()
-    if at_once:
-        await asyncio.gather(live.ann.click(last, "Rematch"), live.bob.click(last, "Rematch"))
-    else:
-        for player in (live.ann, live.bob):
-            await live.press(player, last, "Rematch")
+async def test_the_offer_does_not_crown_a_win_that_counts_for_nobody(live):
+    await live.deal(live.cy, live.mod)
+    offer = await live.deal()
     await rest(live)
-    assert ([game["status"] for game in await live.export("game")], await live.export("offer")) == (
-        ["finished", "playing"],
-        [],
-    )
-    assert [list(each.buttons)[:1] for each in live.channel.messages[1:] if each.buttons] == [["Flip"]]
+    await live.run(live.bob, "resign", live.channel.threads[0])
+    await rest(live)
+    assert "counts for nobody" in offer.text
+
+
+async def test_a_thread_with_a_sign_up_is_not_archived(live):
+    await live.deal(live.cy, live.mod)
+    await live.deal()
+    await rest(live)
+    [thread] = live.channel.threads
+    await live.run(live.ann, "tournament", thread)
+    await live.run(live.bob, "resign", thread)
+    await rest(live)
+    assert not thread.archived
+
+
+async def test_a_tournaments_thread_is_not_archived_over_a_game(live):
+    await start(live, 2)
+    await rest(live)
+    [thread] = live.channel.threads
+    offer = await live.run(live.bob, "challenge", thread, opponent=live.cy)
+    await live.press(live.cy, offer, "Accept")
+    await live.run(live.ann, "resign", thread)
+    await live.press(live.cy, offer, "Accept")
+    await rest(live)
+    assert not thread.archived
+
+
+async def test_no_thread_is_made_where_no_board_can_be_posted(live):
+    live.channel.permissions = BOT_PERMISSIONS & ~Permission.EMBED_LINKS
+    await live.deal(live.cy, live.mod)
+    offer = await live.deal()
+    await rest(live)
+    assert (offer.private, live.channel.threads) == (True, [])
+
+
+async def test_flip_in_an_archived_thread_is_answered(live):
+    await live.run(live.mod, "settings", threads="always", turn_seconds=86_400)
+    await live.deal()
+    await rest(live)
+    [thread] = live.channel.threads
+    thread.archived = True
+    board = await live.press(live.ann, thread.messages[0], "Flip")
+    await rest(live)
+    assert ("Ann flips" in board.text, with_buttons(thread)) == (True, [board])

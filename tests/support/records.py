@@ -67,3 +67,7 @@ def _asked_by(live, member):
 async def ratings(db, live):
     stored = await stored_ratings(db, live.guild.id)
     return {user_id: rating for user_id, rating in stored.items() if rating.score.games}
+
+
+async def statuses(live):
+    return [game["status"] for game in sorted(await live.export("game"), key=lambda game: int(game["id"]))]

@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.features.blocks.service import MOST_BLOCKS
+from tests.support.boards import rest
 from tests.support.marks import both_databases
 from tests.support.stored import restore
 from tests.support.texts import TEXTS
@@ -124,3 +125,10 @@ async def test_end_clears_the_open_challenges(live):
     assert "Flip" not in board.buttons
     assert not any(each.buttons for each in offers)
     assert (await live.run(live.mod, "end")).text == TEXTS.NOTHING_TO_END
+
+
+async def test_a_block_withdraws_the_blockers_own_challenge_to_that_person(live):
+    offer = await live.run(live.bob, "challenge", opponent=live.ann)
+    await live.run(live.bob, "block", player=live.ann)
+    await rest(live)
+    assert "Bob withdrew" in offer.text

@@ -18,7 +18,7 @@ from tests.standin import until
 from tests.support.daily import finish
 from tests.support.marks import both_databases, on_postgres
 from tests.support.stored import open_database, restore, stored_game
-from tests.support.tactics import choose, is_in_play, labels, match_id
+from tests.support.tactics import choose, is_in_play, labels, match_id, play_rounds
 from tests.support.texts import TEXTS
 
 HOUR = 3600
@@ -347,3 +347,9 @@ async def test_an_attempt_is_no_practice_game_to_resign_and_an_erasure_gives_it_
     assert "can't resign a daily deal" in (await live.run(live.ann, "resign")).text
     await live.erase_id(live.ann.id)
     assert (await stored_game(live.db, match_id(board))).daily_score is None
+
+
+async def test_a_daily_deal_that_was_not_shared_stays_private_after_its_day(live):
+    board = await play_rounds(live, await live.run(live.ann, "daily"), (live.ann,))
+    await live.wait(2 * 86_400)
+    assert (await live.run(live.bob, "replay", game=str(match_id(board)))).text == TEXTS.UNKNOWN_GAME

@@ -12,9 +12,11 @@ from bot.core.clock import DAY
 from bot.features import servers
 from bot.features.rankings.careers import Career
 from tests.standin import world
-from tests.support.brackets import come, run_to_the_end, start
+from tests.support.boards import rest
+from tests.support.brackets import come, run_to_the_end, sign_up, start
 from tests.support.decks import CHALLENGER_WINS, OPPONENT_WINS
 from tests.support.marks import both_databases
+from tests.support.practice import practice
 from tests.support.races import at_once, either_order
 from tests.support.records import assert_a_backup_gives_the_same, career, erase, ranking, reset
 from tests.support.texts import TEXTS
@@ -357,3 +359,37 @@ async def test_a_ban_leaves_a_sign_up_on_another_server_alone(live):
     await ban(live, live.bob, live.discord.guild().channel())
     [event] = await live.export("tournament")
     assert str(live.bob.id) in event["entrants"]
+
+
+async def test_a_ban_asks_only_if_it_would_end_a_game_and_the_leaderboard_says_so(live):
+    await live.win(live.ann, live.bob)
+    assert "is banned" in (await live.run(live.mod, "moderate ban", player=live.ann)).text
+    text = (await live.run(live.ann, "leaderboard")).text
+    assert ("left off" in text, "no ranked game" in text) == (True, False)
+
+
+async def test_a_walkover_does_not_say_that_it_counts(live):
+    _, entrants = await start(live, 3)
+    await rest(live)
+    [playing] = await live.export("game")
+    [bye] = [each for key, each in entrants.items() if key not in playing["players"]]
+    await live.confirm(live.mod, "moderate ban", player=bye)
+    await run_to_the_end(live, entrants)
+    history = await live.run(live.mod, "history", player=bye)
+    assert ("Walkover" in history.text, "Lost to" in history.text, "resign" in history.text) == (True, False, False)
+
+
+async def test_a_banned_opener_cannot_start(live):
+    message, _ = await sign_up(live, 3)
+    await live.confirm(live.mod, "moderate ban", player=live.ann)
+    answer = await live.press(live.ann, message, "Start")
+    assert answer.private
+
+
+async def test_a_ban_closes_challenges_as_a_moderators_doing_and_stops_share(live):
+    board = await live.press_and_confirm(live.ann, await practice(live, live.ann, "Flip"), "Auto")
+    offers = [await live.run(live.cy, "challenge", opponent=live.ann), await live.run(live.ann, "challenge")]
+    await live.confirm(live.mod, "moderate ban", player=live.ann)
+    await rest(live)
+    assert ["A moderator closed" in offer.text for offer in offers] == [True, True]
+    assert (await live.press(live.ann, board, "Share")).text == TEXTS.BANNED

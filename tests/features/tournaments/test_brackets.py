@@ -7,6 +7,7 @@ import pytest
 from bot.features.tournaments.knockout import field_of
 from engine.bracket import Bracket
 from tests.standin import BOT_PERMISSIONS, Permission
+from tests.support.boards import rest
 from tests.support.brackets import resign_a_played_game, sign_up, start
 from tests.support.calendar import move_by_export, posts
 from tests.support.marks import both_databases
@@ -140,3 +141,15 @@ async def test_withdraw_works_only_on_the_tournaments_own_server(live):
     [withdraw] = [custom_id for label, custom_id in bracket.buttons.items() if label.startswith("Withdraw")]
     refused = await live.press(waiting, abroad, custom_id=withdraw)
     assert refused.text == TEXTS.NOT_STILL_IN
+
+
+@pytest.mark.parametrize("begin", [sign_up, start])
+async def test_entrants_hear_that_their_tournament_is_off(live, begin):
+    _, entrants = await begin(live, 3)
+    question, second_question = await live.run(live.mod, "end"), await live.run(live.mod, "end")
+    assert "3 entrants" in question.text
+    await live.press(live.mod, question, "Confirm")
+    await rest(live)
+    notice = live.channel.messages[-1]
+    assert ("called off" in notice.text, notice.pings) == (True, set(map(int, entrants)))
+    assert (await live.press(live.mod, second_question, "Confirm")).text == TEXTS.ALREADY_OVER

@@ -1,0 +1,8 @@
+"""A helper that starts a practice game against the bot."""
+
+
+async def practice(live, member, *labels, channel=None):
+    board = await live.run(member, "challenge", channel, opponent=live.discord.bot)
+    for label in labels:
+        await live.press(member, board, label)
+    return board
