@@ -1,4 +1,4 @@
-"""The stand-in's rules must really fire, or every test that relies on it proves nothing."""
+"""The stand-in enforces Discord's rules, without which the tests that rely on it would prove nothing."""
 
 import asyncio
 import io

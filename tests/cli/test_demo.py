@@ -1,3 +1,5 @@
+"""`demo`, as text and in a browser."""
+
 import re
 import shutil
 import subprocess

@@ -1,3 +1,5 @@
+"""The relay that carries a visitor's actions from the demo's page to the simulation."""
+
 import asyncio
 from contextlib import asynccontextmanager
 

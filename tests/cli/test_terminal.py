@@ -1,4 +1,4 @@
-"""What the operator is told cannot steer their terminal."""
+"""The command line prints no control characters that came with a file's name."""
 
 
 async def test_a_files_name_is_quoted_without_its_control_characters(cli):

@@ -1,4 +1,4 @@
-"""The language files against the source, and who hears which language. test_message_sizes.py has the sizes."""
+"""The language files match the source, and each person hears the right language."""
 
 import re
 from string import Formatter

@@ -1,4 +1,4 @@
-"""Guards that ordinary play never meets."""
+"""Guards against what ordinary play never meets: another server's button, a firewall's 429, unlucky timing."""
 
 import asyncio
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The bot is down, deaf or behind, or the system clock is wrong."""
+"""Deadlines stay fair when the bot is down, disconnected or behind, or the system clock jumps."""
 
 import asyncio
 import re

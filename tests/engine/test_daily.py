@@ -1,3 +1,5 @@
+"""How the daily deal is picked, and how its par and stars are worked out."""
+
 import math
 from itertools import count
 

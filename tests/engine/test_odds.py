@@ -1,3 +1,5 @@
+"""The estimate of each player's chance in Classic."""
+
 from collections import defaultdict
 from functools import cache
 from random import Random

@@ -1,3 +1,5 @@
+"""The verdicts that a review gives on choices in Tactics, and the reasons for them."""
+
 from collections import Counter
 from random import Random
 from statistics import fmean

@@ -1,3 +1,5 @@
+"""The rules of Classic, dealing, records and brackets, without the bot."""
+
 import json
 import random
 import subprocess

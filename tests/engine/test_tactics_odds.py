@@ -1,3 +1,5 @@
+"""The estimate of each player's chance in Tactics."""
+
 from collections import defaultdict
 from random import Random
 from statistics import fmean

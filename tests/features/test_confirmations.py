@@ -1,4 +1,4 @@
-"""The bot asks before a loss. Nothing changes before Confirm, which holds for five minutes and while it is true."""
+"""The bot asks before a loss, and Confirm holds for five minutes and only while the question is true."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Faces: what is stored, what is fetched and when, and what an erasure leaves."""
+"""Players' avatars: what is stored, what is fetched and when, and what an erasure leaves."""
 
 import json
 from io import BytesIO

@@ -1,4 +1,4 @@
-"""A command never guesses at the wrong game, one slip destroys nothing, and what is private stays so."""
+"""Which game `/flip`, `/resign` and `/status` mean, and how a player finds their games."""
 
 import pytest
 

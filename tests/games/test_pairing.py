@@ -1,4 +1,4 @@
-"""Two challenges to anyone become a game."""
+"""Two open challenges to anyone are paired into one game."""
 
 import asyncio
 from collections import Counter

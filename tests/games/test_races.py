@@ -1,4 +1,4 @@
-"""Many things at once count once."""
+"""Presses and endings that arrive at the same moment each count once."""
 
 import asyncio
 

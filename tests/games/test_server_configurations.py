@@ -1,4 +1,4 @@
-"""Servers and channels as Discord really has them."""
+"""Play on servers with missing permissions, blocked words, voice chats and other unusual channels."""
 
 import pytest
 

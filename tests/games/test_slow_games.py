@@ -1,4 +1,4 @@
-"""A day for each move."""
+"""Slow games, in which a player has a day for each move."""
 
 import pytest
 

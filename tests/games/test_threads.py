@@ -1,4 +1,4 @@
-"""Threads for a busy channel, private games against the bot, and finding one's game."""
+"""When a game gets a thread, what its challenge then shows, and when the thread is archived."""
 
 import asyncio
 

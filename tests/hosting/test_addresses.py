@@ -1,4 +1,4 @@
-"""Whatever a provider hands out, or psql takes. Only addresses on loopback are ever dialled."""
+"""The forms of DATABASE_URL that providers hand out or psql takes. Only addresses on loopback are dialled."""
 
 import shutil
 from contextlib import suppress

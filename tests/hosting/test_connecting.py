@@ -1,4 +1,4 @@
-"""A shutdown or a time-out can come at any step of opening a connection."""
+"""Opening a database connection logs no error when a shutdown or a time-out interrupts it."""
 
 import asyncio
 import gc

@@ -1,4 +1,4 @@
-"""An export keeps its format number only while the release reads it rightly."""
+"""An earlier release refuses a newer export instead of misreading it."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""Programs written against a release, and the buttons that it posted."""
+"""Programs written against a release, and the buttons that it posted, still work."""
 
 import re
 import runpy

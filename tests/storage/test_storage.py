@@ -1,3 +1,5 @@
+"""The database's basics: durable commits, consistent exports, whole migrations and queries that use an index."""
+
 import re
 import shutil
 import sqlite3

@@ -1,4 +1,4 @@
-"""Nobody is pestered."""
+"""Blocks, and the limits on challenges and pings that keep a member from being pestered."""
 
 import asyncio
 

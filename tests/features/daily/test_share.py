@@ -1,4 +1,4 @@
-"""Only a private game's result needs a way to the channel."""
+"""Share is offered only on the last board of a private game."""
 
 import pytest
 

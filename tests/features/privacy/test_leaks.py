@@ -1,4 +1,4 @@
-"""What is for one person alone: their data, their private boards and the answers meant for them."""
+"""A person's data, private boards and private answers reach nobody else."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""What there is to chase, and how it is earned."""
+"""How achievements are listed and earned."""
 
 import pytest
 

@@ -1,3 +1,5 @@
+"""Arenas from sign-up to podium: pairing, scoring, leaving and threads."""
+
 import asyncio
 import random
 from hashlib import sha256

@@ -1,3 +1,5 @@
+"""An arena's table fits a phone's screen."""
+
 import pytest
 
 from bot.core.languages import catalogues

@@ -1,3 +1,5 @@
+"""Knockout tournaments from sign-up to champion, also through faults and lost channels."""
+
 import asyncio
 from hashlib import sha256
 
