@@ -13,10 +13,9 @@ from bot.games.boards.own_games import new_practice_question
 from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.lookup import TooLate
 from bot.games.match import AnyGame, Match, scope_of, seat_of
-from bot.games.modes import one_step_up
 from bot.games.origin import Friendly, Origin, Practice
 from bot.games.store import barriers, matches
-from bot.games.terms import Terms
+from bot.games.terms import Terms, one_step_up
 from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction

@@ -20,8 +20,7 @@ from bot.games.challenge import Challenge
 from bot.games.daily import Day
 from bot.games.deadlines import next_attention
 from bot.games.match import AnyGame, Match, Player, Status
-from bot.games.mode import GameRecord, Mode
-from bot.games.modes import CLASSIC, MODES
+from bot.games.modes import CLASSIC, MODES, GameRecord, Mode
 from bot.games.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
 from bot.games.play import Choice, Choices, Move, Play
 from bot.games.result import Cause, Credit, GameResult

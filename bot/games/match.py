@@ -11,7 +11,7 @@ from bot.core.wording import hand
 from bot.games import refusals
 from bot.games.challenge import Challenge
 from bot.games.counting import ROUNDS_FOR_A_WIN, CountsFor, counts_for
-from bot.games.mode import GameRecord
+from bot.games.modes import GameRecord
 from bot.games.origin import Fixture, Origin, Unranked
 from bot.games.play import Move, Play
 from bot.games.result import Cause, Credit, GameResult, Score

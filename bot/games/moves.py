@@ -11,6 +11,7 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
 from bot.games import accepting, events, lifecycle, lookup, refusals
 from bot.games.accepting import Room
+from bot.games.boards.modes import BOARDS
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.challenge import Challenge
 from bot.games.lifecycle import Moved
@@ -175,7 +176,7 @@ async def _save_move(
     """Save a person's move. If an interlude will answer it, the clock starts only after that."""
     played = match.play.just_played
     has_interlude = played is not None and played.wars and action.pictures and match.place.settings.pictures
-    if has_interlude and (seconds := match.terms.mode.interlude_seconds(match.game)):
+    if has_interlude and (seconds := BOARDS[match.terms.mode].interlude_seconds(match.game)):
         if match.is_open:
             match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)
         match = replace(match, interlude_seconds=seconds)

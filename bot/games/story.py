@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.games.match import Match
-from bot.games.mode import GameRecord, Mode
+from bot.games.modes import GameRecord, Mode
 from bot.games.play import NOTHING_KEPT, Choices, Kept, kept_cards, reserves_of
 from engine.cards import Seat
 from engine.game import Ending, Outcome

@@ -14,10 +14,10 @@ from bot.games.boards.board import board, first_board, log_entry
 from bot.games.challenge import Challenge
 from bot.games.deadlines import SLOW_UNSEEN_SECONDS, UNSEEN_SECONDS, to_ping_again, with_new_clock
 from bot.games.match import AnyGame, Match, scope_of
-from bot.games.modes import MODES, one_step_up
+from bot.games.modes import MODES
 from bot.games.result import Cause
 from bot.games.store import matches
-from bot.games.terms import Terms
+from bot.games.terms import Terms, one_step_up
 from bot.games.visible import MatchView, challenge_view, match_view
 from bot.storage import members
 from bot.storage.backend import StorageError

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.clock import DAY
 from bot.core.languages import translatable
-from bot.games.mode import Mode
+from bot.games.modes import MODES, Mode
 from engine.cards import Seat
 from engine.opponents import Level
 
@@ -41,6 +41,14 @@ class Terms(NamedTuple):
     @property
     def is_slow(self) -> bool:
         return self.pace is Pace.SLOW
+
+
+def one_step_up(terms: Terms) -> Terms | None:
+    """The bot's next level, or else the mode that this one leads to."""
+    if terms.level:
+        harder = list(Level)[list(Level).index(terms.level) + 1 :]
+        return terms._replace(level=harder[0]) if harder else None
+    return Terms(MODES[terms.mode.leads_to], pace=terms.pace) if terms.mode.leads_to else None
 
 
 class GameClock(NamedTuple):

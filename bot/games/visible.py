@@ -14,7 +14,7 @@ from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.counting import CountsFor
 from bot.games.deadlines import deadline, wait_ends, wait_seconds
 from bot.games.match import AnyGame, Match, Player, Status
-from bot.games.mode import GameRecord
+from bot.games.modes import GameRecord
 from bot.games.origin import Origin, Unranked
 from bot.games.play import Kept
 from bot.games.result import GameResult

@@ -5,8 +5,7 @@ from collections import Counter
 
 import pytest
 
-from bot.games.modes.classic import SUSPENSE_SECONDS
-from bot.games.modes.tactics import WAR_ON_SHOW_SECONDS
+from bot.games.boards.modes import SUSPENSE_SECONDS, WAR_ON_SHOW_SECONDS
 from tests.standin import until
 from tests.support.boards import alt_text, crash_after_the_answer, rest, round_to_play, with_buttons
 from tests.support.marks import both_databases

@@ -10,7 +10,7 @@ from bot.cli.demo.simulation import SkippingClock, button_labels, seeded_secrets
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
-from bot.games.modes.classic import SUSPENSE_SECONDS
+from bot.games.boards.modes import SUSPENSE_SECONDS
 from engine import Record, commitment
 from tests.support.live import A_WEDNESDAY_NOON
 from tests.support.stored import lines_of, open_database

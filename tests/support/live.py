@@ -14,10 +14,9 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.monitor import Monitor
 from bot.features import privacy
 from bot.games import lifecycle
+from bot.games.boards.modes import SUSPENSE_SECONDS, WAR_ON_SHOW_SECONDS
 from bot.games.challenge import Challenge
 from bot.games.modes import CLASSIC
-from bot.games.modes.classic import SUSPENSE_SECONDS
-from bot.games.modes.tactics import WAR_ON_SHOW_SECONDS
 from bot.games.origin import Friendly
 from bot.games.terms import GameClock, Terms
 from bot.storage.sqlite.connection import SQLite

@@ -15,8 +15,7 @@ from bot.features.daily.model import Deal
 from bot.games import lifecycle
 from bot.games.daily import Day
 from bot.games.match import Match
-from bot.games.mode import Mode
-from bot.games.modes import CLASSIC, TACTICS
+from bot.games.modes import CLASSIC, TACTICS, Mode
 from bot.games.origin import Friendly
 from bot.games.terms import Terms
 from bot.storage import members

@@ -8,7 +8,7 @@ from bot.core.wording import Wording, label
 from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.challenges import play_bot_button
-from bot.games.modes.tactics import hands_as_text
+from bot.games.boards.modes import hands_as_text
 from bot.games.play import NOTHING_KEPT, Kept, kept_cards
 from bot.games.position import Position
 from bot.games.terms import HABITS, LEVELS

@@ -11,7 +11,7 @@ from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating, discount
 from bot.features.rankings.standings import Period
 from bot.games.counting import CountsFor
 from bot.games.match import Match
-from bot.games.mode import Ranking
+from bot.games.modes import Ranking
 from bot.games.result import Change, Credit
 from bot.storage import timers
 from bot.storage.database import Database, Transaction

@@ -19,8 +19,7 @@ from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Ta
 from bot.features.rankings.stats_views import all_achievements, stats_post
 from bot.games import sharing
 from bot.games.achievements import CATALOGUE
-from bot.games.mode import Ranking
-from bot.games.modes import CLASSIC, MODE_NAMES, TACTICS, mode_named, usual_mode
+from bot.games.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
 from bot.games.refusals import BOT_RECORD
 from bot.games.result import Score
 from bot.games.store import matches

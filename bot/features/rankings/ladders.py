@@ -8,8 +8,7 @@ from bot.features.rankings import store
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Season, Standing, Table
 from bot.features.rankings.store import RATING
-from bot.games.mode import Mode, Ranking
-from bot.games.modes import MODES
+from bot.games.modes import MODES, Mode, Ranking
 from bot.games.result import Score
 from bot.games.store import barriers
 from bot.storage.backend import Row

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.core.paging import Page
 from bot.core.people import Person
 from bot.features.rankings.ratings import Rated
-from bot.games.mode import Mode
+from bot.games.modes import Mode
 from bot.games.result import Score
 
 

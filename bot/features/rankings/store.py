@@ -9,8 +9,7 @@ from bot.features.rankings.careers import Career
 from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating
 from bot.features.rankings.standings import Period, Table
 from bot.games.match import Match
-from bot.games.mode import Ranking
-from bot.games.modes import CLASSIC, keys_ranked_by, usual_mode
+from bot.games.modes import CLASSIC, Ranking, keys_ranked_by, usual_mode
 from bot.games.origin import Unranked
 from bot.games.result import Credit, Score
 from bot.games.store.matches import COUNTS_FOR_BOTH

@@ -17,8 +17,7 @@ from bot.features.tournaments.schedule import When
 from bot.features.tournaments.visible import tournament_view
 from bot.games import lifecycle
 from bot.games.match import Match
-from bot.games.mode import Mode
-from bot.games.modes import usual_mode
+from bot.games.modes import Mode, usual_mode
 from bot.games.origin import Fixture, Unranked
 from bot.games.refusals import ALREADY_OVER, UNREADABLE
 from bot.games.result import Cause

@@ -9,6 +9,7 @@ from bot.core.post import Button, Colour, Post, bold, join_lines, join_sentences
 from bot.core.wording import Wording, hand, mentions
 from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.last_board import last_board
+from bot.games.boards.modes import BOARDS
 from bot.games.boards.turns import whose_move
 from bot.games.match import Status
 from bot.games.origin import RANKED_GAMES_A_DAY, Unranked
@@ -37,7 +38,7 @@ def first_board(words: Wording, match: MatchView) -> Post:
 
 def interlude(words: Wording, match: MatchView) -> Post:
     """Return what stands in for the board for a moment, when a person's move has settled a round with a war."""
-    return match.terms.mode.interlude(words, match, _buttons(words, match))
+    return BOARDS[match.terms.mode].interlude(words, match, _buttons(words, match))
 
 
 def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Post:
@@ -49,7 +50,7 @@ def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Po
 
 
 def _in_play(words: Wording, match: MatchView) -> Post:
-    table = match.terms.mode.table(words, match)
+    table = BOARDS[match.terms.mode].table(words, match)
     last = match.last_round
     outlook = words.say("Higher total wins; equal ranks mean war.")
     if last:  # the daily deal is played for a score, and not for a win
@@ -91,9 +92,9 @@ def _goal(words: Wording, match: MatchView) -> str:
 
 
 def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
-    mode = match.terms.mode
-    buttons = mode.buttons(words, match)
-    last_row = max(button.row or 0 for button in buttons) + (1 if mode.has_own_rows else 0)
+    mode_board = BOARDS[match.terms.mode]
+    buttons = mode_board.buttons(words, match)
+    last_row = max(button.row or 0 for button in buttons) + (1 if mode_board.has_own_rows else 0)
     return *buttons, *(button._replace(row=last_row) for button in _other_buttons(words, match))
 
 

@@ -7,9 +7,10 @@ from bot.core.people import Person
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import MARKS, Wording, mention
 from bot.games.boards.endings import what_it_counts_for
+from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer, details_button
 from bot.games.challenge import CHALLENGE_SECONDS, SLOW_CHALLENGE_SECONDS, ChallengeStatus
-from bot.games.mode import Mode, titled
+from bot.games.modes import Mode, titled
 from bot.games.origin import Friendly
 from bot.games.result import Score
 from bot.games.terms import HABITS, LEVELS, Terms
@@ -139,7 +140,8 @@ def _embed(words: Wording, challenge: ChallengeView, title: str, text: str) -> E
     else:
         lapses = words.say("It lapses {when}.", when=when)
     mode, level = challenge.terms.mode, challenge.terms.level
-    what_it_is = mode.introduction and words.say(mode.introduction)
+    introduction = BOARDS[mode].introduction
+    what_it_is = words.say(introduction) if introduction else None
     text = join_paragraphs(text, join_sentences(what_it_is, level and words.say(HABITS[level])))
     if challenge.terms.is_slow:
         text = join_paragraphs(text, "🐢 " + words.say("A slow game, in its own thread: you have a day for each move."))

@@ -5,6 +5,7 @@ from bot.core.wording import MARKS, Wording, moment
 from bot.games.achievements import ACHIEVEMENTS, achievement_line
 from bot.games.boards import challenges, highlights, proofs, rounds
 from bot.games.boards.card_by_card import card_by_card
+from bot.games.boards.modes import BOARDS
 from bot.games.match import Status
 from bot.games.terms import HABITS
 from bot.games.visible import ChallengeView, MatchView
@@ -14,9 +15,10 @@ from engine.cards import SEATS
 def details(words: Wording, match: MatchView) -> Post:
     embeds = [_latest_round(words, match)]
     mode = match.terms.mode
-    if mode.in_short and match.status is Status.PLAYING:
+    in_short = BOARDS[mode].in_short
+    if in_short and match.status is Status.PLAYING:
         habit = words.say(HABITS[match.terms.level]) if match.terms.level else None
-        embeds.append(Embed("🃏 " + words.say(mode.name), join_sentences(words.say(mode.in_short), habit), Colour.FELT))
+        embeds.append(Embed("🃏 " + words.say(mode.name), join_sentences(words.say(in_short), habit), Colour.FELT))
     if words.pictures:
         embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words), Colour.GREY))
     if match.outcome:

@@ -5,7 +5,7 @@ from bot.core.wording import MARKS, Wording
 from bot.games.boards.rounds import short_name, unmarked_name
 from bot.games.counting import ROUNDS_FOR_A_WIN, absence_can_cost
 from bot.games.match import Status
-from bot.games.mode import Ranking
+from bot.games.modes import Ranking
 from bot.games.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY, Unranked
 from bot.games.result import Cause, Credit
 from bot.games.visible import ChallengeView, MatchView

@@ -8,6 +8,7 @@ from bot.core.wording import Wording, hand, mention, mentions
 from bot.games.boards import challenges, last_board, rounds, turns
 from bot.games.boards.board import board
 from bot.games.boards.endings import caveat
+from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer
 from bot.games.match import Status
 from bot.games.visible import ChallengeView, MatchView
@@ -50,7 +51,7 @@ def _last_call(words: Wording, match: MatchView) -> Post:
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
     players = [match.players[seat] for seat in seats]
-    content = words.say(match.terms.mode.on_auto, player=mentions(players), link=match.place.link())
+    content = words.say(BOARDS[match.terms.mode].on_auto, player=mentions(players), link=match.place.link())
     return Post("🤖 " + content, pings=tuple(player.id for player in players))
 
 

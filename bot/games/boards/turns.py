@@ -2,20 +2,21 @@
 
 from bot.core.post import join_sentences
 from bot.core.wording import MARKS, Wording
+from bot.games.boards.modes import BOARDS
 from bot.games.boards.rounds import short_name
 from bot.games.visible import MatchView
 from engine.cards import SEATS
 
 
 def whose_move(words: Wording, match: MatchView) -> str:
-    mode = match.terms.mode
+    mode_board = BOARDS[match.terms.mode]
     if not match.to_move:
-        return "🤖 " + join_sentences(words.say("Both are on Auto."), words.say(mode.how_to_take_over))
+        return "🤖 " + join_sentences(words.say("Both are on Auto."), words.say(mode_board.how_to_take_over))
     news = _news(words, match)
     awaited = None
     if match.awaited is not None:  # after any news, a name would take one more line on a phone
         awaited = MARKS[match.awaited] if news else short_name(words, match.players, match.awaited)
-    return "⏳ " + join_sentences(news, mode.prompt(words, match, awaited), otherwise(words, match))
+    return "⏳ " + join_sentences(news, mode_board.prompt(words, match, awaited), otherwise(words, match))
 
 
 def otherwise(words: Wording, match: MatchView) -> str | None:

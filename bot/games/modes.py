@@ -1,0 +1,178 @@
+"""The ways to play: each one's rules and names. `boards/modes.py` has how each looks.
+
+A new mode is a class here and a place in `MODES`, and the same there. mypy names whatever it leaves out.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from typing import Protocol, TypeAlias
+
+from bot.core.languages import translatable
+from bot.core.refusals import BAD_OPTION, Refusal
+from bot.core.settings import Settings
+from bot.core.wording import Wording
+from bot.games.play import Choice, Choices, Play, reserves_of
+from engine import tactics
+from engine.cards import Deck, Decks, Seat
+from engine.game import Game
+from engine.odds import chance
+from engine.opponents import Level, auto_choice, choose
+from engine.record import CLASSIC_FORMAT, TACTICS_FORMAT, Record, TacticsRecord
+from engine.tactics import TACTICS_ROUNDS, Reserve
+from engine.tactics_odds import tactics_chance
+
+GameRecord: TypeAlias = Record | TacticsRecord
+
+
+class Ranking(Enum):
+    """A ranked game counts for one thing only."""
+
+    STANDINGS = auto()
+    RATING = auto()
+
+
+class Mode(Protocol):
+    key: str  # stored, and typed as an option
+    name: str
+    label: str | None  # its name in titles and lists, unless it goes without saying
+    ranking: Ranking
+    usual_round_limit: int | None
+    record_format: int
+    has_levels: bool  # at which the bot plays it
+    has_review: bool
+    leads_to: str | None  # the key of the mode to suggest after a few games
+    has_choices: bool  # so a result says something of the players only if they made them
+    shows_hands: bool  # from the deal on, so leaving before the first round could dodge a bad one
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    # The moves.
+
+    def must_choose(self, game: Game, seat: Seat) -> bool:
+        """Whether this seat's move is a card to keep, and not a plain flip."""
+
+    def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices | None:
+        """Both seats' for the next round. The bot makes those that are missing."""
+
+    def record(self, common: Record, choices: Sequence[Choices]) -> GameRecord: ...
+
+    # What may be seen.
+
+    def chance(self, game: Game) -> float:
+        """Seat 0's, judged by what everybody has seen."""
+
+    def open_hands(self, game: Game) -> Decks:
+        """The cards that everybody sees before a round."""
+
+    def flipped_cards(self, game: Game, seat: Seat) -> Deck:
+        """The cards that everybody sees once this seat has moved, and the other has not."""
+
+
+class Classic(Mode):
+    """The published rules, in which the deal alone decides."""
+
+    key = "classic"
+    name = translatable("Classic")
+    label = None
+    ranking = Ranking.STANDINGS
+    usual_round_limit = None
+    record_format = CLASSIC_FORMAT
+    has_levels = False
+    has_review = False
+    leads_to = "tactics"
+    has_choices = False
+    shows_hands = False
+
+    def must_choose(self, game: Game, seat: Seat) -> bool:
+        return False
+
+    def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> None:
+        return None
+
+    def record(self, common: Record, choices: Sequence[Choices]) -> Record:
+        return common
+
+    def chance(self, game: Game) -> float:
+        return chance(game)
+
+    def open_hands(self, game: Game) -> Decks:
+        return (), ()
+
+    def flipped_cards(self, game: Game, seat: Seat) -> Deck:
+        return game.opening(seat)
+
+
+class Tactics(Mode):
+    """Both hands are open, and each round both players keep one card back in secret."""
+
+    key = "tactics"
+    name = translatable("Tactics")
+    label = name
+    ranking = Ranking.RATING
+    usual_round_limit = TACTICS_ROUNDS
+    record_format = TACTICS_FORMAT
+    has_levels = True
+    has_review = True
+    leads_to = None
+    has_choices = True
+    shows_hands = True
+
+    def must_choose(self, game: Game, seat: Seat) -> bool:
+        return tactics.has_choice(game, seat)
+
+    def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices:
+        """The bot chooses at `level` for its own seat, and for any other as Auto does."""
+        seed = play.secret or str(play.dealt)  # either is as secret as the decks, so nobody can work a choice out
+
+        def choice_of(seat: Seat) -> Choice:
+            if seat in by_hand:
+                return Choice(by_hand[seat])
+            if level and seat == 1:
+                return Choice(choose(level, play.game, seat, seed), by_hand=False)
+            return Choice(auto_choice(play.game, seat, seed), by_hand=False)
+
+        return choice_of(0), choice_of(1)
+
+    def record(self, common: Record, choices: Sequence[Choices]) -> TacticsRecord:
+        return TacticsRecord(**common._asdict(), reserves=tuple(map(reserves_of, choices)))
+
+    def chance(self, game: Game) -> float:
+        return tactics_chance(game)
+
+    def open_hands(self, game: Game) -> Decks:
+        return tactics.hand(game, 0), tactics.hand(game, 1)
+
+    def flipped_cards(self, game: Game, seat: Seat) -> Deck:
+        return ()
+
+
+CLASSIC: Mode = Classic()
+TACTICS: Mode = Tactics()
+MODES: dict[str, Mode] = {mode.key: mode for mode in (CLASSIC, TACTICS)}
+MODE_NAMES = {key: mode.name for key, mode in MODES.items()}
+
+
+def mode_named(key: str) -> Mode:
+    """By an option or a button."""
+    if key not in MODES:
+        raise Refusal(BAD_OPTION)
+    return MODES[key]
+
+
+def usual_mode(settings: Settings) -> Mode:
+    """The server's game."""
+    return MODES.get(settings.mode, CLASSIC)
+
+
+def mode_of(record: GameRecord) -> Mode:
+    return MODES[record.to_json().get("mode", CLASSIC.key)]
+
+
+def keys_ranked_by(ranking: Ranking) -> str:
+    """As a list in SQL."""
+    return ", ".join(f"'{key}'" for key, mode in MODES.items() if mode.ranking is ranking)
+
+
+def titled(words: Wording, title: str, mode: Mode) -> str:
+    return f"{title} · {words.say(mode.label)}" if mode.label else title
