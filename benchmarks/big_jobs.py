@@ -11,7 +11,7 @@ from subprocess import DEVNULL
 from benchmarks.bystanders import bystanders_waits
 from benchmarks.rig import Rig
 from benchmarks.seeding import played_games, seed_a_release
-from bot.games.modes import TACTICS
+from bot.games.model.modes import TACTICS
 from tests.standin import Permission, StandIn
 from tests.support.releases import VERSION_1, unpacked
 from tests.support.stored import lines_of, open_database, restore

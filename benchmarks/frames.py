@@ -10,8 +10,8 @@ from bot.core.people import Avatar, Person
 from bot.core.portraits import Portrait
 from bot.core.wording import Wording
 from bot.games import pictures
-from bot.games.play import Clash
-from bot.games.position import Position
+from bot.games.model.play import Clash
+from bot.games.model.position import Position
 from engine import Game, deal, tactics
 from scripts.gallery import bracket
 from tests.support.avatars import photograph

@@ -12,14 +12,14 @@ from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.features.rankings import Period
 from bot.games import lifecycle
-from bot.games.achievements import CATALOGUE
-from bot.games.challenge import Challenge
-from bot.games.match import Match
-from bot.games.modes import CLASSIC, TACTICS
-from bot.games.origin import Friendly
+from bot.games.model.achievements import CATALOGUE
+from bot.games.model.challenge import Challenge
+from bot.games.model.match import Match
+from bot.games.model.modes import CLASSIC, TACTICS
+from bot.games.model.origin import Friendly
+from bot.games.model.terms import GameClock, Terms
 from bot.games.store import matches
 from bot.games.store.rows import GameRow
-from bot.games.terms import GameClock, Terms
 from bot.storage.members import save as save_member
 from engine.cards import digest
 from tests.support.stored import open_database

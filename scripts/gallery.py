@@ -19,11 +19,11 @@ from bot.core.portraits import Portrait
 from bot.core.post import Picture
 from bot.core.wording import Wording
 from bot.games import pictures
-from bot.games.modes import CLASSIC
+from bot.games.model.modes import CLASSIC
+from bot.games.model.play import NOTHING_KEPT, Clash
+from bot.games.model.position import Position
+from bot.games.model.story import Story
 from bot.games.pictures import Bout, Step
-from bot.games.play import NOTHING_KEPT, Clash
-from bot.games.position import Position
-from bot.games.story import Story
 from engine import Card, Game, Round, deal
 from engine.cards import PACK, Deck
 from engine.game import Ending, Outcome

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from random import Random
 
 from bot.features.daily.model import DAYS_FORGIVEN
-from bot.games.achievements import ACHIEVEMENTS, Performance, Theatre
-from bot.games.modes import TACTICS
-from bot.games.play import Choice
-from bot.games.story import Story
+from bot.games.model.achievements import ACHIEVEMENTS, Performance, Theatre
+from bot.games.model.modes import TACTICS
+from bot.games.model.play import Choice
+from bot.games.model.story import Story
 from engine import Game, Level, TacticsRecord, choose, deal, hold
 from engine.tactics import TACTICS_ROUNDS
 

@@ -19,8 +19,8 @@ from openskill.models import PlackettLuce
 from bot.core.people import Person
 from bot.features.rankings import ratings as rating_model
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
-from bot.games.origin import RANKED_GAMES_A_DAY
-from bot.games.result import Credit
+from bot.games.model.origin import RANKED_GAMES_A_DAY
+from bot.games.model.result import Credit
 from engine import Game, Level, choose, deal, hold
 from engine.cards import Seat, other
 from engine.tactics import TACTICS_ROUNDS

@@ -19,7 +19,7 @@ from bot.cli import config
 from bot.cli.main import main
 from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui import posted
-from bot.games import match
+from bot.games.model import match
 from engine import deal
 from tests.standin import StandIn
 from tests.support import postgres

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 from bot.cli import reading
 from bot.cli.mistakes import Mistake, complain, printable
 from bot.core.wording import AS_TEXT, faces
-from bot.games.modes import mode_of
-from bot.games.origin import Unranked
-from bot.games.result import Cause, Credit
+from bot.games.model.modes import mode_of
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Cause, Credit
 from engine import Game, Outcome, Record, RecordError, Result, Round, TacticsRecord, hand
 from engine.cards import other, rank_name
 from engine.record import Replay, record_from_json

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from bot.games.achievements import ACHIEVEMENTS, Performance
-from bot.games.modes import CLASSIC
-from bot.games.story import Story
+from bot.games.model.achievements import ACHIEVEMENTS, Performance
+from bot.games.model.modes import CLASSIC
+from bot.games.model.story import Story
 from engine import Ending, Level, Record, Result, deal
 from engine.cards import SEATS
 from engine.duel import play_series, player_of

@@ -18,11 +18,11 @@ if TYPE_CHECKING:  # the hooks are called from the layers above, whose types onl
     from bot.core.wording import Phrase
     from bot.discord_ui.client import Bot, Cog
     from bot.discord_ui.live.subject import Subject
-    from bot.games.achievements import StatsNote
-    from bot.games.challenge import Challenge
     from bot.games.events import Event
-    from bot.games.match import Match
-    from bot.games.visible import MatchView
+    from bot.games.model.achievements import StatsNote
+    from bot.games.model.challenge import Challenge
+    from bot.games.model.match import Match
+    from bot.games.model.visible import MatchView
     from bot.storage.database import Reader, Transaction
     from bot.storage.lines import Line
     from bot.storage.timers import Timer

@@ -22,17 +22,17 @@ from bot.discord_ui.sending.response import Response
 from bot.games import challenging, lookup, moves, pairing, showing
 from bot.games.accepting import Room
 from bot.games.boards import challenges, notices
-from bot.games.challenge import Challenge, ChallengeStatus
 from bot.games.challenging import AlreadyChallenged
-from bot.games.match import AnyGame, Match
-from bot.games.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
-from bot.games.origin import Friendly, Practice
-from bot.games.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE, NOT_YOUR_CHALLENGE, OPPONENT_ERASED
+from bot.games.model.challenge import Challenge, ChallengeStatus
+from bot.games.model.match import AnyGame, Match
+from bot.games.model.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
+from bot.games.model.origin import Friendly, Practice
+from bot.games.model.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE, NOT_YOUR_CHALLENGE, OPPONENT_ERASED
+from bot.games.model.terms import LEVELS, PACES, Pace, Terms
+from bot.games.model.visible import match_view
 from bot.games.store import matches
 from bot.games.subjects import ChallengeSubject
-from bot.games.terms import LEVELS, PACES, Pace, Terms
 from bot.games.threads import with_room
-from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine.game import MAX_ROUNDS

@@ -7,7 +7,7 @@ from bot.core.post import Post
 from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
 from bot.discord_ui.live.subject import Subject
-from bot.games.match import Match
+from bot.games.model.match import Match
 from bot.storage.database import Reader, Transaction
 
 

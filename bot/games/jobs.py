@@ -12,9 +12,9 @@ from bot.discord_ui.scheduler import FUTURE_SECONDS
 from bot.games import challenging, lifecycle
 from bot.games.accepting import CALLS
 from bot.games.boards import notices
-from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.counting import absence_can_cost
-from bot.games.deadlines import (
+from bot.games.model.challenge import Challenge, ChallengeStatus
+from bot.games.model.counting import absence_can_cost
+from bot.games.model.deadlines import (
     SLOW_RESTART_SECONDS,
     UNSEEN_SECONDS,
     after_deadline,
@@ -27,11 +27,11 @@ from bot.games.deadlines import (
     round_to_announce,
     with_new_clock,
 )
-from bot.games.match import AnyGame, Match, Status, scope_of
-from bot.games.result import Cause, Credit
+from bot.games.model.match import AnyGame, Match, Status, scope_of
+from bot.games.model.result import Cause, Credit
+from bot.games.model.visible import match_view
 from bot.games.store import matches
 from bot.games.subjects import MatchSubject
-from bot.games.visible import match_view
 from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer

@@ -8,12 +8,12 @@ from bot.core.people import Action, Person
 from bot.core.places import Place, place_of
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
-from bot.games.challenge import Challenge
-from bot.games.deadlines import next_attention
-from bot.games.match import AnyGame, Match
-from bot.games.origin import RANKED_GAMES_A_DAY, Fixture, Friendly, Origin, Unranked, why_unranked
+from bot.games.model.challenge import Challenge
+from bot.games.model.deadlines import next_attention
+from bot.games.model.match import AnyGame, Match
+from bot.games.model.origin import RANKED_GAMES_A_DAY, Fixture, Friendly, Origin, Unranked, why_unranked
+from bot.games.model.terms import SLOW_TURN_SECONDS, GameClock, Pace, Terms
 from bot.games.store import matches
-from bot.games.terms import SLOW_TURN_SECONDS, GameClock, Pace, Terms
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
 from bot.storage.timers import Timer

@@ -16,18 +16,18 @@ from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games import lifecycle, pairing
-from bot.games.challenge import Challenge
-from bot.games.daily import Day
-from bot.games.deadlines import next_attention
-from bot.games.match import AnyGame, Match, Player, Status
-from bot.games.modes import CLASSIC, MODES, GameRecord, Mode
-from bot.games.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
-from bot.games.play import Choice, Choices, Move, Play
-from bot.games.result import Cause, Credit, GameResult
+from bot.games.model.challenge import Challenge
+from bot.games.model.day import Day
+from bot.games.model.deadlines import next_attention
+from bot.games.model.match import AnyGame, Match, Player, Status
+from bot.games.model.modes import CLASSIC, MODES, GameRecord, Mode
+from bot.games.model.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
+from bot.games.model.play import Choice, Choices, Move, Play
+from bot.games.model.result import Cause, Credit, GameResult
+from bot.games.model.terms import GameClock, Pace, Terms
+from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
 from bot.games.store import matches
 from bot.games.store.rows import COLUMNS, TABLES, from_row
-from bot.games.terms import GameClock, Pace, Terms
-from bot.games.visible import ChallengeView, MatchView, challenge_view, match_view
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction

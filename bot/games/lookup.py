@@ -9,11 +9,12 @@ from bot.core.refusals import Closed, Refusal
 from bot.core.wording import Phrase
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.games import events, refusals
-from bot.games.challenge import Challenge
-from bot.games.match import AnyGame, Match
+from bot.games import events
+from bot.games.model import refusals
+from bot.games.model.challenge import Challenge
+from bot.games.model.match import AnyGame, Match
+from bot.games.model.visible import ChallengeView, MatchView, is_found_by, match_view, view_of
 from bot.games.store import barriers, matches
-from bot.games.visible import ChallengeView, MatchView, is_found_by, match_view, view_of
 from bot.storage import members
 from bot.storage.database import Reader
 

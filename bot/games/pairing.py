@@ -12,10 +12,10 @@ from bot.core.refusals import Refusal
 from bot.core.settings import Threads
 from bot.games import accepting, lifecycle
 from bot.games.accepting import NeedsThread, Room
-from bot.games.challenge import Challenge
-from bot.games.match import AnyGame
+from bot.games.model.challenge import Challenge
+from bot.games.model.match import AnyGame
+from bot.games.model.terms import Terms
 from bot.games.store import barriers, matches
-from bot.games.terms import Terms
 from bot.storage import timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer

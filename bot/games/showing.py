@@ -15,14 +15,14 @@ from bot.discord_ui.sending.errors import SendFailed
 from bot.games import events, lifecycle, lookup
 from bot.games.boards import notices
 from bot.games.boards.board import interlude
-from bot.games.challenge import Challenge
 from bot.games.events import Event
 from bot.games.lifecycle import Moved
 from bot.games.lookup import TooLate
-from bot.games.match import AnyGame, Match, scope_of
+from bot.games.model.challenge import Challenge
+from bot.games.model.match import AnyGame, Match, scope_of
+from bot.games.model.visible import match_view
 from bot.games.store import matches
 from bot.games.subjects import ChallengeSubject, GameSubject, MatchSubject
-from bot.games.visible import match_view
 from bot.storage.backend import StorageError
 
 

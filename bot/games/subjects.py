@@ -11,14 +11,14 @@ from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games import lifecycle
 from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry
-from bot.games.challenge import Challenge
-from bot.games.deadlines import SLOW_UNSEEN_SECONDS, UNSEEN_SECONDS, to_ping_again, with_new_clock
-from bot.games.match import AnyGame, Match, scope_of
-from bot.games.modes import MODES
-from bot.games.result import Cause
+from bot.games.model.challenge import Challenge
+from bot.games.model.deadlines import SLOW_UNSEEN_SECONDS, UNSEEN_SECONDS, to_ping_again, with_new_clock
+from bot.games.model.match import AnyGame, Match, scope_of
+from bot.games.model.modes import MODES
+from bot.games.model.result import Cause
+from bot.games.model.terms import Terms, one_step_up
+from bot.games.model.visible import MatchView, challenge_view, match_view
 from bot.games.store import matches
-from bot.games.terms import Terms, one_step_up
-from bot.games.visible import MatchView, challenge_view, match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from bot.storage.database import Database, Reader, Transaction

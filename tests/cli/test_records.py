@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from bot.cli import reading
 from bot.cli.mistakes import Mistake
-from bot.games.achievements import ACHIEVEMENTS
-from bot.games.result import Credit
+from bot.games.model.achievements import ACHIEVEMENTS
+from bot.games.model.result import Credit
 from engine import Record, RecordError, TacticsRecord, tactics_chance
 from engine.record import record_from_json
 from tests.support.decks import CASES, FIXTURES

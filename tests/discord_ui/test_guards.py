@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from bot.discord_ui.live import notes
+from bot.games.model.visible import match_view
 from bot.games.store import matches
-from bot.games.visible import match_view
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine import Card

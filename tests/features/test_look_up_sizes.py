@@ -18,10 +18,10 @@ from bot.features.rankings import Period
 from bot.features.rankings.ratings import Rated, Rating
 from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.views import leaderboard
-from bot.games.modes import TACTICS
-from bot.games.origin import Unranked
-from bot.games.result import Score
-from bot.games.visible import match_view
+from bot.games.model.modes import TACTICS
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Score
+from bot.games.model.visible import match_view
 from tests.support import positions
 from tests.support.decks import LONG_GAME
 from tests.support.positions import but

@@ -6,7 +6,7 @@ import pytest
 
 from bot.discord_ui.sending.response import Response
 from bot.features.rankings.store import add_to_standings
-from bot.games.result import Score
+from bot.games.model.result import Score
 from tests.standin import until
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 

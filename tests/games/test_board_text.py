@@ -7,16 +7,16 @@ import pytest
 from bot.core.people import Person
 from bot.core.wording import AS_TEXT, Wording, faces, moment
 from bot.features.help.rules import RULES_PAGES
-from bot.games.achievements import ACHIEVEMENTS
 from bot.games.boards import highlights, rounds
 from bot.games.boards.board import board, log_entry
 from bot.games.boards.challenges import accepted, invitation
 from bot.games.boards.details import details
-from bot.games.challenge import ChallengeStatus
-from bot.games.modes import TACTICS
-from bot.games.origin import Practice
-from bot.games.play import NOTHING_KEPT
-from bot.games.visible import challenge_view, match_view
+from bot.games.model.achievements import ACHIEVEMENTS
+from bot.games.model.challenge import ChallengeStatus
+from bot.games.model.modes import TACTICS
+from bot.games.model.origin import Practice
+from bot.games.model.play import NOTHING_KEPT
+from bot.games.model.visible import challenge_view, match_view
 from engine import Card, commitment, deal
 from engine.game import Game
 from engine.round import Result

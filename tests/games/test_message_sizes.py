@@ -27,19 +27,19 @@ from bot.features.rankings.standings import Leaderboard, Season, Standing, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post
 from bot.features.rankings.views import leaderboard
 from bot.features.settings.views import settings_post
-from bot.games.achievements import ACHIEVEMENTS
 from bot.games.boards import details, notices
 from bot.games.boards.board import board, first_board, log_entry
 from bot.games.boards.challenges import invitation, thread_name
 from bot.games.boards.own_games import ask_before_leaving, new_practice_question, own_games, resigning_question
-from bot.games.challenge import ChallengeStatus
-from bot.games.daily import Day
-from bot.games.match import Status
-from bot.games.modes import TACTICS
-from bot.games.origin import Practice, Unranked
-from bot.games.result import Score
-from bot.games.terms import Pace, Terms
-from bot.games.visible import challenge_view, match_view
+from bot.games.model.achievements import ACHIEVEMENTS
+from bot.games.model.challenge import ChallengeStatus
+from bot.games.model.day import Day
+from bot.games.model.match import Status
+from bot.games.model.modes import TACTICS
+from bot.games.model.origin import Practice, Unranked
+from bot.games.model.result import Score
+from bot.games.model.terms import Pace, Terms
+from bot.games.model.visible import challenge_view, match_view
 from engine import Game, Level
 from engine.daily import DailyScore
 from tests.support import positions

@@ -17,12 +17,12 @@ from bot.features.lobby import views as lobby
 from bot.features.lobby.service import MOST_LISTED, Panel
 from bot.features.tournaments.knockout_views import board_heading
 from bot.games.boards.board import board, first_board, interlude
-from bot.games.daily import Day
-from bot.games.match import Status
-from bot.games.modes import TACTICS
-from bot.games.origin import DailyDeal
+from bot.games.model.day import Day
+from bot.games.model.match import Status
+from bot.games.model.modes import TACTICS
+from bot.games.model.origin import DailyDeal
+from bot.games.model.visible import match_view
 from bot.games.pictures.canvas import Canvas
-from bot.games.visible import match_view
 from engine import Level
 from engine.daily import DailyScore
 from tests.support import positions

@@ -14,11 +14,11 @@ from bot.core.portraits import Portrait, no_portraits
 from bot.core.post import length
 from bot.core.wording import Wording
 from bot.games import pictures
+from bot.games.model.play import NOTHING_KEPT, Clash
+from bot.games.model.position import Position
+from bot.games.model.story import Story
 from bot.games.pictures import canvas, cards, lettering, palette
 from bot.games.pictures.lettering import Font
-from bot.games.play import NOTHING_KEPT, Clash
-from bot.games.position import Position
-from bot.games.story import Story
 from engine import Game, deal
 from engine.cards import PACK
 from engine.game import Ending, Outcome

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.features.rankings.careers import Career
-from bot.games.result import Score
+from bot.games.model.result import Score
 from tests.support.decks import LONG_GAME
 from tests.support.marks import both_databases
 from tests.support.records import assert_a_backup_gives_the_same, career, erase, ranking

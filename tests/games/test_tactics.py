@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from bot.features.privacy.service import own_games
+from bot.games.model.visible import match_view
 from bot.games.store import matches
-from bot.games.visible import match_view
 from engine import Card, Level, TacticsRecord
 from engine import choose as bots_choice
 from engine.opponents import auto_choice

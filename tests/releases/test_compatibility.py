@@ -10,7 +10,7 @@ from packaging.version import Version
 
 from bot import __version__
 from bot.core.clock import DAY
-from bot.games.daily import Day
+from bot.games.model.day import Day
 from tests.standin.process import ROOT
 from tests.support.texts import TEXTS
 

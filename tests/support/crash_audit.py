@@ -8,7 +8,7 @@ from itertools import pairwise
 from bot.discord_ui.live import notes
 from bot.features.tournaments import store
 from bot.features.tournaments.model import Phase
-from bot.games.modes import CLASSIC, TACTICS
+from bot.games.model.modes import CLASSIC, TACTICS
 from tests.standin.routes import NONCE_LIFE
 from tests.support.boards import round_to_play
 from tests.support.crash_tournament import Arena

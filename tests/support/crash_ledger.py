@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.core.wording import label
-from bot.games.match import Match, Status
-from bot.games.play import kept_cards, reserves_of
+from bot.games.model.match import Match, Status
+from bot.games.model.play import kept_cards, reserves_of
 from bot.games.store import matches
 from engine import Game, hold
 from tests.standin import Interaction

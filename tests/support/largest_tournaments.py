@@ -10,7 +10,7 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import LONGEST_TOURNAMENT_NAME, Entrant, Phase, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit
 from bot.features.tournaments.schedule import Schedule
-from bot.games.result import Score
+from bot.games.model.result import Score
 
 BIG = 2**63 - 100
 

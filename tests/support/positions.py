@@ -5,14 +5,14 @@ from dataclasses import replace
 from bot.core.people import NO_SERVER
 from bot.core.places import Place, place_of
 from bot.core.settings import Settings
-from bot.games.achievements import ACHIEVEMENTS
-from bot.games.challenge import Challenge
-from bot.games.match import Match, Player
-from bot.games.modes import CLASSIC, TACTICS
-from bot.games.origin import Fixture, Friendly, Practice, Unranked
-from bot.games.play import Move, Play
-from bot.games.result import Cause, Change, Credit, GameResult
-from bot.games.terms import GameClock, Terms
+from bot.games.model.achievements import ACHIEVEMENTS
+from bot.games.model.challenge import Challenge
+from bot.games.model.match import Match, Player
+from bot.games.model.modes import CLASSIC, TACTICS
+from bot.games.model.origin import Fixture, Friendly, Practice, Unranked
+from bot.games.model.play import Move, Play
+from bot.games.model.result import Cause, Change, Credit, GameResult
+from bot.games.model.terms import GameClock, Terms
 from engine import Card, Game, Level
 from engine.cards import PACK
 from tests.support.decks import decks_of

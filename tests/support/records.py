@@ -6,7 +6,7 @@ from bot.core.people import Action, Person
 from bot.features.history.store import history
 from bot.features.rankings import Period, ladders
 from bot.features.rankings.standings import Table
-from bot.games.modes import MODES
+from bot.games.model.modes import MODES
 from tests.support.stored import lines_of, open_database, restore, stored_career, stored_ratings
 
 

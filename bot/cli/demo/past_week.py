@@ -13,11 +13,11 @@ from bot.features.daily import service as daily
 from bot.features.daily import store as daily_store
 from bot.features.daily.model import Deal
 from bot.games import lifecycle
-from bot.games.daily import Day
-from bot.games.match import Match
-from bot.games.modes import CLASSIC, TACTICS, Mode
-from bot.games.origin import Friendly
-from bot.games.terms import Terms
+from bot.games.model.day import Day
+from bot.games.model.match import Match
+from bot.games.model.modes import CLASSIC, TACTICS, Mode
+from bot.games.model.origin import Friendly
+from bot.games.model.terms import Terms
 from bot.storage import members
 from bot.storage.database import Transaction
 from engine import Level, choose, deal

@@ -7,7 +7,7 @@ from bot.cli.demo import tactics
 from bot.cli.demo.crowd import Crowd
 from bot.cli.demo.screen import Screen
 from bot.cli.demo.simulation import Simulation, SkippingClock, button_labels, simulation
-from bot.games.deadlines import AUTO_WAR_SECONDS
+from bot.games.model.deadlines import AUTO_WAR_SECONDS
 
 
 async def show(*, tournament: bool, seed: str | None) -> None:

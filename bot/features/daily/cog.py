@@ -16,7 +16,7 @@ from bot.discord_ui.registration import anywhere
 from bot.features.daily import service, store, views
 from bot.features.rankings import Period
 from bot.games import sharing, showing
-from bot.games.daily import FIRST_ZONE, Day
+from bot.games.model.day import FIRST_ZONE, Day
 
 
 class Daily(Cog):

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from bot.games.daily import Day
+from bot.games.model.day import Day
 from bot.storage.backend import Row
 from bot.storage.database import Transaction
 from bot.storage.lines import Line

@@ -9,9 +9,9 @@ from bot.core.paging import Page
 from bot.core.people import Person
 from bot.core.timezones import UTC
 from bot.features.rankings import Period
-from bot.games.daily import Day
-from bot.games.modes import TACTICS
-from bot.games.terms import Terms
+from bot.games.model.day import Day
+from bot.games.model.modes import TACTICS
+from bot.games.model.terms import Terms
 from bot.storage.keys import keyed_hash
 from engine import Level
 from engine.daily import DAILY_ROUNDS, DailyScore, pick_deal

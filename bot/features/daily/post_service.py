@@ -8,7 +8,7 @@ from bot.core.settings import Settings
 from bot.features.daily import post_store, store
 from bot.features.daily.model import News
 from bot.features.daily.post_store import Posting, PostMessage
-from bot.games.daily import Day
+from bot.games.model.day import Day
 from bot.storage import members, restores
 from bot.storage.database import Database, Reader, Transaction
 

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from bot.features.daily.lines import DatedLine
-from bot.games.daily import Day
+from bot.games.model.day import Day
 from bot.storage import timers
 from bot.storage.database import Reader, Transaction
 from bot.storage.lines import Id, Text, Time

@@ -13,8 +13,8 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.timezones import UTC
 from bot.features.daily.lines import DatedLine
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
-from bot.games.daily import LAST_ZONE, Day
-from bot.games.match import Match
+from bot.games.model.day import LAST_ZONE, Day
+from bot.games.model.match import Match
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction

@@ -7,7 +7,7 @@ from bot.features.daily.model import DailyBoard, DailyResult, Deal, Placing, Str
 from bot.features.rankings import Period, tabs
 from bot.games.boards import proofs
 from bot.games.boards.daily import STAR, score, stars_and_score, streak, title
-from bot.games.visible import MatchView
+from bot.games.model.visible import MatchView
 from engine import commitment
 from engine.daily import DAILY_ROUNDS, MOST_POOR_FOR_TWO_STARS, DailyScore
 

@@ -7,7 +7,7 @@ from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.modes import IN_SHORT
-from bot.games.terms import HABITS
+from bot.games.model.terms import HABITS
 from engine.cards import PACK, Card
 from engine.game import MAX_ROUNDS, Game
 from engine.round import Round

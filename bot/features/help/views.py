@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from bot.core.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Wording
-from bot.games.deadlines import IDLE_SECONDS
-from bot.games.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
+from bot.games.model.deadlines import IDLE_SECONDS
+from bot.games.model.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
 
 
 def help_(words: Wording, commands: Iterable[str]) -> Post:

@@ -7,10 +7,10 @@ from bot.core.paging import PAGE_SIZE, Page, page_within
 from bot.core.people import Action
 from bot.core.refusals import Refusal
 from bot.games import lookup
-from bot.games.match import Match, Status
-from bot.games.refusals import UNKNOWN_GAME
+from bot.games.model.match import Match, Status
+from bot.games.model.refusals import UNKNOWN_GAME
+from bot.games.model.visible import MatchView, is_found_by, match_view
 from bot.games.store import matches
-from bot.games.visible import MatchView, is_found_by, match_view
 from bot.storage.database import Reader
 
 _GAMES_SEARCHED = 100

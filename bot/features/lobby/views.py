@@ -6,8 +6,8 @@ from bot.core.wording import Wording
 from bot.features.lobby.service import MOST_LISTED, Panel
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.own_games import own_rows
-from bot.games.terms import PACES
-from bot.games.visible import ChallengeView, MatchView
+from bot.games.model.terms import PACES
+from bot.games.model.visible import ChallengeView, MatchView
 
 _BUTTONS_IN_A_ROW = 3
 _LONGEST_NAME = 14

@@ -8,7 +8,7 @@ from bot.core.post import Button, Post, join_paragraphs, join_sentences
 from bot.core.questions import Question
 from bot.core.wording import Wording
 from bot.features.history import summary
-from bot.games.visible import MatchView
+from bot.games.model.visible import MatchView
 
 
 def banned(words: Wording, player: Person, is_new: bool) -> Post:

@@ -14,10 +14,10 @@ from bot.core.refusals import Refusal
 from bot.discord_ui.live import notes
 from bot.games import lifecycle
 from bot.games.lines import line_for_player
-from bot.games.match import seat_of
-from bot.games.origin import Unranked
+from bot.games.model.match import seat_of
+from bot.games.model.origin import Unranked
+from bot.games.model.visible import view_of
 from bot.games.store import matches
-from bot.games.visible import view_of
 from bot.storage import keys, members, timers
 from bot.storage.backend import StorageError
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from bot.core.people import Person
 from bot.features.rankings.ratings import Rated
-from bot.games.achievements import CATALOGUE, Achievement, Performance, StatsNote, Theatre, newly_earned
-from bot.games.match import Match
-from bot.games.origin import RANKED_FROM_ROUNDS
-from bot.games.result import EDITION, Credit, Score
-from bot.games.story import story_of
+from bot.games.model.achievements import CATALOGUE, Achievement, Performance, StatsNote, Theatre, newly_earned
+from bot.games.model.match import Match
+from bot.games.model.origin import RANKED_FROM_ROUNDS
+from bot.games.model.result import EDITION, Credit, Score
+from bot.games.model.story import story_of
 from engine.cards import Seat
 
 

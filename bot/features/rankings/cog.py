@@ -18,10 +18,10 @@ from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post
 from bot.games import sharing
-from bot.games.achievements import CATALOGUE
-from bot.games.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
-from bot.games.refusals import BOT_RECORD
-from bot.games.result import Score
+from bot.games.model.achievements import CATALOGUE
+from bot.games.model.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
+from bot.games.model.refusals import BOT_RECORD
+from bot.games.model.result import Score
 from bot.games.store import matches
 from bot.storage import members
 from bot.storage.backend import StorageError

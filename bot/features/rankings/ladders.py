@@ -8,8 +8,8 @@ from bot.features.rankings import store
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Season, Standing, Table
 from bot.features.rankings.store import RATING
-from bot.games.modes import MODES, Mode, Ranking
-from bot.games.result import Score
+from bot.games.model.modes import MODES, Mode, Ranking
+from bot.games.model.result import Score
 from bot.games.store import barriers
 from bot.storage.backend import Row
 from bot.storage.database import Reader

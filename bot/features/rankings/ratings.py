@@ -7,7 +7,7 @@ from openskill.models import PlackettLuce
 
 from bot.core.clock import DAY
 from bot.core.people import Person
-from bot.games.result import Credit, Score
+from bot.games.model.result import Credit, Score
 from engine.cards import SEATS, Seat, other
 
 RIVALS_FOR_A_PLACE = 3

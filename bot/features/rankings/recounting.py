@@ -12,10 +12,10 @@ from bot.features.rankings import store
 from bot.features.rankings.careers import Career, performance
 from bot.features.rankings.ratings import RatedGame, Rating
 from bot.features.rankings.store import Booked
-from bot.games.achievements import ACHIEVEMENTS, CATALOGUE, Theatre
-from bot.games.match import Match
-from bot.games.origin import Unranked
-from bot.games.result import Credit
+from bot.games.model.achievements import ACHIEVEMENTS, CATALOGUE, Theatre
+from bot.games.model.match import Match
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Credit
 from bot.games.store import matches
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from bot.core.paging import Page
 from bot.core.people import Person
 from bot.features.rankings.ratings import Rated
-from bot.games.modes import Mode
-from bot.games.result import Score
+from bot.games.model.modes import Mode
+from bot.games.model.result import Score
 
 
 class Period(StrEnum):

@@ -4,9 +4,9 @@ from bot.core.post import Button, Colour, Embed, Field, Post, fields_of, join_li
 from bot.core.wording import Wording
 from bot.features.rankings.careers import Stats
 from bot.features.rankings.views import rating_line, score_line
-from bot.games.achievements import ACHIEVEMENTS, Achievement, achievement_line
 from bot.games.boards.challenges import running_score
-from bot.games.modes import TACTICS
+from bot.games.model.achievements import ACHIEVEMENTS, Achievement, achievement_line
+from bot.games.model.modes import TACTICS
 
 
 def stats_post(words: Wording, stats: Stats) -> Post:

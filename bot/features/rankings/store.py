@@ -8,10 +8,10 @@ from msgspec import Meta
 from bot.features.rankings.careers import Career
 from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating
 from bot.features.rankings.standings import Period, Table
-from bot.games.match import Match
-from bot.games.modes import CLASSIC, Ranking, keys_ranked_by, usual_mode
-from bot.games.origin import Unranked
-from bot.games.result import Credit, Score
+from bot.games.model.match import Match
+from bot.games.model.modes import CLASSIC, Ranking, keys_ranked_by, usual_mode
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Credit, Score
 from bot.games.store.matches import COUNTS_FOR_BOTH
 from bot.storage import members
 from bot.storage.backend import Row, placeholders

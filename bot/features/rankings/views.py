@@ -6,8 +6,8 @@ from bot.core.post import Button, Colour, Embed, Field, Post, bold, fields_of, j
 from bot.core.wording import Wording, moment
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated, Rating
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Season, Standing
-from bot.games.modes import CLASSIC, MODE_NAMES, MODES, Mode, titled
-from bot.games.result import Score
+from bot.games.model.modes import CLASSIC, MODE_NAMES, MODES, Mode, titled
+from bot.games.model.result import Score
 
 PERIODS = {
     Period.ALL: translatable("All time"),

@@ -20,7 +20,7 @@ from bot.discord_ui.actions import MOST_CHOICES, action_of, choices_of, log_sett
 from bot.discord_ui.client import Cog
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.features.settings.views import cannot_post_yet, settings_post
-from bot.games.modes import MODE_NAMES, mode_named
+from bot.games.model.modes import MODE_NAMES, mode_named
 from bot.storage import members
 
 UNKNOWN_TIMEZONE = translatable(

@@ -7,7 +7,7 @@ from bot.core.post import Colour, Embed, Field, Post, join_lines, join_paragraph
 from bot.core.settings import OPTIONS, Option, Pick, Settings
 from bot.core.timezones import is_bare_offset, local_time, zone_label
 from bot.core.wording import Phrase, Wording
-from bot.games.modes import CLASSIC, MODES
+from bot.games.model.modes import CLASSIC, MODES
 
 
 def settings_post(

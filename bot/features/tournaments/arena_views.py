@@ -14,8 +14,8 @@ from bot.features.tournaments.model import FIRST_EDITION, MOST_ENTRANTS, Phase
 from bot.features.tournaments.visible import TournamentView
 from bot.games import pictures
 from bot.games.boards.rounds import short_name
-from bot.games.origin import Fixture
-from bot.games.visible import MatchView
+from bot.games.model.origin import Fixture
+from bot.games.model.visible import MatchView
 from engine.cards import SEATS, Seat, other
 
 _ROWS, _GAMES_TO_WATCH = 12, 3  # so that it fits a phone

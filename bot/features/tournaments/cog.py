@@ -30,7 +30,7 @@ from bot.features.tournaments.schedule import NamedDay, When
 from bot.features.tournaments.service import Entry
 from bot.features.tournaments.subject import TournamentEvent
 from bot.games.boards.calling_off import tournament_called_off
-from bot.games.modes import MODE_NAMES, mode_named
+from bot.games.model.modes import MODE_NAMES, mode_named
 
 _LONGEST_TIME = 40
 _FORMATS = {

@@ -13,9 +13,9 @@ from bot.features.tournaments.model import Phase
 from bot.features.tournaments.progress import Forfeit
 from bot.features.tournaments.visible import TournamentView
 from bot.games import pictures
+from bot.games.model.result import Cause
+from bot.games.model.visible import MatchView
 from bot.games.pictures import Bout
-from bot.games.result import Cause
-from bot.games.visible import MatchView
 from engine.bracket import NOBODY, Pairing, draw_order
 
 _THREAD_NAME = 16  # a thread's name holds 100 characters

@@ -27,7 +27,7 @@ from bot.features.tournaments.model import (
     Tournament,
 )
 from bot.features.tournaments.schedule import Schedule
-from bot.games.modes import CLASSIC, MODES
+from bot.games.model.modes import CLASSIC, MODES
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction

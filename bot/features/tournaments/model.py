@@ -10,7 +10,7 @@ from bot.core.places import Place
 from bot.core.refusals import Refusal
 from bot.features.tournaments import refusals
 from bot.features.tournaments.schedule import Schedule
-from bot.games.modes import CLASSIC, Mode
+from bot.games.model.modes import CLASSIC, Mode
 from engine.bracket import seeding
 
 MOST_ENTRANTS = 64

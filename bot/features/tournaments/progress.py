@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bot.core.people import Person
 from bot.features.tournaments.model import LATEST_START_SECONDS, SIGN_UP_SECONDS, Entrant, Phase, Tournament
-from bot.games.challenge import LONGEST_RESTART_SECONDS
-from bot.games.result import Cause, Credit, Score
+from bot.games.model.challenge import LONGEST_RESTART_SECONDS
+from bot.games.model.result import Cause, Credit, Score
 from engine.cards import SEATS, Seat, other
 from engine.game import Ending, Outcome
 

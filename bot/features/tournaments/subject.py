@@ -15,12 +15,12 @@ from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import tournament_view
-from bot.games.achievements import StatsNote
 from bot.games.events import Event
-from bot.games.match import Match, Status
-from bot.games.origin import Fixture
-from bot.games.refusals import NOT_YET_DEALT
-from bot.games.visible import MatchView
+from bot.games.model.achievements import StatsNote
+from bot.games.model.match import Match, Status
+from bot.games.model.origin import Fixture
+from bot.games.model.refusals import NOT_YET_DEALT
+from bot.games.model.visible import MatchView
 from bot.storage.database import Reader, Transaction
 
 _ARENA_EDIT_SECONDS = 5

@@ -21,7 +21,7 @@ from bot.core.wording import LONGEST_NAME, Wording, as_text, moment
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import TournamentView
 from bot.games.boards import proofs
-from bot.games.modes import titled
+from bot.games.model.modes import titled
 
 _HEADINGS = 1000  # room for all but the names
 

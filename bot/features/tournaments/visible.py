@@ -8,7 +8,7 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase
 from bot.features.tournaments.progress import Attempt
 from bot.features.tournaments.schedule import Schedule
-from bot.games.modes import Mode
+from bot.games.model.modes import Mode
 from engine.bracket import Pairing
 from engine.cards import commitment
 

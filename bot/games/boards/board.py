@@ -11,10 +11,10 @@ from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.last_board import last_board
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.turns import whose_move
-from bot.games.match import Status
-from bot.games.origin import RANKED_GAMES_A_DAY, Unranked
-from bot.games.play import NOTHING_KEPT, Kept
-from bot.games.visible import MatchView
+from bot.games.model.match import Status
+from bot.games.model.origin import RANKED_GAMES_A_DAY, Unranked
+from bot.games.model.play import NOTHING_KEPT, Kept
+from bot.games.model.visible import MatchView
 from engine.round import Round
 
 

@@ -9,12 +9,12 @@ from bot.core.wording import MARKS, Wording, mention
 from bot.games.boards.endings import what_it_counts_for
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer, details_button
-from bot.games.challenge import CHALLENGE_SECONDS, SLOW_CHALLENGE_SECONDS, ChallengeStatus
-from bot.games.modes import Mode, titled
-from bot.games.origin import Friendly
-from bot.games.result import Score
-from bot.games.terms import HABITS, LEVELS, Terms
-from bot.games.visible import ChallengeView, MatchView
+from bot.games.model.challenge import CHALLENGE_SECONDS, SLOW_CHALLENGE_SECONDS, ChallengeStatus
+from bot.games.model.modes import Mode, titled
+from bot.games.model.origin import Friendly
+from bot.games.model.result import Score
+from bot.games.model.terms import HABITS, LEVELS, Terms
+from bot.games.model.visible import ChallengeView, MatchView
 
 _THREAD_NAME = 20  # a thread's name holds 100 characters
 

@@ -2,8 +2,8 @@
 
 from bot.core.post import join_sentences
 from bot.core.wording import Wording, moment
-from bot.games.daily import Day
-from bot.games.visible import MatchView
+from bot.games.model.day import Day
+from bot.games.model.visible import MatchView
 from engine.daily import DailyScore
 
 STAR = "⭐"

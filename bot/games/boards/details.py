@@ -2,13 +2,13 @@
 
 from bot.core.post import Colour, Embed, Field, Post, fields_of, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import MARKS, Wording, moment
-from bot.games.achievements import ACHIEVEMENTS, achievement_line
 from bot.games.boards import challenges, highlights, proofs, rounds
 from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.modes import BOARDS
-from bot.games.match import Status
-from bot.games.terms import HABITS
-from bot.games.visible import ChallengeView, MatchView
+from bot.games.model.achievements import ACHIEVEMENTS, achievement_line
+from bot.games.model.match import Status
+from bot.games.model.terms import HABITS
+from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import SEATS
 
 

@@ -5,8 +5,8 @@ from bot.core.wording import MARKS, Wording
 from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.endings import explanation, verdict
-from bot.games.story import Story
-from bot.games.visible import MatchView
+from bot.games.model.story import Story
+from bot.games.model.visible import MatchView
 from engine.round import Result
 
 _COMEBACK_WORTH_TELLING = 0.25

@@ -3,15 +3,15 @@
 from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines, join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.games import pictures
-from bot.games.achievements import ACHIEVEMENTS
 from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.endings import explanation, verdict, what_it_counts_for, why_called_off
-from bot.games.match import Status
-from bot.games.result import Cause, Credit
-from bot.games.terms import LEVELS
-from bot.games.visible import MatchView
+from bot.games.model.achievements import ACHIEVEMENTS
+from bot.games.model.match import Status
+from bot.games.model.result import Cause, Credit
+from bot.games.model.terms import LEVELS
+from bot.games.model.visible import MatchView
 from engine.cards import SEATS, other
 from engine.game import Ending
 from engine.round import Result, Round

@@ -11,10 +11,10 @@ from bot.games.boards import rounds
 from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.proofs import details_button
 from bot.games.boards.rounds import short_name
-from bot.games.modes import CLASSIC, TACTICS, Mode
-from bot.games.play import Clash
-from bot.games.position import Position
-from bot.games.visible import MatchView
+from bot.games.model.modes import CLASSIC, TACTICS, Mode
+from bot.games.model.play import Clash
+from bot.games.model.position import Position
+from bot.games.model.visible import MatchView
 from engine.cards import SEATS, Decks, Seat, with_seat
 from engine.game import Game
 from engine.opponents import Level

@@ -10,8 +10,8 @@ from bot.games.boards.board import board
 from bot.games.boards.endings import caveat
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer
-from bot.games.match import Status
-from bot.games.visible import ChallengeView, MatchView
+from bot.games.model.match import Status
+from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import SEATS, Seat, other
 
 _MOST_TOLD = 4

@@ -8,9 +8,9 @@ from bot.core.languages import translatable
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_sentences
 from bot.core.questions import Question, go_back_button
 from bot.core.wording import Phrase, Wording, moment
-from bot.games.counting import CountsFor
-from bot.games.terms import LEVELS, Terms
-from bot.games.visible import ChallengeView, MatchView
+from bot.games.model.counting import CountsFor
+from bot.games.model.terms import LEVELS, Terms
+from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import other
 
 _MOST_LISTED = 15

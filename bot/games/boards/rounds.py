@@ -6,7 +6,7 @@ from bot.core.post import Colour, Embed, Picture, bold, join_lines, join_paragra
 from bot.core.wording import MARKS, Wording, hand
 from bot.games import pictures
 from bot.games.boards.card_by_card import card_by_card
-from bot.games.play import NOTHING_KEPT, Clash, Kept
+from bot.games.model.play import NOTHING_KEPT, Clash, Kept
 from engine.cards import SEATS, Seat, higher, other
 from engine.round import Result, Round, War
 

@@ -4,7 +4,7 @@ from bot.core.post import join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.rounds import short_name
-from bot.games.visible import MatchView
+from bot.games.model.visible import MatchView
 from engine.cards import SEATS
 
 

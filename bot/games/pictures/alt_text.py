@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.core.people import Players
 from bot.core.wording import Wording, faces
-from bot.games.play import Clash, Kept
+from bot.games.model.play import Clash, Kept
 from engine.cards import SEATS, Decks, other
 from engine.game import Ending, Outcome
 from engine.round import Hand, Result, Round

@@ -7,11 +7,11 @@ from PIL import Image, ImageDraw
 from bot.core.people import Players
 from bot.core.post import Picture, join_sentences
 from bot.core.wording import Wording
+from bot.games.model.story import Story
 from bot.games.pictures import cards, shapes
 from bot.games.pictures.canvas import HEIGHT, MIDDLE, WIDTH, Align, Box, Canvas, tinted
 from bot.games.pictures.frame import Frame, picture
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
-from bot.games.story import Story
 from engine.cards import SEATS
 
 _FEWEST_ROUNDS = 4

@@ -6,6 +6,7 @@ from functools import partial
 from bot.core.people import Players
 from bot.core.post import Picture
 from bot.core.wording import Wording
+from bot.games.model.play import NOTHING_KEPT, Clash, Kept
 from bot.games.pictures import alt_text, cards, shapes, strip
 from bot.games.pictures.canvas import MIDDLE, Box
 from bot.games.pictures.frame import FOOT, UNDER_BANNER, UNDER_HEADER, Frame, picture, side
@@ -13,7 +14,6 @@ from bot.games.pictures.header import draw_banner, draw_header
 from bot.games.pictures.lettering import Font
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
 from bot.games.pictures.wars import draw_suspense, draw_wars
-from bot.games.play import NOTHING_KEPT, Clash, Kept
 from engine.cards import SEATS, Decks, Seat, other
 from engine.game import Outcome
 from engine.round import Result, Round

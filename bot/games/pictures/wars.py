@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.games.model.play import Clash, Kept
 from bot.games.pictures import cards, shapes
 from bot.games.pictures.canvas import MIDDLE, Align, Box, Canvas, Size, Tile
 from bot.games.pictures.frame import FOOT, UNDER_HEADER, Frame, side
 from bot.games.pictures.lettering import Font
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
-from bot.games.play import Clash, Kept
 from engine.cards import RANKS, SEATS, Seat, rank_name
 from engine.round import BATTLE, HAND, Battle, Hand, Laid, Result, Round
 from engine.rules import SET

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from bot.core.people import Action, Person
 from bot.core.refusals import Refusal
-from bot.games.refusals import BANNED, OPPONENT_BANNED
+from bot.games.model.refusals import BANNED, OPPONENT_BANNED
 from bot.storage import keys
 from bot.storage.backend import placeholders
 from bot.storage.database import Reader, Transaction

@@ -7,11 +7,11 @@ from bot.core.shards import Shards
 from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.games.challenge import Challenge
-from bot.games.daily import Day
-from bot.games.match import AnyGame, Match, Status, scope_of
-from bot.games.origin import Unranked
-from bot.games.result import Cause, Credit, Score
+from bot.games.model.challenge import Challenge
+from bot.games.model.day import Day
+from bot.games.model.match import AnyGame, Match, Status, scope_of
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Cause, Credit, Score
 from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, from_row, to_row
 from bot.storage import timers
 from bot.storage.backend import assignments, placeholders

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.games.play import Choice, Choices
-from bot.games.result import Change
+from bot.games.model.play import Choice, Choices
+from bot.games.model.result import Change
 from engine.cards import PACK, Decks, Seat
 
 # One letter a card, in the order of a fresh pack: "a" is 2C and "Z" is AS.

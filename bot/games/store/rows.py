@@ -6,13 +6,14 @@ import msgspec
 
 from bot.core.people import Person
 from bot.core.places import place_of
-from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.daily import Day
-from bot.games.match import AnyGame, Match, Player, Status
-from bot.games.modes import MODES
-from bot.games.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
-from bot.games.play import Move, Play
-from bot.games.result import EDITION, Cause, Credit, GameResult
+from bot.games.model.challenge import Challenge, ChallengeStatus
+from bot.games.model.day import Day
+from bot.games.model.match import AnyGame, Match, Player, Status
+from bot.games.model.modes import MODES
+from bot.games.model.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
+from bot.games.model.play import Move, Play
+from bot.games.model.result import EDITION, Cause, Credit, GameResult
+from bot.games.model.terms import GameClock, Pace, Terms
 from bot.games.store.packing import (
     SlowSeat,
     SlowTurns,
@@ -24,7 +25,6 @@ from bot.games.store.packing import (
     unpack_choices,
     unpack_slow_turns,
 )
-from bot.games.terms import GameClock, Pace, Terms
 from bot.storage.backend import Row
 from bot.storage.members import PROFILE, person_from, profile_columns, unpack_settings
 from engine.game import Ending, Game, Outcome

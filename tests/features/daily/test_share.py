@@ -5,7 +5,7 @@ import pytest
 from bot.core.people import Person
 from bot.core.wording import Wording
 from bot.games.boards.last_board import last_board
-from bot.games.visible import match_view
+from bot.games.model.visible import match_view
 from tests.support import positions
 from tests.support.positions import but
 

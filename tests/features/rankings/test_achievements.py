@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.games.achievements import ACHIEVEMENTS
+from bot.games.model.achievements import ACHIEVEMENTS
 from engine import Card
 from scripts import rarity
 from tests.support.marks import both_databases

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from bot.features.rankings import recounting
 from bot.features.rankings.ratings import RatedGame, Rating
-from bot.games.deadlines import IDLE_SECONDS
-from bot.games.result import Credit
+from bot.games.model.deadlines import IDLE_SECONDS
+from bot.games.model.result import Credit
 from tests.support.marks import both_databases
 from tests.support.records import ranking as standings
 from tests.support.records import ratings, reset

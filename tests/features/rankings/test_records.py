@@ -9,7 +9,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.core.people import Person
 from bot.features.rankings.store import add_to_standings
-from bot.games.result import Score
+from bot.games.model.result import Score
 from bot.storage import members
 from engine import Record, chance
 from tests.storage.contents import all_rows

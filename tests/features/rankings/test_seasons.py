@@ -6,7 +6,7 @@ from bot.core.clock import DAY
 from bot.core.people import Person
 from bot.features.rankings.booking import open_season
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
-from bot.games.result import Credit
+from bot.games.model.result import Credit
 from tests.support.calendar import at, erase, go_to, move_by_export
 from tests.support.marks import both_databases
 from tests.support.records import assert_a_backup_gives_the_same, ranking

@@ -12,7 +12,7 @@ from bot.features.rankings import ladders
 from bot.features.rankings.standings import Table
 from bot.features.tournaments.store import count_titles
 from bot.games import lifecycle
-from bot.games.result import Score
+from bot.games.model.result import Score
 from bot.games.store import matches
 from tests.support.brackets import resign_a_played_game, start
 from tests.support.races import at_once, either_order

@@ -13,7 +13,7 @@ from bot.core.settings import Settings
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.model import Entrant, Tournament
 from bot.features.tournaments.progress import Attempt
-from bot.games.result import Score
+from bot.games.model.result import Score
 from engine import Record, commitment
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.standin.roles import Roles

@@ -6,8 +6,8 @@ from math import inf
 from typing import ClassVar
 
 from bot.core.places import Place
-from bot.games.daily import Day
-from bot.games.terms import Terms
+from bot.games.model.day import Day
+from bot.games.model.terms import Terms
 
 RANKED_FROM_ROUNDS = 40
 RANKED_GAMES_A_DAY = 10  # for each pair of players

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.games.match import Match
+from bot.games.model.match import Match
 from engine.cards import Seat
 from engine.measures import CHANCE, LEAD
 from engine.opponents import Level

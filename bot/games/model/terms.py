@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.clock import DAY
 from bot.core.languages import translatable
-from bot.games.modes import MODES, Mode
+from bot.games.model.modes import MODES, Mode
 from engine.cards import Seat
 from engine.opponents import Level
 

@@ -10,16 +10,16 @@ from typing import NamedTuple
 from bot.core.people import Action, Person
 from bot.core.places import Place
 from bot.core.wording import Phrase
-from bot.games.challenge import Challenge, ChallengeStatus
-from bot.games.counting import CountsFor
-from bot.games.deadlines import deadline, wait_ends, wait_seconds
-from bot.games.match import AnyGame, Match, Player, Status
-from bot.games.modes import GameRecord
-from bot.games.origin import Origin, Unranked
-from bot.games.play import Kept
-from bot.games.result import GameResult
-from bot.games.story import Story, story_of
-from bot.games.terms import LEVELS, GameClock, Terms
+from bot.games.model.challenge import Challenge, ChallengeStatus
+from bot.games.model.counting import CountsFor
+from bot.games.model.deadlines import deadline, wait_ends, wait_seconds
+from bot.games.model.match import AnyGame, Match, Player, Status
+from bot.games.model.modes import GameRecord
+from bot.games.model.origin import Origin, Unranked
+from bot.games.model.play import Kept
+from bot.games.model.result import GameResult
+from bot.games.model.story import Story, story_of
+from bot.games.model.terms import LEVELS, GameClock, Terms
 from engine.cards import Deck, Decks, Seat, commitment
 from engine.daily import DailyScore
 from engine.game import Outcome

@@ -6,8 +6,8 @@ from enum import StrEnum
 from bot.core.clock import DAY
 from bot.core.people import Person
 from bot.core.places import Place
-from bot.games.origin import Origin
-from bot.games.terms import GameClock, Terms
+from bot.games.model.origin import Origin
+from bot.games.model.terms import GameClock, Terms
 from engine.cards import Seat
 
 CHALLENGE_SECONDS = 15 * 60

@@ -3,9 +3,9 @@
 from enum import Enum, auto
 
 from bot.core.places import Place
-from bot.games.origin import Unranked
-from bot.games.result import Credit, Score
-from bot.games.terms import Terms
+from bot.games.model.origin import Unranked
+from bot.games.model.result import Credit, Score
+from bot.games.model.terms import Terms
 from engine.cards import Seat
 from engine.game import Outcome
 

@@ -11,7 +11,7 @@ from bot.core.languages import translatable
 from bot.core.refusals import BAD_OPTION, Refusal
 from bot.core.settings import Settings
 from bot.core.wording import Wording
-from bot.games.play import Choice, Choices, Play, reserves_of
+from bot.games.model.play import Choice, Choices, Play, reserves_of
 from engine import tactics
 from engine.cards import Deck, Decks, Seat
 from engine.game import Game

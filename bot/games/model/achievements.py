@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.languages import translatable
 from bot.core.wording import Phrase, Wording
-from bot.games.story import Story
+from bot.games.model.story import Story
 from engine.cards import Seat, digest
 from engine.game import Ending, Outcome
 from engine.opponents import Level

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.games.match import Match
-from bot.games.modes import GameRecord, Mode
-from bot.games.play import NOTHING_KEPT, Choices, Kept, kept_cards, reserves_of
+from bot.games.model.match import Match
+from bot.games.model.modes import GameRecord, Mode
+from bot.games.model.play import NOTHING_KEPT, Choices, Kept, kept_cards, reserves_of
 from engine.cards import Seat
 from engine.game import Ending, Outcome
 from engine.record import Replay

@@ -1,9 +1,9 @@
 """When the clock next steps in, and what it does. Both follow from the stored match alone."""
 
-from bot.games.challenge import LONGEST_RESTART_SECONDS, PRIVATE_SECONDS, Challenge
-from bot.games.match import AnyGame, Match, Status
-from bot.games.result import Cause, Credit
-from bot.games.terms import GameClock
+from bot.games.model.challenge import LONGEST_RESTART_SECONDS, PRIVATE_SECONDS, Challenge
+from bot.games.model.match import AnyGame, Match, Status
+from bot.games.model.result import Cause, Credit
+from bot.games.model.terms import GameClock
 from engine.cards import SEATS, Seat
 
 IDLE_SECONDS = 10 * 60
