@@ -11,13 +11,13 @@ from bot.core.people import Avatar, Person
 from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.features.rankings import Period
-from bot.games import lifecycle
 from bot.games.model.achievements import CATALOGUE
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import Match
 from bot.games.model.modes import CLASSIC, TACTICS
 from bot.games.model.origin import Friendly
 from bot.games.model.terms import GameClock, Terms
+from bot.games.service import lifecycle
 from bot.games.store import matches
 from bot.games.store.rows import GameRow
 from bot.storage.members import save as save_member

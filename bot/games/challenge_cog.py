@@ -19,10 +19,8 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.permissions import bot_may_post, can_make_threads, require_member_may_post
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
-from bot.games import challenging, lookup, moves, pairing, showing
-from bot.games.accepting import Room
+from bot.games import showing
 from bot.games.boards import challenges, notices
-from bot.games.challenging import AlreadyChallenged
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match
 from bot.games.model.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
@@ -30,8 +28,11 @@ from bot.games.model.origin import Friendly, Practice
 from bot.games.model.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE, NOT_YOUR_CHALLENGE, OPPONENT_ERASED
 from bot.games.model.terms import LEVELS, PACES, Pace, Terms
 from bot.games.model.visible import match_view
+from bot.games.service import challenging, lookup, moves, pairing
+from bot.games.service.accepting import Room
+from bot.games.service.challenging import AlreadyChallenged
+from bot.games.service.live_messages import ChallengeSubject
 from bot.games.store import matches
-from bot.games.subjects import ChallengeSubject
 from bot.games.threads import with_room
 from bot.storage import members
 from bot.storage.backend import StorageError

@@ -9,8 +9,6 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import Role
 from bot.discord_ui.scheduler import FUTURE_SECONDS
-from bot.games import challenging, lifecycle
-from bot.games.accepting import CALLS
 from bot.games.boards import notices
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.counting import absence_can_cost
@@ -30,8 +28,10 @@ from bot.games.model.deadlines import (
 from bot.games.model.match import AnyGame, Match, Status, scope_of
 from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import match_view
+from bot.games.service import challenging, lifecycle
+from bot.games.service.accepting import CALLS
+from bot.games.service.live_messages import MatchSubject
 from bot.games.store import matches
-from bot.games.subjects import MatchSubject
 from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer

@@ -15,7 +15,6 @@ from bot.core.settings import LONGEST_TURN, Settings
 from bot.core.timezones import UTC
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
-from bot.games import lifecycle, pairing
 from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
 from bot.games.model.deadlines import next_attention
@@ -26,6 +25,7 @@ from bot.games.model.play import Choice, Choices, Move, Play
 from bot.games.model.result import Cause, Credit, GameResult
 from bot.games.model.terms import GameClock, Pace, Terms
 from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
+from bot.games.service import lifecycle, pairing
 from bot.games.store import matches
 from bot.games.store.rows import COLUMNS, TABLES, from_row
 from bot.storage import timers

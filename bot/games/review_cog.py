@@ -10,11 +10,11 @@ from bot.discord_ui.actions import action_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.gate import Work
-from bot.games import lookup
 from bot.games.boards.review import review_post
 from bot.games.model import refusals
 from bot.games.model.match import Status, seat_of
 from bot.games.model.review import review
+from bot.games.service import lookup
 from bot.storage import members
 
 _REVIEW = Work(1)  # it weighs every choice of a game

@@ -13,9 +13,10 @@ from bot.discord_ui.actions import action_of, is_click, is_click_in_private
 from bot.discord_ui.client import Bot
 from bot.discord_ui.permissions import bot_may_post, require_member_may_post
 from bot.discord_ui.sending.errors import SendFailed, refusal_of
-from bot.games import moves, showing
+from bot.games import showing
 from bot.games.model import refusals
 from bot.games.model.visible import MatchView, match_view
+from bot.games.service import moves
 from bot.games.store import barriers
 from bot.storage import members
 from bot.storage.database import Reader, return_receipt, take_receipt

@@ -12,17 +12,18 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.live.subject import Interlude
 from bot.discord_ui.posted import MessageSet, Role
 from bot.discord_ui.sending.errors import SendFailed
-from bot.games import events, lifecycle, lookup
+from bot.games import events
 from bot.games.boards import notices
 from bot.games.boards.board import interlude
 from bot.games.events import Event
-from bot.games.lifecycle import Moved
-from bot.games.lookup import TooLate
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match, scope_of
 from bot.games.model.visible import match_view
+from bot.games.service import lifecycle, lookup
+from bot.games.service.lifecycle import Moved
+from bot.games.service.live_messages import ChallengeSubject, GameSubject, MatchSubject
+from bot.games.service.lookup import TooLate
 from bot.games.store import matches
-from bot.games.subjects import ChallengeSubject, GameSubject, MatchSubject
 from bot.storage.backend import StorageError
 
 

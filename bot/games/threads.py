@@ -14,12 +14,13 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.permissions import can_make_threads
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
-from bot.games import challenging, events, pairing
-from bot.games.accepting import NeedsThread, Room
+from bot.games import events
 from bot.games.boards.challenges import thread_name
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
-from bot.games.pairing import Pair
+from bot.games.service import challenging, pairing
+from bot.games.service.accepting import NeedsThread, Room
+from bot.games.service.pairing import Pair
 from bot.games.store import matches
 from bot.storage.timers import Timer
 

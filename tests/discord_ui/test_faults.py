@@ -10,7 +10,7 @@ import pytest
 
 from bot.discord_ui import scheduler
 from bot.discord_ui.sending import channels, response
-from bot.games.challenging import MOST_OPEN_CHALLENGES
+from bot.games.service.challenging import MOST_OPEN_CHALLENGES
 from tests.standin import until
 from tests.support.boards import round_to_play
 from tests.support.decks import LONG_GAME
@@ -243,7 +243,7 @@ async def test_one_broken_game_does_not_stop_the_scheduler(live, board):
 @pytest.mark.logs_error
 async def test_an_unexpected_error_is_answered_and_the_move_is_still_shown(live, board, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr("bot.games.subjects.board", lambda *args: 1 / 0)
+        broken.setattr("bot.games.service.live_messages.board", lambda *args: 1 / 0)
         answer = await live.press(live.bob, board, "Flip")
     assert (answer.text, answer.private) == (TEXTS.BROKEN, True)
     await live.wait(10)

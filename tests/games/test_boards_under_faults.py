@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.discord_ui.sending import response
-from bot.games import challenging, moves
+from bot.games.service import challenging, moves
 from tests.standin import Permission
 from tests.standin.interactions import THINK
 from tests.support.boards import crash_after_the_answer, rest, with_buttons

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from bot.discord_ui.live.keeper import LiveMessages
-from bot.games import jobs, lifecycle
-from bot.games.accepting import CALLS
+from bot.games import jobs
+from bot.games.service import lifecycle
+from bot.games.service.accepting import CALLS
 from tests.standin import until
 from tests.support import tactics
 from tests.support.boards import round_to_play

@@ -1,7 +1,7 @@
 import re
 
 from bot.discord_ui.live import notes
-from bot.games.lifecycle import ARCHIVE_SECONDS
+from bot.games.service.lifecycle import ARCHIVE_SECONDS
 
 
 async def rest(live):

@@ -13,12 +13,12 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.monitor import Monitor
 from bot.features import privacy
-from bot.games import lifecycle
 from bot.games.boards.modes import SUSPENSE_SECONDS, WAR_ON_SHOW_SECONDS
 from bot.games.model.challenge import Challenge
 from bot.games.model.modes import CLASSIC
 from bot.games.model.origin import Friendly
 from bot.games.model.terms import GameClock, Terms
+from bot.games.service import lifecycle
 from bot.storage.sqlite.connection import SQLite
 from tests.standin import Permission, until
 from tests.support.stored import lines_of, open_database

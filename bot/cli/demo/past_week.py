@@ -12,12 +12,12 @@ from bot.core.timezones import UTC
 from bot.features.daily import service as daily
 from bot.features.daily import store as daily_store
 from bot.features.daily.model import Deal
-from bot.games import lifecycle
 from bot.games.model.day import Day
 from bot.games.model.match import Match
 from bot.games.model.modes import CLASSIC, TACTICS, Mode
 from bot.games.model.origin import Friendly
 from bot.games.model.terms import Terms
+from bot.games.service import lifecycle
 from bot.storage import members
 from bot.storage.database import Transaction
 from engine import Level, choose, deal

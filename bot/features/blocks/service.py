@@ -5,8 +5,8 @@ from typing import NamedTuple
 from bot.core.languages import translatable
 from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
-from bot.games import lifecycle, pairing
 from bot.games.model.challenge import Challenge
+from bot.games.service import lifecycle, pairing
 from bot.games.store import barriers, matches
 from bot.games.store.barriers import EVERYBODY
 from bot.storage import keys

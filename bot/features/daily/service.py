@@ -14,7 +14,6 @@ from bot.core.wording import Phrase
 from bot.features.daily import post_store, store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
 from bot.features.rankings import Period
-from bot.games import lifecycle
 from bot.games.model.achievements import ACHIEVEMENTS, StatsNote, Theatre
 from bot.games.model.counting import CountsFor
 from bot.games.model.day import FIRST_ZONE, Day
@@ -23,6 +22,7 @@ from bot.games.model.origin import DailyDeal
 from bot.games.model.refusals import DAILY_CLOSED
 from bot.games.model.review import review
 from bot.games.model.visible import MatchView
+from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import keys, members, timers
 from bot.storage.database import Database, Reader, Transaction

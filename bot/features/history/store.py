@@ -6,10 +6,10 @@ from bot.core.languages import translatable
 from bot.core.paging import PAGE_SIZE, Page, page_within
 from bot.core.people import Action
 from bot.core.refusals import Refusal
-from bot.games import lookup
 from bot.games.model.match import Match, Status
 from bot.games.model.refusals import UNKNOWN_GAME
 from bot.games.model.visible import MatchView, is_found_by, match_view
+from bot.games.service import lookup
 from bot.games.store import matches
 from bot.storage.database import Reader
 

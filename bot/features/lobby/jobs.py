@@ -6,8 +6,8 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.ping_role import role_to_call
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features.lobby import service, views
-from bot.games import lookup
-from bot.games.subjects import ChallengeSubject
+from bot.games.service import lookup
+from bot.games.service.live_messages import ChallengeSubject
 from bot.storage.timers import Timer
 
 

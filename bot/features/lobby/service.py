@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bot.core.people import Action
 from bot.core.wording import Phrase
 from bot.discord_ui.live import notes
-from bot.games import events, lookup, pairing
+from bot.games import events
 from bot.games.model.challenge import Challenge
 from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
+from bot.games.service import lookup, pairing
 from bot.games.store import barriers, matches
 from bot.storage import timers
 from bot.storage.database import Database, Reader, Transaction

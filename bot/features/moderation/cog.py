@@ -17,8 +17,8 @@ from bot.features import rankings
 from bot.features.history import game_suggestions
 from bot.features.moderation import service, views
 from bot.features.moderation.service import CANNOT_BAN
-from bot.games.lookup import game_id_in
 from bot.games.model.visible import match_view
+from bot.games.service.lookup import game_id_in
 from bot.storage import members
 
 _COUNTING_SECONDS = 2.5  # after which the admin is told that the rest is under way

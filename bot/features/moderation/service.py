@@ -7,12 +7,12 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features import rankings
 from bot.features.moderation import views
-from bot.games import lifecycle
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match, Status, seat_of
 from bot.games.model.refusals import UNKNOWN_GAME
 from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import is_found_by, match_view
+from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import keys
 from bot.storage.database import Database, Reader, Transaction

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import NO_SERVER
 from bot.core.shards import Shards
-from bot.games.lifecycle import CLOCK
+from bot.games.service.lifecycle import CLOCK
 from bot.storage import timers
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction

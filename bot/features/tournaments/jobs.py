@@ -22,7 +22,7 @@ from bot.features.tournaments.knockout import Knockout, field_of
 from bot.features.tournaments.model import Phase, Tournament
 from bot.features.tournaments.progress import Waiting
 from bot.features.tournaments.subject import TournamentEvent
-from bot.games.subjects import MatchSubject
+from bot.games.service.live_messages import MatchSubject
 from bot.storage.timers import Timer
 
 _STOPS_THE_VISIT = (ErrorKind.PASSING, ErrorKind.CHANNEL_GONE)

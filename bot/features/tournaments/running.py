@@ -9,12 +9,12 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import MOST_ENTRANTS, TURN_SECONDS, Phase, Tournament
 from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Progress, Waiting
 from bot.features.tournaments.schedule import Schedule
-from bot.games import accepting, lifecycle
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import IDLE_SECONDS, deadline
 from bot.games.model.match import Match
 from bot.games.model.origin import Fixture, Unranked
 from bot.games.model.terms import GameClock, Terms
+from bot.games.service import accepting, lifecycle
 from bot.games.store import matches
 from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction

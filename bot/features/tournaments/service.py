@@ -15,12 +15,12 @@ from bot.features.tournaments.model import MOST_WITHOUT_THREADS, REMINDER_SECOND
 from bot.features.tournaments.progress import seats_that_forfeit
 from bot.features.tournaments.schedule import When
 from bot.features.tournaments.visible import tournament_view
-from bot.games import lifecycle
 from bot.games.model.match import Match
 from bot.games.model.modes import Mode, usual_mode
 from bot.games.model.origin import Fixture, Unranked
 from bot.games.model.refusals import ALREADY_OVER, UNREADABLE
 from bot.games.model.result import Cause
+from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
 from bot.storage.database import Database, Reader, Transaction

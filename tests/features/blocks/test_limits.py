@@ -83,7 +83,7 @@ async def test_a_hidden_challenge_that_pinged_nobody_gives_no_ping_back(live):
 
 
 async def test_the_limit_on_open_challenges_is_each_persons_own(live, monkeypatch):
-    monkeypatch.setattr("bot.games.challenging.MOST_OPEN_CHALLENGES", 1)
+    monkeypatch.setattr("bot.games.service.challenging.MOST_OPEN_CHALLENGES", 1)
     for rounds, challenger in enumerate((live.ann, live.ann, live.bob), 1):
         await live.run(challenger, "challenge", rounds=rounds)
     assert await open_offers(live) == [[live.ann.id], [live.bob.id]]

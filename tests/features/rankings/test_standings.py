@@ -11,8 +11,8 @@ from bot.features import rankings
 from bot.features.rankings import ladders
 from bot.features.rankings.standings import Table
 from bot.features.tournaments.store import count_titles
-from bot.games import lifecycle
 from bot.games.model.result import Score
+from bot.games.service import lifecycle
 from bot.games.store import matches
 from tests.support.brackets import resign_a_played_game, start
 from tests.support.races import at_once, either_order
@@ -48,7 +48,7 @@ async def rivalry(live):
 
 
 async def test_a_pairs_ranked_games_of_a_day_are_counted_for_each_server_and_each_pair(live, abroad, monkeypatch):
-    monkeypatch.setattr("bot.games.lifecycle.RANKED_GAMES_A_DAY", 1)
+    monkeypatch.setattr("bot.games.service.lifecycle.RANKED_GAMES_A_DAY", 1)
     await live.deal()
     await live.deal(channel=abroad)
     await live.deal(live.ann, live.cy, live.guild.channel())
@@ -56,7 +56,7 @@ async def test_a_pairs_ranked_games_of_a_day_are_counted_for_each_server_and_eac
 
 
 async def test_a_pairs_last_ranked_game_goes_to_one_of_two_deals_whoever_challenged(live, monkeypatch):
-    monkeypatch.setattr("bot.games.lifecycle.RANKED_GAMES_A_DAY", 1)
+    monkeypatch.setattr("bot.games.service.lifecycle.RANKED_GAMES_A_DAY", 1)
     bobs = await live.run(live.bob, "challenge", opponent=live.ann)
     anns = await live.extra_offer(live.guild.channel())
     await asyncio.gather(live.ann.click(bobs, "Accept"), live.bob.click(anns, custom_id=f"cw:accept:{anns.id}"))

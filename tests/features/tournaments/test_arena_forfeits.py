@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from bot.core.wording import Wording
+from bot.games.service.live_messages import MatchSubject
 from bot.games.store import matches
-from bot.games.subjects import MatchSubject
 from bot.storage.exports import restore
 from bot.storage.schema import MIGRATIONS
 from tests.support.arena import TIME_IS_UP, beat, boards, seconds, start, wait_in_vain

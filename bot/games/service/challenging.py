@@ -7,16 +7,16 @@ from bot.core.post import Button, Post
 from bot.core.refusals import BAD_OPTION, OUTDATED, Refusal
 from bot.core.settings import Threads
 from bot.core.wording import Wording
-from bot.games import accepting, lifecycle, lookup, pairing
-from bot.games.accepting import Room
 from bot.games.boards.own_games import new_practice_question
-from bot.games.lookup import TooLate
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match, scope_of, seat_of
 from bot.games.model.origin import Friendly, Origin, Practice
 from bot.games.model.terms import Terms, one_step_up
 from bot.games.model.visible import match_view
+from bot.games.service import accepting, lifecycle, lookup, pairing
+from bot.games.service.accepting import Room
+from bot.games.service.lookup import TooLate
 from bot.games.store import barriers, matches
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction

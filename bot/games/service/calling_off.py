@@ -8,11 +8,12 @@ from bot.core.people import Action
 from bot.core.questions import Question
 from bot.core.refusals import Refusal
 from bot.core.wording import Phrase
-from bot.games import events, lifecycle, lookup
+from bot.games import events
 from bot.games.boards import calling_off as texts
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import Match
+from bot.games.service import lifecycle, lookup
 from bot.games.store import matches
 from bot.storage.database import Database, Reader, Transaction
 

@@ -8,7 +8,6 @@ from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.live.subject import Subject
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
-from bot.games import lifecycle
 from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry
 from bot.games.model.challenge import Challenge
@@ -18,6 +17,7 @@ from bot.games.model.modes import MODES
 from bot.games.model.result import Cause
 from bot.games.model.terms import Terms, one_step_up
 from bot.games.model.visible import MatchView, challenge_view, match_view
+from bot.games.service import lifecycle
 from bot.games.store import matches
 from bot.storage import members
 from bot.storage.backend import StorageError

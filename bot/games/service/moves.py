@@ -9,16 +9,17 @@ from bot.core.questions import NeedsConfirming, Question
 from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.games import accepting, events, lifecycle, lookup
-from bot.games.accepting import Room
+from bot.games import events
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
-from bot.games.lifecycle import Moved
-from bot.games.lookup import TooLate
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match, Status, scope_of, seat_of
 from bot.games.model.visible import is_found_by, match_view
+from bot.games.service import accepting, lifecycle, lookup
+from bot.games.service.accepting import Room
+from bot.games.service.lifecycle import Moved
+from bot.games.service.lookup import TooLate
 from bot.games.store import barriers, matches
 from bot.storage.database import Database, Reader, Transaction
 from engine.cards import Seat

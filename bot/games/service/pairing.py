@@ -10,11 +10,11 @@ from bot.core.people import Action
 from bot.core.places import Place
 from bot.core.refusals import Refusal
 from bot.core.settings import Threads
-from bot.games import accepting, lifecycle
-from bot.games.accepting import NeedsThread, Room
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame
 from bot.games.model.terms import Terms
+from bot.games.service import accepting, lifecycle
+from bot.games.service.accepting import NeedsThread, Room
 from bot.games.store import barriers, matches
 from bot.storage import timers
 from bot.storage.database import Database, Reader, Transaction

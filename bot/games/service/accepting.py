@@ -9,12 +9,13 @@ from bot.core.post import Post
 from bot.core.refusals import Closed, Refusal
 from bot.core.settings import Threads
 from bot.core.wording import Wording
-from bot.games import events, lifecycle
+from bot.games import events
 from bot.games.boards.challenges import challenge_back_buttons
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import Match, scope_of
 from bot.games.model.visible import challenge_view
+from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
 from bot.storage.database import Transaction
