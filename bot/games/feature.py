@@ -1,16 +1,16 @@
 """What the games themselves plug in."""
 
 from bot.core.features import Feature
-from bot.games.challenge_cog import Challenges
-from bot.games.cog import Games
-from bot.games.jobs import call_player, close_search, lengthen_slow_turns, run_clock
-from bot.games.lines import ChallengeLine, GameLine
-from bot.games.review_cog import Reviews
+from bot.games.commands.challenge_cog import Challenges
+from bot.games.commands.game_cog import Games
+from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock
+from bot.games.commands.review_cog import Reviews
+from bot.games.commands.threads import archive, pair_up
+from bot.games.export import ChallengeLine, GameLine
 from bot.games.service import lifecycle, pairing
 from bot.games.service.accepting import CALLS, CLOSE_SEARCH
 from bot.games.service.live_messages import GameSubject
 from bot.games.store import barriers, matches
-from bot.games.threads import archive, pair_up
 from bot.storage.database import Transaction
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.core.wording import faces
-from bot.games.cog import Games
+from bot.games.commands.game_cog import Games
 from bot.games.pictures.canvas import Canvas
 from engine import Record
 from tests.standin import BOT_PERMISSIONS, Permission

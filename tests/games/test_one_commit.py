@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.discord_ui.live.keeper import LiveMessages
-from bot.games import jobs
+from bot.games.commands import jobs
 from bot.games.service import lifecycle
 from bot.games.service.accepting import CALLS
 from tests.standin import until

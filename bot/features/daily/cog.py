@@ -15,7 +15,7 @@ from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.features.daily import service, store, views
 from bot.features.rankings import Period
-from bot.games import sharing, showing
+from bot.games.commands import sharing, showing
 from bot.games.model.day import FIRST_ZONE, Day
 
 

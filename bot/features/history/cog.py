@@ -17,7 +17,7 @@ from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
 from bot.features.history import store, views
-from bot.games import sharing
+from bot.games.commands import sharing
 from bot.games.model.refusals import BOT_RECORD, DAILY_STILL_SECRET, NOTHING_TO_SHARE
 from bot.games.model.visible import MatchView, match_view
 from bot.storage.backend import StorageError

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core.people import Action
 from bot.core.wording import Phrase
 from bot.discord_ui.live import notes
-from bot.games import events
+from bot.games import hooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
 from bot.games.service import lookup, pairing
@@ -35,7 +35,7 @@ class Panel(NamedTuple):
 
 async def panel(db: Reader, action: Action) -> Panel:
     me, here = action.person.id, action.channel_id
-    on = await events.on_in(db, here)
+    on = await hooks.on_in(db, here)
     links = {each: each.place.link(await notes.live_id(db, each.id)) for each in on}
     blockers = await barriers.blockers_of(db, me)
     to_watch = [

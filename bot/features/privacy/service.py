@@ -12,7 +12,7 @@ from bot.core.languages import translatable
 from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import notes
-from bot.games.lines import line_for_player
+from bot.games.export import line_for_player
 from bot.games.model.match import seat_of
 from bot.games.model.origin import Unranked
 from bot.games.model.visible import view_of

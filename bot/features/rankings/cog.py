@@ -17,7 +17,7 @@ from bot.features.rankings import ladders, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post
-from bot.games import sharing
+from bot.games.commands import sharing
 from bot.games.model.achievements import CATALOGUE
 from bot.games.model.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
 from bot.games.model.refusals import BOT_RECORD

@@ -15,7 +15,7 @@ from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import tournament_view
-from bot.games.events import Event
+from bot.games.hooks import Event
 from bot.games.model.achievements import StatsNote
 from bot.games.model.match import Match, Status
 from bot.games.model.origin import Fixture

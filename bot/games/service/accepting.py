@@ -9,7 +9,7 @@ from bot.core.post import Post
 from bot.core.refusals import Closed, Refusal
 from bot.core.settings import Threads
 from bot.core.wording import Wording
-from bot.games import events
+from bot.games import hooks
 from bot.games.boards.challenges import challenge_back_buttons
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
@@ -120,7 +120,7 @@ async def _place_for(tx: Transaction, action: Action, challenge: Challenge, room
         if is_busy or is_slow:
             raise Refusal(refusals.PLAYER_LACKS_THREADS)
     # Only a rematch is offered in a thread, and a tournament there would put it on the one-minute clock.
-    if is_slow and (not place.parent_id or await events.on_in(tx, place.channel_id)):
+    if is_slow and (not place.parent_id or await hooks.on_in(tx, place.channel_id)):
         raise Refusal(refusals.SLOW_NEEDS_THREAD)
     if is_busy:
         raise Refusal(

@@ -8,7 +8,7 @@ from bot.core.people import Action
 from bot.core.questions import Question
 from bot.core.refusals import Refusal
 from bot.core.wording import Phrase
-from bot.games import events
+from bot.games import hooks
 from bot.games.boards import calling_off as texts
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
@@ -73,7 +73,7 @@ async def _targets(db: Reader, action: Action, challenges: int) -> list[_Target]
         report = partial(texts.removed, moderator=moderator, subject_id=damaged[0])
         return [_Target(damaged[0], cost, partial(_remove, damaged[0]), report)]
     match = await matches.playing_in(db, action.channel_id)
-    tournaments = await events.on_in(db, action.channel_id)
+    tournaments = await hooks.on_in(db, action.channel_id)
     if match and not (match.origin.is_in_tournament and tournaments):  # in its own channel, that is meant
         cost = with_challenges(partial(texts.cost_of_game, players=match.players))
         report = partial(texts.game_called_off, moderator=moderator, players=match.players)

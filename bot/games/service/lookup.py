@@ -9,7 +9,7 @@ from bot.core.refusals import Closed, Refusal
 from bot.core.wording import Phrase
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.games import events
+from bot.games import hooks
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match
@@ -100,7 +100,7 @@ async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refu
     challenges = await _challenges_here(db, action)
     if flipping and any(each.challenger.id == action.person.id for each in challenges):
         return Refusal(refusals.OWN_CHALLENGE)
-    if flipping and any(event.has_signed_up(action.person.id) for event in await events.on_in(db, action.channel_id)):
+    if flipping and any(event.has_signed_up(action.person.id) for event in await hooks.on_in(db, action.channel_id)):
         return Refusal(refusals.NOT_YET_DEALT)
     if await matches.playing_in(db, action.channel_id):
         return Refusal(refusals.NOT_A_PLAYER)
@@ -183,7 +183,7 @@ async def _live_game_in_thread(db: Reader, action: Action) -> Match | None:
     for match in await games_elsewhere(db, action):
         is_below = match.place.parent_id == action.channel_id
         if match.origin.is_in_tournament:
-            is_below = any(event.has_game(match) for event in await events.on_in(db, action.channel_id))
+            is_below = any(event.has_game(match) for event in await hooks.on_in(db, action.channel_id))
         if is_below and not match.terms.is_slow:
             return match
     return None
@@ -205,7 +205,7 @@ async def _practice_begun(db: Reader, action: Action) -> Match | None:
 
 async def _refuse_if_waiting(db: Reader, action: Action) -> None:
     """End the search for somebody who is between a tournament's games, by telling them so."""
-    if await events.awaited_by(db, action):
+    if await hooks.awaited_by(db, action):
         raise Refusal(refusals.NOT_YET_DEALT)
 
 

@@ -9,7 +9,7 @@ from bot.core.questions import NeedsConfirming, Question
 from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.live import notes
 from bot.discord_ui.posted import MessageSet
-from bot.games import events
+from bot.games import hooks
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.model import refusals
@@ -118,7 +118,7 @@ async def resign(db: Database, action: Action) -> AnyGame:
     async with db.once(action) as tx:
         game = await lookup.game_meant(tx, action, lookup.FOR_RESIGN)
         is_here = game is not None and not game.place.is_private
-        if not is_here and (await lookup.games_elsewhere(tx, action) or await events.awaited_by(tx, action)):
+        if not is_here and (await lookup.games_elsewhere(tx, action) or await hooks.awaited_by(tx, action)):
             raise NeedsConfirming(partial(ask_before_leaving, ways_out=await _ways_out(tx, action), now=tx.now))
         if not game:
             raise await lookup.no_game(tx, action)
@@ -197,7 +197,7 @@ async def _ways_out(db: Reader, action: Action) -> list[Question]:
     if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
         games.append(practice)
     found = [question_for_resigning(match, action.person, db.now) for match in games[:_MOST_OFFERED]]
-    found += [event.way_out() for event in await events.awaited_by(db, action)]
+    found += [event.way_out() for event in await hooks.awaited_by(db, action)]
     if not found:
         raise await lookup.no_game(db, action)
     return found

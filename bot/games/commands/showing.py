@@ -12,10 +12,10 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.live.subject import Interlude
 from bot.discord_ui.posted import MessageSet, Role
 from bot.discord_ui.sending.errors import SendFailed
-from bot.games import events
+from bot.games import hooks
 from bot.games.boards import notices
 from bot.games.boards.board import interlude
-from bot.games.events import Event
+from bot.games.hooks import Event
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match, scope_of
 from bot.games.model.visible import match_view
@@ -144,12 +144,12 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
     action = action_of(interaction)
     game = own = await lookup.game_meant(db, action, lookup.FOR_STATUS)
     is_own_board_here = own is not None and own.place.channel_id == action.channel_id
-    on_show = await events.awaited_by(db, action)
+    on_show = await hooks.awaited_by(db, action)
     if not own and not on_show:
         game = await matches.playing_in(db, action.channel_id)
     # Somebody with an ordinary game here has not asked about the channel's tournaments.
     if not (own and is_own_board_here and not own.origin.is_in_tournament):
-        find_events = events.on_in if game else events.to_show_in
+        find_events = hooks.on_in if game else hooks.to_show_in
         awaited_ids = {each.id for each in on_show}
         on_show += [each for each in await find_events(db, action.channel_id) if each.id not in awaited_ids]
     if not game and not on_show and not (game := await matches.practice_of(db, action.guild_id, action.person.id)):

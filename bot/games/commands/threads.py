@@ -14,7 +14,7 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.live import notes
 from bot.discord_ui.permissions import can_make_threads
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
-from bot.games import events
+from bot.games import hooks
 from bot.games.boards.challenges import thread_name
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
@@ -65,7 +65,7 @@ async def archive(bot: Bot, timer: Timer) -> float | None:
     if await matches.playing_in(db, thread_id) or await matches.challenges_in(db, thread_id):
         return None
     try:
-        if not await events.on_in(db, thread_id):
+        if not await hooks.on_in(db, thread_id):
             await refusal_of(bot.channels.archive(thread_id))
     except SendFailed:
         return db.now + LEASE_SECONDS

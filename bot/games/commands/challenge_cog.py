@@ -19,8 +19,9 @@ from bot.discord_ui.live import notes
 from bot.discord_ui.permissions import bot_may_post, can_make_threads, require_member_may_post
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
-from bot.games import showing
 from bot.games.boards import challenges, notices
+from bot.games.commands import showing
+from bot.games.commands.threads import with_room
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match
 from bot.games.model.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
@@ -33,7 +34,6 @@ from bot.games.service.accepting import Room
 from bot.games.service.challenging import AlreadyChallenged
 from bot.games.service.live_messages import ChallengeSubject
 from bot.games.store import matches
-from bot.games.threads import with_room
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine.game import MAX_ROUNDS

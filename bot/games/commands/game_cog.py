@@ -16,11 +16,13 @@ from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.gate import SAVES_NAME
 from bot.discord_ui.registration import anywhere
-from bot.games import pictures, sharing, showing
+from bot.games import pictures
 from bot.games.boards import notices, proofs
 from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
 from bot.games.boards.own_games import own_games
+from bot.games.commands import sharing, showing
+from bot.games.commands.threads import with_room
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import seat_of
@@ -28,7 +30,6 @@ from bot.games.model.visible import challenge_view
 from bot.games.service import calling_off, lookup, moves
 from bot.games.service.lookup import TooLate
 from bot.games.service.moves import MustChoose, OpenChallenge, Turn
-from bot.games.threads import with_room
 from bot.storage import members
 
 

@@ -13,7 +13,7 @@ from bot.discord_ui.actions import action_of, is_click, is_click_in_private
 from bot.discord_ui.client import Bot
 from bot.discord_ui.permissions import bot_may_post, require_member_may_post
 from bot.discord_ui.sending.errors import SendFailed, refusal_of
-from bot.games import showing
+from bot.games.commands import showing
 from bot.games.model import refusals
 from bot.games.model.visible import MatchView, match_view
 from bot.games.service import moves
