@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # the hooks are called from the layers above, whose types onl
     from bot.core.shards import Shards
     from bot.core.wording import Phrase
     from bot.discord_ui.client import Bot, Cog
-    from bot.discord_ui.live.subject import Subject
+    from bot.discord_ui.live.source import Subject
     from bot.games.hooks import Event
     from bot.games.model.achievements import StatsNote
     from bot.games.model.challenge import Challenge

@@ -16,8 +16,8 @@ from bot.discord_ui.buttons import ButtonRouter
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.gate import Gate
 from bot.discord_ui.internals import guard_parsers, make_requests_safe_to_cancel, replace_buckets
-from bot.discord_ui.live.keeper import LiveMessages
-from bot.discord_ui.live.notes import REPAINT, TIDY
+from bot.discord_ui.live.store import REPAINT, TIDY
+from bot.discord_ui.live.updater import LiveMessages
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.registration import Translator, command_ids
 from bot.discord_ui.scheduler import Job, Scheduler

@@ -12,7 +12,7 @@ from bot.core.features import nothing
 from bot.core.refusals import Refusal
 from bot.core.shards import Shards
 from bot.discord_ui.connection import Connection
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.monitor import Monitor
 from bot.storage import timers
 from bot.storage.backend import StorageError
@@ -99,7 +99,7 @@ class Scheduler:
         steps = [feature.forget_old for feature in self._db.context.features]
         await self._each_by_itself("forget what is old", steps, long_ago)
         with self._going_on_after_a_fault("forget dead tokens"):
-            await notes.forget_dead_tokens(self._db)
+            await live_store.forget_dead_tokens(self._db)
 
     async def _run_job(self, timer: Timer) -> float | None:
         """Return when the timer is next due. A job that refuses would refuse again, so its timer goes."""

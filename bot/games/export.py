@@ -13,7 +13,7 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.places import Place, place_of
 from bot.core.settings import LONGEST_TURN, Settings
 from bot.core.timezones import UTC
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
@@ -146,7 +146,7 @@ class _Common(Line, kw_only=True):
             posted.insert(0, PostedMessage(Role.THREAD_LINK, self.channel_id))
         messages = _messages_of(game, tuple(posted))
         has_lapsed = isinstance(game, Challenge) and game.has_lapsed(tx.now)
-        await notes.restore(tx, messages, repaint=game.is_open and not has_lapsed and not messages.live)
+        await live_store.restore(tx, messages, repaint=game.is_open and not has_lapsed and not messages.live)
 
 
 class ChallengeLine(_Common, tag="offer", kw_only=True):
@@ -376,7 +376,7 @@ def _line_unless_damaged(line_of: Callable[[AnyGame, MessageSet], Line], row: Ro
     *columns, posted = row
     try:
         game = from_row(columns)
-        return line_of(game, _messages_of(game, notes.unpack_messages(game.id, posted)))
+        return line_of(game, _messages_of(game, live_store.unpack_messages(game.id, posted)))
     except DAMAGE:
         return UnreadableLine("game", row[0])
 

@@ -6,7 +6,7 @@ from bot.core.people import Action
 from bot.core.post import Post
 from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
-from bot.discord_ui.live.subject import Subject
+from bot.discord_ui.live.source import Subject
 from bot.games.model.match import Match
 from bot.storage.database import Reader, Transaction
 

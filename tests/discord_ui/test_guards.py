@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.games.model.visible import match_view
 from bot.games.store import matches
 from bot.storage import members
@@ -77,7 +77,7 @@ async def test_a_stored_move_is_answered_even_if_the_database_then_fails(live, m
     async def fail(db, subject_id):
         raise StorageError("gone")
 
-    monkeypatch.setattr(notes, "find", fail)
+    monkeypatch.setattr(live_store, "find", fail)
     assert "Ann flips" in (await live.press(live.ann, board, "Flip")).text
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.discord_ui.live.keeper import LiveMessages
+from bot.discord_ui.live.updater import LiveMessages
 from bot.games.commands import jobs
 from bot.games.service import lifecycle
 from bot.games.service.accepting import CALLS

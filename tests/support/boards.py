@@ -1,6 +1,6 @@
 import re
 
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.games.service.lifecycle import ARCHIVE_SECONDS
 
 
@@ -36,6 +36,6 @@ async def crash_after_the_answer(live, monkeypatch, act):
         pass
 
     with monkeypatch.context() as crash:
-        crash.setattr(notes, "shown", never_noted)
+        crash.setattr(live_store, "shown", never_noted)
         await act
     await live.restart(pictures=live.bot.pictures)

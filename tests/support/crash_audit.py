@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.features.tournaments import store
 from bot.features.tournaments.model import Phase
 from bot.games.model.modes import CLASSIC, TACTICS
@@ -39,7 +39,7 @@ class Audit:
             self._require(game.is_over, f"{game} is {match.status}")
             self._require(match.record.replay().outcome == match.game.outcome, f"{game} replays to another result")
             self.figures[game.kind].update(game.figures, games=1, moves=len(game.moves))
-            self._boards(game, match, (await notes.find(tx, game.id)).live_id)
+            self._boards(game, match, (await live_store.find(tx, game.id)).live_id)
         for tournament in tournaments:
             self.figures[tournament.kind]["tournaments"] += 1
             if isinstance(tournament, Arena):

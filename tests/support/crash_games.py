@@ -5,7 +5,7 @@ import random
 import time
 from math import inf
 
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from tests.standin import until
 from tests.support.boards import round_to_play
 from tests.support.crash_ledger import FLIP, Ledger
@@ -37,7 +37,7 @@ async def in_a_thread(outages, kind, guild, mode):
     while True:
         await asyncio.sleep(1 / outages.speed)
         await outages.up()
-        if (await outages.read(lambda db: notes.find(db.read(), game.id))).live_id:
+        if (await outages.read(lambda db: live_store.find(db.read(), game.id))).live_id:
             return [await press_to_the_end(game)]
 
 

@@ -10,7 +10,7 @@ from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.monitor import Monitor
 from bot.features import privacy
 from bot.games.boards.modes import SUSPENSE_SECONDS, WAR_ON_SHOW_SECONDS
@@ -123,7 +123,7 @@ class Live:
             game_id = int(message.components[-1]["components"][0]["custom_id"].split(":")[2])
             seconds = SUSPENSE_SECONDS if message.is_in_suspense else WAR_ON_SHOW_SECONDS
             self.clock.time += seconds
-            await self.bot.scheduler.run_now(notes.repaint_timer(await notes.find(self.db.read(), game_id)))
+            await self.bot.scheduler.run_now(live_store.repaint_timer(await live_store.find(self.db.read(), game_id)))
             self.clock.time -= seconds
         return message
 

@@ -4,7 +4,7 @@ import discord
 import simcord
 
 from bot.cli.demo.simulation import Simulation, button_labels
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.games import hooks
 from bot.games.store import matches
 
@@ -64,7 +64,7 @@ class Crowd:
         """On the message that shows this game or tournament, once it has such a button."""
         if (subject_id, member_id, label) in self._pressed:
             return
-        live_id = await notes.live_id(self._sim.bot.db.read(), subject_id)
+        live_id = await live_store.live_id(self._sim.bot.db.read(), subject_id)
         message = discord.utils.get(channel.history(), id=live_id)
         if message and (whole := next((each for each in button_labels(message) if each.startswith(label)), None)):
             await self._members[member_id].click(message, label=whole)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.core.clock import LEASE_SECONDS
 from bot.core.places import Place
 from bot.core.post import Render
-from bot.discord_ui.live.subject import Subject
+from bot.discord_ui.live.source import Subject
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind
 from bot.discord_ui.sending.response import Answer

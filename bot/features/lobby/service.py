@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.people import Action
 from bot.core.wording import Phrase
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.games import hooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
@@ -36,7 +36,7 @@ class Panel(NamedTuple):
 async def panel(db: Reader, action: Action) -> Panel:
     me, here = action.person.id, action.channel_id
     on = await hooks.on_in(db, here)
-    links = {each: each.place.link(await notes.live_id(db, each.id)) for each in on}
+    links = {each: each.place.link(await live_store.live_id(db, each.id)) for each in on}
     blockers = await barriers.blockers_of(db, me)
     to_watch = [
         each

@@ -3,7 +3,7 @@
 from bot.core.languages import translatable
 from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features import rankings
 from bot.features.moderation import views
@@ -83,9 +83,11 @@ async def void(db: Database, action: Action, match_id: int, stamp: str) -> tuple
         for feature in tx.features:
             await feature.on_game_voided(tx, match)
         # The challenge on which its thread hangs gives the result too. A rematch is younger than its thread.
-        thread_id, messages = match.place.channel_id, await notes.find(tx, match.id)
+        thread_id, messages = match.place.channel_id, await live_store.find(tx, match.id)
         if messages and match.place.parent_id and thread_id > match.id and not messages.find(thread_id):
-            await notes.save(tx, messages.with_message(PostedMessage(Role.THREAD_LINK, thread_id), before=messages))
+            await live_store.save(
+                tx, messages.with_message(PostedMessage(Role.THREAD_LINK, thread_id), before=messages)
+            )
         return match, work
 
 

@@ -11,7 +11,7 @@ from bot.core.clock import LEASE_SECONDS
 from bot.core.languages import translatable
 from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
 from bot.core.refusals import Refusal
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.games.export import line_for_player
 from bot.games.model.match import seat_of
 from bot.games.model.origin import Unranked
@@ -75,7 +75,7 @@ async def own_games(db: Reader, user_id: int, after_id: int) -> AsyncIterator[li
     ids = sorted(game_id for (game_id,) in await db.fetch(sql, user_id, user_id) if game_id > after_id)
     for start in range(0, len(ids), _UNPACKED_AT_ONCE):
         some = ids[start : start + _UNPACKED_AT_ONCE]
-        messages = await notes.find_many(db, some)
+        messages = await live_store.find_many(db, some)
         yield [
             line_for_player(view_of(game, user_id, db.now), messages.get(game.id))
             for game in await matches.by_ids(db, some)

@@ -11,7 +11,7 @@ from bot.core.clock import DAY, LEASE_SECONDS
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.client import Bot
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.ping_role import role_to_call
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
@@ -40,7 +40,7 @@ async def attend(bot: Bot, timer: Timer) -> float | None:
     tournament = progress.tournament
     if tournament.owes_reminder(now):  # a sign-up that has been deleted is back in time for the reminder to link to it
         await bot.live.repaint_soon(tournament.id, even_if_current=True)
-    await bot.scheduler.run_if_due(timer._replace(kind=notes.REPAINT))
+    await bot.scheduler.run_if_due(timer._replace(kind=live_store.REPAINT))
     try:
         tournament = await _Visit(bot, progress, now).make()
     except SendFailed as failure:
@@ -68,7 +68,7 @@ async def correct_announcement(bot: Bot, timer: Timer) -> float | None:
         return None
     place = tournament.place
     event = TournamentEvent(await store.progress(db, tournament))
-    link = place.link(await notes.live_id(db, tournament.id))
+    link = place.link(await live_store.live_id(db, tournament.id))
 
     def render(words: Wording) -> Post:
         return event.last_word(words, link)._replace(pings=())
@@ -196,7 +196,7 @@ class _Visit:
                     await self._event.try_again(tx)
         else:
             async with self._bot.db.transaction(self._place.scope) as tx:
-                await notes.give_up(tx, messages, forbidden=True)
+                await live_store.give_up(tx, messages, forbidden=True)
 
     async def _thread_for(self, pairing: Waiting) -> int | None:
         if not self._tournament.threads or pairing.absent:

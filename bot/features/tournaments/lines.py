@@ -11,7 +11,7 @@ from bot.core.people import LARGEST_ID, Person
 from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.core.timezones import is_zone
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import store
 from bot.features.tournaments.model import (
@@ -80,7 +80,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
         while found := await store.read(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _AT_ONCE):
             for tournament_id, tournament in found.items():
                 if tournament:
-                    yield cls._of(tournament, await notes.find(db, tournament_id))
+                    yield cls._of(tournament, await live_store.find(db, tournament_id))
                 else:
                     yield UnreadableLine("tournament", tournament_id)
             last_id = max(found)
@@ -161,7 +161,7 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
             self.id, store.KIND, self.guild_id, self.channel_id, messages=posted, forbidden=self.muted
         )
         # A message that is there may have moved on since the backup, so it stays until the tournament next changes.
-        await notes.restore(tx, messages, repaint=is_due and not posted and not tournament.is_overdue(tx.now))
+        await live_store.restore(tx, messages, repaint=is_due and not posted and not tournament.is_overdue(tx.now))
 
     def _entrant(self, user_id: int) -> Entrant:
         return Entrant(

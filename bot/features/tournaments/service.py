@@ -6,7 +6,7 @@ from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Action, Erasure
 from bot.core.places import Place, link
 from bot.core.refusals import Refusal
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features.tournaments import questions, refusals, store
 from bot.features.tournaments.arena import Arena
@@ -69,7 +69,9 @@ async def open_(
         )
         await members.save(tx, action.guild_id, action.person)
         tournament = await save(tx, tournament, repaint_in=LEASE_SECONDS)
-        await notes.expect_answer(tx, action, tournament.id, PostedMessage(Role.OVERVIEW, version=tournament.version))
+        await live_store.expect_answer(
+            tx, action, tournament.id, PostedMessage(Role.OVERVIEW, version=tournament.version)
+        )
         return tournament
 
 
@@ -134,7 +136,7 @@ async def save(tx: Transaction, tournament: Tournament, *, repaint_in: float = 0
     tournament = tournament._replace(version=tournament.version + 1)
     await store.save(tx, tournament)
     await store.save_entrants(tx, tournament)
-    await notes.changed(tx, store.KIND, tournament.id, tournament.version, tournament.place, repaint_in)
+    await live_store.changed(tx, store.KIND, tournament.id, tournament.version, tournament.place, repaint_in)
     if tournament.phase is Phase.OPEN:
         await timers.set_to(tx, store.timer(tournament), tournament.next_step_at)
     else:
@@ -148,7 +150,7 @@ async def wake(tx: Transaction, tournament: Tournament, seconds_later: float = 0
     """What Discord refused gets one more try: the posts, and for a field too large for one channel, threads."""
     threads = tournament.threads or len(tournament.entrants) > MOST_WITHOUT_THREADS
     await save(tx, tournament._replace(threads=threads), repaint_in=seconds_later, act_in=seconds_later)
-    await notes.allow_again(tx, tournament.id)
+    await live_store.allow_again(tx, tournament.id)
 
 
 async def call_off(tx: Transaction, tournament: Tournament) -> None:
@@ -279,6 +281,6 @@ async def may_withdraw(db: Reader, action: Action, tournament_id: int) -> Knocko
     if not progress.is_still_in(action.person.id) or progress.tournament.place.guild_id != action.guild_id:
         raise Refusal(refusals.NOT_STILL_IN)
     if game := progress.game_of(action.person.id):
-        board = link(action.guild_id, game.channel_id, await notes.live_id(db, game.match_id))
+        board = link(action.guild_id, game.channel_id, await live_store.live_id(db, game.match_id))
         raise Refusal(refusals.GAME_IS_DEALT, link=board)
     return progress

@@ -6,7 +6,7 @@ import msgspec
 
 from bot.core.people import Erasure
 from bot.core.places import Place
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase, Tournament
@@ -120,7 +120,7 @@ async def unreadable_in(db: Reader, guild_id: int, channel_id: int) -> list[int]
 
 async def remove(tx: Transaction, tournament_id: int) -> None:
     await tx.execute("DELETE FROM tournaments WHERE id = ?", tournament_id)
-    await notes.forget(tx, tournament_id)
+    await live_store.forget(tx, tournament_id)
 
 
 async def with_game(db: Reader, match_id: int) -> Tournament | None:
@@ -143,7 +143,7 @@ async def running_arenas(db: Reader, guild_id: int) -> list[Tournament]:
 
 async def unseen_in(db: Reader, channel_id: int, since: float) -> list[Tournament]:
     """The latest whose last word the bot could not post."""
-    found = await find(db, f"t.id IN ({notes.REFUSED_IN_CHANNEL}) ORDER BY opened_at DESC LIMIT 1", channel_id)
+    found = await find(db, f"t.id IN ({live_store.REFUSED_IN_CHANNEL}) ORDER BY opened_at DESC LIMIT 1", channel_id)
     return [each for each in found if each.closes_at >= since]
 
 

@@ -8,7 +8,7 @@ from bot.core.places import link
 from bot.core.post import Post, join_lines
 from bot.core.questions import Question
 from bot.core.wording import Phrase, Wording
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import arena_views, knockout_views, notices, questions, service, store, views
 from bot.features.tournaments.arena import Arena
@@ -132,14 +132,14 @@ async def own_lines(db: Reader, action: Action) -> list[Phrase]:
     lines = []
     for tournament in await store.active_with(db, action.person.id):
         event = TournamentEvent(await store.progress(db, tournament))
-        if line := event.own_line(action.person.id, event.place.link(await notes.live_id(db, event.id))):
+        if line := event.own_line(action.person.id, event.place.link(await live_store.live_id(db, event.id))):
             lines.append(line)
     return lines
 
 
 async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
     fixture = match.origin
-    if not isinstance(fixture, Fixture) or not (messages := await notes.find(db, fixture.tournament_id)):
+    if not isinstance(fixture, Fixture) or not (messages := await live_store.find(db, fixture.tournament_id)):
         return None
     overview = link(messages.guild_id, messages.channel_id, messages.live_id)
     if size := await store.size_of_knockout(db, fixture.tournament_id):

@@ -15,7 +15,7 @@ from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.actions import action_of, choices_of, is_click_in_private, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.permissions import bot_may_post, can_make_threads, require_member_may_post
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
@@ -237,7 +237,7 @@ class Challenges(Cog):
             return await make()
         except AlreadyChallenged as refusal:
             earlier = refusal.earlier
-            message_id = await notes.live_id(self.db.read(), earlier.id)
+            message_id = await live_store.live_id(self.db.read(), earlier.id)
             if not message_id or earlier.place.is_outside_servers:
                 raise
             if not await self.bot.channels.is_deleted(earlier.place.channel_id, message_id):

@@ -6,7 +6,7 @@ from functools import partial
 from bot.core.clock import DAY, LEASE_SECONDS
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import Role
 from bot.discord_ui.scheduler import FUTURE_SECONDS
 from bot.games.boards import notices
@@ -45,7 +45,7 @@ _UNREADABLE_SECONDS = 60 * 60  # between looks at a game that was set aside, so 
 
 async def run_clock(bot: Bot, timer: Timer) -> float | None:
     db, connected_since = bot.db.read(), bot.scheduler.connection.since(timer.guild_id)
-    repaint = partial(bot.scheduler.run_if_due, timer._replace(kind=notes.REPAINT))
+    repaint = partial(bot.scheduler.run_if_due, timer._replace(kind=live_store.REPAINT))
     if not (found := await matches.by_id(db, timer.subject_id)):
         return db.now + _UNREADABLE_SECONDS if await matches.exists(db, timer.subject_id) else None
     match = found if isinstance(found, Match) else None
@@ -132,7 +132,7 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
         return await lifecycle.save(tx, game.after_deadline(tx.now, connected_since), repaint_in=0)
     if not is_due(game, tx.now):
         return game
-    messages = await notes.find(tx, game.id)
+    messages = await live_store.find(tx, game.id)
     if game.can_stand_still and messages and messages.unseen_since is not None:
         await lifecycle.save_quietly(tx, waiting := with_new_clock(game, tx.now + _STAND_STILL_SECONDS))
         return waiting
@@ -153,7 +153,7 @@ async def _tell_of(bot: Bot, before: Match, subject: MatchSubject) -> None:
         was_taken = await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder)
         if not was_taken and match.waits_for_somebody_to_come:
             async with bot.db.transaction(subject.scope) as tx:
-                await notes.failed(tx, match.id)  # so the wait begins again, and with it the ping
+                await live_store.failed(tx, match.id)  # so the wait begins again, and with it the ping
     seats = tuple(seat for seat in SEATS if match.seats[seat].timed_out and not before.seats[seat].timed_out)
     if seats and match.is_open:
         render = partial(notices.put_on_auto, match=view, seats=seats)

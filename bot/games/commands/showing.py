@@ -8,8 +8,8 @@ import discord
 from bot.core.post import Render
 from bot.discord_ui.actions import action_of, guild_id_of, is_click
 from bot.discord_ui.client import Bot
-from bot.discord_ui.live import notes
-from bot.discord_ui.live.subject import Interlude
+from bot.discord_ui.live import store as live_store
+from bot.discord_ui.live.source import Interlude
 from bot.discord_ui.posted import MessageSet, Role
 from bot.discord_ui.sending.errors import SendFailed
 from bot.games import hooks
@@ -33,7 +33,7 @@ async def show(
     game: AnyGame,
     *,
     new_message: bool = False,
-    prepared: notes.Prepared | None = None,
+    prepared: live_store.Prepared | None = None,
 ) -> None:
     """Answer a click in place, and a command with a new board. After a war, an interlude may come first."""
     place = game.place
@@ -61,7 +61,7 @@ async def show(
     if first and shown and shown.rests_until:
         # Its timer may belong to another process, which would not hear of it in time. A shutdown waits for this too.
         await bot.clock.sleep(first.seconds)
-        await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
+        await bot.scheduler.run_now(live_store.repaint_timer(subject.no_messages()))
 
 
 async def show_move(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
@@ -76,7 +76,7 @@ async def post_challenge(bot: Bot, interaction: discord.Interaction, challenge: 
     subject = ChallengeSubject(challenge)
     prepare_faces(bot, challenge)
     await bot.live.repaint_soon(challenge.id)
-    await bot.scheduler.run_now(notes.repaint_timer(subject.no_messages()))
+    await bot.scheduler.run_now(live_store.repaint_timer(subject.no_messages()))
     if (await bot.live.of(subject)).forbidden:
         await bot.live.answer(interaction, subject, new_message=True)
 
@@ -127,7 +127,7 @@ async def show_too_late(bot: Bot, interaction: discord.Interaction, too_late: To
     match, clicked, live_id = too_late.match, interaction.message, None
     with suppress(StorageError):
         async with bot.db.transaction(scope_of(match)) as tx:  # behind the note of a board that has only just gone up
-            live_id = await notes.live_id(tx, match.id)
+            live_id = await live_store.live_id(tx, match.id)
     is_on_question = clicked and clicked.flags.ephemeral and not clicked.embeds
     if clicked and live_id and (clicked.id < live_id or is_on_question) and not match.place.is_private:
         await bot.replies.private(interaction, partial(notices.too_late, match=match_view(match), live_id=live_id))
@@ -164,7 +164,9 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
         await show(bot, interaction, game)
     elif isinstance(game, Match):
         subject = await MatchSubject.of(db, game)
-        copy: Render = partial(notices.spectators_copy, match=subject.view, live_id=await notes.live_id(db, game.id))
+        copy: Render = partial(
+            notices.spectators_copy, match=subject.view, live_id=await live_store.live_id(db, game.id)
+        )
         render = copy if own else await with_pointer(bot, interaction, copy)
         await bot.replies.private(interaction, render, pictures=game.place.settings.pictures)
     else:

@@ -11,7 +11,7 @@ import discord
 from bot.core.clock import LEASE_SECONDS
 from bot.core.refusals import Refusal
 from bot.discord_ui.client import Bot
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.permissions import can_make_threads
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.games import hooks
@@ -37,7 +37,7 @@ async def with_room(bot: Bot, interaction: discord.Interaction, accept: Callable
         return await accept(Room(can_make_threads(interaction)))
     except NeedsThread as needed:
         challenge = needed.challenge
-    message_id, clicked = await notes.live_id(bot.db.read(), challenge.id), interaction.message
+    message_id, clicked = await live_store.live_id(bot.db.read(), challenge.id), interaction.message
     if not message_id and clicked and clicked.id > challenge.id:
         message_id = clicked.id  # a crash has kept the challenge's message from being noted
     try:
@@ -60,7 +60,7 @@ async def pair_up(bot: Bot, timer: Timer) -> float | None:
 async def archive(bot: Bot, timer: Timer) -> float | None:
     """One that is in use again gets a new timer when that is over, or else Discord archives it once it is idle."""
     db, thread_id = bot.db.read(), timer.subject_id
-    if await notes.is_work_owed_in(db, thread_id):
+    if await live_store.is_work_owed_in(db, thread_id):
         return db.now + _LOOK_AGAIN_SECONDS
     if await matches.playing_in(db, thread_id) or await matches.challenges_in(db, thread_id):
         return None
@@ -79,7 +79,7 @@ async def _seat(bot: Bot, pair: Pair) -> bool:
         return True
     except NeedsThread as needed:
         challenge = needed.challenge
-    if not (message_id := await notes.live_id(bot.db.read(), challenge.id)):
+    if not (message_id := await live_store.live_id(bot.db.read(), challenge.id)):
         return False
     try:
         room = await _thread_on(bot, challenge, message_id)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar, cast
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Action, Person
 from bot.core.places import Place, place_of
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import next_attention
@@ -30,7 +30,7 @@ class Moved(NamedTuple):
     """A match as a person's move has saved it."""
 
     match: Match
-    prepared: notes.Prepared | None = None
+    prepared: live_store.Prepared | None = None
 
 
 async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, answering: Action | None = None) -> G:
@@ -46,7 +46,7 @@ async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, a
     await matches.save(tx, game)
     async with tx.one_trip():
         await timers.set_to(tx, clock_timer(game), next_attention(game))
-        await notes.changed(tx, KIND, game.id, game.version, game.place, repaint_in)
+        await live_store.changed(tx, KIND, game.id, game.version, game.place, repaint_in)
     if answering:
         await expect_answer(tx, answering, game)
     if game.place.parent_id and not game.is_open:
@@ -63,7 +63,7 @@ async def save_move(
     if not match.is_open or not messages:
         match = await save(tx, match)
         if has_interlude:  # even on a private board
-            await notes.expect_answer(tx, action, match.id, as_posted(match))
+            await live_store.expect_answer(tx, action, match.id, as_posted(match))
         elif is_typed:
             await expect_answer(tx, action, match)
         return Moved(match)
@@ -71,7 +71,9 @@ async def save_move(
     async with tx.one_trip():
         await matches.save_move(tx, match)
         await timers.set_to(tx, clock_timer(match), next_attention(match))
-        prepared = await notes.prepare(tx, action, messages, as_posted(match), expects_answer=is_typed or has_interlude)
+        prepared = await live_store.prepare(
+            tx, action, messages, as_posted(match), expects_answer=is_typed or has_interlude
+        )
     return Moved(match, prepared)
 
 
@@ -85,7 +87,7 @@ async def show_again(tx: Transaction, match: Match) -> Match:
     """For one that is over and booked, when its last board has something new to say."""
     match = replace(match, version=match.version + 1)
     await matches.save(tx, match)
-    await notes.changed(tx, KIND, match.id, match.version, match.place, repaint_in=0)
+    await live_store.changed(tx, KIND, match.id, match.version, match.place, repaint_in=0)
     return match
 
 
@@ -149,7 +151,7 @@ async def seated(tx: Transaction, match: Match, person: Person, seat: Seat) -> M
 
 async def expect_answer(tx: Transaction, action: Action, game: AnyGame) -> None:
     if not game.place.is_private and game.place.channel_id == action.channel_id:
-        await notes.expect_answer(tx, action, game.id, as_posted(game))
+        await live_store.expect_answer(tx, action, game.id, as_posted(game))
 
 
 async def archive_later(tx: Transaction, thread: Place, last_used_at: float) -> None:

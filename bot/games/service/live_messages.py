@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
-from bot.discord_ui.live.subject import Subject
+from bot.discord_ui.live.source import Subject
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from bot.core.people import LARGEST_ID, NO_SERVER, Action, Person
 from bot.core.refusals import Closed, Refusal
 from bot.core.wording import Phrase
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games import hooks
 from bot.games.model import refusals
@@ -132,14 +132,14 @@ async def link_elsewhere(db: Reader, action: Action) -> str | None:
 
 async def link_to(db: Reader, game: AnyGame) -> str:
     """To its live message, or to its channel while it has none."""
-    return game.place.link(await notes.live_id(db, game.id))
+    return game.place.link(await live_store.live_id(db, game.id))
 
 
 async def open_games(db: Reader, action: Action) -> list[tuple[ChallengeView | MatchView, str]]:
     """The caller's games and challenges, each with its link. A private one is found only on its own server."""
     games = await matches.open_for(db, action.person.id)
     listed = [game for game in games if not game.place.is_private or is_found_by(game, action)]
-    messages = await notes.find_many(db, [game.id for game in listed]) if listed else {}
+    messages = await live_store.find_many(db, [game.id for game in listed]) if listed else {}
     live_ids = {game_id: each.live_id for game_id, each in messages.items()}
     return [(view_of(game, action.person.id), game.place.link(live_ids.get(game.id))) for game in listed]
 

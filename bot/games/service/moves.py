@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.core.people import Action, Person
 from bot.core.questions import NeedsConfirming, Question
 from bot.core.refusals import OUTDATED, Refusal
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games import hooks
 from bot.games.boards.modes import BOARDS
@@ -110,7 +110,7 @@ async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | 
             playing_out_question(match.id).require_confirmed(stamp, tx.now)
             return Moved(await lifecycle.save(tx, match.with_auto(seat, True, tx.now)))
         match = match.with_auto(seat, not match.seats[seat].auto, tx.now)
-        return await _save_move(tx, action, match, await notes.find(tx, match.id))
+        return await _save_move(tx, action, match, await live_store.find(tx, match.id))
 
 
 async def resign(db: Database, action: Action) -> AnyGame:

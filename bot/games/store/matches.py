@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.core.people import Person
 from bot.core.shards import Shards
 from bot.core.timezones import UTC
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
@@ -24,7 +24,9 @@ COUNTS_FOR_BOTH = f"""
     AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'
 """
 _SELECT = f"SELECT {COLUMNS} FROM {TABLES}"
-_SELECT_WITH_MESSAGES = f"SELECT {COLUMNS}, {notes.COLUMNS} FROM {TABLES} LEFT JOIN live_messages ON subject_id = m.id"
+_SELECT_WITH_MESSAGES = (
+    f"SELECT {COLUMNS}, {live_store.COLUMNS} FROM {TABLES} LEFT JOIN live_messages ON subject_id = m.id"
+)
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
 _UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[OF_A_MOVE])} WHERE id = ? AND status = 'playing'"
@@ -88,7 +90,7 @@ async def _unreadable(db: Reader, where: str, *args: object) -> list[int]:
 async def remove(tx: Transaction, game_id: int) -> None:
     """Delete it, with the notes on its messages. Its timers then find nothing to do."""
     await tx.execute("DELETE FROM matches WHERE id = ?", game_id)
-    await notes.forget(tx, game_id)
+    await live_store.forget(tx, game_id)
 
 
 async def find_matches(db: Reader, where: str, *args: object) -> list[Match]:
@@ -117,7 +119,7 @@ async def _with_messages(db: Reader, where: str, *args: object) -> tuple[AnyGame
         return None, None
     notes_begin = len(row) - len(MessageSet._fields)
     game = next(iter(readable([row[:notes_begin]], from_row, "game")), None)
-    return game, notes.from_row(row[notes_begin:]) if row[notes_begin] else None
+    return game, live_store.from_row(row[notes_begin:]) if row[notes_begin] else None
 
 
 async def match_by_id(db: Reader, match_id: int) -> Match | None:
@@ -158,7 +160,7 @@ async def challenges_to_anyone_by(db: Reader, *people: Person) -> list[Challenge
 
 async def unseen_result_in(db: Reader, channel_id: int) -> Match | None:
     """A game that ended while the bot could not post there."""
-    where = f"m.id IN ({notes.REFUSED_IN_CHANNEL}) AND m.ending IS NOT NULL ORDER BY m.ended_at DESC LIMIT 1"
+    where = f"m.id IN ({live_store.REFUSED_IN_CHANNEL}) AND m.ending IS NOT NULL ORDER BY m.ended_at DESC LIMIT 1"
     return await find_match(db, where, channel_id)
 
 

@@ -12,7 +12,7 @@ from bot.cli.setting_up import start_logging
 from bot.core.people import Action, Person
 from bot.core.post import Post
 from bot.core.wording import Wording
-from bot.discord_ui.live import notes
+from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import Token
 from bot.discord_ui.sending import response
 from bot.games.store import matches
@@ -149,9 +149,9 @@ async def test_neither_a_ban_nor_its_end_is_announced(live):
 
 async def test_only_its_players_bring_back_a_result_that_nobody_saw_and_only_in_its_channel(live):
     await live.win(live.ann, live.bob)
-    boards = await notes.find(live.db.read(), int((await live.game())["id"]))
+    boards = await live_store.find(live.db.read(), int((await live.game())["id"]))
     async with live.db.transaction() as tx:
-        await notes.give_up(tx, boards, forbidden=True)
+        await live_store.give_up(tx, boards, forbidden=True)
     for player, channel in ((live.cy, live.channel), (live.ann, live.guild.channel())):
         for command in ("flip", "status"):
             answer = await live.run(player, command, channel)

@@ -8,8 +8,9 @@ import discord
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
 from bot.discord_ui.actions import guild_id_of
-from bot.discord_ui.live import notes, plans
-from bot.discord_ui.live.subject import Interlude, Subject
+from bot.discord_ui.live import plans
+from bot.discord_ui.live import store as live_store
+from bot.discord_ui.live.source import Interlude, Subject
 from bot.discord_ui.permissions import with_warning
 from bot.discord_ui.posted import ExpectedAnswer, MessageSet, PostedMessage, Role, Token
 from bot.discord_ui.sending.channels import ChannelSender
@@ -46,7 +47,7 @@ class LiveMessages:
     async def of(self, subject: Subject) -> MessageSet:
         """A change is stored before it is answered, so its answer goes out even if the database has failed since."""
         with suppress(StorageError):
-            if messages := await notes.find(self._db.read(), subject.id):
+            if messages := await live_store.find(self._db.read(), subject.id):
                 return messages
         return subject.no_messages()
 
@@ -60,7 +61,7 @@ class LiveMessages:
         notice: PostedMessage | None = None,
         warn: bool = False,
         interlude: Interlude | None = None,
-        prepared: notes.Prepared | None = None,
+        prepared: live_store.Prepared | None = None,
     ) -> PostedMessage | None:
         """Answer a click in place, and a command with a new message. Returns the message, if it is now noted.
 
@@ -71,7 +72,7 @@ class LiveMessages:
         before = prepared.messages if prepared else await self.of(subject)
         message = notice or subject.as_posted
         render = render or subject.render
-        self._needless_timers.keep(notes.repaint_timer(before))
+        self._needless_timers.keep(live_store.repaint_timer(before))
         clicked = None if new_message else interaction.message
         on_own_copy = clicked is not None and clicked.flags.ephemeral
         how = plans.answer(subject, clicked=clicked is not None, clicked_is_private=on_own_copy)
@@ -87,10 +88,10 @@ class LiveMessages:
                 # Which also reopens an archived thread.
                 return await self.answer(interaction, subject, render, new_message=True, warn=warn, interlude=interlude)
             async with self._db.transaction(subject.scope) as tx:
-                await notes.failed(tx, subject.id)
+                await live_store.failed(tx, subject.id)
             return None
         if prepared and prepared.has_edit_ahead and await self.of(subject) == before:  # so it overlapped no other
-            self._needless_timers.add(notes.repaint_timer(before), prepared.saved_at)
+            self._needless_timers.add(live_store.repaint_timer(before), prepared.saved_at)
             return before.live
         response = Response.to(interaction)
         now = self._db.context.clock.now()
@@ -108,7 +109,7 @@ class LiveMessages:
             await self.repaint_soon(subject.id)  # the message that everybody sees stays the live one
             return None
         async with self._db.transaction(subject.scope) as tx:
-            await notes.shown(tx, subject, message, before, answer_to=interaction.id)
+            await live_store.shown(tx, subject, message, before, answer_to=interaction.id)
         return message
 
     async def post_anew(self, subject: Subject) -> None:
@@ -120,9 +121,9 @@ class LiveMessages:
 
     async def repaint_soon(self, subject_id: int, *, even_if_current: bool = False) -> None:
         """For a change that its maker has no way to show. A repaint also finds out if the message has been deleted."""
-        messages = await notes.find(self._db.read(), subject_id)
+        messages = await live_store.find(self._db.read(), subject_id)
         if messages and (even_if_current or not messages.is_current):
-            timer = notes.repaint_timer(messages)
+            timer = live_store.repaint_timer(messages)
             async with self._db.transaction(timer.lane) as tx:
                 await timers.bring_forward(tx, timer, tx.now)
 
@@ -161,7 +162,7 @@ class LiveMessages:
             return failure.kind is not ErrorKind.PASSING
         if not subject.is_over:  # word of the end stays true, so it is never retired
             async with self._db.transaction(subject.scope) as tx:
-                await notes.shown(tx, subject, notice.but(message_id=sent.message_id), before)
+                await live_store.shown(tx, subject, notice.but(message_id=sent.message_id), before)
         return True
 
     async def check_channel(self, subject: Subject) -> None:
@@ -176,8 +177,8 @@ class LiveMessages:
     async def lose(self, subject: Subject) -> None:
         async with self._db.transaction(subject.scope) as tx:
             await subject.lose(tx)
-            if messages := await notes.find(tx, subject.id):
-                await notes.give_up(tx, messages, forbidden=True)
+            if messages := await live_store.find(tx, subject.id):
+                await live_store.give_up(tx, messages, forbidden=True)
 
     async def tidy(self, timer: Timer) -> float | None:
         """Retire every earlier message, and every notice that is no longer true."""
@@ -192,16 +193,16 @@ class LiveMessages:
         except SendFailed:
             retry_in = _TIDY_AGAIN_SECONDS
         async with self._db.transaction(subject.scope) as tx:
-            if not (messages := await notes.find(tx, subject.id)):
+            if not (messages := await live_store.find(tx, subject.id)):
                 return None
-            await notes.save(tx, left := messages.without(retired, is_over=subject.is_over))
+            await live_store.save(tx, left := messages.without(retired, is_over=subject.is_over))
         if retry_in is None and (messages.wanted != before.wanted or subject.spent(left)):
             retry_in = 0  # the subject has moved on, and a notice may have been spent since
         return None if retry_in is None else tx.now + retry_in
 
     async def _load(self, subject_id: int) -> tuple[Subject, MessageSet] | None:
         db = self._db.read()
-        messages = await notes.find(db, subject_id)
+        messages = await live_store.find(db, subject_id)
         if not messages or messages.kind not in self._kinds:
             return None
         subject = await self._kinds[messages.kind].load(db, subject_id)
@@ -220,13 +221,13 @@ class LiveMessages:
                 raise
         if plan.why_not_post:
             raise SendFailed(plan.why_not_post)
-        if await notes.live_id(self._db.read(), subject.id) != before.live_id:
+        if await live_store.live_id(self._db.read(), subject.id) != before.live_id:
             raise SendFailed(ErrorKind.PASSING)  # somebody has just posted a newer one
         return await self._channels.send(channel_id, plan.render, words, once=plan.once)
 
     async def _note_sent(self, subject: Subject, sent: Sent, before: MessageSet) -> None:
         async with self._db.transaction(subject.scope) as tx:
-            await notes.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
+            await live_store.shown(tx, subject, subject.as_posted.but(message_id=sent.message_id), before)
 
     async def _retire(self, subject: Subject, retirement: plans.Retirement) -> None:
         """By its token if that lives. The bot's own rate limit is used only where a move would not miss it."""
@@ -255,10 +256,10 @@ class LiveMessages:
                 found = await self._find_answer(answer, subject, messages)
             except SendFailed:
                 async with self._db.transaction(subject.scope) as tx:
-                    await notes.look_again_later(tx, subject.id, answer)
+                    await live_store.look_again_later(tx, subject.id, answer)
             else:
                 async with self._db.transaction(subject.scope) as tx:
-                    await notes.answer_found(tx, subject.id, answer, found)
+                    await live_store.answer_found(tx, subject.id, answer, found)
         return bool(due)
 
     async def _find_answer(
@@ -285,9 +286,9 @@ class LiveMessages:
             return
         async with self._db.transaction(subject.scope) as tx:
             if setback.retry_in is None:
-                await notes.give_up(tx, before, forbidden=setback.forbidden)
+                await live_store.give_up(tx, before, forbidden=setback.forbidden)
             else:
-                await notes.failed(tx, subject.id, setback.retry_in, forbidden=setback.forbidden)
+                await live_store.failed(tx, subject.id, setback.retry_in, forbidden=setback.forbidden)
 
 
 def _interlude_or(words: Wording, render: Render, interlude: Interlude) -> Post:

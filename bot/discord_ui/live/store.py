@@ -8,7 +8,7 @@ import msgspec
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Action
 from bot.core.places import Place
-from bot.discord_ui.live.subject import Subject
+from bot.discord_ui.live.source import Subject
 from bot.discord_ui.posted import ExpectedAnswer, MessageSet, PostedMessage, Token
 from bot.storage import timers
 from bot.storage.backend import Row, assignments, placeholders
