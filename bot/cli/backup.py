@@ -16,7 +16,7 @@ from bot.cli.mistakes import Mistake, cause_and_cure, complain, counted, printab
 from bot.core import private_files
 from bot.core.clock import DAY
 from bot.storage import scratch
-from bot.storage.exports import BackupError
+from bot.storage.backups import BackupError
 from bot.storage.keys import Purpose
 
 _NAME = r"casualty-war-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{3}Z\.jsonl"  # it sorts by time

@@ -15,7 +15,7 @@ from bot.cli.config import Config
 from bot.cli.mistakes import Mistake, complain, counted
 from bot.core import private_files
 from bot.games.store import matches
-from bot.storage import exports
+from bot.storage import backups
 from bot.storage.database import Database
 from bot.storage.opening import check_database, open_as_it_is
 from bot.storage.schema import EmptyDatabase
@@ -49,7 +49,7 @@ def restore(file: str) -> int:
     try:
         with reading.opened(file) as text:
             games = asyncio.run(read(text))
-    except exports.BackupError as error:
+    except backups.BackupError as error:
         raise Mistake(f"{error}. Nothing was imported.") from None
     print(f"Imported {counted(games, 'game')}.")
     return 0
@@ -61,7 +61,7 @@ async def write_export(db: Database, file: TextIO, *, checked: bool = False) -> 
     is_whole = True
     # Where the lines themselves go to the terminal, a bar would be drawn in among them.
     with terminal.progress("Exporting", await matches.count(db.read()), shown=not file.isatty()) as show:
-        async with aclosing(exports.export(db, checked=checked)) as lines:
+        async with aclosing(backups.export(db, checked=checked)) as lines:
             async for line in lines:
                 print(json.dumps(line), file=file)
                 if line["kind"] == "game":
@@ -85,7 +85,7 @@ async def read_export(db: Database, text: io.TextIOWrapper, title: str) -> int:
                 show(os.lseek(text.fileno(), 0, os.SEEK_CUR) if size else 0)
                 yield value
 
-        return (await exports.restore(db, numbered()))["game"]
+        return (await backups.restore(db, numbered()))["game"]
 
 
 async def _require_empty(config: Config) -> None:
@@ -93,4 +93,4 @@ async def _require_empty(config: Config) -> None:
     with setting_up.plain_database_errors(config), suppress(EmptyDatabase):
         await check_database(config.database)
         async with open_as_it_is(config.database, app.context()) as db:
-            await exports.require_empty(db)
+            await backups.require_empty(db)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # the hooks are called from the layers above, whose types onl
     from bot.games.model.match import Match
     from bot.games.model.visible import MatchView
     from bot.storage.database import Reader, Transaction
-    from bot.storage.lines import Line
+    from bot.storage.export import Line
     from bot.storage.timers import Timer
 
 

@@ -31,7 +31,7 @@ from bot.games.store.rows import COLUMNS, TABLES, from_row
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Count, Id, Line, Secret, Text, Time, UserId
+from bot.storage.export import Count, Id, Line, Secret, Text, Time, UserId
 from bot.storage.unreadable import DAMAGE, UnreadableLine
 from engine.cards import SEATS
 from engine.daily import DailyScore

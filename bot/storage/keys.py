@@ -4,7 +4,7 @@ import hmac
 from enum import StrEnum
 
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.lines import Line, Secret
+from bot.storage.export import Line, Secret
 
 
 class Purpose(StrEnum):

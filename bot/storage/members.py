@@ -10,7 +10,7 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Action, Avatar, Person
 from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
 from bot.storage.backend import Row, assignments
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.lines import Id, Line, Text, UserId
+from bot.storage.export import Id, Line, Text, UserId
 from bot.storage.unreadable import DAMAGE, set_aside
 from engine.record import RecordError, whole_number
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from bot.storage.backend import Row
 from bot.storage.database import Transaction
-from bot.storage.lines import Id, Line, Text
+from bot.storage.export import Id, Line, Text
 
 log = logging.getLogger(__name__)
 

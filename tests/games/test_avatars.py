@@ -9,7 +9,7 @@ from PIL import Image
 from bot.cli.config import load
 from bot.discord_ui import avatars
 from bot.games.pictures.palette import Colour
-from bot.storage.exports import BackupError, restore
+from bot.storage.backups import BackupError, restore
 from tests.support.avatars import plain_picture
 from tests.support.boards import rest
 from tests.support.calendar import move_by_export

@@ -11,7 +11,7 @@ import pytest
 
 from bot.core.people import Person
 from bot.storage import members
-from bot.storage.exports import FORMAT
+from bot.storage.backups import FORMAT
 from bot.storage.sqlite import connection as sqlite
 from bot.storage.sqlite import files
 from tests.standin import until

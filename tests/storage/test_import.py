@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.storage.exports import BackupError
+from bot.storage.backups import BackupError
 from tests.support.stored import lines_of, open_database, restore
 
 

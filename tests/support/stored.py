@@ -5,7 +5,7 @@ import json
 from bot import app
 from bot.features.rankings import store as rankings
 from bot.games.store import matches
-from bot.storage import exports, opening
+from bot.storage import backups, opening
 
 open_database = app.open_database
 
@@ -15,17 +15,17 @@ def open_as_it_is(address):
 
 
 def lines_of(db):
-    return exports.export(db)
+    return backups.export(db)
 
 
 def as_export(lines):
     """Return the text of a whole export with these lines in it."""
-    return json.dumps([{"kind": "export", "format": exports.FORMAT}, *lines, {"kind": "end"}])
+    return json.dumps([{"kind": "export", "format": backups.FORMAT}, *lines, {"kind": "end"}])
 
 
 async def restore(db, numbered):
     """Returns the number of games."""
-    return (await exports.restore(db, numbered))["game"]
+    return (await backups.restore(db, numbered))["game"]
 
 
 async def stored_game(db, game_id):

@@ -11,7 +11,7 @@ from bot.games.store import barriers, matches
 from bot.games.store.barriers import EVERYBODY
 from bot.storage import keys
 from bot.storage.database import EVERYTHING, Database, Reader, Transaction
-from bot.storage.lines import Id, Line, UserId
+from bot.storage.export import Id, Line, UserId
 
 MOST_BLOCKS = 100
 TOO_MANY_BLOCKS = translatable(

@@ -10,7 +10,7 @@ from bot.core.people import Erasure
 from bot.features.champions.model import Crowning, Holder, Obstacle, Stuck
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Line, Text
+from bot.storage.export import Id, Line, Text
 from bot.storage.timers import Timer
 from engine.record import RecordError
 

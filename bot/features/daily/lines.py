@@ -5,7 +5,7 @@ from datetime import date
 from bot.games.model.day import Day
 from bot.storage.backend import Row
 from bot.storage.database import Transaction
-from bot.storage.lines import Line
+from bot.storage.export import Line
 
 
 class DatedLine(Line):

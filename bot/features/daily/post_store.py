@@ -8,7 +8,7 @@ from bot.features.daily.lines import DatedLine
 from bot.games.model.day import Day
 from bot.storage import timers
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Text, Time
+from bot.storage.export import Id, Text, Time
 from bot.storage.timers import Timer
 
 KIND = "daily_post"  # of timer

@@ -18,7 +18,7 @@ from bot.games.model.match import Match
 from bot.games.store import barriers, matches
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Secret
+from bot.storage.export import Id, Secret
 from bot.storage.timers import Timer
 from engine import cards
 from engine.cards import digest

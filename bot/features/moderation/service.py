@@ -16,7 +16,7 @@ from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import keys
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.lines import Id, Line, UserId
+from bot.storage.export import Id, Line, UserId
 from bot.storage.timers import Timer
 
 CANNOT_VOID_DAILY = translatable(

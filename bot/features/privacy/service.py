@@ -21,8 +21,8 @@ from bot.games.store import matches
 from bot.storage import keys, members, timers
 from bot.storage.backend import StorageError
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
+from bot.storage.export import Id, Line
 from bot.storage.keys import Purpose
-from bot.storage.lines import Id, Line
 from bot.storage.timers import Timer
 
 log = logging.getLogger(__name__)

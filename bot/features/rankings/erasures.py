@@ -9,8 +9,8 @@ from bot.features.rankings.standings import Period
 from bot.features.rankings.store import COUNTED, Month
 from bot.storage import keys
 from bot.storage.database import Reader, Transaction
+from bot.storage.export import Id, Line, Time, UserId
 from bot.storage.keys import Purpose
-from bot.storage.lines import Id, Line, Time, UserId
 
 _DROP_OUT = """
     INSERT INTO dropouts SELECT DISTINCT guild_id, period, user_id FROM standings WHERE user_id = ? AND period = ?

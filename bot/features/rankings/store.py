@@ -16,7 +16,7 @@ from bot.games.store.matches import COUNTS_FOR_BOTH
 from bot.storage import members
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Count, Id, Line, Text
+from bot.storage.export import Count, Id, Line, Text
 from engine.cards import Seat, other
 
 Month = Annotated[int, Meta(ge=200001, le=899912)]

@@ -11,7 +11,7 @@ from bot.games.service.lifecycle import CLOCK
 from bot.storage import timers
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
-from bot.storage.lines import Id, Line, Time
+from bot.storage.export import Id, Line, Time
 from bot.storage.timers import Timer
 
 KIND = "forget"  # of timer

@@ -1,7 +1,7 @@
 """Knockouts and arenas, started by hand or on the calendar."""
 
 from bot.core.features import Feature
-from bot.features.tournaments import lines, service, store, subject
+from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
 from bot.features.tournaments.jobs import attend, correct_announcement, give_results, show_that_time_is_up
 
@@ -13,19 +13,19 @@ FEATURE = Feature(
         store.CORRECTION: correct_announcement,
         store.RESULTS: give_results,
     },
-    subjects=[subject.TournamentEvent],
-    lines=[lines.TournamentLine],
+    subjects=[live_message.TournamentEvent],
+    lines=[export.TournamentLine],
     erase=service.erase,
-    own_data=lines.own_data,
+    own_data=export.own_data,
     unreadable_in=store.unreadable_in,
     remove_unreadable=service.remove_unreadable,
     on_game_finished=service.on_game_finished,
     on_game_voided=service.on_game_voided,
     on_ban=service.on_ban,
     on_rankings_changed=service.on_rankings_changed,
-    events_in=subject.events_in,
-    events_awaited=subject.events_awaited,
-    own_lines=subject.own_lines,
-    board_heading=subject.board_heading,
-    stats_note=subject.stats_note,
+    events_in=live_message.events_in,
+    events_awaited=live_message.events_awaited,
+    own_lines=live_message.own_lines,
+    board_heading=live_message.board_heading,
+    stats_note=live_message.stats_note,
 )

@@ -17,6 +17,7 @@ from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_
 from bot.features.tournaments import arena_views, knockout_views, notices, questions, refusals, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
+from bot.features.tournaments.live_message import TournamentEvent
 from bot.features.tournaments.model import (
     FEWEST_MINUTES,
     LONGEST_TOURNAMENT_NAME,
@@ -28,7 +29,6 @@ from bot.features.tournaments.model import (
 )
 from bot.features.tournaments.schedule import NamedDay, When
 from bot.features.tournaments.service import Entry
-from bot.features.tournaments.subject import TournamentEvent
 from bot.games.boards.calling_off import tournament_called_off
 from bot.games.model.modes import MODE_NAMES, mode_named
 

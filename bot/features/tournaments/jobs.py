@@ -19,9 +19,9 @@ from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.features.tournaments import arena_views, knockout_views, notices, running, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout, field_of
+from bot.features.tournaments.live_message import TournamentEvent
 from bot.features.tournaments.model import Phase, Tournament
 from bot.features.tournaments.progress import Waiting
-from bot.features.tournaments.subject import TournamentEvent
 from bot.games.service.live_messages import MatchSubject
 from bot.storage.timers import Timer
 

@@ -11,7 +11,7 @@ from bot.core.refusals import Refusal
 from bot.core.times import read_time
 from bot.core.timezones import zone_label
 from bot.features.tournaments.refusals import NEEDS_TIME, TIME_IS_PAST
-from bot.storage.lines import Count, Text, Time
+from bot.storage.export import Count, Text, Time
 
 MOST_EMPTY_WEEKS = 3
 _WEEK = timedelta(days=7)

@@ -11,7 +11,7 @@ from bot.core.people import Action, Person
 from bot.features import servers
 from bot.features.daily.service import make_deal, take_up
 from bot.games.model.day import Day
-from bot.storage.exports import BackupError
+from bot.storage.backups import BackupError
 from engine import Ending, Game, Outcome, TacticsRecord, commitment, deal
 from engine.daily import DailyScore
 from tests.standin import until

@@ -9,7 +9,7 @@ import pytest
 from bot.core.wording import Wording
 from bot.games.service.live_messages import MatchSubject
 from bot.games.store import matches
-from bot.storage.exports import restore
+from bot.storage.backups import restore
 from bot.storage.schema import MIGRATIONS
 from tests.support.arena import TIME_IS_UP, beat, boards, seconds, start, wait_in_vain
 from tests.support.calendar import move_by_export, posts

@@ -7,7 +7,7 @@ from bot.core.people import Person
 from bot.core.post import length
 from bot.core.wording import Wording
 from bot.features.tournaments import arena_views, knockout_views, notices, questions
-from bot.features.tournaments.subject import TournamentEvent
+from bot.features.tournaments.live_message import TournamentEvent
 from tests.support.largest_tournaments import BIG, arenas, knockouts
 from tests.support.sizes import size_faults
 

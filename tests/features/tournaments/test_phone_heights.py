@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.languages import catalogues
 from bot.core.wording import Wording
-from bot.features.tournaments.subject import TournamentEvent
+from bot.features.tournaments.live_message import TournamentEvent
 from tests.support.largest_tournaments import arenas
 from tests.support.phone import phone
 

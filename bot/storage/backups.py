@@ -7,8 +7,8 @@ from typing import Any
 from bot.storage import restores
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
+from bot.storage.export import Count, Line
 from bot.storage.keys import KeyLine
-from bot.storage.lines import Count, Line
 from bot.storage.members import MemberLine, SettingsLine
 from bot.storage.unreadable import UnreadableLine
 from engine.record import RecordError

@@ -31,7 +31,7 @@ from bot.games.model.modes import CLASSIC, MODES
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.lines import Id, Line, Secret, Text, Time, UserId
+from bot.storage.export import Id, Line, Secret, Text, Time, UserId
 from bot.storage.unreadable import UnreadableLine
 from engine.record import RecordError
 
