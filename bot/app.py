@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 from bot.core.clock import Clock
-from bot.core.features import Context, secure_secret
+from bot.core.context import Context, secure_secret
 from bot.features import (
     blocks,
     champions,

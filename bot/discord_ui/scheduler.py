@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from typing import TypeAlias, TypeVar
 
-from bot.core.features import nothing
+from bot.core.context import nothing
 from bot.core.refusals import Refusal
 from bot.core.shards import Shards
 from bot.discord_ui.connection import Connection

@@ -1,6 +1,6 @@
 """What the games themselves plug in."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.games.commands.challenge_cog import Challenges
 from bot.games.commands.game_cog import Games
 from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock

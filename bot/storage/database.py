@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from math import inf
 
-from bot.core.features import Context
+from bot.core.context import Context
 from bot.core.people import NO_SERVER, Action
 from bot.storage.backend import Backend, CommitInDoubt, Readable, Row, Statement, StorageError, Writer
 

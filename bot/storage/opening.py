@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 
-from bot.core.features import Context
+from bot.core.context import Context
 from bot.storage import schema
 from bot.storage.database import Database
 from bot.storage.sqlite import files

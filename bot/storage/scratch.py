@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.core.features import Context
+from bot.core.context import Context
 from bot.storage import schema
 from bot.storage.backend import Backend, NeedsAttention, Row, Snapshot, Writer, placeholders
 from bot.storage.database import Database

@@ -3,7 +3,7 @@
 import pytest
 
 from bot import app
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.core.refusals import Refusal
 from bot.storage import timers
 from bot.storage.timers import Timer

@@ -15,7 +15,7 @@ from bot.app import open_database
 from bot.cli.demo.avatars import drawn_avatars
 from bot.cli.setting_up import quiet_discord_warnings
 from bot.core.clock import Clock
-from bot.core.features import secure_secret
+from bot.core.context import secure_secret
 from bot.core.portraits import FETCHED_SIZE
 from bot.core.shards import Shards
 from bot.discord_ui.client import Bot

@@ -1,6 +1,6 @@
 """Refusing somebody's challenges."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.blocks import service
 from bot.features.blocks.cog import Blocks
 

@@ -1,6 +1,6 @@
 """Each month's champions: an announcement, and a role."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.champions import service, store
 from bot.features.champions.cog import settings_note
 from bot.features.champions.jobs import crown

@@ -1,6 +1,6 @@
 """The daily deal, and a post about it each day on servers that ask for one."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.daily import jobs, post_service, post_store, service, store
 from bot.features.daily.cog import Daily
 from bot.features.daily.service import month_closes_at, replace_key, winners_of

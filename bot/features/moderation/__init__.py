@@ -1,6 +1,6 @@
 """An admin's last word on who plays and what counts."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.moderation import service
 from bot.features.moderation.cog import Moderation
 

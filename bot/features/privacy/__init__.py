@@ -1,6 +1,6 @@
 """A person's own data: a copy of it, and its erasure."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.privacy import service
 from bot.features.privacy.cog import Privacy
 from bot.features.privacy.service import erase, is_the_bot, names_of

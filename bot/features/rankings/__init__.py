@@ -1,6 +1,6 @@
 """Leaderboards, ratings and careers: everything that is summed over finished games."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.rankings import erasures, recounting, store
 from bot.features.rankings.booking import announce_change, book, follow_settings, open_season, reset, void
 from bot.features.rankings.cog import Rankings

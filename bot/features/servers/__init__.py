@@ -1,6 +1,6 @@
 """Whole servers, as the operator sees them: what is stored of each, which have left, and deleting one."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.discord_ui.client import Bot
 from bot.features.servers import store
 from bot.features.servers.cog import Departures

@@ -1,6 +1,6 @@
 """Knockouts and arenas, started by hand or on the calendar."""
 
-from bot.core.features import Feature
+from bot.core.context import Feature
 from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
 from bot.features.tournaments.jobs import attend, correct_announcement, give_results, show_that_time_is_up
