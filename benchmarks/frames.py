@@ -9,6 +9,7 @@ from statistics import mean
 from bot.core.people import Avatar, Person
 from bot.core.portraits import Portrait
 from bot.core.wording import Wording
+from bot.features.tournaments.bracket_picture import bracket_picture
 from bot.games import pictures
 from bot.games.model.play import Clash
 from bot.games.model.position import Position
@@ -79,7 +80,7 @@ def _people(numbers):
 def _frames_of_a_tournament(people):
     """A bracket is drawn again after each game."""
     for games_played in range(len(people)):
-        yield "a bracket of 16", pictures.bracket_picture(WORDS, bracket(people, games_played), None)
+        yield "a bracket of 16", bracket_picture(WORDS, bracket(people, games_played), None)
     steps = [pictures.Step(place, [person], lambda _: "9 points") for place, person in enumerate(people[:3], 1)]
     yield "a podium", pictures.podium_picture(WORDS, steps)
 

@@ -18,12 +18,13 @@ from bot.core.people import Avatar, Person
 from bot.core.portraits import Portrait
 from bot.core.post import Picture
 from bot.core.wording import Wording
+from bot.features.tournaments.bracket_picture import Bout, bracket_picture
 from bot.games import pictures
 from bot.games.model.modes import CLASSIC
 from bot.games.model.play import NOTHING_KEPT, Clash
 from bot.games.model.position import Position
 from bot.games.model.story import Story
-from bot.games.pictures import Bout, Step
+from bot.games.pictures import Step
 from engine import Card, Game, Round, deal
 from engine.cards import PACK, Deck
 from engine.game import Ending, Outcome
@@ -128,9 +129,9 @@ def _tournaments(words: Wording) -> Iterator[tuple[str, Picture | None]]:
     for entrants in 4, 8, 16:
         yield (
             f"bracket-{entrants}",
-            pictures.bracket_picture(words, bracket(PEOPLE[:entrants], entrants), PEOPLE[entrants - 1]),
+            bracket_picture(words, bracket(PEOPLE[:entrants], entrants), PEOPLE[entrants - 1]),
         )
-    yield "bracket-under-way", pictures.bracket_picture(words, bracket(PEOPLE, 10), None)
+    yield "bracket-under-way", bracket_picture(words, bracket(PEOPLE, 10), None)
 
 
 def bracket(entrants: Sequence[Person], games_played: int) -> list[list[Bout]]:

@@ -13,6 +13,7 @@ from bot.core.people import Avatar, Person
 from bot.core.portraits import Portrait, no_portraits
 from bot.core.post import length
 from bot.core.wording import Wording
+from bot.features.tournaments.bracket_picture import Bout, bracket_picture
 from bot.games import pictures
 from bot.games.model.play import NOTHING_KEPT, Clash
 from bot.games.model.position import Position
@@ -357,11 +358,11 @@ def test_a_podium_names_or_counts_everybody_who_shares_a_place(sharing):
 def test_a_bracket_names_its_champion_and_waits_until_somebody_is_in_it(entrants):
     champion = gallery.PEOPLE[entrants - 1]
     stages = gallery.bracket(gallery.PEOPLE[:entrants], games_played=entrants)
-    whole = pictures.bracket_picture(WORDS, stages, champion)
+    whole = bracket_picture(WORDS, stages, champion)
     assert whole.describe().endswith(f"{champion.name} wins the tournament.")
-    assert changed_box(whole, pictures.bracket_picture(WORDS, stages, None))
-    unknown = [[pictures.Bout((None, None), None)] * len(stage) for stage in stages]
-    assert pictures.bracket_picture(WORDS, unknown, None) is None
+    assert changed_box(whole, bracket_picture(WORDS, stages, None))
+    unknown = [[Bout((None, None), None)] * len(stage) for stage in stages]
+    assert bracket_picture(WORDS, unknown, None) is None
 
 
 def test_long_translations_are_made_to_fit(monkeypatch):

@@ -8,14 +8,13 @@ from bot.core.places import link
 from bot.core.post import Button, Field, Picture, Post, Style, bold, fields_of, join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.features.tournaments import notices, views
+from bot.features.tournaments.bracket_picture import Bout, bracket_picture
 from bot.features.tournaments.knockout import FINAL
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.progress import Forfeit
 from bot.features.tournaments.visible import TournamentView
-from bot.games import pictures
 from bot.games.model.result import Cause
 from bot.games.model.visible import MatchView
-from bot.games.pictures import Bout
 from engine.bracket import NOBODY, Pairing, draw_order
 
 _THREAD_NAME = 16  # a thread's name holds 100 characters
@@ -115,7 +114,7 @@ def _picture(words: Wording, event: TournamentView) -> Picture | None:
     by_seed = list(people.values())
     uppers = [by_seed[seed] for seed in draw_order(len(people))[::2]]
     stages[0] = [first_games.get(upper, Bout((upper, None), upper)) for upper in uppers]
-    return pictures.bracket_picture(words, stages, _champion(event))
+    return bracket_picture(words, stages, _champion(event))
 
 
 def _bracket(words: Wording, event: TournamentView, longest: int) -> list[Field]:

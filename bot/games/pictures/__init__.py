@@ -9,7 +9,6 @@ from bot.core.languages import ENGLISH
 from bot.core.people import Person
 from bot.core.portraits import no_portraits
 from bot.core.wording import Wording
-from bot.games.pictures.bracket import Bout, bracket_picture
 from bot.games.pictures.chart import chart_picture
 from bot.games.pictures.choice import choice_picture
 from bot.games.pictures.podium import Step, people_on, podium_picture
@@ -24,9 +23,7 @@ from engine.cards import deal
 from engine.game import Game
 
 __all__ = [
-    "Bout",
     "Step",
-    "bracket_picture",
     "chart_picture",
     "choice_picture",
     "early_resignation_picture",
