@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 
 from bot.features.daily.model import DAYS_FORGIVEN
-from bot.games.model.achievements import ACHIEVEMENTS, Performance, Theatre
+from bot.games.model.achievements import ACHIEVEMENTS, AchievementScope, Performance
 from bot.games.model.modes import TACTICS
 from bot.games.model.play import Choice
 from bot.games.model.story import Story
@@ -17,9 +17,9 @@ COMES_BACK = 0.8  # the share of days on which the assumed player finishes the d
 DAYS = 1_000_000
 
 
-def captains_games(rival: Level, games: int, theatre: Theatre) -> Iterator[Performance]:
+def captains_games(rival: Level, games: int, scope: AchievementScope) -> Iterator[Performance]:
     for number in range(games):
-        seed = f"rarity:{theatre.name}:{rival}:{number}"
+        seed = f"rarity:{scope.name}:{rival}:{number}"
         decks = deal(seed, "salt")
         game, reserves = Game.start(decks, TACTICS_ROUNDS), []
         while not game.outcome:
@@ -27,7 +27,9 @@ def captains_games(rival: Level, games: int, theatre: Theatre) -> Iterator[Perfo
             game, _ = hold(game, reserves[-1]).play()
         replay = TacticsRecord(decks, TACTICS_ROUNDS, reserves=tuple(reserves)).play()
         story = Story.of(replay, TACTICS, [(Choice(first), Choice(second)) for first, second in reserves])
-        yield Performance(story, 0, theatre=theatre, mode=TACTICS.key, level=rival if theatre is Theatre.BOT else None)
+        yield Performance(
+            story, 0, scope=scope, mode=TACTICS.key, level=rival if scope is AchievementScope.BOT else None
+        )
 
 
 def daily_streaks() -> Counter[int]:
@@ -43,12 +45,12 @@ def daily_streaks() -> Counter[int]:
 
 
 def shares(games: int) -> dict[str, float]:
-    performances = list(captains_games(Level.CAPTAIN, games, Theatre.PEOPLE))
+    performances = list(captains_games(Level.CAPTAIN, games, AchievementScope.PEOPLE))
     for level in Level:
-        performances += captains_games(level, games, Theatre.BOT)
+        performances += captains_games(level, games, AchievementScope.BOT)
     streaks, found = daily_streaks(), {}
     for each in ACHIEVEMENTS:
-        if each.theatre is Theatre.DAILY:
+        if each.scope is AchievementScope.DAILY:
             found[each.key] = sum(times for days, times in streaks.items() if days >= each.streak) / streaks.total()
         elif not each.is_in_classic:
             found[each.key] = sum(map(each.met_by, performances)) / games

@@ -15,16 +15,16 @@ if TYPE_CHECKING:  # the hooks are called from the layers above, whose types onl
     from bot.core.people import Action, Erasure
     from bot.core.settings import Settings
     from bot.core.shards import Shards
-    from bot.core.wording import Phrase
+    from bot.core.wording import LazyText
     from bot.discord_ui.client import Bot, Cog
-    from bot.discord_ui.live.source import Subject
-    from bot.games.hooks import Event
+    from bot.discord_ui.live.source import LiveMessageSource
+    from bot.games.hooks import ChannelTournament
     from bot.games.model.achievements import StatsNote
     from bot.games.model.challenge import Challenge
     from bot.games.model.match import Match
     from bot.games.model.visible import MatchView
     from bot.storage.database import Reader, Transaction
-    from bot.storage.export import Line
+    from bot.storage.export import ExportRecord
     from bot.storage.timers import Timer
 
 
@@ -39,10 +39,10 @@ class Feature:
     cogs: Sequence[type[Cog]] = ()
     # By the kind of timer. A job may be called early or twice. It returns when it is next due, or None.
     jobs: Mapping[str, Callable[[Bot, Timer], Awaitable[float | None]]] = field(default_factory=dict)
-    subjects: Sequence[type[Subject]] = ()  # of live messages
+    subjects: Sequence[type[LiveMessageSource]] = ()  # of live messages
 
     # Its data. A table with a `guild_id` needs no hook for a server to be forgotten.
-    lines: Sequence[type[Line]] = ()  # of an export
+    lines: Sequence[type[ExportRecord]] = ()  # of an export
     erase: Callable[[Transaction, Erasure], Awaitable[None]] = nothing
     own_data: Callable[[Reader, int], Awaitable[Mapping[str, object] | None]] = nothing  # keys of a person's download
     forget_old: Callable[[Transaction, float], Awaitable[None]] = nothing  # what was last needed before that time
@@ -65,13 +65,15 @@ class Feature:
     on_back_from_outage: Callable[[Transaction, Shards], Awaitable[None]] = nothing
 
     # What it adds to other features' answers.
-    events_in: Callable[[Reader, int], Awaitable[Sequence[Event] | None]] = nothing  # a channel
-    events_awaited: Callable[[Reader, Action], Awaitable[Sequence[Event] | None]] = nothing  # by the caller
-    own_lines: Callable[[Reader, Action], Awaitable[Sequence[Phrase] | None]] = nothing  # for `/games` and `/play`
-    board_heading: Callable[[Reader, MatchView], Awaitable[Phrase | None]] = nothing
+    tournaments_in: Callable[[Reader, int], Awaitable[Sequence[ChannelTournament] | None]] = nothing  # a channel
+    tournaments_awaited: Callable[[Reader, Action], Awaitable[Sequence[ChannelTournament] | None]] = (
+        nothing  # by the caller
+    )
+    summary_rows: Callable[[Reader, Action], Awaitable[Sequence[LazyText] | None]] = nothing  # for `/games` and `/play`
+    board_heading: Callable[[Reader, MatchView], Awaitable[LazyText | None]] = nothing
     stats_note: Callable[[Reader, int, int], Awaitable[StatsNote | None]] = nothing  # for a server and a person
     # Before changes are saved. It may refuse them.
-    settings_note: Callable[[Bot, discord.Interaction, Mapping[str, Any]], Awaitable[Phrase | None]] = nothing
+    settings_note: Callable[[Bot, discord.Interaction, Mapping[str, Any]], Awaitable[LazyText | None]] = nothing
 
 
 def secure_secret() -> str:

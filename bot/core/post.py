@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
 from bot.core.portraits import Portraits
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 
 CONTENT_LIMIT = 2000
 FIELD_LIMIT = 1024
@@ -126,6 +126,6 @@ def fields_of(name: str, rows: Iterable[str]) -> list[Field]:
 Render: TypeAlias = Callable[[Wording], Post]
 
 
-def only_text(text: Phrase) -> Render:
+def only_text(text: LazyText) -> Render:
     """Return what renders a message of that text and nothing else."""
     return lambda words: Post(text(words))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.core.languages import ENGLISH, translatable
 from bot.core.post import Button, Post, Render, Style, join_paragraphs
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from engine.cards import digest
 
 HOLDS_SECONDS = 5 * 60
@@ -38,7 +38,7 @@ def nothing_done(words: Wording) -> Post:
 class Question(NamedTuple):
     """Confirm is a button with this action, and with these arguments followed by the stamp."""
 
-    text: Phrase
+    text: LazyText
     action: str
     args: tuple[int | str, ...] = ()
     about: tuple[int, ...] = ()  # the ids of whatever the text only counts

@@ -152,4 +152,4 @@ def mentions(people: Iterable[Person]) -> str:
 
 
 # A part of a message, to be worded later.
-Phrase: TypeAlias = Callable[[Wording], str]
+LazyText: TypeAlias = Callable[[Wording], str]

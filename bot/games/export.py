@@ -31,8 +31,8 @@ from bot.games.store.rows import COLUMNS, TABLES, from_row
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Count, Id, Line, Secret, Text, Time, UserId
-from bot.storage.unreadable import DAMAGE, UnreadableLine
+from bot.storage.export import Count, ExportRecord, Id, Secret, Text, Time, UserId
+from bot.storage.unreadable import DAMAGE, UnreadableRecord
 from engine.cards import SEATS
 from engine.daily import DailyScore
 from engine.game import Game
@@ -57,7 +57,7 @@ class _Turns(msgspec.Struct):
     missed: bool = False
 
 
-class _Common(Line, kw_only=True):
+class _Common(ExportRecord, kw_only=True):
     """A key that is UNSET is left out."""
 
     table = "matches"
@@ -149,17 +149,17 @@ class _Common(Line, kw_only=True):
         await live_store.restore(tx, messages, repaint=game.is_open and not has_lapsed and not messages.live)
 
 
-class ChallengeLine(_Common, tag="offer", kw_only=True):
+class ExportedChallenge(_Common, tag="offer", kw_only=True):
     secret: Secret | UnsetType = UNSET
     can_use_threads: bool | UnsetType = UNSET
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
         async for row in stream(_ALL.format(where="m.dealt IS NULL AND m.status = 'offered'")):
             yield _line_unless_damaged(cls._in_full, row)
 
     @classmethod
-    def _in_full(cls, challenge: AnyGame, messages: MessageSet) -> Line:
+    def _in_full(cls, challenge: AnyGame, messages: MessageSet) -> ExportRecord:
         assert isinstance(challenge, Challenge)
         line = cls.of(challenge_view(challenge), messages)
         return msgspec.structs.replace(line, secret=challenge.secret, can_use_threads=challenge.can_use_threads)
@@ -188,7 +188,7 @@ class ChallengeLine(_Common, tag="offer", kw_only=True):
             await pairing.look_for_pairs(tx, challenge.place)
 
 
-class GameLine(_Common, tag="game", kw_only=True):
+class ExportedGame(_Common, tag="game", kw_only=True):
     """Its other keys are those of the game record, which the engine reads and writes."""
 
     day: date | UnsetType = UNSET
@@ -219,12 +219,12 @@ class GameLine(_Common, tag="game", kw_only=True):
     last_to_act: _SeatNumber | UnsetType | None = UNSET
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
         async for row in stream(_ALL.format(where="m.dealt IS NOT NULL")):
             yield _line_unless_damaged(cls._in_full, row)
 
     @classmethod
-    def _in_full(cls, match: AnyGame, messages: MessageSet) -> Line:
+    def _in_full(cls, match: AnyGame, messages: MessageSet) -> ExportRecord:
         assert isinstance(match, Match)
         view = match_view(match)._replace(record=match.record)
         secrets: dict[str, Any] = {}
@@ -260,21 +260,21 @@ class GameLine(_Common, tag="game", kw_only=True):
             edition=result.edition if match.outcome and result.edition > 1 else UNSET,
             abandoned=result.abandoned,
             shared=result.shared,
-            era=result.era or UNSET,
+            era=result.reset_count or UNSET,
             discount=result.discount or UNSET,
             record=match.record.to_json() if match.record else _record_without_secrets(match),
             **more,
         )
 
     def to_json(self) -> dict[str, Any]:
-        return Line.to_json(msgspec.structs.replace(self, record=UNSET)) | cast(dict[str, Any], self.record)
+        return ExportRecord.to_json(msgspec.structs.replace(self, record=UNSET)) | cast(dict[str, Any], self.record)
 
-    def checked(self) -> Line:
+    def checked(self) -> ExportRecord:
         as_written = self.to_json()
         try:
             self.from_json(as_written)._match(record_from_json(as_written), now=0)
         except DAMAGE:
-            return UnreadableLine("game", self.id)
+            return UnreadableRecord("game", self.id)
         return self
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
@@ -282,7 +282,7 @@ class GameLine(_Common, tag="game", kw_only=True):
         match = self._match(record_from_json(as_written), tx.now)
         for feature in tx.features:
             await feature.on_game_imported(tx, match)
-        await self._save(tx, await lifecycle.booked(tx, match) if match.result else match)
+        await self._save(tx, await lifecycle.run_finish_hooks(tx, match) if match.result else match)
 
     def _match(self, record: GameRecord, now: float) -> Match:
         """The position is not in the line: it is played again from the deal, which also checks the line."""
@@ -354,14 +354,14 @@ class GameLine(_Common, tag="game", kw_only=True):
             abandoned=self.abandoned,
             shared=was_on_a_table if self.shared is None else self.shared,
             daily_stars=self.stars or 0,
-            era=self.era or 0,
+            reset_count=self.era or 0,
             discount=self.discount or 0.0,
         )
 
 
 def line_for_player(game: ChallengeView | MatchView, messages: MessageSet | None) -> dict[str, Any]:
     messages = messages or _messages_of(game, ())
-    line = ChallengeLine.of(game, messages) if isinstance(game, ChallengeView) else GameLine.of(game, messages)
+    line = ExportedChallenge.of(game, messages) if isinstance(game, ChallengeView) else ExportedGame.of(game, messages)
     return line.to_json()
 
 
@@ -372,13 +372,13 @@ def game_record(match: MatchView) -> dict[str, Any]:
     return {key: line[key] for key in _OF_A_RECORD if key in line} | match.record.to_json()
 
 
-def _line_unless_damaged(line_of: Callable[[AnyGame, MessageSet], Line], row: Row) -> Line:
+def _line_unless_damaged(line_of: Callable[[AnyGame, MessageSet], ExportRecord], row: Row) -> ExportRecord:
     *columns, posted = row
     try:
         game = from_row(columns)
         return line_of(game, _messages_of(game, live_store.unpack_messages(game.id, posted)))
     except DAMAGE:
-        return UnreadableLine("game", row[0])
+        return UnreadableRecord("game", row[0])
 
 
 def _record_without_secrets(match: MatchView) -> dict[str, Any]:

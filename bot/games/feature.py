@@ -6,10 +6,10 @@ from bot.games.commands.game_cog import Games
 from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock
 from bot.games.commands.review_cog import Reviews
 from bot.games.commands.threads import archive, pair_up
-from bot.games.export import ChallengeLine, GameLine
+from bot.games.export import ExportedChallenge, ExportedGame
 from bot.games.service import lifecycle, pairing
 from bot.games.service.accepting import CALLS, CLOSE_SEARCH
-from bot.games.service.live_messages import GameSubject
+from bot.games.service.live_messages import GameSource
 from bot.games.store import barriers, matches
 from bot.storage.database import Transaction
 
@@ -28,8 +28,8 @@ FEATURE = Feature(
         CLOSE_SEARCH: close_search,
         **dict.fromkeys(CALLS, call_player),
     },
-    subjects=[GameSubject],
-    lines=[GameLine, ChallengeLine],
+    subjects=[GameSource],
+    lines=[ExportedGame, ExportedChallenge],
     forget_old=_forget_old,
     unreadable_in=matches.unreadable_in,
     remove_unreadable=matches.remove,

@@ -5,14 +5,14 @@ from abc import abstractmethod
 from bot.core.people import Action
 from bot.core.post import Post
 from bot.core.questions import Question
-from bot.core.wording import Phrase, Wording
-from bot.discord_ui.live.source import Subject
+from bot.core.wording import LazyText, Wording
+from bot.discord_ui.live.source import LiveMessageSource
 from bot.games.model.match import Match
 from bot.storage.database import Reader, Transaction
 
 
-class Event(Subject):
-    """A feature subclasses this, and gives a channel's from its `events_in`."""
+class ChannelTournament(LiveMessageSource):
+    """A feature subclasses this, and gives a channel's from its `tournaments_in`."""
 
     @abstractmethod
     def has_game(self, match: Match) -> bool: ...
@@ -26,7 +26,7 @@ class Event(Subject):
         """Return its message as `/status` shows it to this person."""
 
     @abstractmethod
-    def way_out(self) -> Question:
+    def resign_option(self) -> Question:
         """Return the question for somebody who is between games, and wants to leave."""
 
     @abstractmethod
@@ -41,7 +41,7 @@ class Event(Subject):
         """In a line, for `/play`."""
 
     @abstractmethod
-    def own_line(self, user_id: int, link: str) -> Phrase | None:
+    def summary_row(self, user_id: int, link: str) -> LazyText | None:
         """What stands in for the summary, for somebody who is in it."""
 
     @abstractmethod
@@ -49,15 +49,15 @@ class Event(Subject):
         """Discord has refused its posts, but somebody has just asked after it."""
 
 
-async def to_show_in(db: Reader, channel_id: int) -> list[Event]:
+async def tournaments_to_show_in(db: Reader, channel_id: int) -> list[ChannelTournament]:
     """Those that are on, or else one whose end the bot could not post."""
-    return [event for feature in db.features for event in await feature.events_in(db, channel_id) or ()]
+    return [tournament for feature in db.features for tournament in await feature.tournaments_in(db, channel_id) or ()]
 
 
-async def awaited_by(db: Reader, action: Action) -> list[Event]:
+async def tournaments_awaited_by(db: Reader, action: Action) -> list[ChannelTournament]:
     """Return those under way on this server in which the caller waits for their next game."""
-    return [event for feature in db.features for event in await feature.events_awaited(db, action) or ()]
+    return [tournament for feature in db.features for tournament in await feature.tournaments_awaited(db, action) or ()]
 
 
-async def on_in(db: Reader, channel_id: int) -> list[Event]:
-    return [event for event in await to_show_in(db, channel_id) if not event.is_over]
+async def tournaments_on_in(db: Reader, channel_id: int) -> list[ChannelTournament]:
+    return [tournament for tournament in await tournaments_to_show_in(db, channel_id) if not tournament.is_over]

@@ -7,10 +7,10 @@ from typing import Any
 from bot.storage import restores
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.export import Count, Line
-from bot.storage.keys import KeyLine
-from bot.storage.members import MemberLine, SettingsLine
-from bot.storage.unreadable import UnreadableLine
+from bot.storage.export import Count, ExportRecord
+from bot.storage.keys import ExportedKey
+from bot.storage.members import ExportedMember, ExportedSettings
+from bot.storage.unreadable import UnreadableRecord
 from engine.record import RecordError
 
 FORMAT = 5
@@ -20,11 +20,11 @@ class BackupError(Exception):
     """Nothing was imported."""
 
 
-class _Start(Line, tag="export"):
+class _Start(ExportRecord, tag="export"):
     format: Count
 
 
-class _End(Line, tag="end"):
+class _End(ExportRecord, tag="end"):
     lines: Count | None = None  # an older export lacks it
 
 
@@ -41,14 +41,14 @@ async def export(db: Database, *, checked: bool = False) -> AsyncGenerator[dict[
 
 async def require_empty(db: Database) -> None:
     """Raise BackupError if a database of any format holds data. The keys that a first start made do not count."""
-    for table in {kind.table for kind in _kinds_of_line(db) if kind is not KeyLine}:
+    for table in {kind.table for kind in _kinds_of_line(db) if kind is not ExportedKey}:
         if await db.backend.has_table(table) and await db.backend.fetch(f"SELECT 1 FROM {table} LIMIT 1"):
             raise BackupError("the database already holds data. Point DATABASE_URL at a new, empty one")
 
 
 async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[str]:
     """Put every line into an empty database, or none. Returns how many there were of each kind."""
-    every_kind: list[type[Line]] = [_Start, _End, UnreadableLine, *_kinds_of_line(db)]
+    every_kind: list[type[ExportRecord]] = [_Start, _End, UnreadableRecord, *_kinds_of_line(db)]
     known = {kind.__struct_config__.tag: kind for kind in every_kind}
     kinds: Counter[str] = Counter()
     count = 0  # of the export being read, should the file hold several
@@ -81,11 +81,16 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
     return kinds
 
 
-def _kinds_of_line(db: Database) -> list[type[Line]]:
-    return [KeyLine, SettingsLine, MemberLine, *(kind for feature in db.context.features for kind in feature.lines)]
+def _kinds_of_line(db: Database) -> list[type[ExportRecord]]:
+    return [
+        ExportedKey,
+        ExportedSettings,
+        ExportedMember,
+        *(kind for feature in db.context.features for kind in feature.lines),
+    ]
 
 
-def _parsed(data: Any, known: Mapping[Any, type[Line]]) -> Line:
+def _parsed(data: Any, known: Mapping[Any, type[ExportRecord]]) -> ExportRecord:
     if not isinstance(data, Mapping) or not isinstance(data.get("kind"), str):
         raise RecordError('it has no "kind". Give a file that `casualty-war backup` or `export` wrote')
     if data["kind"] not in known:
@@ -93,7 +98,7 @@ def _parsed(data: Any, known: Mapping[Any, type[Line]]) -> Line:
     return known[data["kind"]].from_json(data)
 
 
-async def _take(tx: Transaction, line: Line, as_written: Mapping[str, Any], count: int) -> None:
+async def _take(tx: Transaction, line: ExportRecord, as_written: Mapping[str, Any], count: int) -> None:
     if isinstance(line, _Start):
         if line.format > FORMAT:
             raise RecordError("a newer casualty-war wrote this export. Upgrade, then import it")

@@ -24,14 +24,14 @@ Text = Annotated[str, Meta(max_length=200, pattern="^[^\0\ud800-\udfff]*$")]  # 
 Secret = Annotated[str, Meta(max_length=200, pattern="^[^\0\ud800-\udfff]*[^\0\\s\ud800-\udfff]\\s*$")]
 
 
-class Line(msgspec.Struct, tag_field="kind"):
+class ExportRecord(msgspec.Struct, tag_field="kind"):
     """A subclass names its kind as `tag`. If its fields are not simply a table's columns, it overrides the methods."""
 
     table: ClassVar[str]
     lists_of_ids: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator["Line"]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator["ExportRecord"]:
         columns = ", ".join(cls.__struct_fields__)
         flags = {index for index, field in enumerate(msgspec.structs.fields(cls)) if field.type is bool}
         async for row in stream(f"SELECT {columns} FROM {cls.table} ORDER BY {columns}"):
@@ -39,10 +39,10 @@ class Line(msgspec.Struct, tag_field="kind"):
             yield cls.from_row([bool(value) if index in flags else value for index, value in enumerate(row)])
 
     @classmethod
-    def from_row(cls, row: Row) -> "Line":
+    def from_row(cls, row: Row) -> "ExportRecord":
         return cls(*row)
 
-    def checked(self) -> "Line":
+    def checked(self) -> "ExportRecord":
         """Return it, or if a restore would refuse it and so the whole backup, a line that says it is left out."""
         return self
 

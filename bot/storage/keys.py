@@ -4,7 +4,7 @@ import hmac
 from enum import StrEnum
 
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.export import Line, Secret
+from bot.storage.export import ExportRecord, Secret
 
 
 class Purpose(StrEnum):
@@ -53,7 +53,7 @@ def both_ids(key: str | None, user_id: int) -> tuple[int, int]:
     return user_id, erased_id(key, user_id) if key else user_id
 
 
-class KeyLine(Line, tag="key"):
+class ExportedKey(ExportRecord, tag="key"):
     table = "secret_keys"
     purpose: Purpose
     secret: Secret

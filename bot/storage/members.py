@@ -10,7 +10,7 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Action, Avatar, Person
 from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
 from bot.storage.backend import Row, assignments
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.export import Id, Line, Text, UserId
+from bot.storage.export import ExportRecord, Id, Text, UserId
 from bot.storage.unreadable import DAMAGE, set_aside
 from engine.record import RecordError, whole_number
 
@@ -107,7 +107,7 @@ async def erase(tx: Transaction, user_id: int) -> None:
     await tx.execute("DELETE FROM members WHERE user_id = ?", user_id)
 
 
-class MemberLine(Line, tag="member"):
+class ExportedMember(ExportRecord, tag="member"):
     table = "members"
     user_id: UserId
     guild_id: Id | None
@@ -117,7 +117,7 @@ class MemberLine(Line, tag="member"):
     avatar_guild_id: Id | None = None
 
     @classmethod
-    def from_row(cls, row: Row) -> Line:
+    def from_row(cls, row: Row) -> ExportRecord:
         user_id, guild_id, *profile = row
         return cls(user_id, guild_id or None, *profile)
 
@@ -126,7 +126,7 @@ class MemberLine(Line, tag="member"):
         await save(tx, self.guild_id or NO_SERVER, person)
 
 
-class SettingsLine(Line, tag="settings"):
+class ExportedSettings(ExportRecord, tag="settings"):
     """Its other keys are the fields of `Settings`."""
 
     table = "guilds"
@@ -134,7 +134,7 @@ class SettingsLine(Line, tag="settings"):
     values: Any = None
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
         async for guild_id, packed in stream("SELECT guild_id, settings FROM guilds ORDER BY guild_id"):
             yield cls(guild_id, unpack_settings(packed))
 

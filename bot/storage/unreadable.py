@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from bot.storage.backend import Row
 from bot.storage.database import Transaction
-from bot.storage.export import Id, Line, Text
+from bot.storage.export import ExportRecord, Id, Text
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def set_aside(what: str, row_id: object, error: Exception) -> None:
     log.error("Set aside %s %s, which cannot be read (%s)", what, row_id, type(error).__name__)
 
 
-class UnreadableLine(Line, tag="unreadable"):
+class UnreadableRecord(ExportRecord, tag="unreadable"):
     """It stands in an export for something that had to be left out."""
 
     what: Text

@@ -37,10 +37,10 @@ class Crowd:
             return False
         seen = [message for visitor in self._sim.visitors for message in channel.history(viewer=visitor)]
         last_change = max((each.edited_at or each.created_at).timestamp() for each in seen)
-        return db.now > last_change + _QUIET_SECONDS and not await hooks.on_in(db, channel.id)
+        return db.now > last_change + _QUIET_SECONDS and not await hooks.tournaments_on_in(db, channel.id)
 
     async def _join(self, channel: simcord.ChannelHandle) -> None:
-        for event in await hooks.on_in(self._sim.bot.db.read(), channel.id):
+        for event in await hooks.tournaments_on_in(self._sim.bot.db.read(), channel.id):
             for member_id in self._members:
                 await self._press_once(member_id, channel, event.id, "Join")
 

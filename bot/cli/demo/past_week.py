@@ -77,7 +77,7 @@ class _Week:
             skill, seed = self.skills[match.players[seat]], str(match.id)
             reserve = choose(skill, match.game, seat, seed) if match.must_choose(seat) else None
             match = match.flipped_by(seat, tx.now, reserve)
-        await lifecycle.save_quietly(tx, await lifecycle.booked(tx, match))
+        await lifecycle.save_quietly(tx, await lifecycle.run_finish_hooks(tx, match))
 
     def _action(self, person: Person) -> Action:
         assert self._sim.channel.guild

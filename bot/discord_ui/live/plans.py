@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.core.clock import LEASE_SECONDS
 from bot.core.places import Place
 from bot.core.post import Render
-from bot.discord_ui.live.source import Subject
+from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind
 from bot.discord_ui.sending.response import Answer
@@ -37,33 +37,33 @@ class Setback(NamedTuple):
     forbidden: bool = False
 
 
-def answer(subject: Subject, *, clicked: bool, clicked_is_private: bool) -> Answer:
+def answer(source: LiveMessageSource, *, clicked: bool, clicked_is_private: bool) -> Answer:
     """A private message never takes the place of a public one."""
-    if clicked and (clicked_is_private or not subject.place.is_private):
+    if clicked and (clicked_is_private or not source.place.is_private):
         return Answer.EDIT
-    return Answer.PRIVATE if subject.place.is_private else Answer.PUBLIC
+    return Answer.PRIVATE if source.place.is_private else Answer.PUBLIC
 
 
-def repaint(subject: Subject, messages: MessageSet) -> Repaint:
-    live, wanted = messages.live, subject.as_posted
+def repaint(source: LiveMessageSource, messages: MessageSet) -> Repaint:
+    live, wanted = messages.live, source.as_posted
     why_not_post = None
     if messages.forbidden:
         why_not_post = ErrorKind.REFUSED
-    elif subject.place.has_only_tokens or not subject.is_worth_a_new_message:
+    elif source.place.has_only_tokens or not source.is_worth_a_new_message:
         why_not_post = ErrorKind.NEEDS_NEW_MESSAGE  # which only somebody's next command can bring
     return Repaint(
-        render=subject.render if live else subject.render_first,
+        render=source.render if live else source.render_first,
         to_edit=live,
-        may_edit_by_channel=not messages.forbidden and not subject.place.has_only_tokens,
+        may_edit_by_channel=not messages.forbidden and not source.place.has_only_tokens,
         why_not_post=why_not_post,
-        once=f"{subject.id}:{wanted.role}:{wanted.round}:{messages.live_id or 0}",
+        once=f"{source.id}:{wanted.role}:{wanted.round}:{messages.live_id or 0}",
     )
 
 
-def retirements(subject: Subject, messages: MessageSet) -> list[Retirement]:
+def retirements(source: LiveMessageSource, messages: MessageSet) -> list[Retirement]:
     return [
-        Retirement(message, subject.remains_of(message, messages), _channel_of(message, messages, subject.place))
-        for message in subject.spent(messages)
+        Retirement(message, source.remains_of(message, messages), _channel_of(message, messages, source.place))
+        for message in source.spent(messages)
     ]
 
 
@@ -75,17 +75,17 @@ def _channel_of(message: PostedMessage, messages: MessageSet, place: Place) -> i
     return None if messages.forbidden or place.has_only_tokens else place.channel_id
 
 
-def after_failure(subject: Subject, messages: MessageSet, kind: ErrorKind, now: float) -> Setback:
+def after_failure(source: LiveMessageSource, messages: MessageSet, kind: ErrorKind, now: float) -> Setback:
     unseen_for = now - (messages.unseen_since or now)
-    time_left = subject.lost_after - unseen_for
-    if subject.place.has_only_tokens and kind is not ErrorKind.PASSING:
+    time_left = source.lost_after - unseen_for
+    if source.place.has_only_tokens and kind is not ErrorKind.PASSING:
         # The next press shows where it stands. Marked so, a public result is also found by a typed command.
-        return Setback(forbidden=not subject.place.is_private)
-    if kind is ErrorKind.CHANNEL_GONE or (subject.is_waited_for and time_left <= 0):
+        return Setback(forbidden=not source.place.is_private)
+    if kind is ErrorKind.CHANNEL_GONE or (source.is_waited_for and time_left <= 0):
         return Setback(is_lost=True)
     if kind is ErrorKind.PASSING:
         return Setback(retry_in=LEASE_SECONDS)
-    if subject.is_waited_for:
+    if source.is_waited_for:
         # Ever less often, since each refusal counts towards a ban of the bot's address.
         pause = min(max(unseen_for / 10, _SOONEST_RETRY_SECONDS), _LATEST_RETRY_SECONDS)
         return Setback(retry_in=min(pause, time_left), forbidden=kind is not ErrorKind.OUR_BUG)

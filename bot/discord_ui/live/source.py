@@ -18,7 +18,7 @@ class Interlude(NamedTuple):
     seconds: float
 
 
-class Subject(ABC):
+class LiveMessageSource(ABC):
     """Something as it was stored at one moment."""
 
     kind: ClassVar[str]  # stored. The class that a feature lists for it loads it

@@ -8,7 +8,7 @@ import msgspec
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Action
 from bot.core.places import Place
-from bot.discord_ui.live.source import Subject
+from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.posted import ExpectedAnswer, MessageSet, PostedMessage, Token
 from bot.storage import timers
 from bot.storage.backend import Row, assignments, placeholders
@@ -120,21 +120,21 @@ async def prepare(
 
 
 async def shown(
-    tx: Transaction, subject: Subject, message: PostedMessage, before: MessageSet, answer_to: int | None = None
+    tx: Transaction, source: LiveMessageSource, message: PostedMessage, before: MessageSet, answer_to: int | None = None
 ) -> None:
     """`before` is the set as it was when the request began. `answer_to` is the interaction that it answers."""
-    if not (stored := await find(tx, subject.id)):
+    if not (stored := await find(tx, source.id)):
         return  # its server has been forgotten
     tidy_at = max(tx.now, message.rests_until)  # after any interlude, since an earlier message may give the result
-    if subject.seconds_between_edits:
-        message = message.but(rests_until=tx.now + subject.seconds_between_edits)
-    messages = stored.with_message(message, before, private=subject.place.is_private).without_answer_to(answer_to)
+    if source.seconds_between_edits:
+        message = message.but(rests_until=tx.now + source.seconds_between_edits)
+    messages = stored.with_message(message, before, private=source.place.is_private).without_answer_to(answer_to)
     # If the subject has moved on since it was shown, only a look at it can tell which notices are spent.
-    cannot_tell = subject.version < messages.wanted and any(each.is_notice for each in messages.messages)
-    if messages.is_current and subject.is_over:  # its last message will need no more edits
+    cannot_tell = source.version < messages.wanted and any(each.is_notice for each in messages.messages)
+    if messages.is_current and source.is_over:  # its last message will need no more edits
         messages = messages.without_tokens_of(message.message_id)
     async with tx.one_trip():
-        if cannot_tell or subject.spent(messages):
+        if cannot_tell or source.spent(messages):
             await timers.set_to(tx, tidy_timer(messages), tidy_at)
         if not messages.is_current:
             delay = REPAINT_AFTER_NOTICE_SECONDS if message.is_notice else REPAINT_SECONDS
@@ -143,7 +143,7 @@ async def shown(
             await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
         await save(tx, messages._replace(forbidden=False, unseen_since=None))
     if stored.unseen_since is not None and message.token:
-        await subject.shown_after_all(tx)
+        await source.shown_after_all(tx)
 
 
 async def failed(tx: Transaction, subject_id: int, retry_in: float = 0, *, forbidden: bool = False) -> None:
@@ -223,9 +223,9 @@ def _notes(messages: MessageSet) -> Row:
 
 def from_row(row: Row) -> MessageSet:
     """Read a selection of `COLUMNS`."""
-    *subject, messages, expected, forbidden, unseen_since = row
+    *source, messages, expected, forbidden, unseen_since = row
     notes = unpack_messages(row[0], messages), _unpacked(_unpack_expected, row[0], expected)
-    return MessageSet._make((*subject, *notes, bool(forbidden), unseen_since))
+    return MessageSet._make((*source, *notes, bool(forbidden), unseen_since))
 
 
 def _unpacked(unpack: Callable[[str], tuple[T, ...]], subject_id: int, text: str) -> tuple[T, ...]:

@@ -11,7 +11,7 @@ from bot.games.store import barriers, matches
 from bot.games.store.barriers import EVERYBODY
 from bot.storage import keys
 from bot.storage.database import EVERYTHING, Database, Reader, Transaction
-from bot.storage.export import Id, Line, UserId
+from bot.storage.export import ExportRecord, Id, UserId
 
 MOST_BLOCKS = 100
 TOO_MANY_BLOCKS = translatable(
@@ -69,7 +69,7 @@ async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     return {"blocks": [str(each) for each in await barriers.blocked_by(db, user_id)]}
 
 
-class BlockLine(Line, tag="block"):
+class ExportedBlock(ExportRecord, tag="block"):
     table = "blocks"
 
     user_id: Id

@@ -7,7 +7,7 @@ from bot.features.champions.jobs import crown
 
 FEATURE = Feature(
     jobs={store.KIND: crown},
-    lines=[store.CrowningLine, store.HolderLine],
+    lines=[store.ExportedCrowning, store.ExportedRoleHolder],
     erase=store.erase,
     own_data=store.own_data,
     on_rankings_changed=store.wake,

@@ -11,7 +11,7 @@ import discord
 
 from bot.core.languages import translatable
 from bot.core.refusals import Refusal
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.discord_ui.actions import action_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import SendFailed
@@ -27,7 +27,7 @@ CANNOT_GIVE_ROLE = translatable(
 )
 
 
-async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> Phrase:
+async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> LazyText:
     of_role = await _check_role(bot, interaction) if changes.get("champion_role") else None
     is_tried_afresh = not service.OPTION_NAMES.isdisjoint(changes)
     stuck = None if is_tried_afresh else await store.stuck(bot.db.read(), action_of(interaction).guild_id)

@@ -13,7 +13,7 @@ from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.guilds import GuildSender
 from bot.features.champions import service, store
-from bot.features.champions.model import Ceremony, Holder, Obstacle
+from bot.features.champions.model import ChampionTasks, Holder, Obstacle
 from bot.features.champions.views import announcement
 from bot.storage import members
 from bot.storage.timers import Timer
@@ -25,23 +25,23 @@ _NOT_HELD = (Obstacle.CHAMPION_AWAY, Obstacle.ROLE_DELETED)
 
 
 async def crown(bot: Bot, timer: Timer) -> float | None:
-    if not (ceremony := await service.prepare(bot.db, timer.guild_id)):
+    if not (tasks := await service.prepare(bot.db, timer.guild_id)):
         return None
     obstacles: set[Obstacle] = set()
     try:
-        if await _announce(bot, ceremony) and ceremony.announces_last_month:
+        if await _announce(bot, tasks) and tasks.announces_last_month:
             obstacles.add(Obstacle.POST_REFUSED)
         else:
-            await service.month_done(bot.db, ceremony)
-        obstacles |= await _move_role(bot, ceremony)
+            await service.month_done(bot.db, tasks)
+        obstacles |= await _move_role(bot, tasks)
     except SendFailed:  # a passing fault
         return bot.clock.now() + LEASE_SECONDS
-    return await service.finish(bot.db, ceremony, obstacles)
+    return await service.finish(bot.db, tasks, obstacles)
 
 
-async def _announce(bot: Bot, ceremony: Ceremony) -> ErrorKind | None:
+async def _announce(bot: Bot, tasks: ChampionTasks) -> ErrorKind | None:
     """Returns why Discord refused, if it did."""
-    champions, settings, crowning = ceremony.to_announce, ceremony.settings, ceremony.crowning
+    champions, settings, crowning = tasks.to_announce, tasks.settings, tasks.crowning
     if not champions or not settings.announcements:
         return None
     render, words = partial(announcement, champions=champions), Wording(settings.locale(crowning.locale))
@@ -49,10 +49,10 @@ async def _announce(bot: Bot, ceremony: Ceremony) -> ErrorKind | None:
     return await refusal_of(bot.channels.send(settings.announcements, render, words, once=once))
 
 
-async def _move_role(bot: Bot, ceremony: Ceremony) -> set[Obstacle]:
-    guild_id = ceremony.crowning.guild_id
+async def _move_role(bot: Bot, tasks: ChampionTasks) -> set[Obstacle]:
+    guild_id = tasks.crowning.guild_id
     mover, obstacles = _RoleMover(bot.servers, guild_id), set[Obstacle | None]()
-    for holder in ceremony.to_take:
+    for holder in tasks.to_take:
         obstacle = await mover.move(holder, give=False)
         if is_stuck := obstacle is not None and obstacle not in _NOT_HELD:
             obstacles.add(obstacle)
@@ -60,7 +60,7 @@ async def _move_role(bot: Bot, ceremony: Ceremony) -> set[Obstacle]:
             # The next ceremony tries again, unless that means keeping an erased id.
             if not is_stuck or await members.find(tx, guild_id, holder.user_id) is None:
                 await store.drop_holder(tx, guild_id, holder)
-    for holder in ceremony.to_give:
+    for holder in tasks.to_give:
         obstacles.add(obstacle := await mover.move(holder, give=True))
         async with bot.db.transaction(guild_id) as tx:
             if obstacle is None:

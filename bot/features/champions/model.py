@@ -69,7 +69,7 @@ class Holder(NamedTuple):
     user_id: int
 
 
-class Ceremony(NamedTuple):
+class ChampionTasks(NamedTuple):
     """What the scheduler has to do for a server just now."""
 
     crowning: Crowning

@@ -8,8 +8,8 @@ from bot.features import daily, rankings
 from bot.features.champions import store
 from bot.features.champions.model import (
     SETTLE_SECONDS,
-    Ceremony,
     Champions,
+    ChampionTasks,
     Crowning,
     Holder,
     Obstacle,
@@ -23,7 +23,7 @@ from bot.storage.database import Database, Reader, Transaction
 OPTION_NAMES = {"announcements", "champion_role"}
 
 
-async def prepare(db: Database, guild_id: int) -> Ceremony | None:
+async def prepare(db: Database, guild_id: int) -> ChampionTasks | None:
     async with db.transaction(guild_id) as tx:
         if not (crowning := await store.crowning(tx, guild_id)):
             return None
@@ -38,27 +38,27 @@ async def prepare(db: Database, guild_id: int) -> Ceremony | None:
         for holder in wanted:  # noted first, so that no crash leaves a role that nobody will take back
             await store.add_holder(tx, guild_id, holder)
         to_take = [holder for holder in await store.holders(tx, guild_id) if holder not in wanted]
-        return Ceremony(crowning, settings, present, is_final, to_announce, wanted, to_take)
+        return ChampionTasks(crowning, settings, present, is_final, to_announce, wanted, to_take)
 
 
-async def month_done(db: Database, ceremony: Ceremony) -> None:
+async def month_done(db: Database, tasks: ChampionTasks) -> None:
     """It has been announced, or never will be. A month that is not over stays to come."""
-    async with db.transaction(ceremony.crowning.guild_id) as tx:
-        current = await store.crowning(tx, ceremony.crowning.guild_id)
-        if current and current.month == ceremony.crowning.month and ceremony.is_month_final:
+    async with db.transaction(tasks.crowning.guild_id) as tx:
+        current = await store.crowning(tx, tasks.crowning.guild_id)
+        if current and current.month == tasks.crowning.month and tasks.is_month_final:
             await store.save(tx, current._replace(month=month_after(current.month)))
 
 
-async def finish(db: Database, ceremony: Ceremony, obstacles: Collection[Obstacle]) -> float | None:
+async def finish(db: Database, tasks: ChampionTasks, obstacles: Collection[Obstacle]) -> float | None:
     """Returns when the next one is due."""
-    async with db.transaction(ceremony.crowning.guild_id) as tx:
-        if not (current := await store.crowning(tx, ceremony.crowning.guild_id)):
+    async with db.transaction(tasks.crowning.guild_id) as tx:
+        if not (current := await store.crowning(tx, tasks.crowning.guild_id)):
             return None
         await store.save(tx, current := current.after_try(obstacles, tx.now))
         final_at = await _final_at(tx, current.guild_id, current.month)
     times = [current.retry_at(tx.now)]
-    if ceremony.settings.announcements or ceremony.settings.champion_role:
-        times.append(settled_at(ceremony.present_month))
+    if tasks.settings.announcements or tasks.settings.champion_role:
+        times.append(settled_at(tasks.present_month))
         if Obstacle.POST_REFUSED not in obstacles:  # or else it is final already, and waits for the next try
             times.append(final_at)
     return min(filter(None, times), default=None)

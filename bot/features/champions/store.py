@@ -10,7 +10,7 @@ from bot.core.people import Erasure
 from bot.features.champions.model import Crowning, Holder, Obstacle, Stuck
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Id, Line, Text
+from bot.storage.export import ExportRecord, Id, Text
 from bot.storage.timers import Timer
 from engine.record import RecordError
 
@@ -78,7 +78,7 @@ async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     return {"champion_roles": [{"guild_id": str(guild_id), "role_id": str(role_id)} for guild_id, role_id in found]}
 
 
-class CrowningLine(Line, tag="crowning"):
+class ExportedCrowning(ExportRecord, tag="crowning"):
     """It leaves out the obstacles, which the first try after an import finds again."""
 
     table = "crownings"
@@ -94,7 +94,7 @@ class CrowningLine(Line, tag="crowning"):
         await wake(tx, self.guild_id)
 
 
-class HolderLine(Line, tag="role_holder"):
+class ExportedRoleHolder(ExportRecord, tag="role_holder"):
     table = "role_holders"
 
     guild_id: Id

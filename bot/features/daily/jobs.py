@@ -7,7 +7,7 @@ from typing import Any
 import discord
 
 from bot.core.places import Place
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from bot.discord_ui.actions import action_of
 from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
@@ -44,7 +44,7 @@ async def post(bot: Bot, timer: Timer) -> float | None:
     return next_post_at
 
 
-async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> Phrase | None:
+async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> LazyText | None:
     db, guild_id = bot.db.read(), action_of(interaction).guild_id
     posting, settings = await post_store.find(db, guild_id), await members.settings(db, guild_id)
     is_stuck = posting and posting.refused and settings.daily_channel

@@ -5,14 +5,14 @@ from datetime import date
 from bot.games.model.day import Day
 from bot.storage.backend import Row
 from bot.storage.database import Transaction
-from bot.storage.export import Line
+from bot.storage.export import ExportRecord
 
 
-class DatedLine(Line):
+class DatedRecord(ExportRecord):
     """A line whose fields that end in `day` are dates in the file, and numbers in the table."""
 
     @classmethod
-    def from_row(cls, row: Row) -> Line:
+    def from_row(cls, row: Row) -> ExportRecord:
         fields = zip(cls.__struct_fields__, row, strict=True)
         return cls(*(Day(value).as_date if name.endswith("day") else value for name, value in fields))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
-from bot.features.daily.lines import DatedLine
+from bot.features.daily.lines import DatedRecord
 from bot.games.model.day import Day
 from bot.storage import timers
 from bot.storage.database import Reader, Transaction
@@ -68,7 +68,7 @@ async def wake(tx: Transaction, guild_id: int) -> None:
         await timers.set_to(tx, Timer(KIND, guild_id, guild_id, lane=guild_id), tx.now)
 
 
-class PostingLine(DatedLine, tag="daily_post"):
+class ExportedPosting(DatedRecord, tag="daily_post"):
     table = "daily_posts"
     guild_id: Id
     locale: Text
@@ -82,7 +82,7 @@ class PostingLine(DatedLine, tag="daily_post"):
         await wake(tx, self.guild_id)
 
 
-class PostMessageLine(DatedLine, tag="daily_post_message"):
+class ExportedPostMessage(DatedRecord, tag="daily_post_message"):
     table = "daily_post_messages"
     guild_id: Id
     day: date

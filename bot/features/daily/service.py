@@ -10,11 +10,11 @@ from bot.core.paging import page_of
 from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
 from bot.core.timezones import UTC
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.features.daily import post_store, store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
 from bot.features.rankings import Period
-from bot.games.model.achievements import ACHIEVEMENTS, StatsNote, Theatre
+from bot.games.model.achievements import ACHIEVEMENTS, AchievementScope, StatsNote
 from bot.games.model.counting import CountsFor
 from bot.games.model.day import FIRST_ZONE, Day
 from bot.games.model.match import Match, Status
@@ -122,7 +122,7 @@ async def month_closes_at(db: Reader, guild_id: int, month: int) -> float:
     return max(last.closes_at(await _timezone(db, guild_id)), await store.last_deadline(db, guild_id, last))
 
 
-async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
+async def board_heading(db: Reader, match: MatchView) -> LazyText | None:
     day = match.origin.day
     if not day or not (deal := await store.deal(db, day)):
         return None
@@ -134,7 +134,7 @@ async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
     return partial(views.standing, placing=placing, par=deal.par)
 
 
-async def own_lines(db: Reader, action: Action) -> list[Phrase]:
+async def summary_rows(db: Reader, action: Action) -> list[LazyText]:
     timezone = await _timezone(db, action.guild_id)
     today = Day.at(db.now, timezone)
     if not (streak := (await store.streaks(db, action.person.id, today)).current):
@@ -151,7 +151,9 @@ async def book(tx: Transaction, match: Match) -> Match | None:
     before = await store.streaks(tx, match.players[0].id, day)
     streak = before.current + 1
     earned = [
-        each.key for each in ACHIEVEMENTS if each.theatre is Theatre.DAILY and before.best < each.streak <= streak
+        each.key
+        for each in ACHIEVEMENTS
+        if each.scope is AchievementScope.DAILY and before.best < each.streak <= streak
     ]
     match = match.with_result(daily_streak=streak, earned=(tuple(earned), ()))
     if not match.play.just_played:  # it is being imported, and keeps the stars that it has
@@ -178,7 +180,7 @@ async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote:
     if attempt := await matches.open_attempt(db, user_id):  # yesterday's may still carry the streak on
         day = min(day, attempt.origin.day or day)
     streaks = await store.streaks(db, user_id, day)
-    return StatsNote(partial(views.streaks_line, streaks=streaks), Theatre.DAILY, streaks)
+    return StatsNote(partial(views.streaks_line, streaks=streaks), AchievementScope.DAILY, streaks)
 
 
 async def erase(tx: Transaction, erasure: Erasure) -> None:

@@ -11,7 +11,7 @@ from msgspec import Meta
 from bot.core.paging import shared_places
 from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.timezones import UTC
-from bot.features.daily.lines import DatedLine
+from bot.features.daily.lines import DatedRecord
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
 from bot.games.model.day import LAST_ZONE, Day
 from bot.games.model.match import Match
@@ -190,17 +190,17 @@ def _par_of(secret: str, salt: str) -> int:
     return par_of(cards.deal(secret, salt))
 
 
-class _OfADay(DatedLine):
+class _OfADay(DatedRecord):
     day: date
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         day = Day.of(self.day)
-        if not isinstance(self, DealLine) and not await deal(tx, day):
+        if not isinstance(self, ExportedDeal) and not await deal(tx, day):
             raise RecordError(f'no earlier "daily_deal" line is for {day.salt}')
         await super().restore(tx, as_written)
 
 
-class DealLine(_OfADay, tag="daily_deal"):
+class ExportedDeal(_OfADay, tag="daily_deal"):
     table = "daily_deals"
 
     secret: Secret
@@ -212,13 +212,13 @@ class DealLine(_OfADay, tag="daily_deal"):
         await timers.set_to(tx, TIMER, tx.now)
 
 
-class TicketLine(_OfADay, tag="daily_ticket"):
+class ExportedTicket(_OfADay, tag="daily_ticket"):
     table = "daily_tickets"
 
     ticket: Annotated[int, Meta(ge=0, le=LARGEST_ID)]
 
 
-class VisitLine(_OfADay, tag="daily_visit"):
+class ExportedVisit(_OfADay, tag="daily_visit"):
     table = "daily_visits"
 
     guild_id: Id

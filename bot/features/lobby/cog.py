@@ -10,7 +10,7 @@ from discord.app_commands import locale_str as _
 
 from bot.core.languages import translatable
 from bot.core.refusals import Refusal
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.discord_ui import ping_role
 from bot.discord_ui.actions import action_of, is_outside_servers
 from bot.discord_ui.buttons import button
@@ -46,7 +46,7 @@ class Lobby(Cog):
         await self.replies.private(interaction, render)
 
 
-async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> Phrase | None:
+async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> LazyText | None:
     if "ping_role" not in changes:
         guild_id = action_of(interaction).guild_id
         role_id = (await members.settings(bot.db.read(), guild_id)).ping_role

@@ -7,7 +7,7 @@ from bot.discord_ui.ping_role import role_to_call
 from bot.discord_ui.posted import PostedMessage, Role
 from bot.features.lobby import service, views
 from bot.games.service import lookup
-from bot.games.service.live_messages import ChallengeSubject
+from bot.games.service.live_messages import ChallengeSource
 from bot.storage.timers import Timer
 
 
@@ -20,9 +20,9 @@ async def call_role(bot: Bot, timer: Timer) -> None:
     if not waiting or not await role_to_call(bot, waiting.place):
         return
     if challenge := await service.claim_call(bot.db, waiting):
-        subject = ChallengeSubject(challenge)
-        render = partial(views.role_call, challenge=subject.view, link=await lookup.link_to(bot.db.read(), challenge))
-        await bot.live.post_notice(subject, PostedMessage(Role.CALL_NOTICE), render)
+        source = ChallengeSource(challenge)
+        render = partial(views.role_call, challenge=source.view, link=await lookup.link_to(bot.db.read(), challenge))
+        await bot.live.post_notice(source, PostedMessage(Role.CALL_NOTICE), render)
 
 
 async def end_rest(bot: Bot, timer: Timer) -> None:

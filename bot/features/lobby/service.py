@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.core.people import Action
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.discord_ui.live import store as live_store
 from bot.games import hooks
 from bot.games.model.challenge import Challenge
@@ -25,17 +25,17 @@ class Panel(NamedTuple):
     """Only this channel, its public threads and the viewer's own games."""
 
     own_games: list[tuple[ChallengeView | MatchView, str]]  # each with its link
-    own_lines: list[Phrase]
+    summary_rows: list[LazyText]
     looking: list[tuple[ChallengeView, str]]
     to_watch: list[MatchView]
-    events: list[Phrase]
+    tournaments: list[LazyText]
     is_on_server: bool
     has_played: bool
 
 
 async def panel(db: Reader, action: Action) -> Panel:
     me, here = action.person.id, action.channel_id
-    on = await hooks.on_in(db, here)
+    on = await hooks.tournaments_on_in(db, here)
     links = {each: each.place.link(await live_store.live_id(db, each.id)) for each in on}
     blockers = await barriers.blockers_of(db, me)
     to_watch = [
@@ -49,10 +49,12 @@ async def panel(db: Reader, action: Action) -> Panel:
     looking = [each for each in await pairing.waiting_in(db, here) if each.challenger.id not in left_out]
     return Panel(
         own_games=await lookup.open_games(db, action),
-        own_lines=await lookup.own_lines(db, action),
+        summary_rows=await lookup.summary_rows(db, action),
         looking=[(challenge_view(each), await lookup.link_to(db, each)) for each in looking[:MOST_LISTED]],
         to_watch=[match_view(each) for each in to_watch[:MOST_LISTED]],
-        events=[partial(each.summary, link=link) for each, link in links.items() if not each.own_line(me, link)],
+        tournaments=[
+            partial(each.summary, link=link) for each, link in links.items() if not each.summary_row(me, link)
+        ],
         is_on_server=not action.outside_servers,
         has_played=await matches.has_played(db, me),
     )

@@ -15,12 +15,12 @@ _LONGEST_NAME = 14
 
 def panel(words: Wording, panel: Panel, is_alone: bool) -> Post:
     """`is_alone` is in the bot's own DM."""
-    own = own_rows(words, panel.own_games, MOST_LISTED) + [line(words) for line in panel.own_lines[:MOST_LISTED]]
+    own = own_rows(words, panel.own_games, MOST_LISTED) + [line(words) for line in panel.summary_rows[:MOST_LISTED]]
     sections = {
         words.say("For you"): own,
         words.say("Looking for a game"): [_looking(words, *each) for each in panel.looking],
         words.say("Games to watch"): [_to_watch(words, each) for each in panel.to_watch],
-        words.say("Next tournament"): [line(words) for line in panel.events[:1]],
+        words.say("Next tournament"): [line(words) for line in panel.tournaments[:1]],
     }
     fields = tuple(field for name, rows in sections.items() for field in fields_of(name, rows))
     embeds = (Embed("", "", Colour.FELT, fields),) if fields else ()

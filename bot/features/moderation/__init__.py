@@ -4,4 +4,4 @@ from bot.core.context import Feature
 from bot.features.moderation import service
 from bot.features.moderation.cog import Moderation
 
-FEATURE = Feature(cogs=[Moderation], lines=[service.BanLine], erase=service.erase, own_data=service.own_data)
+FEATURE = Feature(cogs=[Moderation], lines=[service.ExportedBan], erase=service.erase, own_data=service.own_data)

@@ -85,8 +85,8 @@ class Moderation(Cog):
     @moderate.command(description=_("Reset this server's leaderboards"))
     @_admins_only
     async def reset(self, interaction: discord.Interaction) -> None:
-        era = await rankings.era(self.db.read(), action_of(interaction).guild_id)
-        raise views.reset_question(era).asked(self.bot.clock.now())
+        reset_count = await rankings.reset_count(self.db.read(), action_of(interaction).guild_id)
+        raise views.reset_question(reset_count).asked(self.bot.clock.now())
 
     @button("reset_rankings")
     async def reset_rankings(self, interaction: discord.Interaction, _era: int, stamp: str = "") -> None:

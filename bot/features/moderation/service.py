@@ -16,7 +16,7 @@ from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import keys
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.export import Id, Line, UserId
+from bot.storage.export import ExportRecord, Id, UserId
 from bot.storage.timers import Timer
 
 CANNOT_VOID_DAILY = translatable(
@@ -93,7 +93,7 @@ async def void(db: Database, action: Action, match_id: int, stamp: str) -> tuple
 
 async def reset(db: Database, action: Action, stamp: str) -> None:
     async with db.once(action) as tx:
-        views.reset_question(await rankings.era(tx, action.guild_id)).require_confirmed(stamp, tx.now)
+        views.reset_question(await rankings.reset_count(tx, action.guild_id)).require_confirmed(stamp, tx.now)
         await rankings.reset(tx, action.guild_id)
 
 
@@ -108,7 +108,7 @@ async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     return {"banned_on": [str(guild_id) for (guild_id,) in await db.fetch(sql, *await keys.ids_of(db, user_id))]}
 
 
-class BanLine(Line, tag="ban"):
+class ExportedBan(ExportRecord, tag="ban"):
     table = "bans"
 
     user_id: UserId

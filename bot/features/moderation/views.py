@@ -46,7 +46,7 @@ def voided(words: Wording, match: MatchView) -> Post:
     return Post(text)
 
 
-def reset_question(era: int) -> Question:
+def reset_question(reset_count: int) -> Question:
     def text(words: Wording) -> str:
         return words.say(
             "Are you sure? This empties this server's leaderboards, ratings and past champions. The games stay in"
@@ -56,7 +56,7 @@ def reset_question(era: int) -> Question:
     def keep(words: Wording) -> Button:
         return Button(words.say("Keep them"), "keep_rankings")
 
-    return Question(text, "reset_rankings", (era,), label=translatable("Reset the leaderboards"), way_back=keep)
+    return Question(text, "reset_rankings", (reset_count,), label=translatable("Reset the leaderboards"), way_back=keep)
 
 
 def was_reset(words: Wording) -> Post:

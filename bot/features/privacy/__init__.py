@@ -10,5 +10,5 @@ __all__ = ["FEATURE", "erase", "is_the_bot", "names_of"]
 FEATURE = Feature(
     cogs=[Privacy],
     jobs={service.KIND: lambda bot, timer: service.finish_erasure(bot.db, timer.subject_id)},
-    lines=[service.ErasureLine],
+    lines=[service.ExportedErasure],
 )

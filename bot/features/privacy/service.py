@@ -21,7 +21,7 @@ from bot.games.store import matches
 from bot.storage import keys, members, timers
 from bot.storage.backend import StorageError
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
-from bot.storage.export import Id, Line
+from bot.storage.export import ExportRecord, Id
 from bot.storage.keys import Purpose
 from bot.storage.timers import Timer
 
@@ -109,7 +109,7 @@ async def finish_erasure(db: Database, user_id: int) -> float | None:
     return None
 
 
-class ErasureLine(Line, tag="erasure"):
+class ExportedErasure(ExportRecord, tag="erasure"):
     """One that was under way."""
 
     table = "erasures"

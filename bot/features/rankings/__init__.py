@@ -6,7 +6,7 @@ from bot.features.rankings.booking import announce_change, book, follow_settings
 from bot.features.rankings.cog import Rankings
 from bot.features.rankings.ladders import champions, seasons_before
 from bot.features.rankings.standings import Period, Season
-from bot.features.rankings.store import era
+from bot.features.rankings.store import reset_count
 from bot.features.rankings.views import season_score, tabs
 
 __all__ = [
@@ -15,8 +15,8 @@ __all__ = [
     "Season",
     "announce_change",
     "champions",
-    "era",
     "reset",
+    "reset_count",
     "season_score",
     "seasons_before",
     "tabs",
@@ -30,7 +30,7 @@ FEATURE = Feature(
         recounting.RERATE: lambda bot, timer: recounting.rerate(bot.db, timer.guild_id),
         "open_season": lambda bot, timer: open_season(bot.db, timer.guild_id),
     },
-    lines=[store.EraLine, store.SeasonLine, erasures.DropoutLine, erasures.HiddenPairLine],
+    lines=[store.ExportedResetCount, store.ExportedSeason, erasures.ExportedDropout, erasures.ExportedHiddenPair],
     erase=erasures.erase,
     forget_old=erasures.forget_old,
     own_data=store.own_data,

@@ -27,13 +27,13 @@ async def book(tx: Transaction, match: Match) -> Match | None:
     if match.origin.unranked:
         return match
     assert match.result
-    era = await store.era(tx, match.place.guild_id)
-    if match.result.era not in (None, era):
+    reset_count = await store.reset_count(tx, match.place.guild_id)
+    if match.result.reset_count not in (None, reset_count):
         return match
-    is_imported, month = match.result.era is not None, Period.MONTH.key(match.clock.since)
+    is_imported, month = match.result.reset_count is not None, Period.MONTH.key(match.clock.since)
     if not is_imported or month == Period.MONTH.key(tx.now):  # a month that has ended keeps its rule
         await store.note_season(tx, match.place.guild_id, month)
-    match = match.with_result(era=era)
+    match = match.with_result(reset_count=reset_count)
     if not is_imported and match.terms.mode.ranking is Ranking.RATING:
         match = match.with_result(discount=discount_for(match.players, match.clock.since))
     await _change_standings(tx, match, sign=1)
@@ -41,7 +41,7 @@ async def book(tx: Transaction, match: Match) -> Match | None:
         case Ranking.STANDINGS:
             return match
         case Ranking.RATING:
-            return await _book_ratings(tx, match, era)
+            return await _book_ratings(tx, match, reset_count)
 
 
 async def follow_settings(tx: Transaction, action: Action, before: Settings, changed: Collection[str]) -> None:
@@ -65,7 +65,7 @@ async def void(tx: Transaction, match: Match) -> tuple[Match, list[Timer]]:
     assert match.result
     guild_id, work = match.place.guild_id, []
     was_ranked = not match.origin.unranked and match.counts_for is not CountsFor.NOBODY
-    if was_ranked and match.result.era == await store.era(tx, guild_id):
+    if was_ranked and match.result.reset_count == await store.reset_count(tx, guild_id):
         if match.terms.mode.ranking is Ranking.RATING:
             work.append(recounting.timer(recounting.RERATE, guild_id))
         await _change_standings(tx, match, sign=-1)
@@ -80,7 +80,7 @@ async def void(tx: Transaction, match: Match) -> tuple[Match, list[Timer]]:
 
 
 async def reset(tx: Transaction, guild_id: int) -> None:
-    await store.begin_era(tx, guild_id, await store.era(tx, guild_id) + 1)
+    await store.set_reset_count(tx, guild_id, await store.reset_count(tx, guild_id) + 1)
     await announce_change(tx, guild_id)
 
 
@@ -108,14 +108,14 @@ async def _book_careers(tx: Transaction, match: Match) -> Match:
     return match.with_result(earned=earned, booked_at=booked_at)
 
 
-async def _book_ratings(tx: Transaction, match: Match, era: int) -> Match:
+async def _book_ratings(tx: Transaction, match: Match, reset_count: int) -> Match:
     assert match.result and match.game.outcome
     guild_id, ids = match.place.guild_id, (match.players[0].id, match.players[1].id)
     stored = await store.ratings(tx, guild_id, *ids)
     before = stored.get(ids[0], Rating()), stored.get(ids[1], Rating())
     both_placed = all(rating.has_place for rating in before)
-    first_meeting = not both_placed and not await store.have_met(tx, guild_id, era, ids)
-    earlier = await store.meetings_within(tx, guild_id, era, ids, Period.MONTH.span(match.clock.since))
+    first_meeting = not both_placed and not await store.have_met(tx, guild_id, reset_count, ids)
+    earlier = await store.meetings_within(tx, guild_id, reset_count, ids, Period.MONTH.span(match.clock.since))
     game = RatedGame(ids, match.game.outcome.winner, match.result.credit, match.result.discount)
     after = game.rate(before, first_meeting=first_meeting, earlier=earlier)
     await store.save_ratings(tx, guild_id, {ids[seat]: after[seat] for seat in SEATS if after[seat] != before[seat]})

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.people import Person
 from bot.features.rankings.ratings import Rated
-from bot.games.model.achievements import CATALOGUE, Achievement, Performance, StatsNote, Theatre, newly_earned
+from bot.games.model.achievements import CATALOGUE, Achievement, AchievementScope, Performance, StatsNote, newly_earned
 from bot.games.model.match import Match
 from bot.games.model.origin import RANKED_FROM_ROUNDS
 from bot.games.model.result import EDITION, Credit, Score
@@ -37,7 +37,7 @@ class Career(NamedTuple):
             streak += result.wins
             earned = newly_earned(me._replace(streak=streak), self.achievements)
         career = self._replace(achievements=self.achievements + earned, last_game_at=at)
-        if me.theatre is not Theatre.PEOPLE:
+        if me.scope is not AchievementScope.PEOPLE:
             return career
         comebacks = (each for each in (self.comeback, me.comeback) if each is not None)
         return career._replace(
@@ -59,11 +59,11 @@ def performance(match: Match, seat: Seat) -> Performance | None:
         return None
     if match.origin.is_against_bot and not (seat == 0 and _is_a_real_test(match)):
         return None
-    theatre = Theatre.BOT if match.origin.is_against_bot else Theatre.PEOPLE
+    scope = AchievementScope.BOT if match.origin.is_against_bot else AchievementScope.PEOPLE
     me = Performance(
         story_of(match),
         seat,
-        theatre=theatre,
+        scope=scope,
         mode=match.terms.mode.key,
         level=match.terms.level,
         moved=match.seats[seat].moved,
@@ -89,15 +89,15 @@ class Stats(NamedTuple):
     rated: Rated | None = None
     notes: Sequence[StatsNote] = ()  # from other features
 
-    def streaks_in(self, theatre: Theatre) -> tuple[int, int]:
+    def streaks_in(self, scope: AchievementScope) -> tuple[int, int]:
         """The current one and the best."""
         for note in self.notes:
-            if note.theatre is theatre:
+            if note.scope is scope:
                 return note.streaks
-        return (self.career.streak, self.career.best_streak) if theatre is Theatre.PEOPLE else (0, 0)
+        return (self.career.streak, self.career.best_streak) if scope is AchievementScope.PEOPLE else (0, 0)
 
     def has_earned(self, achievement: Achievement) -> bool:
         """The daily deal is the same everywhere, so what it earns is in no server's career."""
-        if achievement.theatre is Theatre.DAILY:
-            return self.streaks_in(Theatre.DAILY)[1] >= achievement.streak
+        if achievement.scope is AchievementScope.DAILY:
+            return self.streaks_in(AchievementScope.DAILY)[1] >= achievement.streak
         return achievement.key in self.career.achievements

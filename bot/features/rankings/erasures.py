@@ -9,7 +9,7 @@ from bot.features.rankings.standings import Period
 from bot.features.rankings.store import COUNTED, Month
 from bot.storage import keys
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Id, Line, Time, UserId
+from bot.storage.export import ExportRecord, Id, Time, UserId
 from bot.storage.keys import Purpose
 
 _DROP_OUT = """
@@ -62,7 +62,7 @@ def _ticket(key: str, month: int, *user_ids: int) -> int:
     return int(keys.keyed_hash(key, f"{month}:{min(user_ids)}:{max(user_ids)}")[:15], 16)
 
 
-class DropoutLine(Line, tag="dropout"):
+class ExportedDropout(ExportRecord, tag="dropout"):
     table = "dropouts"
 
     guild_id: Id
@@ -70,7 +70,7 @@ class DropoutLine(Line, tag="dropout"):
     user_id: UserId
 
 
-class HiddenPairLine(Line, tag="hidden_pair"):
+class ExportedHiddenPair(ExportRecord, tag="hidden_pair"):
     table = "hidden_pairs"
 
     guild_id: Id

@@ -12,7 +12,7 @@ from bot.features.rankings import store
 from bot.features.rankings.careers import Career, performance
 from bot.features.rankings.ratings import RatedGame, Rating
 from bot.features.rankings.store import Booked
-from bot.games.model.achievements import ACHIEVEMENTS, CATALOGUE, Theatre
+from bot.games.model.achievements import ACHIEVEMENTS, CATALOGUE, AchievementScope
 from bot.games.model.match import Match
 from bot.games.model.origin import Unranked
 from bot.games.model.result import Credit
@@ -27,7 +27,7 @@ _VOIDED = "voided"  # as a career's catalogue: it is to be counted again
 # Nobody else is served while these are worked through.
 _REPLAYED_AT_ONCE, _RATED_AT_ONCE = 16, 100
 _CLOCK_SLACK_SECONDS = 60
-_STREAKS_THAT_EARN = [each.streak for each in ACHIEVEMENTS if each.streak and each.theatre is Theatre.PEOPLE]
+_STREAKS_THAT_EARN = [each.streak for each in ACHIEVEMENTS if each.streak and each.scope is AchievementScope.PEOPLE]
 
 
 def timer(kind: str, guild_id: int) -> Timer:
@@ -52,7 +52,7 @@ async def take_from_career(tx: Transaction, match: Match, seat: Seat) -> bool:
     )
     if not is_plain:
         career = career._replace(catalogue=_VOIDED)
-    elif me.theatre is Theatre.PEOPLE:
+    elif me.scope is AchievementScope.PEOPLE:
         career = career._replace(
             score=career.score.minus(match.score_for(seat)),
             streak=streaks.current,
@@ -93,15 +93,17 @@ async def rerate(db: Database, guild_id: int) -> None:
     """
     while True:
         async with db.snapshot() as snapshot:
-            era = await store.era(snapshot, guild_id)
-            games = await store.rated_games(snapshot, guild_id, era, since=0)
+            reset_count = await store.reset_count(snapshot, guild_id)
+            games = await store.rated_games(snapshot, guild_id, reset_count, since=0)
             rated = (await store.ratings(snapshot, guild_id)).keys()
         count = _Rerating()
         await count.add(games.values())
         async with db.transaction(guild_id) as tx:
-            if await store.era(tx, guild_id) != era:
+            if await store.reset_count(tx, guild_id) != reset_count:
                 return
-            latest = await store.rated_games(tx, guild_id, era, since=min(snapshot.now, tx.now) - _CLOCK_SLACK_SECONDS)
+            latest = await store.rated_games(
+                tx, guild_id, reset_count, since=min(snapshot.now, tx.now) - _CLOCK_SLACK_SECONDS
+            )
             await count.add(game for match_id, game in latest.items() if match_id not in games)
             stored = await store.ratings(tx, guild_id)
             if not rated <= stored.keys():  # somebody was erased meanwhile, so their games are under an alias now

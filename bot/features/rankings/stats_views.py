@@ -11,14 +11,14 @@ from bot.games.model.modes import TACTICS
 
 def stats_post(words: Wording, stats: Stats) -> Post:
     player, fields = words.name(stats.player), []
-    honours = [note.line(words) for note in stats.notes if not note.theatre]
+    honours = [note.line(words) for note in stats.notes if not note.scope]
     if stats.career.score.games or honours:
         career = join_lines(*_career_lines(words, stats), *honours)
     else:
         career = words.say(
             "{player} hasn't finished a game against a person here yet. Try `/challenge`.", player=player
         )
-    description = join_lines(career, _rating(words, stats), *(note.line(words) for note in stats.notes if note.theatre))
+    description = join_lines(career, _rating(words, stats), *(note.line(words) for note in stats.notes if note.scope))
     if stats.player.id != stats.caller.id and stats.career.score.games:
         score = running_score(words, player, words.name(stats.caller), stats.against_caller)
         fields.append(Field(words.say("Head to head"), score))
@@ -65,6 +65,6 @@ def _rating(words: Wording, stats: Stats) -> str | None:
 
 
 def _locked(words: Wording, achievement: Achievement, stats: Stats) -> str:
-    streak, _best = stats.streaks_in(achievement.theatre)
+    streak, _best = stats.streaks_in(achievement.scope)
     progress = f"**{streak}/{achievement.streak}**" if achievement.streak else None
     return join_sentences(achievement_line(words, achievement), progress)

@@ -16,7 +16,7 @@ from bot.games.store.matches import COUNTS_FOR_BOTH
 from bot.storage import members
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Count, Id, Line, Text
+from bot.storage.export import Count, ExportRecord, Id, Text
 from engine.cards import Seat, other
 
 Month = Annotated[int, Meta(ge=200001, le=899912)]
@@ -56,11 +56,11 @@ class Booked(NamedTuple):
     moved: bool
 
 
-async def era(db: Reader, guild_id: int) -> int:
+async def reset_count(db: Reader, guild_id: int) -> int:
     return await db.fetch_number("SELECT era FROM eras WHERE guild_id = ?", guild_id)
 
 
-async def begin_era(tx: Transaction, guild_id: int, number: int) -> None:
+async def set_reset_count(tx: Transaction, guild_id: int, number: int) -> None:
     sql = "INSERT INTO eras VALUES (?, ?) ON CONFLICT (guild_id) DO UPDATE SET era = excluded.era"
     await tx.execute(sql, guild_id, number)
     for table in ("standings", "ratings"):
@@ -154,7 +154,7 @@ async def count_rated_standings(tx: Transaction, guild_id: int, period: Period) 
         ) AS results
         WHERE credit <> '{Credit.LOSS_ONLY}' OR winner <> seat GROUP BY me, guild_id, mode
     """
-    await tx.execute(sql, *[guild_id, *period.span(tx.now), await era(tx, guild_id)] * 2)
+    await tx.execute(sql, *[guild_id, *period.span(tx.now), await reset_count(tx, guild_id)] * 2)
 
 
 async def drop_empty_standings(tx: Transaction, guild_id: int, user_id: int) -> None:
@@ -168,7 +168,7 @@ async def has_another_win(db: Reader, match: Match, winner: Seat, span: tuple[fl
     others = "id <> ? AND ended_at >= ? AND ended_at < ?"
     win = f"SELECT 1 FROM matches WHERE {_RANKED_PAIR} AND mode = ? AND {others}"
     pair = match.players[winner].id, match.players[other(winner)].id
-    rest = match.place.guild_id, match.result.era, match.terms.mode.key, match.id, *span
+    rest = match.place.guild_id, match.result.reset_count, match.terms.mode.key, match.id, *span
     sql = f"{win} AND winner = 0 UNION ALL {win} AND winner = 1 LIMIT 1"
     return bool(await db.fetch(sql, *pair, *rest, *reversed(pair), *rest))
 
@@ -193,24 +193,26 @@ async def save_ratings(tx: Transaction, guild_id: int, by_player: Mapping[int, R
     await tx.execute_many(_SAVE_RATING, rows)
 
 
-async def have_met(db: Reader, guild_id: int, in_era: int, pair: tuple[int, int]) -> bool:
+async def have_met(db: Reader, guild_id: int, reset_count: int, pair: tuple[int, int]) -> bool:
     """In a rated game that counted for both."""
     met = f"SELECT 1 FROM matches WHERE {_RANKED_PAIR} AND mode IN ({keys_ranked_by(Ranking.RATING)})"
     return bool(
-        await db.fetch(f"{met} UNION ALL {met} LIMIT 1", *pair, guild_id, in_era, *reversed(pair), guild_id, in_era)
+        await db.fetch(
+            f"{met} UNION ALL {met} LIMIT 1", *pair, guild_id, reset_count, *reversed(pair), guild_id, reset_count
+        )
     )
 
 
 async def meetings_within(
-    db: Reader, guild_id: int, in_era: int, pair: tuple[int, int], span: tuple[float, float]
+    db: Reader, guild_id: int, reset_count: int, pair: tuple[int, int], span: tuple[float, float]
 ) -> int:
     """Rated games that counted for both."""
     rated = f"mode IN ({keys_ranked_by(Ranking.RATING)}) AND ended_at >= ? AND ended_at < ?"
-    met, rest = f"SELECT COUNT(*) FROM matches WHERE {_RANKED_PAIR} AND {rated}", (guild_id, in_era, *span)
+    met, rest = f"SELECT COUNT(*) FROM matches WHERE {_RANKED_PAIR} AND {rated}", (guild_id, reset_count, *span)
     return await db.fetch_number(f"SELECT ({met}) + ({met})", *pair, *rest, *reversed(pair), *rest)
 
 
-async def rated_games(db: Reader, guild_id: int, in_era: int, since: float) -> dict[int, RatedGame]:
+async def rated_games(db: Reader, guild_id: int, reset_count: int, since: float) -> dict[int, RatedGame]:
     """By id, in the order in which they were rated."""
     sql = f"""
         SELECT id, challenger_id, opponent_id, winner, credit, discount, ended_at FROM matches
@@ -218,7 +220,7 @@ async def rated_games(db: Reader, guild_id: int, in_era: int, since: float) -> d
           AND mode IN ({keys_ranked_by(Ranking.RATING)})
         ORDER BY {_IN_ORDER}, id
     """
-    found = await db.fetch(sql, guild_id, since, in_era)
+    found = await db.fetch(sql, guild_id, since, reset_count)
     return {
         match_id: RatedGame((first, second), winner, Credit(credit), discount, Period.MONTH.key(ended_at))
         for match_id, first, second, winner, credit, discount, ended_at in found
@@ -241,14 +243,14 @@ async def own_data(db: Reader, user_id: int) -> dict[str, object]:
     return {"servers": servers}
 
 
-class EraLine(Line, tag="era"):
+class ExportedResetCount(ExportRecord, tag="era"):
     table = "eras"
 
     guild_id: Id
-    era: Count = 0
+    era: Count = 0  # the count of resets, under the name that it is stored and exported with
 
 
-class SeasonLine(Line, tag="season"):
+class ExportedSeason(ExportRecord, tag="season"):
     table = "seasons"
     guild_id: Id
     month: Month

@@ -17,5 +17,5 @@ async def _finish_forgetting(bot: Bot, timer: Timer) -> None:
 FEATURE = Feature(
     cogs=[Departures],
     jobs={store.KIND: _finish_forgetting},
-    lines=[store.DepartureLine, store.ForgettingLine],
+    lines=[store.ExportedDeparture, store.ExportedForgetting],
 )

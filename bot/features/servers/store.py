@@ -11,7 +11,7 @@ from bot.games.service.lifecycle import CLOCK
 from bot.storage import timers
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
-from bot.storage.export import Id, Line, Time
+from bot.storage.export import ExportRecord, Id, Time
 from bot.storage.timers import Timer
 
 KIND = "forget"  # of timer
@@ -148,14 +148,14 @@ async def _delete(tx: Transaction, guild_id: int, tables: Iterable[str]) -> None
         await tx.execute(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
 
 
-class DepartureLine(Line, tag="departure"):
+class ExportedDeparture(ExportRecord, tag="departure"):
     table = "departures"
 
     guild_id: Id
     departed_at: Time
 
 
-class ForgettingLine(Line, tag="forgetting"):
+class ExportedForgetting(ExportRecord, tag="forgetting"):
     """A `forget` that was under way."""
 
     table = "matches"  # it is stored only as a timer, and only while some of these are left
@@ -163,7 +163,7 @@ class ForgettingLine(Line, tag="forgetting"):
     guild_id: Id
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
         async for (guild_id,) in stream(f"SELECT guild_id FROM timers WHERE kind = '{KIND}' ORDER BY guild_id"):
             yield cls(guild_id)
 

@@ -15,7 +15,7 @@ from bot.core.refusals import BAD_OPTION, Refusal
 from bot.core.settings import LANGUAGES, LONGEST_TURN, OPTIONS, SHORTEST_TURN, THREADS, Pick, Settings
 from bot.core.times import read_time
 from bot.core.timezones import suggest_zones, zone_label, zones_meant
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.discord_ui.actions import MOST_CHOICES, action_of, choices_of, log_settings
 from bot.discord_ui.client import Cog
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
@@ -140,7 +140,7 @@ class ServerSettings(Cog):
             for feature in tx.features:
                 await feature.on_settings_changed(tx, action, before, changes.keys())
 
-    async def _check_channel(self, interaction: discord.Interaction, channel_id: int) -> Phrase | None:
+    async def _check_channel(self, interaction: discord.Interaction, channel_id: int) -> LazyText | None:
         """An option's channel does not say which server it is on, so Discord is asked. Returns any warning."""
         try:
             channel = await self.bot.channels.fetch_channel(channel_id)

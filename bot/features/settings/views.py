@@ -6,7 +6,7 @@ from typing import Any
 from bot.core.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
 from bot.core.settings import OPTIONS, Option, Pick, Settings
 from bot.core.timezones import is_bare_offset, local_time, zone_label
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from bot.games.model.modes import CLASSIC, MODES
 
 
@@ -15,7 +15,7 @@ def settings_post(
     values: Settings,
     *,
     changed: bool,
-    notes: Iterable[Phrase] = (),
+    notes: Iterable[LazyText] = (),
     now: float | None = None,
 ) -> Post:
     fields = tuple(_field(words, name, option, values, now) for name, option in OPTIONS.items())

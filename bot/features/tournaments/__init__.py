@@ -3,18 +3,18 @@
 from bot.core.context import Feature
 from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
-from bot.features.tournaments.jobs import attend, correct_announcement, give_results, show_that_time_is_up
+from bot.features.tournaments.jobs import correct_announcement, give_results, run_tournament, show_that_time_is_up
 
 FEATURE = Feature(
     cogs=[Tournaments],
     jobs={
-        store.KIND: attend,
+        store.KIND: run_tournament,
         store.TIME_IS_UP: show_that_time_is_up,
         store.CORRECTION: correct_announcement,
         store.RESULTS: give_results,
     },
-    subjects=[live_message.TournamentEvent],
-    lines=[export.TournamentLine],
+    subjects=[live_message.TournamentSource],
+    lines=[export.ExportedTournament],
     erase=service.erase,
     own_data=export.own_data,
     unreadable_in=store.unreadable_in,
@@ -23,9 +23,9 @@ FEATURE = Feature(
     on_game_voided=service.on_game_voided,
     on_ban=service.on_ban,
     on_rankings_changed=service.on_rankings_changed,
-    events_in=live_message.events_in,
-    events_awaited=live_message.events_awaited,
-    own_lines=live_message.own_lines,
+    tournaments_in=live_message.tournaments_in,
+    tournaments_awaited=live_message.tournaments_awaited,
+    summary_rows=live_message.summary_rows,
     board_heading=live_message.board_heading,
     stats_note=live_message.stats_note,
 )

@@ -17,7 +17,7 @@ from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_
 from bot.features.tournaments import arena_views, knockout_views, notices, questions, refusals, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
-from bot.features.tournaments.live_message import TournamentEvent
+from bot.features.tournaments.live_message import TournamentSource
 from bot.features.tournaments.model import (
     FEWEST_MINUTES,
     LONGEST_TOURNAMENT_NAME,
@@ -90,7 +90,7 @@ class Tournaments(Cog):
             holder = await store.progress(self.db.read(), held.holder)
             if not (holder.is_idle and interaction.permissions.manage_messages):
                 raise
-            question = partial(questions.calling_off(TournamentEvent(holder).view).render, now=self.bot.clock.now())
+            question = partial(questions.calling_off(TournamentSource(holder).view).render, now=self.bot.clock.now())
             await self.replies.private(interaction, partial(notices.in_the_way, question=question))
             return
         if when:
@@ -118,7 +118,7 @@ class Tournaments(Cog):
     @button("arena_table")
     async def whole_table(self, interaction: discord.Interaction, tournament_id: int) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        event = TournamentEvent(await store.progress(self.db.read(), await self._here(interaction, tournament_id)))
+        event = TournamentSource(await store.progress(self.db.read(), await self._here(interaction, tournament_id)))
         await self.replies.private(interaction, partial(arena_views.whole_table, event=event.view))
 
     @button("start")
@@ -156,7 +156,7 @@ class Tournaments(Cog):
     @button("withdraw_entry")
     async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
         progress = await service.may_withdraw(self.db.read(), action_of(interaction), tournament_id)
-        raise questions.withdrawing(TournamentEvent(progress).view).asked(self.bot.clock.now())
+        raise questions.withdrawing(TournamentSource(progress).view).asked(self.bot.clock.now())
 
     @button("withdraw_confirmed")
     async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
@@ -185,8 +185,8 @@ class Tournaments(Cog):
             await self.bot.live.answer(interaction, event)
 
 
-def _without_games(tournament: Tournament) -> TournamentEvent:
-    return TournamentEvent(Arena(tournament) if tournament.is_arena else Knockout(tournament))
+def _without_games(tournament: Tournament) -> TournamentSource:
+    return TournamentSource(Arena(tournament) if tournament.is_arena else Knockout(tournament))
 
 
 def _arena_minutes(format_: str | None, minutes: int | None) -> int | None:

@@ -31,15 +31,15 @@ from bot.games.model.modes import CLASSIC, MODES
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Id, Line, Secret, Text, Time, UserId
-from bot.storage.unreadable import UnreadableLine
+from bot.storage.export import ExportRecord, Id, Secret, Text, Time, UserId
+from bot.storage.unreadable import UnreadableRecord
 from engine.record import RecordError
 
 _Ids = Annotated[list[UserId], Meta(max_length=10_000)]  # people come and go in an arena
 _AT_ONCE = 100
 
 
-class TournamentLine(Line, tag="tournament", kw_only=True):
+class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
     table = "tournaments"
     lists_of_ids = ("entrants", "archived", "withdrawn", "without_threads", "regulars", "champions")
 
@@ -75,14 +75,14 @@ class TournamentLine(Line, tag="tournament", kw_only=True):
     edition: Annotated[int, Meta(ge=FIRST_EDITION, le=EDITION)] | None = None
 
     @classmethod
-    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[Line]:
+    async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
         last_id = 0
         while found := await store.read(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _AT_ONCE):
             for tournament_id, tournament in found.items():
                 if tournament:
                     yield cls._of(tournament, await live_store.find(db, tournament_id))
                 else:
-                    yield UnreadableLine("tournament", tournament_id)
+                    yield UnreadableRecord("tournament", tournament_id)
             last_id = max(found)
 
     @classmethod

@@ -19,10 +19,10 @@ from bot.discord_ui.sending.rate_limits import PER_BUCKET
 from bot.features.tournaments import arena_views, knockout_views, notices, running, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout, field_of
-from bot.features.tournaments.live_message import TournamentEvent
+from bot.features.tournaments.live_message import TournamentSource
 from bot.features.tournaments.model import Phase, Tournament
 from bot.features.tournaments.progress import Waiting
-from bot.games.service.live_messages import MatchSubject
+from bot.games.service.live_messages import MatchSource
 from bot.storage.timers import Timer
 
 _STOPS_THE_VISIT = (ErrorKind.PASSING, ErrorKind.CHANNEL_GONE)
@@ -31,7 +31,7 @@ _BETWEEN_RESULTS_SECONDS = 3
 _LAST_WORD_AGAIN_SECONDS = 15 * 60
 
 
-async def attend(bot: Bot, timer: Timer) -> float | None:
+async def run_tournament(bot: Bot, timer: Timer) -> float | None:
     # Read before the tournament is brought up to date, so that the visit acts on no moment that it has not seen.
     now = bot.clock.now()
     progress = await running.bring_up_to_date(bot.db, timer, bot.scheduler.connection.since(timer.guild_id))
@@ -46,7 +46,7 @@ async def attend(bot: Bot, timer: Timer) -> float | None:
     except SendFailed as failure:
         if failure.kind is not ErrorKind.CHANNEL_GONE:
             return now + (LEASE_SECONDS if failure.kind is ErrorKind.PASSING else _AFTER_REFUSAL_SECONDS)
-        await bot.live.lose(TournamentEvent(progress))
+        await bot.live.lose(TournamentSource(progress))
         return None
     began = tournament.started_at or tournament.closes_at
     if tournament.is_over and not tournament.announced and began <= now < began + DAY:
@@ -67,7 +67,7 @@ async def correct_announcement(bot: Bot, timer: Timer) -> float | None:
     if not tournament or not tournament.announcement_id:
         return None
     place = tournament.place
-    event = TournamentEvent(await store.progress(db, tournament))
+    event = TournamentSource(await store.progress(db, tournament))
     link = place.link(await live_store.live_id(db, tournament.id))
 
     def render(words: Wording) -> Post:
@@ -87,7 +87,7 @@ async def give_results(bot: Bot, timer: Timer) -> float | None:
     if not tournament or not isinstance(knockout := await store.progress(db, tournament), Knockout):
         return None
     place = tournament.place
-    view = TournamentEvent(knockout).view
+    view = TournamentSource(knockout).view
     for pairing, message_id in knockout.lines_owed_a_result():
         if not bot.channels.has_time_to_spare(place.channel_id):
             return bot.clock.now() + _BETWEEN_RESULTS_SECONDS
@@ -106,7 +106,7 @@ class _Visit:
         self._now = now
         self._progress = progress
         self._tournament = progress.tournament
-        self._event = TournamentEvent(progress)
+        self._event = TournamentSource(progress)
         self._view = self._event.view
         self._place = progress.tournament.place
         self._newest_thread = 0  # the number of the last that it has made for an arena
@@ -170,7 +170,7 @@ class _Visit:
         with suppress(SendFailed):
             for match in await store.refused_games(db, self._tournament.id):
                 if await self._bot.channels.is_locked(match.place.channel_id):
-                    await self._bot.live.lose(await MatchSubject.of(db, match))
+                    await self._bot.live.lose(await MatchSource.of(db, match))
 
     async def _has_room_to_replay(self, pairing: Waiting) -> bool:
         """A game that could not be shown is played again in the tournament's channel, unless that is no better."""

@@ -7,7 +7,7 @@ from bot.core.people import Action
 from bot.core.places import link
 from bot.core.post import Post, join_lines
 from bot.core.questions import Question
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import arena_views, knockout_views, notices, questions, service, store, views
@@ -15,7 +15,7 @@ from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import tournament_view
-from bot.games.hooks import Event
+from bot.games.hooks import ChannelTournament
 from bot.games.model.achievements import StatsNote
 from bot.games.model.match import Match, Status
 from bot.games.model.origin import Fixture
@@ -26,7 +26,7 @@ from bot.storage.database import Reader, Transaction
 _ARENA_EDIT_SECONDS = 5
 
 
-class TournamentEvent(Event):
+class TournamentSource(ChannelTournament):
     kind = store.KIND
 
     def __init__(self, progress: Knockout | Arena) -> None:
@@ -39,7 +39,7 @@ class TournamentEvent(Event):
             self.seconds_between_edits = _ARENA_EDIT_SECONDS
 
     @classmethod
-    async def load(cls, db: Reader, subject_id: int) -> "TournamentEvent | None":
+    async def load(cls, db: Reader, subject_id: int) -> "TournamentSource | None":
         tournament = await store.by_id(db, subject_id)
         return cls(await store.progress(db, tournament)) if tournament else None
 
@@ -56,10 +56,10 @@ class TournamentEvent(Event):
         write = arena_views.last_word if self.view.is_arena else knockout_views.last_word
         return write(words, self.view, link)
 
-    def own_line(self, user_id: int, link: str) -> Phrase | None:
+    def summary_row(self, user_id: int, link: str) -> LazyText | None:
         progress = self._progress
         if self.has_signed_up(user_id):
-            state: Phrase = partial(notices.has_joined, event=self.view)
+            state: LazyText = partial(notices.has_joined, event=self.view)
         elif isinstance(progress, Arena) and (standing := progress.standing_of(user_id)):
             is_waiting = progress.is_waiting(user_id)
             state = partial(
@@ -103,7 +103,7 @@ class TournamentEvent(Event):
         buttons = tuple(each for each in post.buttons if each != join)
         return post._replace(content=join_lines(views.own_name(words, self.view), headline), buttons=buttons)
 
-    def way_out(self) -> Question:
+    def resign_option(self) -> Question:
         return questions.withdrawing(self.view)
 
     def cost_of_calling_off(self, words: Wording) -> str:
@@ -116,28 +116,28 @@ class TournamentEvent(Event):
         return notices.summary(words, self.view, link)
 
 
-async def events_in(db: Reader, channel_id: int) -> list[TournamentEvent]:
+async def tournaments_in(db: Reader, channel_id: int) -> list[TournamentSource]:
     found = await store.active_in(db, channel_id) or await store.unseen_in(db, channel_id, since=db.now - DAY)
-    return [TournamentEvent(await store.progress(db, tournament)) for tournament in found]
+    return [TournamentSource(await store.progress(db, tournament)) for tournament in found]
 
 
-async def events_awaited(db: Reader, action: Action) -> list[TournamentEvent]:
+async def tournaments_awaited(db: Reader, action: Action) -> list[TournamentSource]:
     entered = await store.active_with(db, action.person.id)
     here = [each for each in entered if each.phase is Phase.RUNNING and each.place.guild_id == action.guild_id]
     under_way = [await store.progress(db, each) for each in here]
-    return [TournamentEvent(each) for each in under_way if each.is_waiting(action.person.id)]
+    return [TournamentSource(each) for each in under_way if each.is_waiting(action.person.id)]
 
 
-async def own_lines(db: Reader, action: Action) -> list[Phrase]:
+async def summary_rows(db: Reader, action: Action) -> list[LazyText]:
     lines = []
     for tournament in await store.active_with(db, action.person.id):
-        event = TournamentEvent(await store.progress(db, tournament))
-        if line := event.own_line(action.person.id, event.place.link(await live_store.live_id(db, event.id))):
+        event = TournamentSource(await store.progress(db, tournament))
+        if line := event.summary_row(action.person.id, event.place.link(await live_store.live_id(db, event.id))):
             lines.append(line)
     return lines
 
 
-async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
+async def board_heading(db: Reader, match: MatchView) -> LazyText | None:
     fixture = match.origin
     if not isinstance(fixture, Fixture) or not (messages := await live_store.find(db, fixture.tournament_id)):
         return None
@@ -146,7 +146,7 @@ async def board_heading(db: Reader, match: MatchView) -> Phrase | None:
         field = field_of(fixture.pairing, size)
         title = field == FINAL and match.outcome is not None and await _has_champion(db, fixture.tournament_id)
         return partial(knockout_views.board_heading, match=match, field=field, bracket_link=overview, gave_title=title)
-    if match.status is not Status.PLAYING and (event := await TournamentEvent.load(db, fixture.tournament_id)):
+    if match.status is not Status.PLAYING and (event := await TournamentSource.load(db, fixture.tournament_id)):
         return partial(arena_views.last_heading, match=match, event=event.view, table_link=overview)
     return partial(arena_views.heading_in_play, table_link=overview)
 

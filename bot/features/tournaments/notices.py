@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.core.people import Person
 from bot.core.post import Post, Render, join_lines, join_paragraphs, join_sentences
-from bot.core.wording import Phrase, Wording, mentions, moment
+from bot.core.wording import LazyText, Wording, mentions, moment
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.schedule import MOST_EMPTY_WEEKS, Schedule
 from bot.features.tournaments.views import join_button, kind, meets_anybody, own_name, why_it_is_off, without_threads
@@ -47,7 +47,7 @@ def you_called_off(words: Wording) -> Post:
     return Post(words.say("The tournament is off. I'll tell its entrants."))
 
 
-def summary(words: Wording, event: TournamentView, link: str, state: Phrase | None = None) -> str:
+def summary(words: Wording, event: TournamentView, link: str, state: LazyText | None = None) -> str:
     """In a line, with the viewer's own `state` if they have one."""
     if state:
         told = state(words)

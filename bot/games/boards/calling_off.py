@@ -2,7 +2,7 @@
 
 from bot.core.people import Person, Players
 from bot.core.post import join_paragraphs
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 
 
 def cost_of_game(words: Wording, players: Players) -> str:
@@ -22,7 +22,7 @@ def removed(words: Wording, moderator: Person, subject_id: int) -> str:
     )
 
 
-def with_challenges(words: Wording, cost: Phrase, count: int) -> str:
+def with_challenges(words: Wording, cost: LazyText, count: int) -> str:
     closing = words.plural("It also closes {n} challenge here.", "It also closes {n} challenges here.", count)
     return join_paragraphs(cost(words), closing if count else None)
 

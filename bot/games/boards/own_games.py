@@ -7,7 +7,7 @@ from typing import TypeAlias
 from bot.core.languages import translatable
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_sentences
 from bot.core.questions import Question, go_back_button
-from bot.core.wording import Phrase, Wording, moment
+from bot.core.wording import LazyText, Wording, moment
 from bot.games.model.counting import CountsFor
 from bot.games.model.terms import LEVELS, Terms
 from bot.games.model.visible import ChallengeView, MatchView
@@ -17,7 +17,7 @@ _MOST_LISTED = 15
 View: TypeAlias = ChallengeView | MatchView
 
 
-def own_games(words: Wording, games: list[tuple[View, str]], others: Sequence[Phrase] = ()) -> Post:
+def own_games(words: Wording, games: list[tuple[View, str]], others: Sequence[LazyText] = ()) -> Post:
     """`others` are the features' own lines."""
     rows = own_rows(words, games, _MOST_LISTED) + [line(words) for line in others]
     if not rows:
@@ -34,14 +34,14 @@ def own_rows(words: Wording, games: list[tuple[View, str]], most: int) -> list[s
     return rows
 
 
-def ask_before_leaving(words: Wording, ways_out: Sequence[Question], now: float) -> Post:
-    if len(ways_out) == 1:
-        return ways_out[0].render(words, now)
+def ask_before_leaving(words: Wording, resign_options: Sequence[Question], now: float) -> Post:
+    if len(resign_options) == 1:
+        return resign_options[0].render(words, now)
     rows = [words.say("Which do you want to give up?")]
     buttons = []
-    for number, way_out in enumerate(ways_out, 1):
-        rows.append(f"`{number}` {way_out.text(words)}")
-        confirm = way_out.confirm_button(words, now)
+    for number, resign_option in enumerate(resign_options, 1):
+        rows.append(f"`{number}` {resign_option.text(words)}")
+        confirm = resign_option.confirm_button(words, now)
         buttons.append(confirm._replace(label=f"{confirm.label} {number}"))
     return Post(join_lines(*rows), buttons=(*buttons, go_back_button(words)))
 

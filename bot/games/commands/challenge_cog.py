@@ -21,7 +21,7 @@ from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import Response
 from bot.games.boards import challenges, notices
 from bot.games.commands import showing
-from bot.games.commands.threads import with_room
+from bot.games.commands.threads import accept_with_thread
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match
 from bot.games.model.modes import MODE_NAMES, TACTICS, mode_named, usual_mode
@@ -30,9 +30,9 @@ from bot.games.model.refusals import BOT_CHALLENGE, NOBODY_ELSE_HERE, NOT_YOUR_C
 from bot.games.model.terms import LEVELS, PACES, Pace, Terms
 from bot.games.model.visible import match_view
 from bot.games.service import challenging, lookup, moves, pairing
-from bot.games.service.accepting import Room
+from bot.games.service.accepting import ThreadOptions
 from bot.games.service.challenging import AlreadyChallenged
-from bot.games.service.live_messages import ChallengeSubject
+from bot.games.service.live_messages import ChallengeSource
 from bot.games.store import matches
 from bot.storage import members
 from bot.storage.backend import StorageError
@@ -85,7 +85,7 @@ class Challenges(Cog):
             raise Refusal(OUTDATED)
         # Its answer stays in the thread, so its token will not lead to the challenge's message.
         action = replace(action_of(interaction), channel_id=interaction.channel.parent_id, token=None)
-        game = await self._challenge_anyone(action, Room(can_make_thread=True))
+        game = await self._challenge_anyone(action, ThreadOptions(can_make_thread=True))
         link = await lookup.link_to(self.db.read(), game)
         await self.replies.private(interaction, partial(challenges.looking_in_parent, link=link))
         await self.bot.live.repaint_soon(game.id)
@@ -113,8 +113,10 @@ class Challenges(Cog):
         if not (rival := await members.find(self.db.read(), action.guild_id, rival_id)):
             raise Refusal(OPPONENT_ERASED)
         terms = Terms(mode_named(mode), rounds or None, pace=pace)
-        room = Room(can_make_threads(interaction))
-        await self._make(interaction, partial(challenging.challenge, self.db, action, rival, terms, Friendly(), room))
+        thread_options = ThreadOptions(can_make_threads(interaction))
+        await self._make(
+            interaction, partial(challenging.challenge, self.db, action, rival, terms, Friendly(), thread_options)
+        )
 
     @button("step_up")
     async def step_up(self, interaction: discord.Interaction, match_id: int) -> None:
@@ -123,7 +125,7 @@ class Challenges(Cog):
     @button("accept")
     async def accept(self, interaction: discord.Interaction, challenge_id: int) -> None:
         accept = partial(challenging.accept, self.db, action_of(interaction), challenge_id)
-        match = await with_room(self.bot, interaction, accept)
+        match = await accept_with_thread(self.bot, interaction, accept)
         if is_click_in_private(interaction):
             await showing.show_after_question(self.bot, interaction, match)
         else:
@@ -142,7 +144,7 @@ class Challenges(Cog):
     @button("close_offer")
     async def close(self, interaction: discord.Interaction, challenge_id: int) -> None:
         closed = await challenging.decline(self.db, action_of(interaction), challenge_id)
-        await self.replies.private(interaction, ChallengeSubject(closed).render, edit=True)
+        await self.replies.private(interaction, ChallengeSource(closed).render, edit=True)
         await self.bot.live.repaint_soon(closed.id)
 
     @button("carry_on")
@@ -178,12 +180,14 @@ class Challenges(Cog):
         if alone_with_bot and not practice:
             raise Refusal(NOBODY_ELSE_HERE)
         rival, origin = person_of(user, interaction) if user else None, Practice() if practice else Friendly()
-        room = Room(can_make_threads(interaction))
-        await self._make(interaction, partial(challenging.challenge, self.db, action, rival, terms, origin, room))
+        thread_options = ThreadOptions(can_make_threads(interaction))
+        await self._make(
+            interaction, partial(challenging.challenge, self.db, action, rival, terms, origin, thread_options)
+        )
 
     async def _rematch(self, interaction: discord.Interaction, match_id: int, *, step_up: bool) -> None:
         rematch = partial(challenging.rematch, self.db, action_of(interaction), match_id, step_up)
-        await self._make(interaction, partial(with_room, self.bot, interaction, rematch), is_rematch=True)
+        await self._make(interaction, partial(accept_with_thread, self.bot, interaction, rematch), is_rematch=True)
 
     async def _make(
         self, interaction: discord.Interaction, make: Callable[[], Awaitable[AnyGame]], *, is_rematch: bool = False
@@ -192,15 +196,15 @@ class Challenges(Cog):
         if isinstance(game, Match):
             await showing.show(self.bot, interaction, game, new_message=True)
             return
-        subject, score = ChallengeSubject(game), None
+        source, score = ChallengeSource(game), None
         if is_rematch and game.opponent:
             with suppress(StorageError):  # the challenge is saved, so it is shown even without
                 score = await matches.score_between(
                     self.db.read(), game.place.guild_id, game.challenger.id, game.opponent.id
                 )
-        render = partial(challenges.invitation, challenge=subject.view, score=score) if score else None
+        render = partial(challenges.invitation, challenge=source.view, score=score) if score else None
         showing.prepare_faces(self.bot, game)
-        await self.bot.live.answer(interaction, subject, render, new_message=True)
+        await self.bot.live.answer(interaction, source, render, new_message=True)
         if Response.to(interaction).forced_private:
             await challenging.close(self.db, game, ChallengeStatus.HIDDEN)  # its message will say why
         elif not game.opponent and (note := await self._note_on_any_wait(game)):
@@ -209,8 +213,8 @@ class Challenges(Cog):
     async def _find_game_from_private(self, interaction: discord.Interaction) -> None:
         """Answer in private and post by channel, since a public answer would look like a reply to a deleted message."""
         action = replace(action_of(interaction), token=None)  # its answer will not be the challenge's message
-        room = Room(can_make_threads(interaction))
-        game = await self._despite_a_deleted_one(partial(self._challenge_anyone, action, room))
+        thread_options = ThreadOptions(can_make_threads(interaction))
+        game = await self._despite_a_deleted_one(partial(self._challenge_anyone, action, thread_options))
         if isinstance(game, Match):
             await self.replies.private(interaction, partial(notices.go_to_board, match=match_view(game), live_id=None))
             await showing.post_board(self.bot, game)
@@ -218,9 +222,9 @@ class Challenges(Cog):
             await self.replies.private(interaction, await self._note_on_any_wait(game) or challenges.has_an_opponent)
             await showing.post_challenge(self.bot, interaction, game)
 
-    async def _challenge_anyone(self, action: Action, room: Room) -> AnyGame:
+    async def _challenge_anyone(self, action: Action, thread_options: ThreadOptions) -> AnyGame:
         terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))
-        return await challenging.challenge(self.db, action, None, terms, Friendly(), room)
+        return await challenging.challenge(self.db, action, None, terms, Friendly(), thread_options)
 
     async def _note_on_any_wait(self, challenge: Challenge) -> Render | None:
         db = self.db.read()

@@ -22,7 +22,7 @@ from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
 from bot.games.boards.own_games import own_games
 from bot.games.commands import sharing, showing
-from bot.games.commands.threads import with_room
+from bot.games.commands.threads import accept_with_thread
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import seat_of
@@ -45,7 +45,7 @@ class Games(Cog):
     async def flip(self, interaction: discord.Interaction) -> None:
         flip = partial(moves.typed_flip, self.db, self._move_of(interaction))
         try:
-            moved = await with_room(self.bot, interaction, flip)
+            moved = await accept_with_thread(self.bot, interaction, flip)
         except MustChoose:
             await showing.show_status(self.bot, interaction)
         except OpenChallenge as found:
@@ -64,7 +64,7 @@ class Games(Cog):
     async def games(self, interaction: discord.Interaction) -> None:
         self.bot.gate.limit_costly_work(interaction)
         db, action = self.db.read(), action_of(interaction)
-        found, others = await lookup.open_games(db, action), await lookup.own_lines(db, action)
+        found, others = await lookup.open_games(db, action), await lookup.summary_rows(db, action)
         await self.replies.private(interaction, partial(own_games, games=found, others=others))
 
     @app_commands.command(description=_("Give up your game, as a loss"))

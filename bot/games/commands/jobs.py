@@ -30,7 +30,7 @@ from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import match_view
 from bot.games.service import challenging, lifecycle
 from bot.games.service.accepting import CALLS
-from bot.games.service.live_messages import MatchSubject
+from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
 from bot.storage import restores, timers
 from bot.storage.database import Database, Reader, Transaction
@@ -56,7 +56,7 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
         await repaint()  # nobody's time runs out on a board that has not been tried
         moved = after_deadline(match, db.now, connected_since)
         if not moved.is_open or (match.to_move and moved.next_round > match.next_round):  # neither can be undone
-            await bot.live.check_channel(await MatchSubject.of(db, match))
+            await bot.live.check_channel(await MatchSource.of(db, match))
 
     async with bot.db.transaction(scope_of(found)) as tx:
         if not (before := await matches.by_id(tx, timer.subject_id)):
@@ -64,8 +64,8 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
         game = await _tick(tx, before, connected_since)
     await repaint()
     if isinstance(before, Match) and isinstance(game, Match):
-        subject = MatchSubject(game, match_view(game))
-        await _tell_of(bot, before, subject)
+        source = MatchSource(game, match_view(game))
+        await _tell_of(bot, before, source)
         if game.terms.is_slow:
             return await _ping(bot, game.id)
     return next_attention(game)
@@ -76,9 +76,9 @@ async def call_player(bot: Bot, timer: Timer) -> float | None:
     match = await matches.match_by_id(db, timer.subject_id)
     if not match or not match.is_open or match.seats[seat].moved:
         return None
-    subject = MatchSubject(match, match_view(match))
-    render = partial(notices.game_has_begun, match=subject.view, seat=seat)
-    was_taken = await bot.live.post_notice(subject, subject.notice(Role.TURN_NOTICE, (seat,)), render)
+    source = MatchSource(match, match_view(match))
+    render = partial(notices.game_has_begun, match=source.view, seat=seat)
+    was_taken = await bot.live.post_notice(source, source.notice(Role.TURN_NOTICE, (seat,)), render)
     return None if was_taken else db.now + LEASE_SECONDS
 
 
@@ -113,7 +113,9 @@ async def _call_off_in_silence(db: Database, match: Match) -> float | None:
     async with db.transaction(scope_of(match)) as tx:
         if await matches.match_by_id(tx, match.id) != match:  # somebody may just have taken it up
             return tx.now
-        await lifecycle.save_quietly(tx, await lifecycle.booked(tx, match.called_off(Cause.LEFT_BEHIND, tx.now)))
+        await lifecycle.save_quietly(
+            tx, await lifecycle.run_finish_hooks(tx, match.called_off(Cause.LEFT_BEHIND, tx.now))
+        )
         return None
 
 
@@ -144,20 +146,20 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
     return await lifecycle.save(tx, moved, repaint_in=0)
 
 
-async def _tell_of(bot: Bot, before: Match, subject: MatchSubject) -> None:
+async def _tell_of(bot: Bot, before: Match, source: MatchSource) -> None:
     """The board says the same, so most of these are not tried again."""
-    match, view = subject.match, subject.view
+    match, view = source.match, source.view
     was_reminded = before.clock.reminded and before.next_round == match.next_round
     if match.clock.reminded and not was_reminded:
         reminder = partial(notices.reminder, match=view)
-        was_taken = await bot.live.post_notice(subject, subject.notice(Role.WAIT_NOTICE), reminder)
+        was_taken = await bot.live.post_notice(source, source.notice(Role.WAIT_NOTICE), reminder)
         if not was_taken and match.waits_for_somebody_to_come:
-            async with bot.db.transaction(subject.scope) as tx:
+            async with bot.db.transaction(source.scope) as tx:
                 await live_store.failed(tx, match.id)  # so the wait begins again, and with it the ping
     seats = tuple(seat for seat in SEATS if match.seats[seat].timed_out and not before.seats[seat].timed_out)
     if seats and match.is_open:
         render = partial(notices.put_on_auto, match=view, seats=seats)
-        await bot.live.post_notice(subject, subject.notice(Role.AUTO_NOTICE, seats), render)
+        await bot.live.post_notice(source, source.notice(Role.AUTO_NOTICE, seats), render)
 
 
 async def _ping(bot: Bot, match_id: int) -> float | None:
@@ -167,11 +169,11 @@ async def _ping(bot: Bot, match_id: int) -> float | None:
         return None
     if not (seats := tuple(seat for seat, at in pings_owed(seen).items() if at <= db.now)):
         return next_attention(seen)
-    subject = MatchSubject(seen, match_view(seen))
-    render = partial(notices.your_move if seen.is_open else notices.game_over, match=subject.view, seats=seats)
-    if not await bot.live.post_notice(subject, subject.notice(Role.TURN_NOTICE, seats), render):
+    source = MatchSource(seen, match_view(seen))
+    render = partial(notices.your_move if seen.is_open else notices.game_over, match=source.view, seats=seats)
+    if not await bot.live.post_notice(source, source.notice(Role.TURN_NOTICE, seats), render):
         return db.now + _PING_AGAIN_SECONDS
-    async with bot.db.transaction(subject.scope) as tx:
+    async with bot.db.transaction(source.scope) as tx:
         if match := await matches.match_by_id(tx, match_id):
             for seat in seats:
                 match = match.with_player(seat, pinged_in=round_to_announce(seen))

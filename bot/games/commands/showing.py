@@ -15,13 +15,13 @@ from bot.discord_ui.sending.errors import SendFailed
 from bot.games import hooks
 from bot.games.boards import notices
 from bot.games.boards.board import interlude
-from bot.games.hooks import Event
+from bot.games.hooks import ChannelTournament
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match, scope_of
 from bot.games.model.visible import match_view
 from bot.games.service import lifecycle, lookup
 from bot.games.service.lifecycle import Moved
-from bot.games.service.live_messages import ChallengeSubject, GameSubject, MatchSubject
+from bot.games.service.live_messages import ChallengeSource, GameSource, MatchSource
 from bot.games.service.lookup import TooLate
 from bot.games.store import matches
 from bot.storage.backend import StorageError
@@ -39,29 +39,29 @@ async def show(
     place = game.place
     if isinstance(game, Challenge):
         prepare_faces(bot, game)
-        subject: GameSubject = ChallengeSubject(game)
+        source: GameSource = ChallengeSource(game)
     else:
-        subject = await MatchSubject.of(bot.db.read(), game, seen_on=guild_id_of(interaction))
-    if isinstance(subject, MatchSubject) and place.channel_id != interaction.channel_id and not place.is_private:
-        await _point_to_thread(bot, interaction, subject)
+        source = await MatchSource.of(bot.db.read(), game, seen_on=guild_id_of(interaction))
+    if isinstance(source, MatchSource) and place.channel_id != interaction.channel_id and not place.is_private:
+        await _point_to_thread(bot, interaction, source)
         return
-    render: Render = subject.render
+    render: Render = source.render
     if place.is_private and not is_click(interaction):  # it must not hide a game whose clock is running
         render = await with_pointer(bot, interaction, render)
-    if isinstance(subject, MatchSubject) and place.is_outside_servers and not place.is_private and not new_message:
-        render = _with_missed_rounds(subject, prepared.messages if prepared else await bot.live.of(subject), render)
+    if isinstance(source, MatchSource) and place.is_outside_servers and not place.is_private and not new_message:
+        render = _with_missed_rounds(source, prepared.messages if prepared else await bot.live.of(source), render)
     is_new = isinstance(game, Match) and game.dealt_by(interaction.id)
     first = None
-    has_nothing_added = render == subject.render
-    if isinstance(subject, MatchSubject) and subject.match.interlude_seconds and has_nothing_added:
-        first = Interlude(partial(interlude, match=subject.view), subject.match.interlude_seconds)
+    has_nothing_added = render == source.render
+    if isinstance(source, MatchSource) and source.match.interlude_seconds and has_nothing_added:
+        first = Interlude(partial(interlude, match=source.view), source.match.interlude_seconds)
     shown = await bot.live.answer(
-        interaction, subject, render, new_message=new_message, warn=is_new, interlude=first, prepared=prepared
+        interaction, source, render, new_message=new_message, warn=is_new, interlude=first, prepared=prepared
     )
     if first and shown and shown.rests_until:
         # Its timer may belong to another process, which would not hear of it in time. A shutdown waits for this too.
         await bot.clock.sleep(first.seconds)
-        await bot.scheduler.run_now(live_store.repaint_timer(subject.no_messages()))
+        await bot.scheduler.run_now(live_store.repaint_timer(source.no_messages()))
 
 
 async def show_move(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
@@ -73,18 +73,18 @@ async def post_challenge(bot: Bot, interaction: discord.Interaction, challenge: 
 
     The scheduler posts it, so that one which finds its opponent while the channel is busy is never posted at all.
     """
-    subject = ChallengeSubject(challenge)
+    source = ChallengeSource(challenge)
     prepare_faces(bot, challenge)
     await bot.live.repaint_soon(challenge.id)
-    await bot.scheduler.run_now(live_store.repaint_timer(subject.no_messages()))
-    if (await bot.live.of(subject)).forbidden:
-        await bot.live.answer(interaction, subject, new_message=True)
+    await bot.scheduler.run_now(live_store.repaint_timer(source.no_messages()))
+    if (await bot.live.of(source)).forbidden:
+        await bot.live.answer(interaction, source, new_message=True)
 
 
 async def post_board(bot: Bot, match: Match) -> None:
     """Post a first board at the bottom of its channel. If that fails, its challenge's message becomes the board."""
     try:
-        await bot.live.post_anew(await MatchSubject.of(bot.db.read(), match))
+        await bot.live.post_anew(await MatchSource.of(bot.db.read(), match))
     except SendFailed:
         await bot.live.repaint_soon(match.id)
 
@@ -103,8 +103,8 @@ async def show_after_question(bot: Bot, interaction: discord.Interaction, match:
     elif place.is_outside_servers and place.channel_id == interaction.channel_id:
         await show(bot, interaction, match, new_message=True)  # the board's own token may be dead
     else:
-        subject = MatchSubject(match, match_view(match))
-        render = partial(notices.go_to_board, match=subject.view, live_id=(await bot.live.of(subject)).live_id)
+        source = MatchSource(match, match_view(match))
+        render = partial(notices.go_to_board, match=source.view, live_id=(await bot.live.of(source)).live_id)
         await bot.replies.private(interaction, render, edit=True)
         await bot.live.repaint_soon(match.id)
 
@@ -115,10 +115,10 @@ async def show_typed_flip(bot: Bot, interaction: discord.Interaction, moved: Mov
     if not match.flipped_cards or match.dealt_by(interaction.id):
         await show_move(bot, interaction, moved)
     else:
-        subject = MatchSubject(match, match_view(match))
-        line = partial(notices.first_flip, match=subject.view)
+        source = MatchSource(match, match_view(match))
+        line = partial(notices.first_flip, match=source.view)
         await bot.live.answer(
-            interaction, subject, line, notice=subject.notice(Role.WAIT_NOTICE), prepared=moved.prepared
+            interaction, source, line, notice=source.notice(Role.WAIT_NOTICE), prepared=moved.prepared
         )
 
 
@@ -144,14 +144,14 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
     action = action_of(interaction)
     game = own = await lookup.game_meant(db, action, lookup.FOR_STATUS)
     is_own_board_here = own is not None and own.place.channel_id == action.channel_id
-    on_show = await hooks.awaited_by(db, action)
+    on_show = await hooks.tournaments_awaited_by(db, action)
     if not own and not on_show:
         game = await matches.playing_in(db, action.channel_id)
     # Somebody with an ordinary game here has not asked about the channel's tournaments.
     if not (own and is_own_board_here and not own.origin.is_in_tournament):
-        find_events = hooks.on_in if game else hooks.to_show_in
+        find_tournaments = hooks.tournaments_on_in if game else hooks.tournaments_to_show_in
         awaited_ids = {each.id for each in on_show}
-        on_show += [each for each in await find_events(db, action.channel_id) if each.id not in awaited_ids]
+        on_show += [each for each in await find_tournaments(db, action.channel_id) if each.id not in awaited_ids]
     if not game and not on_show and not (game := await matches.practice_of(db, action.guild_id, action.person.id)):
         raise await lookup.no_game(db, action)
     bot.gate.limit_costly_work(interaction)
@@ -163,9 +163,9 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
                 await lifecycle.expect_answer(tx, action, game)
         await show(bot, interaction, game)
     elif isinstance(game, Match):
-        subject = await MatchSubject.of(db, game)
+        source = await MatchSource.of(db, game)
         copy: Render = partial(
-            notices.spectators_copy, match=subject.view, live_id=await live_store.live_id(db, game.id)
+            notices.spectators_copy, match=source.view, live_id=await live_store.live_id(db, game.id)
         )
         render = copy if own else await with_pointer(bot, interaction, copy)
         await bot.replies.private(interaction, render, pictures=game.place.settings.pictures)
@@ -174,9 +174,9 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
         await bot.replies.private(interaction, await with_pointer(bot, interaction, copies.pop(0)))
     for copy in copies:
         await bot.replies.add(interaction, copy)
-    for event in on_show:
-        if not event.is_over:
-            await bot.live.repaint_soon(event.id, even_if_current=True)
+    for tournament in on_show:
+        if not tournament.is_over:
+            await bot.live.repaint_soon(tournament.id, even_if_current=True)
 
 
 async def with_pointer(bot: Bot, interaction: discord.Interaction, render: Render) -> Render:
@@ -188,26 +188,26 @@ async def with_pointer(bot: Bot, interaction: discord.Interaction, render: Rende
     return partial(notices.with_pointer, render=render, link=link) if link else render
 
 
-async def _try_again_if_refused(bot: Bot, event: Event) -> None:
-    if (await bot.live.of(event)).forbidden:
-        async with bot.db.transaction(event.scope) as tx:
-            await event.try_again(tx)
+async def _try_again_if_refused(bot: Bot, tournament: ChannelTournament) -> None:
+    if (await bot.live.of(tournament)).forbidden:
+        async with bot.db.transaction(tournament.scope) as tx:
+            await tournament.try_again(tx)
 
 
-def _with_missed_rounds(subject: MatchSubject, before: MessageSet, render: Render) -> Render:
+def _with_missed_rounds(source: MatchSource, before: MessageSet, render: Render) -> Render:
     """Outside servers a board stands still once its token is dead, and the game goes on without it."""
-    live, just_settled = before.live, 1 if subject.match.play.just_played else 0
-    if not before.forbidden or not live or subject.view.rounds_played - live.round <= just_settled:
+    live, just_settled = before.live, 1 if source.match.play.just_played else 0
+    if not before.forbidden or not live or source.view.rounds_played - live.round <= just_settled:
         return render
-    return partial(notices.with_missed_rounds, render=render, match=subject.view, last_shown=live.round)
+    return partial(notices.with_missed_rounds, render=render, match=source.view, last_shown=live.round)
 
 
-async def _point_to_thread(bot: Bot, interaction: discord.Interaction, subject: MatchSubject) -> None:
+async def _point_to_thread(bot: Bot, interaction: discord.Interaction, source: MatchSource) -> None:
     """The game has gone to a thread, where the scheduler posts its board."""
-    render = partial(notices.thread_link, match=subject.view._replace(heading=None))
-    if interaction.message and interaction.message.id == subject.place.channel_id and not subject.is_over:
-        is_new = subject.match.dealt_by(interaction.id)
-        await bot.live.answer(interaction, subject, render, notice=subject.notice(Role.THREAD_LINK), warn=is_new)
+    render = partial(notices.thread_link, match=source.view._replace(heading=None))
+    if interaction.message and interaction.message.id == source.place.channel_id and not source.is_over:
+        is_new = source.match.dealt_by(interaction.id)
+        await bot.live.answer(interaction, source, render, notice=source.notice(Role.THREAD_LINK), warn=is_new)
     else:
         await bot.replies.private(interaction, render)
-        await bot.live.repaint_soon(subject.id)
+        await bot.live.repaint_soon(source.id)

@@ -19,7 +19,7 @@ from bot.games.boards.challenges import thread_name
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.service import challenging, pairing
-from bot.games.service.accepting import NeedsThread, Room
+from bot.games.service.accepting import NeedsThread, ThreadOptions
 from bot.games.service.pairing import Pair
 from bot.games.store import matches
 from bot.storage.timers import Timer
@@ -31,20 +31,22 @@ _MESSAGE_SECONDS = 0.5  # for a challenge whose message is still on its way
 _NO_ROOM_SECONDS = 15
 
 
-async def with_room(bot: Bot, interaction: discord.Interaction, accept: Callable[[Room], Awaitable[T]]) -> T:
+async def accept_with_thread(
+    bot: Bot, interaction: discord.Interaction, accept: Callable[[ThreadOptions], Awaitable[T]]
+) -> T:
     """The thread comes before the game, so that if Discord refuses it the challenge is still open."""
     try:
-        return await accept(Room(can_make_threads(interaction)))
+        return await accept(ThreadOptions(can_make_threads(interaction)))
     except NeedsThread as needed:
         challenge = needed.challenge
     message_id, clicked = await live_store.live_id(bot.db.read(), challenge.id), interaction.message
     if not message_id and clicked and clicked.id > challenge.id:
         message_id = clicked.id  # a crash has kept the challenge's message from being noted
     try:
-        room = await _thread_on(bot, challenge, message_id) if message_id else Room()
+        thread_options = await _thread_on(bot, challenge, message_id) if message_id else ThreadOptions()
     except SendFailed as failure:
         return await _without_thread(bot, challenge, accept, failure)
-    return await accept(room)
+    return await accept(thread_options)
 
 
 async def pair_up(bot: Bot, timer: Timer) -> float | None:
@@ -65,7 +67,7 @@ async def archive(bot: Bot, timer: Timer) -> float | None:
     if await matches.playing_in(db, thread_id) or await matches.challenges_in(db, thread_id):
         return None
     try:
-        if not await hooks.on_in(db, thread_id):
+        if not await hooks.tournaments_on_in(db, thread_id):
             await refusal_of(bot.channels.archive(thread_id))
     except SendFailed:
         return db.now + LEASE_SECONDS
@@ -75,31 +77,31 @@ async def archive(bot: Bot, timer: Timer) -> float | None:
 async def _seat(bot: Bot, pair: Pair) -> bool:
     """False if the message that its thread needs is not yet there."""
     try:
-        await pairing.begin(bot.db, pair, Room(pair.can_use_threads))
+        await pairing.begin(bot.db, pair, ThreadOptions(pair.can_use_threads))
         return True
     except NeedsThread as needed:
         challenge = needed.challenge
     if not (message_id := await live_store.live_id(bot.db.read(), challenge.id)):
         return False
     try:
-        room = await _thread_on(bot, challenge, message_id)
+        thread_options = await _thread_on(bot, challenge, message_id)
     except SendFailed as failure:
         if failure.kind is ErrorKind.NEEDS_NEW_MESSAGE:  # somebody has deleted the challenge
             await challenging.close(bot.db, challenge, ChallengeStatus.SUPERSEDED)
         elif failure.kind is not ErrorKind.PASSING:
             await pairing.do_without_threads(bot.db, pair)
             return True
-        room = Room()  # the channel itself, if that will do
-    await pairing.begin(bot.db, pair, room)
+        thread_options = ThreadOptions()  # the channel itself, if that will do
+    await pairing.begin(bot.db, pair, thread_options)
     return True
 
 
 async def _without_thread(
-    bot: Bot, challenge: Challenge, accept: Callable[[Room], Awaitable[T]], failure: SendFailed
+    bot: Bot, challenge: Challenge, accept: Callable[[ThreadOptions], Awaitable[T]], failure: SendFailed
 ) -> T:
     """In the channel itself, if that will do. If not, and the failure will pass, say when to accept again."""
     try:
-        return await accept(Room())
+        return await accept(ThreadOptions())
     except Refusal as refusal:
         if refusal.text not in _FOR_WANT_OF_A_THREAD or failure.kind is not ErrorKind.PASSING:
             raise
@@ -112,8 +114,8 @@ async def _without_thread(
         raise Refusal(refusals.THREADS_USED_UP, again=again, lapses=lapses) from None
 
 
-async def _thread_on(bot: Bot, challenge: Challenge, message_id: int) -> Room:
+async def _thread_on(bot: Bot, challenge: Challenge, message_id: int) -> ThreadOptions:
     assert challenge.opponent
     place, name = challenge.place, partial(thread_name, players=(challenge.challenger, challenge.opponent))
     await bot.channels.open_thread(place.channel_id, message_id, name, place.words, slow=challenge.terms.is_slow)
-    return Room(challenge_id=challenge.id, thread_id=message_id)
+    return ThreadOptions(challenge_id=challenge.id, thread_id=message_id)

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.languages import translatable
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from bot.games.model.story import Story
 from engine.cards import Seat, digest
 from engine.game import Ending, Outcome
@@ -17,7 +17,7 @@ _WELL_BEHIND = 0.45
 _SHORT_OF_CARDS = (Ending.TOO_FEW_CARDS, Ending.OUT_OF_CARDS)
 
 
-class Theatre(Enum):
+class AchievementScope(Enum):
     """Where an achievement is earned."""
 
     PEOPLE = auto()
@@ -31,7 +31,7 @@ class Performance(NamedTuple):
     story: Story
     seat: Seat
     streak: int = 0  # wins in a row, this game included
-    theatre: Theatre = Theatre.PEOPLE
+    scope: AchievementScope = AchievementScope.PEOPLE
     mode: str = "classic"  # its key
     level: Level | None = None  # the bot's
     moved: bool = True  # or else only the clock moved for them, as it can in a stored game
@@ -58,8 +58,8 @@ class Performance(NamedTuple):
 class StatsNote(NamedTuple):
     """A line that a feature adds to a player's `/stats`, with their streaks if it has a theatre of its own."""
 
-    line: Phrase
-    theatre: Theatre | None = None
+    line: LazyText
+    scope: AchievementScope | None = None
     streaks: tuple[int, int] = (0, 0)  # the current one and the best
 
 
@@ -70,16 +70,16 @@ class Achievement(NamedTuple):
     description: str
     share: float  # of games in which a player does this, from `simulate --achievements` or scripts/rarity.py
     deed: Callable[[Performance], bool] = lambda me: True
-    theatre: Theatre = Theatre.PEOPLE
+    scope: AchievementScope = AchievementScope.PEOPLE
     streak: int = 0  # the wins, or in the daily deal the days, that it takes in a row
     mode: str | None = None  # its key. None is any
 
     @property
     def is_in_classic(self) -> bool:
-        return self.theatre is Theatre.PEOPLE and self.mode is None
+        return self.scope is AchievementScope.PEOPLE and self.mode is None
 
     def met_by(self, me: Performance) -> bool:
-        is_the_place = me.theatre is self.theatre and self.mode in (None, me.mode)
+        is_the_place = me.scope is self.scope and self.mode in (None, me.mode)
         return me.moved and is_the_place and me.streak >= self.streak and self.deed(me)
 
 
@@ -214,7 +214,7 @@ ACHIEVEMENTS = (
         translatable("Beat the Recruit in a full game, without Auto."),
         0.78,
         lambda me: me.won and me.level is Level.RECRUIT,
-        Theatre.BOT,
+        AchievementScope.BOT,
     ),
     Achievement(
         "beat_captain",
@@ -223,7 +223,7 @@ ACHIEVEMENTS = (
         translatable("Beat the Captain in a full game, without Auto."),
         0.491,
         lambda me: me.won and me.level is Level.CAPTAIN,
-        Theatre.BOT,
+        AchievementScope.BOT,
     ),
     Achievement(
         "beat_general",
@@ -232,7 +232,7 @@ ACHIEVEMENTS = (
         translatable("Beat the General in a full game, without Auto."),
         0.26,
         lambda me: me.won and me.level is Level.GENERAL,
-        Theatre.BOT,
+        AchievementScope.BOT,
     ),
     Achievement(
         "three_days",
@@ -240,7 +240,7 @@ ACHIEVEMENTS = (
         translatable("On Duty"),
         translatable("Reach a daily streak of three days."),
         0.922,
-        theatre=Theatre.DAILY,
+        scope=AchievementScope.DAILY,
         streak=3,
     ),
     Achievement(
@@ -249,7 +249,7 @@ ACHIEVEMENTS = (
         translatable("Campaigner"),
         translatable("Reach a daily streak of 14 days."),
         0.588,
-        theatre=Theatre.DAILY,
+        scope=AchievementScope.DAILY,
         streak=14,
     ),
     Achievement(
@@ -258,7 +258,7 @@ ACHIEVEMENTS = (
         translatable("Old Guard"),
         translatable("Reach a daily streak of 30 days."),
         0.306,
-        theatre=Theatre.DAILY,
+        scope=AchievementScope.DAILY,
         streak=30,
     ),
 )

@@ -71,4 +71,4 @@ class GameResult(NamedTuple):
     daily_streak: int = 0  # days in a row
     rating_changes: tuple[Change, Change] | None = None
     discount: float = 0.0  # of a ranked game: the share of its weight that a new account takes off
-    era: int | None = None  # of a ranked game: how often its server's rankings had been reset
+    reset_count: int | None = None  # of a ranked game: how often its server's rankings had been reset

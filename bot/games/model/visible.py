@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.core.people import Action, Person
 from bot.core.places import Place
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.counting import CountsFor
 from bot.games.model.deadlines import deadline, wait_ends, wait_seconds
@@ -76,7 +76,7 @@ class MatchView(NamedTuple):
     counts_for: CountsFor
     daily_score: DailyScore | None
     record: GameRecord | None  # the decks and the secret
-    heading: Phrase | None = None  # what another feature puts above its board
+    heading: LazyText | None = None  # what another feature puts above its board
     step_up: Terms | None = None  # what its players may be ready for
 
     @property

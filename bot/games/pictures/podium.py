@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.people import Person
 from bot.core.post import Picture
-from bot.core.wording import Phrase, Wording
+from bot.core.wording import LazyText, Wording
 from bot.games.pictures import alt_text, shapes
 from bot.games.pictures.canvas import HEIGHT, MIDDLE, WIDTH, Box, Canvas, Tile
 from bot.games.pictures.frame import Frame, picture
@@ -24,7 +24,7 @@ _CONFETTI = 44
 class Step(NamedTuple):
     place: int
     people: Sequence[Person]  # who share it
-    score: Phrase
+    score: LazyText
 
 
 def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:

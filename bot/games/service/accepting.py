@@ -28,7 +28,7 @@ _STILL_LOOKING_SECONDS = 30
 _BOARD_SECONDS = 1  # so that the ping stands beneath it
 
 
-class Room(NamedTuple):
+class ThreadOptions(NamedTuple):
     """What Discord allows where a challenge is being accepted."""
 
     can_make_thread: bool = False
@@ -61,7 +61,7 @@ def require_open(challenge: Challenge, now: float) -> None:
         raise Closed(refusals.CHALLENGE_CLOSED)
 
 
-async def begin(tx: Transaction, action: Action, challenge: Challenge, room: Room) -> Match:
+async def begin(tx: Transaction, action: Action, challenge: Challenge, thread_options: ThreadOptions) -> Match:
     """Seat whoever takes it up, find the game a place and deal it. The caller saves it."""
     require_open(challenge, tx.now)
     is_practice = challenge.origin.is_against_bot
@@ -72,7 +72,7 @@ async def begin(tx: Transaction, action: Action, challenge: Challenge, room: Roo
         challenge = replace(challenge, opponent=action.person)
         await members.save(tx, challenge.place.guild_id, action.person)
         await barriers.forget_ping(tx, challenge.challenger.id, action.person.id)
-    place = challenge.place if challenge.place.is_private else await _place_for(tx, action, challenge, room)
+    place = challenge.place if challenge.place.is_private else await _place_for(tx, action, challenge, thread_options)
     match = Match.dealt(await lifecycle.with_ranking(tx, replace(challenge, place=place)), action.id, tx.now)
     if place != challenge.place:  # a new thread's first board pings the challenger
         match = match.with_player(0, pinged_in=1)
@@ -106,21 +106,25 @@ async def call_to_the_table(tx: Transaction, match: Match, seat: Seat) -> None:
         await timers.set_to(tx, lifecycle.clock_timer(match)._replace(kind=CALLS[seat]), tx.now + _BOARD_SECONDS)
 
 
-async def _place_for(tx: Transaction, action: Action, challenge: Challenge, room: Room) -> Place:
+async def _place_for(tx: Transaction, action: Action, challenge: Challenge, thread_options: ThreadOptions) -> Place:
     place, is_slow = challenge.place, challenge.terms.is_slow
-    if room.thread_id and room.challenge_id == challenge.id:
-        place = place.thread(room.thread_id)
+    if thread_options.thread_id and thread_options.challenge_id == challenge.id:
+        place = place.thread(thread_options.thread_id)
     if place.is_outside_servers:  # where there is no moderator to do it
         for game_id in await matches.unreadable_in(tx, place.guild_id, place.channel_id):
             await matches.remove(tx, game_id)
     is_busy = await matches.is_busy(tx, place.channel_id)
-    if room.can_make_thread and place == challenge.place and _wants_thread(challenge, channel_is_busy=is_busy):
+    if (
+        thread_options.can_make_thread
+        and place == challenge.place
+        and _wants_thread(challenge, channel_is_busy=is_busy)
+    ):
         if challenge.can_use_threads and action.can_use_threads:
             raise NeedsThread(challenge)
         if is_busy or is_slow:
             raise Refusal(refusals.PLAYER_LACKS_THREADS)
     # Only a rematch is offered in a thread, and a tournament there would put it on the one-minute clock.
-    if is_slow and (not place.parent_id or await hooks.on_in(tx, place.channel_id)):
+    if is_slow and (not place.parent_id or await hooks.tournaments_on_in(tx, place.channel_id)):
         raise Refusal(refusals.SLOW_NEEDS_THREAD)
     if is_busy:
         raise Refusal(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.core.people import Action
 from bot.core.questions import Question
 from bot.core.refusals import Refusal
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.games import hooks
 from bot.games.boards import calling_off as texts
 from bot.games.model import refusals
@@ -27,9 +27,9 @@ class _Target(NamedTuple):
     """Something that `/end` would call off."""
 
     id: int
-    cost: Phrase  # with that of the channel's challenges, which go too
+    cost: LazyText  # with that of the channel's challenges, which go too
     call_off: Callable[[Transaction], Awaitable[object]] | None
-    report: Phrase  # for the channel, with the moderator's name
+    report: LazyText  # for the channel, with the moderator's name
 
 
 async def questions(db: Reader, action: Action) -> list[Question]:
@@ -38,7 +38,7 @@ async def questions(db: Reader, action: Action) -> list[Question]:
     return [_question(target, challenges) for target in await _targets(db, action, len(challenges))]
 
 
-async def call_off(db: Database, action: Action, target_id: int, stamp: str) -> Phrase:
+async def call_off(db: Database, action: Action, target_id: int, stamp: str) -> LazyText:
     """Call off what the moderator has confirmed, with the channel's challenges. Returns what to tell the channel."""
     async with db.once(action) as tx:
         challenges = await matches.challenges_in(tx, action.channel_id)
@@ -64,7 +64,7 @@ async def close_challenges(db: Database, action: Action) -> int:
 async def _targets(db: Reader, action: Action, challenges: int) -> list[_Target]:
     """Return something that cannot be read, or else the channel's game, or else its tournaments."""
 
-    def with_challenges(cost: Phrase) -> Phrase:
+    def with_challenges(cost: LazyText) -> LazyText:
         return partial(texts.with_challenges, cost=cost, count=challenges)
 
     moderator = action.person
@@ -73,7 +73,7 @@ async def _targets(db: Reader, action: Action, challenges: int) -> list[_Target]
         report = partial(texts.removed, moderator=moderator, subject_id=damaged[0])
         return [_Target(damaged[0], cost, partial(_remove, damaged[0]), report)]
     match = await matches.playing_in(db, action.channel_id)
-    tournaments = await hooks.on_in(db, action.channel_id)
+    tournaments = await hooks.tournaments_on_in(db, action.channel_id)
     if match and not (match.origin.is_in_tournament and tournaments):  # in its own channel, that is meant
         cost = with_challenges(partial(texts.cost_of_game, players=match.players))
         report = partial(texts.game_called_off, moderator=moderator, players=match.players)

@@ -15,7 +15,7 @@ from bot.games.model.origin import Friendly, Origin, Practice
 from bot.games.model.terms import Terms, one_step_up
 from bot.games.model.visible import match_view
 from bot.games.service import accepting, lifecycle, lookup, pairing
-from bot.games.service.accepting import Room
+from bot.games.service.accepting import ThreadOptions
 from bot.games.service.lookup import TooLate
 from bot.games.store import barriers, matches
 from bot.storage import members
@@ -39,14 +39,14 @@ class AlreadyChallenged(Refusal):
 
 
 async def challenge(
-    db: Database, action: Action, opponent: Person | None, asked: Terms, origin: Origin, room: Room
+    db: Database, action: Action, opponent: Person | None, asked: Terms, origin: Origin, thread_options: ThreadOptions
 ) -> AnyGame:
     named = [opponent.id] if opponent and not origin.is_against_bot else []  # whose name it saves too
     async with db.once(action, *named) as tx:
         if opponent and opponent.id == action.person.id:
             raise Refusal(refusals.SELF_CHALLENGE)
         made = await lifecycle.new_challenge(tx, action, opponent, _with_defaults(asked, origin), origin)
-        if made.terms.is_slow and not room.can_make_thread:
+        if made.terms.is_slow and not thread_options.can_make_thread:
             raise Refusal(refusals.SLOW_NEEDS_THREAD)
         if made.terms.is_slow and made.place.settings.threads == Threads.NEVER:
             raise Refusal(refusals.SLOW_THREADS_OFF)
@@ -54,10 +54,10 @@ async def challenge(
             raise Refusal(refusals.PLAYER_LACKS_THREADS)
         if opponent:
             await members.save(tx, action.guild_id, opponent)
-        return await _make(tx, action, made, room)
+        return await _make(tx, action, made, thread_options)
 
 
-async def rematch(db: Database, action: Action, match_id: int, step_up: bool, room: Room) -> AnyGame:
+async def rematch(db: Database, action: Action, match_id: int, step_up: bool, thread_options: ThreadOptions) -> AnyGame:
     """If the rival has asked for it too, the game begins. With `step_up` it is at the next level or mode."""
     async with db.once(action) as tx:
         last = await lookup.clicked_match(tx, action, match_id)
@@ -69,11 +69,13 @@ async def rematch(db: Database, action: Action, match_id: int, step_up: bool, ro
         for theirs in await _between(tx, action, rival.id):
             is_the_same = (theirs.place.channel_id, theirs.terms) == (action.channel_id, terms)
             if theirs.challenger.id == rival.id and is_the_same and not theirs.has_lapsed(tx.now):
-                return await lifecycle.save(tx, await accepting.begin(tx, action, theirs, room), answering=action)
+                return await lifecycle.save(
+                    tx, await accepting.begin(tx, action, theirs, thread_options), answering=action
+                )
         made = await lifecycle.new_challenge(tx, action, rival, terms, origin)
         if last.place.parent_id:
             made = replace(made, place=replace(last.place, channel_id=action.channel_id, locale=action.guild_locale))
-        return await _make(tx, action, made, room)
+        return await _make(tx, action, made, thread_options)
 
 
 async def replace_practice(db: Database, action: Action, match_id: int, asked: Terms, stamp: str) -> Challenge:
@@ -90,7 +92,7 @@ async def replace_practice(db: Database, action: Action, match_id: int, asked: T
         return await lifecycle.save(tx, await lifecycle.new_challenge(tx, action, bot, terms, Practice()))
 
 
-async def accept(db: Database, action: Action, challenge_id: int, room: Room) -> Match:
+async def accept(db: Database, action: Action, challenge_id: int, thread_options: ThreadOptions) -> Match:
     async with db.once(action) as tx:
         found = await _still_open(tx, action, challenge_id)
         if found.origin.is_against_bot:  # it has no Accept
@@ -99,7 +101,7 @@ async def accept(db: Database, action: Action, challenge_id: int, room: Room) ->
             seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE)
         elif await barriers.blocks_by_name(tx, found.challenger.id, action.person.id):
             raise Refusal(refusals.NOT_TAKING_CHALLENGES)
-        return await lifecycle.save(tx, await accepting.begin(tx, action, found, room))
+        return await lifecycle.save(tx, await accepting.begin(tx, action, found, thread_options))
 
 
 async def decline(db: Database, action: Action, challenge_id: int, *, own_only: bool = False) -> Challenge:
@@ -135,7 +137,7 @@ def _with_defaults(asked: Terms, origin: Origin) -> Terms:
     return asked._replace(round_limit=asked.round_limit or asked.mode.usual_round_limit, level=level)
 
 
-async def _make(tx: Transaction, action: Action, made: Challenge, room: Room) -> AnyGame:
+async def _make(tx: Transaction, action: Action, made: Challenge, thread_options: ThreadOptions) -> AnyGame:
     me = action.person.id
     await barriers.require_allowed(tx, action, None if made.origin.is_against_bot else made.opponent)
     if made.origin.is_against_bot:
@@ -151,7 +153,7 @@ async def _make(tx: Transaction, action: Action, made: Challenge, room: Room) ->
         raise AlreadyChallenged(refusals.ALREADY_LOOKING, earlier, await lookup.link_to(tx, earlier))
     await members.save(tx, action.guild_id, action.person)
     if not made.opponent:
-        return await pairing.open_to_anyone(tx, action, made, room)
+        return await pairing.open_to_anyone(tx, action, made, thread_options)
     return await lifecycle.save(tx, await lifecycle.with_ranking(tx, made), answering=action)
 
 

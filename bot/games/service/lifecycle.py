@@ -41,7 +41,7 @@ async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, a
     if isinstance(game, Match) and game.result:
         if ended := await matches.ended_match(tx, game.id):  # a game ends once, and is booked once
             return cast(G, ended)
-        game = cast(G, await booked(tx, game))
+        game = cast(G, await run_finish_hooks(tx, game))
     game = replace(game, version=game.version + 1)
     await matches.save(tx, game)
     async with tx.one_trip():
@@ -91,7 +91,7 @@ async def show_again(tx: Transaction, match: Match) -> Match:
     return match
 
 
-async def booked(tx: Transaction, match: Match) -> Match:
+async def run_finish_hooks(tx: Transaction, match: Match) -> Match:
     """A game that has just ended, once each feature has heard of it."""
     for feature in tx.features:
         match = await feature.on_game_finished(tx, match) or match
@@ -140,7 +140,7 @@ async def _why_pair_is_unranked(db: Reader, guild_id: int, pair: tuple[int, int]
     return None
 
 
-async def seated(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:
+async def refresh_player_name(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:
     """With that player under the name that they go by now."""
     if person == match.players[seat]:
         return match

@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.core.post import Post, Render
 from bot.core.wording import Wording
-from bot.discord_ui.live.source import Subject
+from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry
@@ -27,7 +27,7 @@ from engine.cards import Seat
 _A_FEW_GAMES = 3
 
 
-class GameSubject(Subject):
+class GameSource(LiveMessageSource):
     """A match takes over its challenge's messages, so the two are of one kind."""
 
     kind = lifecycle.KIND
@@ -38,12 +38,12 @@ class GameSubject(Subject):
         self._game = game
 
     @classmethod
-    async def load(cls, db: Reader, subject_id: int) -> Subject | None:
+    async def load(cls, db: Reader, subject_id: int) -> LiveMessageSource | None:
         """None for a challenge that closed long ago, and has been forgotten."""
         game = await matches.by_id(db, subject_id)
         if isinstance(game, Match):
-            return await MatchSubject.of(db, game)
-        return ChallengeSubject(game) if game else None
+            return await MatchSource.of(db, game)
+        return ChallengeSource(game) if game else None
 
     @property
     def as_posted(self) -> PostedMessage:
@@ -55,7 +55,7 @@ class GameSubject(Subject):
             await lifecycle.save(tx, match.called_off(Cause.UNSEEN, tx.now), repaint_in=0)
 
 
-class ChallengeSubject(GameSubject):
+class ChallengeSource(GameSource):
     def __init__(self, challenge: Challenge) -> None:
         super().__init__(challenge)
         self.view = challenge_view(challenge)
@@ -68,7 +68,7 @@ class ChallengeSubject(GameSubject):
         return notice.role is Role.CALL_NOTICE and not self.is_over
 
 
-class MatchSubject(GameSubject):
+class MatchSource(GameSource):
     def __init__(self, match: Match, view: MatchView) -> None:
         super().__init__(match)
         self.match = match
@@ -132,11 +132,11 @@ class MatchSubject(GameSubject):
             return partial(challenges.accepted, match=self.view)
         return None
 
-    async def before_repaint(self, db: Database, messages: MessageSet) -> Subject:
+    async def before_repaint(self, db: Database, messages: MessageSet) -> LiveMessageSource:
         """A game's clock starts when its board is up, so each try at a board that is overdue starts it again."""
         live = messages.live
         if self.match.origin.day and live and live.token and live.token.guild_id != self.place.guild_id:
-            return await MatchSubject.of(db.read(), self.match, live.token.guild_id)
+            return await MatchSource.of(db.read(), self.match, live.token.guild_id)
         is_overdue = messages.unseen_since is not None or not live or live.role is Role.INVITATION
         if not (is_overdue and self.match.can_stand_still):
             return self
@@ -148,7 +148,7 @@ class MatchSubject(GameSubject):
                 if messages.forbidden:
                     match = to_ping_again(match)
                 await lifecycle.save_quietly(tx, match)
-        return await MatchSubject.of(db.read(), match)
+        return await MatchSource.of(db.read(), match)
 
     async def shown_after_all(self, tx: Transaction) -> None:
         match = await matches.match_by_id(tx, self.id)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from bot.core.people import LARGEST_ID, NO_SERVER, Action, Person
 from bot.core.refusals import Closed, Refusal
-from bot.core.wording import Phrase
+from bot.core.wording import LazyText
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games import hooks
@@ -100,7 +100,10 @@ async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refu
     challenges = await _challenges_here(db, action)
     if flipping and any(each.challenger.id == action.person.id for each in challenges):
         return Refusal(refusals.OWN_CHALLENGE)
-    if flipping and any(event.has_signed_up(action.person.id) for event in await hooks.on_in(db, action.channel_id)):
+    if flipping and any(
+        tournament.has_signed_up(action.person.id)
+        for tournament in await hooks.tournaments_on_in(db, action.channel_id)
+    ):
         return Refusal(refusals.NOT_YET_DEALT)
     if await matches.playing_in(db, action.channel_id):
         return Refusal(refusals.NOT_A_PLAYER)
@@ -144,9 +147,9 @@ async def open_games(db: Reader, action: Action) -> list[tuple[ChallengeView | M
     return [(view_of(game, action.person.id), game.place.link(live_ids.get(game.id))) for game in listed]
 
 
-async def own_lines(db: Reader, action: Action) -> list[Phrase]:
+async def summary_rows(db: Reader, action: Action) -> list[LazyText]:
     """What the features add to that list."""
-    return [line for feature in db.features for line in await feature.own_lines(db, action) or ()]
+    return [line for feature in db.features for line in await feature.summary_rows(db, action) or ()]
 
 
 async def _game_here(db: Reader, action: Action) -> Match | None:
@@ -183,7 +186,9 @@ async def _live_game_in_thread(db: Reader, action: Action) -> Match | None:
     for match in await games_elsewhere(db, action):
         is_below = match.place.parent_id == action.channel_id
         if match.origin.is_in_tournament:
-            is_below = any(event.has_game(match) for event in await hooks.on_in(db, action.channel_id))
+            is_below = any(
+                tournament.has_game(match) for tournament in await hooks.tournaments_on_in(db, action.channel_id)
+            )
         if is_below and not match.terms.is_slow:
             return match
     return None
@@ -205,7 +210,7 @@ async def _practice_begun(db: Reader, action: Action) -> Match | None:
 
 async def _refuse_if_waiting(db: Reader, action: Action) -> None:
     """End the search for somebody who is between a tournament's games, by telling them so."""
-    if await hooks.awaited_by(db, action):
+    if await hooks.tournaments_awaited_by(db, action):
         raise Refusal(refusals.NOT_YET_DEALT)
 
 

@@ -17,7 +17,7 @@ from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match, Status, scope_of, seat_of
 from bot.games.model.visible import is_found_by, match_view
 from bot.games.service import accepting, lifecycle, lookup
-from bot.games.service.accepting import Room
+from bot.games.service.accepting import ThreadOptions
 from bot.games.service.lifecycle import Moved
 from bot.games.service.lookup import TooLate
 from bot.games.store import barriers, matches
@@ -56,7 +56,7 @@ async def flip(db: Database, action: Action, seen: Turn) -> Moved:
         if isinstance(game, Challenge):
             if not game.origin.is_against_bot:
                 raise Refusal(refusals.NOT_BEGUN)
-            game = await accepting.begin(tx, action, game, Room())
+            game = await accepting.begin(tx, action, game, ThreadOptions())
             messages = None  # they are a challenge's
         elif not game.is_open or seen.round != game.next_round or game.must_choose(seat):
             raise TooLate(game)
@@ -77,11 +77,11 @@ async def hold(db: Database, action: Action, seen: Turn, row: Seat, place: Reser
             raise Refusal(refusals.NOT_YOUR_ROW)
         if place not in (PLACES if match.must_choose(seat) else [None]):
             raise Refusal(OUTDATED)
-        match = await lifecycle.seated(tx, match, action.person, seat)
+        match = await lifecycle.refresh_player_name(tx, match, action.person, seat)
         return await _save_move(tx, action, match.flipped_by(seat, tx.now, place), messages)
 
 
-async def typed_flip(db: Database, action: Action, room: Room) -> Moved:
+async def typed_flip(db: Database, action: Action, thread_options: ThreadOptions) -> Moved:
     """It may accept a challenge on the way. It makes no choice, since others can read a command's options."""
     async with db.once(action) as tx:
         game, messages = await lookup.game_to_flip(tx, action)
@@ -90,7 +90,7 @@ async def typed_flip(db: Database, action: Action, room: Room) -> Moved:
         if isinstance(game, Challenge):
             if not game.opponent:
                 raise OpenChallenge(game)
-            game = await accepting.begin(tx, action, game, room)
+            game = await accepting.begin(tx, action, game, thread_options)
         elif not game.is_open or game.origin.day:  # the daily deal takes only buttons
             raise TooLate(game)
         elif game.place.channel_id != action.channel_id and not game.place.is_private:
@@ -105,7 +105,7 @@ async def toggle_auto(db: Database, action: Action, match_id: int, stamp: str | 
     """Against the bot it plays the game out, and so needs confirming."""
     async with db.once(action) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
-        match = await lifecycle.seated(tx, match, action.person, seat)
+        match = await lifecycle.refresh_player_name(tx, match, action.person, seat)
         if match.place.is_private:
             playing_out_question(match.id).require_confirmed(stamp, tx.now)
             return Moved(await lifecycle.save(tx, match.with_auto(seat, True, tx.now)))
@@ -118,13 +118,15 @@ async def resign(db: Database, action: Action) -> AnyGame:
     async with db.once(action) as tx:
         game = await lookup.game_meant(tx, action, lookup.FOR_RESIGN)
         is_here = game is not None and not game.place.is_private
-        if not is_here and (await lookup.games_elsewhere(tx, action) or await hooks.awaited_by(tx, action)):
-            raise NeedsConfirming(partial(ask_before_leaving, ways_out=await _ways_out(tx, action), now=tx.now))
+        if not is_here and (await lookup.games_elsewhere(tx, action) or await hooks.tournaments_awaited_by(tx, action)):
+            raise NeedsConfirming(
+                partial(ask_before_leaving, resign_options=await _resign_options(tx, action), now=tx.now)
+            )
         if not game:
             raise await lookup.no_game(tx, action)
         seat = seat_of(game, action.person)
         if isinstance(game, Match):
-            game = await lifecycle.seated(tx, game, action.person, seat)
+            game = await lifecycle.refresh_player_name(tx, game, action.person, seat)
         return await lifecycle.save(tx, game.left_by(seat, tx.now), answering=action)
 
 
@@ -133,7 +135,7 @@ async def resign_by_button(db: Database, action: Action, match_id: int, stamp: s
     async with db.once(action, scope_of(game)) as tx:
         match, seat = await own_game_in_play(tx, action, match_id)
         question_for_resigning(match, action.person, tx.now).require_confirmed(stamp, tx.now)
-        match = await lifecycle.seated(tx, match, action.person, seat)
+        match = await lifecycle.refresh_player_name(tx, match, action.person, seat)
         return await lifecycle.save(tx, match.left_by(seat, tx.now))
 
 
@@ -187,17 +189,17 @@ async def _save_move(
 
 async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) -> Match:
     """A seat that has to choose only gets to see its hand."""
-    match = await lifecycle.seated(tx, match, person, seat)
+    match = await lifecycle.refresh_player_name(tx, match, person, seat)
     return match if match.must_choose(seat) else match.flipped_by(seat, tx.now)
 
 
-async def _ways_out(db: Reader, action: Action) -> list[Question]:
+async def _resign_options(db: Reader, action: Action) -> list[Question]:
     """What a `/resign` may have meant on this server. With nothing there, the refusal links to a game on another."""
     games = [match for match in await lookup.games_elsewhere(db, action) if is_found_by(match, action)]
     if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
         games.append(practice)
     found = [question_for_resigning(match, action.person, db.now) for match in games[:_MOST_OFFERED]]
-    found += [event.way_out() for event in await hooks.awaited_by(db, action)]
+    found += [tournament.resign_option() for tournament in await hooks.tournaments_awaited_by(db, action)]
     if not found:
         raise await lookup.no_game(db, action)
     return found

@@ -14,7 +14,7 @@ from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame
 from bot.games.model.terms import Terms
 from bot.games.service import accepting, lifecycle
-from bot.games.service.accepting import NeedsThread, Room
+from bot.games.service.accepting import NeedsThread, ThreadOptions
 from bot.games.store import barriers, matches
 from bot.storage import timers
 from bot.storage.database import Database, Reader, Transaction
@@ -38,7 +38,7 @@ class Pair(NamedTuple):
         return is_allowed and self.older.can_use_threads and self.newer.can_use_threads
 
 
-async def open_to_anyone(tx: Transaction, action: Action, made: Challenge, room: Room) -> AnyGame:
+async def open_to_anyone(tx: Transaction, action: Action, made: Challenge, thread_options: ThreadOptions) -> AnyGame:
     """If a partner waits and the channel itself will do, the game begins. Any other pair is left to the timer.
 
     Threads are made there, one at a time, so that a crowd does not race for the same partner.
@@ -46,10 +46,12 @@ async def open_to_anyone(tx: Transaction, action: Action, made: Challenge, room:
     pairs = await _first_pairs(tx, [*await waiting_in(tx, made.place.channel_id), made])
     if pairs and pairs[0].newer is made:
         with suppress(NeedsThread, Refusal):
-            return await lifecycle.save(tx, await accepting.begin(tx, action, pairs[0].older, room), answering=action)
+            return await lifecycle.save(
+                tx, await accepting.begin(tx, action, pairs[0].older, thread_options), answering=action
+            )
     if pairs:
         await look_for_pairs(tx, made.place)
-    made = replace(made, can_use_threads=made.can_use_threads and (room.can_make_thread or not pairs))
+    made = replace(made, can_use_threads=made.can_use_threads and (thread_options.can_make_thread or not pairs))
     made = await lifecycle.save(tx, await lifecycle.with_ranking(tx, made), answering=action)
     for feature in tx.features:
         await feature.on_challenge_to_anyone(tx, made)
@@ -92,7 +94,7 @@ async def next_pairs(db: Reader, channel_id: int) -> list[Pair]:
     return list(oldest.values())
 
 
-async def begin(db: Database, pair: Pair, room: Room) -> None:
+async def begin(db: Database, pair: Pair, thread_options: ThreadOptions) -> None:
     """Unless either has changed since. It raises as Accept does when the game has no room."""
     older, newer = pair
     place = newer.place
@@ -100,7 +102,7 @@ async def begin(db: Database, pair: Pair, room: Room) -> None:
         if not await _is_still_possible(tx, pair):
             return
         as_if_pressed = Action(newer.id, place.guild_id, place.channel_id, newer.challenger, place.locale)
-        match = await accepting.begin(tx, as_if_pressed, older, room)
+        match = await accepting.begin(tx, as_if_pressed, older, thread_options)
         if match.place == older.place:  # their own message is not the one that becomes the board
             await accepting.call_to_the_table(tx, match, seat=1)
         await lifecycle.save(tx, match, repaint_in=0)

@@ -162,7 +162,7 @@ def to_row(game: AnyGame) -> GameRow:
         daily_stars=result.daily_stars,
         daily_streak=result.daily_streak,
         rating_changes=pack_json(result.rating_changes) if result.rating_changes else None,
-        era=result.era or 0,
+        era=result.reset_count or 0,
         discount=result.discount,
     )
 
@@ -279,6 +279,6 @@ def _result(row: GameRow) -> GameResult | None:
         daily_stars=row.daily_stars,
         daily_streak=row.daily_streak,
         rating_changes=unpack_changes(row.rating_changes) if row.rating_changes else None,
-        era=row.era,
+        reset_count=row.era,
         discount=row.discount,
     )

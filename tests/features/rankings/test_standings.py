@@ -99,7 +99,7 @@ async def test_a_reset_takes_nothing_from_another_server(live, abroad):
     await live.press(live.mod, await live.run(live.mod, "moderate reset", abroad), "Reset")
     await win(live)
     assert await ranking(live) == {"Ann": (2, 0, 1), "Bob": (0, 2, 0)}
-    assert await rankings.era(live.db.read(), live.guild.id) == 0
+    assert await rankings.reset_count(live.db.read(), live.guild.id) == 0
 
 
 @pytest.mark.parametrize("other", ["abroad", "before a reset", "Tactics", "unranked", "thrown"])

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.core.wording import Wording
-from bot.games.service.live_messages import MatchSubject
+from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
 from bot.storage.backups import restore
 from bot.storage.schema import MIGRATIONS
@@ -146,5 +146,5 @@ async def test_the_last_board_is_worded_though_a_player_erased_their_data_as_the
     await start(live, live.bob)
     resigned = await matches.match_by_id(live.db.read(), match_id(await bob_resigns_at_once(live)))
     await live.erase_id(live.ann.id)
-    subject = await MatchSubject.of(live.db.read(), resigned)
+    subject = await MatchSource.of(live.db.read(), resigned)
     assert "Bob · ⏸️ Paused" in subject.render(Wording("en-US")).content

@@ -7,7 +7,7 @@ from bot.core.people import Person
 from bot.core.post import length
 from bot.core.wording import Wording
 from bot.features.tournaments import arena_views, knockout_views, notices, questions
-from bot.features.tournaments.live_message import TournamentEvent
+from bot.features.tournaments.live_message import TournamentSource
 from tests.support.largest_tournaments import BIG, arenas, knockouts
 from tests.support.sizes import size_faults
 
@@ -16,7 +16,7 @@ def every_post(words, name):
     link, players = f"https://discord.com/channels/{BIG}/{BIG}/{BIG}", (Person(1, name), Person(2, name))
     for stages in (knockouts, arenas):
         for progress in stages(name):
-            last = TournamentEvent(progress)
+            last = TournamentSource(progress)
             yield last.render(words)
         yield from (
             last.last_word(words, link),

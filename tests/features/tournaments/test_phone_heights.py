@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.languages import catalogues
 from bot.core.wording import Wording
-from bot.features.tournaments.live_message import TournamentEvent
+from bot.features.tournaments.live_message import TournamentSource
 from tests.support.largest_tournaments import arenas
 from tests.support.phone import phone
 
@@ -16,5 +16,5 @@ TALLEST_TABLE = 844  # a phone's whole screen
 async def test_a_full_arenas_table_fits_a_phone(stage):
     running = list(arenas("Maximiliane"))[stage]
     async with phone() as screen:
-        heights = await screen.heights({each: TournamentEvent(running).render(Wording(each)) for each in catalogues()})
+        heights = await screen.heights({each: TournamentSource(running).render(Wording(each)) for each in catalogues()})
     assert max(heights.values()) <= TALLEST_TABLE, heights
