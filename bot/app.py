@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bot.core.clock import Clock
 from bot.core.context import Context, secure_secret
+from bot.feature import Feature
 from bot.features import (
     blocks,
     champions,
@@ -20,9 +21,42 @@ from bot.features import (
     settings,
     tournaments,
 )
-from bot.games import feature as games
-from bot.storage.database import Database
+from bot.games.commands.challenge_cog import Challenges
+from bot.games.commands.game_cog import Games
+from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock
+from bot.games.commands.review_cog import Reviews
+from bot.games.commands.threads import archive, pair_up
+from bot.games.export import ExportedChallenge, ExportedGame
+from bot.games.service import lifecycle, pairing
+from bot.games.service.accepting import CALLS, CLOSE_SEARCH
+from bot.games.service.live_messages import GameSource
+from bot.games.store import barriers, matches
+from bot.storage.database import Database, Transaction
 from bot.storage.opening import connect
+
+
+async def _forget_old_pings_and_challenges(tx: Transaction, before: float) -> None:
+    await barriers.forget_pings(tx, before)
+    await matches.forget_closed_challenges(tx, before)
+
+
+# The games lie below `Feature`, and so are plugged in from here.
+GAMES = Feature(
+    cogs=[Challenges, Games, Reviews],
+    jobs={
+        lifecycle.CLOCK: run_clock,
+        lifecycle.ARCHIVE: archive,
+        pairing.KIND: pair_up,
+        CLOSE_SEARCH: close_search,
+        **dict.fromkeys(CALLS, call_player),
+    },
+    live_sources=[GameSource],
+    export_records=[ExportedGame, ExportedChallenge],
+    forget_old=_forget_old_pings_and_challenges,
+    unreadable_in=matches.unreadable_in,
+    remove_unreadable=matches.remove,
+    on_back_from_outage=lengthen_slow_turns,
+)
 
 # Hooks run in this order, and so do the lines of an export: the games go last, since they rest on the others.
 FEATURES = (
@@ -38,12 +72,15 @@ FEATURES = (
     servers.FEATURE,
     help.FEATURE,
     lobby.FEATURE,
-    games.FEATURE,
+    GAMES,
 )
 
 
-def context(clock: Clock | None = None, new_secret: Callable[[], str] = secure_secret) -> Context:
-    return Context(FEATURES, clock or Clock(), new_secret)
+def context(
+    clock: Clock | None = None, new_secret: Callable[[], str] = secure_secret, *, pictures: bool = True
+) -> Context:
+    """Return the context of a bot that has all the features."""
+    return Context(FEATURES, clock or Clock(), new_secret, pictures)
 
 
 def open_database(
@@ -51,7 +88,8 @@ def open_database(
     clock: Clock | None = None,
     new_secret: Callable[[], str] = secure_secret,
     *,
+    pictures: bool = True,
     read_only: bool = False,
 ) -> AbstractAsyncContextManager[Database]:
-    """It is made and migrated as needed. `read_only` does neither, and refuses an older format."""
-    return connect(address, context(clock, new_secret), read_only=read_only)
+    """Open the database, and make or migrate it as needed. `read_only` does neither, and refuses an older format."""
+    return connect(address, context(clock, new_secret, pictures=pictures), read_only=read_only)

@@ -74,10 +74,10 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
             from bot.cli.metrics import Metrics
 
             metrics = Metrics()
-            bot = Bot(db, config.shards, metrics, pictures=config.pictures, avatars=config.fetches_avatars)
+            bot = Bot(db, config.shards, metrics, avatars=config.fetches_avatars)
             await stack.enter_async_context(metrics.serving(bot, config))
         else:
-            bot = Bot(db, config.shards, Monitor(), pictures=config.pictures, avatars=config.fetches_avatars)
+            bot = Bot(db, config.shards, Monitor(), avatars=config.fetches_avatars)
         stack.push_async_callback(_close, bot)
         with connecting.plain_errors(config):
             await bot.login(token)

@@ -63,7 +63,7 @@ def database_place(config: Config) -> str:
 async def database(config: Config, clock: Clock | None = None, *, read_only: bool = False) -> AsyncIterator[Database]:
     """Unless `read_only`, this makes or upgrades it."""
     with plain_database_errors(config), nullcontext() if read_only else _as_a_writer(config):
-        async with app.open_database(config.database, clock, read_only=read_only) as db:
+        async with app.open_database(config.database, clock, pictures=config.pictures, read_only=read_only) as db:
             yield db
 
 

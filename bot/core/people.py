@@ -54,7 +54,6 @@ class Action:
     host_id: int | None = None  # the server that it came from, if that lacks the bot
     can_use_threads: bool = True  # whether the person may type in the channel's threads
     clicked_id: int | None = None  # the message whose button it is
-    pictures: bool = True  # whether the bot draws any, whatever the server's settings say
 
     @property
     def outside_servers(self) -> bool:

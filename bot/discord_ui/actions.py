@@ -64,7 +64,7 @@ def require_channel(interaction: discord.Interaction) -> int:
     return interaction.channel_id
 
 
-def action_of(interaction: discord.Interaction, *, pictures: bool = True) -> Action:
+def action_of(interaction: discord.Interaction) -> Action:
     guild_id = guild_id_of(interaction)
     return Action(
         id=interaction.id,
@@ -77,7 +77,6 @@ def action_of(interaction: discord.Interaction, *, pictures: bool = True) -> Act
         host_id=interaction.guild_id if guild_id == NO_SERVER else None,
         can_use_threads=interaction.permissions.send_messages_in_threads or interaction.permissions.administrator,
         clicked_id=interaction.message.id if interaction.message else None,
-        pictures=pictures,
     )
 
 

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -16,11 +18,12 @@ from bot.discord_ui.buttons import ButtonRouter
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.gate import Gate
 from bot.discord_ui.internals import guard_parsers, make_requests_safe_to_cancel, replace_buckets
+from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.live.store import REPAINT, TIDY
 from bot.discord_ui.live.updater import LiveMessages
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.registration import Translator, command_ids
-from bot.discord_ui.scheduler import Job, Scheduler
+from bot.discord_ui.scheduler import Job, Scheduler, SchedulerHooks
 from bot.discord_ui.sending.buckets import LONGEST_WAIT_SECONDS, Bucket
 from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery
@@ -39,6 +42,16 @@ _REGISTER = "register_commands"  # a kind of timer, for the lowest shard of a pr
 _REGISTER_AGAIN_SECONDS = 60
 
 
+@dataclass(frozen=True, kw_only=True)
+class BotHooks(SchedulerHooks):
+    """What a feature adds to the running bot."""
+
+    cogs: Sequence[type["Cog"]] = ()
+    # By the kind of timer. A job may be called early or twice. It returns when it is next due, or None.
+    jobs: Mapping[str, Callable[["Bot", Timer], Awaitable[float | None]]] = field(default_factory=dict)
+    live_sources: Sequence[type[LiveMessageSource]] = ()  # the kinds of thing that it keeps a message in step with
+
+
 class Tree(app_commands.CommandTree["Bot"]):
     async def interaction_check(self, interaction: discord.Interaction["Bot"]) -> bool:
         return await self.client.gate.admit(interaction)
@@ -48,7 +61,9 @@ class Tree(app_commands.CommandTree["Bot"]):
 
 
 class Bot(commands.AutoShardedBot):
-    def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, pictures: bool, avatars: bool) -> None:
+    def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, avatars: bool) -> None:
+        features = db.context.features_with(BotHooks)
+        pictures = db.context.pictures
         sharding: dict[str, Any] = {"shard_count": shards.total, "shard_ids": list(shards.ids) if shards.ids else None}
         limiter = RequestLimiter(db.context.clock, shards.share)
         super().__init__(
@@ -68,7 +83,6 @@ class Bot(commands.AutoShardedBot):
         self.db = db
         self.clock = db.context.clock
         self.monitor = monitor
-        self.pictures = pictures
         self._lowest_shard = shards.lowest
 
         self.avatars = Avatars(self, self.clock, enabled=pictures and avatars)
@@ -78,18 +92,18 @@ class Bot(commands.AutoShardedBot):
         self.servers = GuildSender(self, delivery, limiter)
         self.replies = Replies(db, delivery, self.channels, monitor)
         needless_timers = timers.NeedlessTimers(db)
-        self.live = LiveMessages(
-            db, self.replies, self.channels, TokenSender(self, delivery, self.clock), needless_timers
-        )
+        sources = [source for feature in features for source in feature.live_sources]
+        tokens = TokenSender(self, delivery, self.clock)
+        self.live = LiveMessages(db, sources, self.replies, self.channels, tokens, needless_timers)
         self.errors = ErrorHandler(self.replies, monitor)
         self.gate = Gate(db, self.errors)
         self.buttons = ButtonRouter(self.gate, self.errors)
         jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy, _REGISTER: self._learn_commands}
-        jobs |= {kind: partial(job, self) for feature in db.context.features for kind, job in feature.jobs.items()}
+        jobs |= {kind: partial(job, self) for feature in features for kind, job in feature.jobs.items()}
         self.scheduler = Scheduler(db, jobs, monitor, shards, needless_timers)
 
     async def setup_hook(self) -> None:
-        for feature in self.db.context.features:
+        for feature in self.db.context.features_with(BotHooks):
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
         await self.tree.set_translator(Translator())

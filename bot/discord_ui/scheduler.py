@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from math import inf
 from typing import TypeAlias, TypeVar
 
@@ -35,6 +36,16 @@ _AFTER_FAILURE_SECONDS = 2
 _SET_ASIDE_SECONDS = 60
 _REMEMBER_SECONDS = 20 * 60  # past the 15 minutes for which an interaction lives
 _STOOD_STILL_SECONDS = 3  # by then Discord has given up on an interaction
+
+
+@dataclass(frozen=True, kw_only=True)
+class SchedulerHooks:
+    """What the scheduler asks of a feature, besides its jobs. Each call has a transaction of its own."""
+
+    # Delete what was last needed before this time.
+    forget_old: Callable[[Transaction, float], Awaitable[None]] = nothing
+    # These shards can hear their players again, after an outage.
+    on_back_from_outage: Callable[[Transaction, Shards], Awaitable[None]] = nothing
 
 
 class Scheduler:
@@ -96,7 +107,7 @@ class Scheduler:
     async def forget_old(self) -> None:
         long_ago = self._clock.now() - _REMEMBER_SECONDS
         await self._db.forget_receipts(long_ago)
-        steps = [feature.forget_old for feature in self._db.context.features]
+        steps = [feature.forget_old for feature in self._db.context.features_with(SchedulerHooks)]
         await self._each_by_itself("forget what is old", steps, long_ago)
         with self._going_on_after_a_fault("forget dead tokens"):
             await live_store.forget_dead_tokens(self._db)
@@ -165,7 +176,7 @@ class Scheduler:
                 await timers.pull_back(tx, self._shards, set_after=tx.now + FUTURE_SECONDS)
             self._owes_pull_back = False
         if (back := self.connection.back_from_outage()).ids:
-            steps = [feature.on_back_from_outage for feature in self._db.context.features]
+            steps = [feature.on_back_from_outage for feature in self._db.context.features_with(SchedulerHooks)]
             await self._each_by_itself("make up for an outage", steps, back)
 
     def _start(self, timer: Timer) -> asyncio.Task[None]:

@@ -15,6 +15,7 @@ from bot.core.settings import LONGEST_TURN, Settings
 from bot.core.timezones import UTC
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
+from bot.games.hooks import GameHooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
 from bot.games.model.deadlines import next_attention
@@ -280,7 +281,7 @@ class ExportedGame(_Common, tag="game", kw_only=True):
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         """The sums are not in an export, so each result is booked again."""
         match = self._match(record_from_json(as_written), tx.now)
-        for feature in tx.features:
+        for feature in tx.features_with(GameHooks):
             await feature.on_game_imported(tx, match)
         await self._save(tx, await lifecycle.run_finish_hooks(tx, match) if match.result else match)
 

@@ -7,7 +7,7 @@ from typing import Any
 from bot.storage import restores
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
-from bot.storage.export import Count, ExportRecord
+from bot.storage.export import Count, ExportHooks, ExportRecord
 from bot.storage.keys import ExportedKey
 from bot.storage.members import ExportedMember, ExportedSettings
 from bot.storage.unreadable import UnreadableRecord
@@ -82,12 +82,10 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
 
 
 def _kinds_of_line(db: Database) -> list[type[ExportRecord]]:
-    return [
-        ExportedKey,
-        ExportedSettings,
-        ExportedMember,
-        *(kind for feature in db.context.features for kind in feature.lines),
-    ]
+    kinds: list[type[ExportRecord]] = [ExportedKey, ExportedSettings, ExportedMember]
+    for feature in db.context.features_with(ExportHooks):
+        kinds += feature.export_records
+    return kinds
 
 
 def _parsed(data: Any, known: Mapping[Any, type[ExportRecord]]) -> ExportRecord:

@@ -30,7 +30,8 @@ class Reader:
 
     def __init__(self, connection: Readable, context: Context) -> None:
         self.fetch = connection.fetch
-        self.features = context.features
+        self.context = context
+        self.features_with = context.features_with
         self.now = context.clock.now()
 
     async def fetch_one(self, sql: str, *args: object) -> Row | None:

@@ -1,7 +1,8 @@
 """A line of an export is declared once, for writing and for reading. docs/data.md describes each kind."""
 
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
@@ -74,6 +75,13 @@ class ExportRecord(msgspec.Struct, tag_field="kind"):
             return msgspec.convert(given, cls, strict=False)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise RecordError(_in_plain_words(error)) from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportHooks:
+    """What a feature adds to an export."""
+
+    export_records: Sequence[type[ExportRecord]] = ()
 
 
 def _as_lists(value: Any) -> Any:

@@ -3,8 +3,8 @@
 import pytest
 
 from bot import app
-from bot.core.context import Feature
 from bot.core.refusals import Refusal
+from bot.feature import Feature
 from bot.storage import timers
 from bot.storage.timers import Timer
 

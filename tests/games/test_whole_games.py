@@ -21,7 +21,7 @@ from tests.support.texts import TEXTS
 async def simulated(address):
     clock, secrets = SkippingClock(A_WEDNESDAY_NOON), seeded_secrets("simcord")
     async with open_database(address, clock, secrets) as db, open_database(address, clock, secrets) as reopened:
-        first, second = (Bot(each, Shards(1), Monitor(), pictures=True, avatars=False) for each in (db, reopened))
+        first, second = (Bot(each, Shards(1), Monitor(), avatars=False) for each in (db, reopened))
         # simcord counts a refusal as an error, though it is handled. One that is not fails any test, by the log.
         async with simcord.run(first, check_errors=False) as env:
             guild = env.create_guild()

@@ -38,4 +38,4 @@ async def crash_after_the_answer(live, monkeypatch, act):
     with monkeypatch.context() as crash:
         crash.setattr(live_store, "shown", never_noted)
         await act
-    await live.restart(pictures=live.bot.pictures)
+    await live.restart(pictures=live.db.context.pictures)

@@ -57,10 +57,11 @@ class Live:
 
     async def start(self, pictures=True):
         self._stack = stack = AsyncExitStack()
-        self.db = await stack.enter_async_context(open_database(self.address, self.clock, self._secrets))
+        database = open_database(self.address, self.clock, self._secrets, pictures=pictures)
+        self.db = await stack.enter_async_context(database)
         if isinstance(self.db.backend, SQLite):
             await self.db.backend._writing.fetch("PRAGMA synchronous = OFF")  # it guards only against a power cut
-        self.bot = Bot(self.db, Shards(1), Monitor(), pictures=pictures, avatars=True)
+        self.bot = Bot(self.db, Shards(1), Monitor(), avatars=True)
         await self.bot.login(self.discord.token)
         connection = asyncio.create_task(self.bot.connect())
         stack.push_async_callback(asyncio.wait, [connection])

@@ -76,8 +76,8 @@ async def simulation(
     use_addresses(None, None, CDN_BASE)  # simcord answers for it in this process
     with TemporaryDirectory() as folder:
         new_secret = secure_secret if seed is None else seeded_secrets(seed)
-        async with open_database(Path(folder, "demo.db"), clock, new_secret) as db:
-            bot = Bot(db, Shards(1), Monitor(), pictures=pictures, avatars=True)
+        async with open_database(Path(folder, "demo.db"), clock, new_secret, pictures=pictures) as db:
+            bot = Bot(db, Shards(1), Monitor(), avatars=True)
             own_error_handler = bot.tree.on_error
             async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
                 # simcord wraps it, and would show each refusal as a failure. A real one is still logged.

@@ -36,7 +36,7 @@ class LiveMessageSource(ABC):
 
     @classmethod
     @abstractmethod
-    async def load(cls, db: Reader, subject_id: int) -> "Subject | None": ...
+    async def load(cls, db: Reader, subject_id: int) -> "LiveMessageSource | None": ...
 
     @property
     @abstractmethod
@@ -62,7 +62,7 @@ class LiveMessageSource(ABC):
         """What a retired message is cut down to. None deletes it."""
         return None
 
-    async def before_repaint(self, db: Database, messages: MessageSet) -> "Subject":
+    async def before_repaint(self, db: Database, messages: MessageSet) -> "LiveMessageSource":
         """It may change itself, to allow for being shown late."""
         return self
 

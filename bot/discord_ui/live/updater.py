@@ -1,5 +1,6 @@
 """Sending a subject's messages: as an answer, as a repaint when a timer says so, and retiring the spent ones."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -32,6 +33,7 @@ class LiveMessages:
     def __init__(
         self,
         db: Database,
+        sources: Iterable[type[LiveMessageSource]],
         replies: Replies,
         channels: ChannelSender,
         tokens: TokenSender,
@@ -42,7 +44,7 @@ class LiveMessages:
         self._channels = channels
         self._tokens = tokens
         self._needless_timers = needless_timers
-        self._kinds = {each.kind: each for feature in db.context.features for each in feature.subjects}
+        self._kinds = {source.kind: source for source in sources}
 
     async def of(self, source: LiveMessageSource) -> MessageSet:
         """A change is stored before it is answered, so its answer goes out even if the database has failed since."""

@@ -1,13 +1,13 @@
 """Each month's champions: an announcement, and a role."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.champions import service, store
 from bot.features.champions.cog import settings_note
 from bot.features.champions.jobs import crown
 
 FEATURE = Feature(
     jobs={store.KIND: crown},
-    lines=[store.ExportedCrowning, store.ExportedRoleHolder],
+    export_records=[store.ExportedCrowning, store.ExportedRoleHolder],
     erase=store.erase,
     own_data=store.own_data,
     on_rankings_changed=store.wake,

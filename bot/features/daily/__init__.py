@@ -1,6 +1,6 @@
 """The daily deal, and a post about it each day on servers that ask for one."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.daily import jobs, post_service, post_store, service, store
 from bot.features.daily.cog import Daily
 from bot.features.daily.service import month_closes_at, replace_key, winners_of
@@ -12,7 +12,7 @@ FEATURE = Feature(
     jobs={store.KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db), post_store.KIND: jobs.post},
     board_heading=service.board_heading,
     summary_rows=service.summary_rows,
-    lines=[
+    export_records=[
         store.ExportedDeal,
         store.ExportedTicket,
         store.ExportedVisit,

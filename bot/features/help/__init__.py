@@ -1,6 +1,6 @@
 """`/rules`, `/help` and Learn."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.help.cog import Help
 
 FEATURE = Feature(cogs=[Help])

@@ -1,6 +1,6 @@
 """Past games: a player's list of them, and one of them step by step."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.history.cog import History, game_suggestions
 from bot.features.history.views import summary
 

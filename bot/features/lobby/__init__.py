@@ -1,6 +1,6 @@
 """The front door: `/play`, and calling a role when somebody waits for a game."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.lobby import jobs, service
 from bot.features.lobby.cog import Lobby, settings_note
 

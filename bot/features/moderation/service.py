@@ -5,6 +5,7 @@ from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import PostedMessage, Role
+from bot.feature import Feature
 from bot.features import rankings
 from bot.features.moderation import views
 from bot.games.model.challenge import Challenge, ChallengeStatus
@@ -36,7 +37,7 @@ async def ban(db: Database, action: Action, player: Person, stamp: str | None) -
         is_new = not await barriers.is_banned(tx, guild_id, player.id)
         # The features say what it costs by doing it, and a question rolls all that back.
         tournament_ids: list[int] = []
-        for feature in tx.features:
+        for feature in tx.features_with(Feature):
             tournament_ids += await feature.on_ban(tx, guild_id, player.id) or ()
         game_ids = []
         for game in await matches.open_for(tx, player.id):
@@ -80,7 +81,7 @@ async def void(db: Database, action: Action, match_id: int, stamp: str) -> tuple
         views.void_question(match_view(match)).require_confirmed(stamp, tx.now)
         match, work = await rankings.void(tx, match)
         match = await lifecycle.show_again(tx, match)
-        for feature in tx.features:
+        for feature in tx.features_with(Feature):
             await feature.on_game_voided(tx, match)
         # The challenge on which its thread hangs gives the result too. A rematch is younger than its thread.
         thread_id, messages = match.place.channel_id, await live_store.find(tx, match.id)

@@ -1,6 +1,6 @@
 """A person's own data: a copy of it, and its erasure."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.privacy import service
 from bot.features.privacy.cog import Privacy
 from bot.features.privacy.service import erase, is_the_bot, names_of
@@ -10,5 +10,5 @@ __all__ = ["FEATURE", "erase", "is_the_bot", "names_of"]
 FEATURE = Feature(
     cogs=[Privacy],
     jobs={service.KIND: lambda bot, timer: service.finish_erasure(bot.db, timer.subject_id)},
-    lines=[service.ExportedErasure],
+    export_records=[service.ExportedErasure],
 )

@@ -12,6 +12,7 @@ from bot.core.languages import translatable
 from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
+from bot.feature import Feature
 from bot.games.export import line_for_player
 from bot.games.model.match import seat_of
 from bot.games.model.origin import Unranked
@@ -45,7 +46,7 @@ async def own_summary(db: Reader, user_id: int) -> dict[str, Any]:
     """All of a person's data but their games."""
     servers = list((await members.own_profiles(db, user_id)).values())
     summary: dict[str, Any] = {"user_id": str(user_id), "servers": servers}
-    for feature in db.features:
+    for feature in db.features_with(Feature):
         summary |= await feature.own_data(db, user_id) or {}
     return summary
 
@@ -138,7 +139,7 @@ async def _erase_a_piece(db: Database, user_id: int) -> bool:
             await timers.set_to(tx, _timer(user_id), tx.now + LEASE_SECONDS)
             return False
         hashed_id = keys.erased_id(await keys.find_or_make(tx, Purpose.ERASURE), user_id)
-        for feature in tx.features:
+        for feature in tx.features_with(Feature):
             await feature.erase(tx, Erasure(user_id, alias, hashed_id))
         await members.erase(tx, user_id)
         await tx.execute("DELETE FROM erasures WHERE user_id = ?", user_id)

@@ -1,6 +1,6 @@
 """Leaderboards, ratings and careers: everything that is summed over finished games."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.rankings import erasures, recounting, store
 from bot.features.rankings.booking import announce_change, book, follow_settings, open_season, reset, void
 from bot.features.rankings.cog import Rankings
@@ -30,7 +30,12 @@ FEATURE = Feature(
         recounting.RERATE: lambda bot, timer: recounting.rerate(bot.db, timer.guild_id),
         "open_season": lambda bot, timer: open_season(bot.db, timer.guild_id),
     },
-    lines=[store.ExportedResetCount, store.ExportedSeason, erasures.ExportedDropout, erasures.ExportedHiddenPair],
+    export_records=[
+        store.ExportedResetCount,
+        store.ExportedSeason,
+        erasures.ExportedDropout,
+        erasures.ExportedHiddenPair,
+    ],
     erase=erasures.erase,
     forget_old=erasures.forget_old,
     own_data=store.own_data,

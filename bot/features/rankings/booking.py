@@ -5,6 +5,7 @@ from math import inf, nextafter
 
 from bot.core.people import Action
 from bot.core.settings import Settings
+from bot.feature import Feature
 from bot.features.rankings import recounting, store
 from bot.features.rankings.careers import performance
 from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating, discount_for
@@ -85,7 +86,7 @@ async def reset(tx: Transaction, guild_id: int) -> None:
 
 
 async def announce_change(tx: Transaction, guild_id: int) -> None:
-    for feature in tx.features:
+    for feature in tx.features_with(Feature):
         await feature.on_rankings_changed(tx, guild_id)
 
 

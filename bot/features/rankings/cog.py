@@ -13,6 +13,7 @@ from bot.discord_ui.actions import action_of, choices_of, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
+from bot.feature import Feature
 from bot.features.rankings import ladders, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Table
@@ -85,7 +86,7 @@ class Rankings(Cog):
         action = action_of(interaction)
         guild_id = action.guild_id
         ranked = await ladders.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
-        notes = [await feature.stats_note(db, guild_id, player.id) for feature in db.features]
+        notes = [await feature.stats_note(db, guild_id, player.id) for feature in db.features_with(Feature)]
         return Stats(
             player=player,
             career=await self._career(guild_id, player.id),

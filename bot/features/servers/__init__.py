@@ -1,7 +1,7 @@
 """Whole servers, as the operator sees them: what is stored of each, which have left, and deleting one."""
 
-from bot.core.context import Feature
 from bot.discord_ui.client import Bot
+from bot.feature import Feature
 from bot.features.servers import store
 from bot.features.servers.cog import Departures
 from bot.features.servers.store import StoredServer, activity, forget, stored_servers
@@ -17,5 +17,5 @@ async def _finish_forgetting(bot: Bot, timer: Timer) -> None:
 FEATURE = Feature(
     cogs=[Departures],
     jobs={store.KIND: _finish_forgetting},
-    lines=[store.ExportedDeparture, store.ExportedForgetting],
+    export_records=[store.ExportedDeparture, store.ExportedForgetting],
 )

@@ -1,6 +1,6 @@
 """Showing and changing a server's settings, which core/settings.py lists."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.settings.cog import ServerSettings
 
 FEATURE = Feature(cogs=[ServerSettings])

@@ -19,6 +19,7 @@ from bot.core.wording import LazyText
 from bot.discord_ui.actions import MOST_CHOICES, action_of, choices_of, log_settings
 from bot.discord_ui.client import Cog
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
+from bot.feature import Feature
 from bot.features.settings.views import cannot_post_yet, settings_post
 from bot.games.model.modes import MODE_NAMES, mode_named
 from bot.storage import members
@@ -117,7 +118,10 @@ class ServerSettings(Cog):
             raise Refusal(BAD_OPTION)
         channels = {value for name, value in changes.items() if value and OPTIONS[name].allowed is Pick.CHANNEL}
         notes = [await self._check_channel(interaction, channel_id) for channel_id in channels]
-        notes += [await feature.settings_note(self.bot, interaction, changes) for feature in self.db.context.features]
+        notes += [
+            await feature.settings_note(self.bot, interaction, changes)
+            for feature in self.db.context.features_with(Feature)
+        ]
         if changes:
             await self._save(action, changes)
             log_settings(interaction, changes)
@@ -137,7 +141,7 @@ class ServerSettings(Cog):
         async with self.db.once(action) as tx:
             before = await members.settings(tx, action.guild_id)
             await members.save_settings(tx, action.guild_id, replace(before, **changes))
-            for feature in tx.features:
+            for feature in tx.features_with(Feature):
                 await feature.on_settings_changed(tx, action, before, changes.keys())
 
     async def _check_channel(self, interaction: discord.Interaction, channel_id: int) -> LazyText | None:

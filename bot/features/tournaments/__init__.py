@@ -1,6 +1,6 @@
 """Knockouts and arenas, started by hand or on the calendar."""
 
-from bot.core.context import Feature
+from bot.feature import Feature
 from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
 from bot.features.tournaments.jobs import correct_announcement, give_results, run_tournament, show_that_time_is_up
@@ -13,8 +13,8 @@ FEATURE = Feature(
         store.CORRECTION: correct_announcement,
         store.RESULTS: give_results,
     },
-    subjects=[live_message.TournamentSource],
-    lines=[export.ExportedTournament],
+    live_sources=[live_message.TournamentSource],
+    export_records=[export.ExportedTournament],
     erase=service.erase,
     own_data=export.own_data,
     unreadable_in=store.unreadable_in,

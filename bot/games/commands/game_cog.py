@@ -7,7 +7,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
-from bot.core.people import Action
 from bot.core.post import only_text
 from bot.core.questions import nothing_done
 from bot.core.refusals import NEEDS_MANAGE_MESSAGES, Refusal
@@ -37,13 +36,13 @@ class Games(Cog):
     async def cog_load(self) -> None:
         await super().cog_load()
         self.bot.errors.answers[TooLate] = partial(showing.show_too_late, self.bot)
-        if self.bot.pictures:
+        if self.db.context.pictures:
             await asyncio.to_thread(pictures.prepare)
 
     @app_commands.command(description=_("Flip your three cards, or accept a challenge"), extras={SAVES_NAME: True})
     @anywhere
     async def flip(self, interaction: discord.Interaction) -> None:
-        flip = partial(moves.typed_flip, self.db, self._move_of(interaction))
+        flip = partial(moves.typed_flip, self.db, action_of(interaction))
         try:
             moved = await accept_with_thread(self.bot, interaction, flip)
         except MustChoose:
@@ -100,24 +99,24 @@ class Games(Cog):
 
     @button("flip")
     async def flip_button(self, interaction: discord.Interaction, match_id: int, round_number: int) -> None:
-        moved = await moves.flip(self.db, self._move_of(interaction), Turn(match_id, round_number))
+        moved = await moves.flip(self.db, action_of(interaction), Turn(match_id, round_number))
         await showing.show_move(self.bot, interaction, moved)
 
     @button("hold")
     async def hold(
         self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
     ) -> None:
-        moved = await moves.hold(self.db, self._move_of(interaction), Turn(match_id, round_number), row, place)
+        moved = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, place)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("flip_row")
     async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
-        moved = await moves.hold(self.db, self._move_of(interaction), Turn(match_id, round_number), row, None)
+        moved = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, None)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
-        moved = await moves.toggle_auto(self.db, self._move_of(interaction), match_id)
+        moved = await moves.toggle_auto(self.db, action_of(interaction), match_id)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("continue")
@@ -130,7 +129,7 @@ class Games(Cog):
 
     @button("play_out")
     async def play_out(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
-        moved = await moves.toggle_auto(self.db, self._move_of(interaction), match_id, stamp)
+        moved = await moves.toggle_auto(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, moved.match)
 
     @button("resign")
@@ -167,6 +166,3 @@ class Games(Cog):
     @button("how_to_check")
     async def how_to_check(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, proofs.how_to_check)
-
-    def _move_of(self, interaction: discord.Interaction) -> Action:
-        return action_of(interaction, pictures=self.bot.pictures)

@@ -10,6 +10,7 @@ from bot.core.refusals import Refusal
 from bot.core.wording import LazyText
 from bot.games import hooks
 from bot.games.boards import calling_off as texts
+from bot.games.hooks import GameHooks
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import Match
@@ -97,7 +98,7 @@ async def _call_off_game(match: Match, tx: Transaction) -> None:
 
 
 async def _remove(subject_id: int, tx: Transaction) -> None:
-    for feature in tx.features:
+    for feature in tx.features_with(GameHooks):
         await feature.remove_unreadable(tx, subject_id)
 
 

@@ -8,6 +8,7 @@ from bot.core.people import Action, Person
 from bot.core.places import Place, place_of
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
+from bot.games.hooks import GameHooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import next_attention
 from bot.games.model.match import AnyGame, Match
@@ -93,7 +94,7 @@ async def show_again(tx: Transaction, match: Match) -> Match:
 
 async def run_finish_hooks(tx: Transaction, match: Match) -> Match:
     """A game that has just ended, once each feature has heard of it."""
-    for feature in tx.features:
+    for feature in tx.features_with(GameHooks):
         match = await feature.on_game_finished(tx, match) or match
     return match
 
@@ -134,7 +135,7 @@ async def with_ranking(db: Reader, challenge: Challenge) -> Challenge:
 async def _why_pair_is_unranked(db: Reader, guild_id: int, pair: tuple[int, int]) -> Unranked | None:
     if await matches.dealt_today(db, guild_id, *pair) >= RANKED_GAMES_A_DAY:
         return Unranked.DAILY_LIMIT
-    for feature in db.features:
+    for feature in db.features_with(GameHooks):
         if await feature.keeps_unranked(db, guild_id, pair):
             return Unranked.UNSTATED
     return None

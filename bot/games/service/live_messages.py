@@ -10,6 +10,7 @@ from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.boards import challenges, notices
 from bot.games.boards.board import board, first_board, log_entry
+from bot.games.hooks import GameHooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import SLOW_UNSEEN_SECONDS, UNSEEN_SECONDS, to_ping_again, with_new_clock
 from bot.games.model.match import AnyGame, Match, scope_of
@@ -77,7 +78,7 @@ class MatchSource(GameSource):
         self.lost_after = SLOW_UNSEEN_SECONDS if match.terms.is_slow else UNSEEN_SECONDS
 
     @classmethod
-    async def of(cls, db: Reader, match: Match, seen_on: int | None = None) -> "MatchSubject":
+    async def of(cls, db: Reader, match: Match, seen_on: int | None = None) -> "MatchSource":
         """Return it with any heading that a feature gives it and any step up, unless the database has just failed.
 
         `seen_on` is the server on which its message is, which for a daily deal may be any.
@@ -88,7 +89,7 @@ class MatchSource(GameSource):
                 view = match_view(await _as_on(db, match, seen_on))
             if view.outcome and match.origin.allows_rematch:
                 view = view._replace(step_up=await _step_up(db, match))
-            for feature in db.features:
+            for feature in db.features_with(GameHooks):
                 if heading := await feature.board_heading(db, view):
                     view = view._replace(heading=heading)
         return cls(match, view)

@@ -10,6 +10,7 @@ from bot.core.wording import LazyText
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games import hooks
+from bot.games.hooks import GameHooks
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match
@@ -114,7 +115,9 @@ async def no_game(db: Reader, action: Action, *, flipping: bool = False) -> Refu
 
 async def unreadable_here(db: Reader, action: Action) -> list[int]:
     """Return the ids of the channel's open games, challenges and tournaments that cannot be read."""
-    found = [await feature.unreadable_in(db, action.guild_id, action.channel_id) for feature in db.features]
+    found = [
+        await feature.unreadable_in(db, action.guild_id, action.channel_id) for feature in db.features_with(GameHooks)
+    ]
     return [subject_id for ids in found for subject_id in ids or ()]
 
 
@@ -149,7 +152,7 @@ async def open_games(db: Reader, action: Action) -> list[tuple[ChallengeView | M
 
 async def summary_rows(db: Reader, action: Action) -> list[LazyText]:
     """What the features add to that list."""
-    return [line for feature in db.features for line in await feature.summary_rows(db, action) or ()]
+    return [line for feature in db.features_with(GameHooks) for line in await feature.summary_rows(db, action) or ()]
 
 
 async def _game_here(db: Reader, action: Action) -> Match | None:

@@ -179,7 +179,7 @@ async def _save_move(
 ) -> Moved:
     """Save a person's move. If an interlude will answer it, the clock starts only after that."""
     played = match.play.just_played
-    has_interlude = played is not None and played.wars and action.pictures and match.place.settings.pictures
+    has_interlude = played is not None and played.wars and tx.context.pictures and match.place.settings.pictures
     if has_interlude and (seconds := BOARDS[match.terms.mode].interlude_seconds(match.game)):
         if match.is_open:
             match = match.waiting_from(tx.now + seconds + _EDITING_SECONDS)

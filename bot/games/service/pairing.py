@@ -10,6 +10,7 @@ from bot.core.people import Action
 from bot.core.places import Place
 from bot.core.refusals import Refusal
 from bot.core.settings import Threads
+from bot.games.hooks import GameHooks
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame
 from bot.games.model.terms import Terms
@@ -53,7 +54,7 @@ async def open_to_anyone(tx: Transaction, action: Action, made: Challenge, threa
         await look_for_pairs(tx, made.place)
     made = replace(made, can_use_threads=made.can_use_threads and (thread_options.can_make_thread or not pairs))
     made = await lifecycle.save(tx, await lifecycle.with_ranking(tx, made), answering=action)
-    for feature in tx.features:
+    for feature in tx.features_with(GameHooks):
         await feature.on_challenge_to_anyone(tx, made)
     return made
 
