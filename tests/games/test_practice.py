@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.clock import DAY
 from bot.core.places import Place
 from bot.core.settings import Settings
-from bot.games import lifecycle
+from bot.games.service import lifecycle
 from tests.support.boards import rest
 from tests.support.calendar import move_by_export
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
