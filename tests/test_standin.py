@@ -57,21 +57,28 @@ def picture(data=b"\r\n--png\r\n"):
 async def test_a_command_a_reply_and_a_click(table):
     sent = table.ann.slash(table.channel, "challenge", opponent=table.discord.bot, rounds=5)
     heard = await table.heard()
-    assert (heard.user.display_name, heard.locale.value, heard.guild_locale.value) == ("Ann", "fr", "de")
-    assert (heard.permissions.manage_guild, heard.app_permissions.value) == (True, BOT_PERMISSIONS)
+    assert heard.user.display_name == "Ann"
+    assert heard.locale.value == "fr"
+    assert heard.guild_locale.value == "de"
+    assert heard.permissions.manage_guild
+    assert heard.app_permissions.value == BOT_PERMISSIONS
     assert heard.is_guild_integration()
     options = dpy.app_commands.Namespace(heard, heard.data["resolved"], heard.data["options"])
-    assert (options.opponent.bot, options.rounds) == (True, 5)
+    assert options.opponent.bot
+    assert options.rounds == 5
 
     await heard.response.send_message(f"{table.ann.mention} @here", view=view_of("flip:1"), **picture())
     board = (await sent).message
     assert table.channel.messages == [board]
-    assert (board.pings, board.files) == ({table.ann.id}, {"board.png": b"\r\n--png\r\n"})
+    assert board.pings == {table.ann.id}
+    assert board.files == {"board.png": b"\r\n--png\r\n"}
 
     click = table.ann.click(board, "Flip")
     await (await table.heard()).response.edit_message(content="Done", view=None)
     assert (await click).messages == [board]
-    assert (board.text, board.buttons, list(board.files)) == ("Done\nBoard", {}, ["board.png"])
+    assert board.text == "Done\nBoard"
+    assert board.buttons == {}
+    assert list(board.files) == ["board.png"]
     assert await refused(table.out.get_partial_message(board.id).edit(attachments=[])) == 50035
 
 
@@ -87,7 +94,9 @@ async def test_a_placeholder_keeps_its_visibility(table):
     await heard.edit_original_response(content="edited")
     assert (await heard.original_response()).content == "edited"
     await heard.delete_original_response()
-    assert (sent.deferred, table.channel.messages, table.discord.violations) == (True, [], [])
+    assert sent.deferred
+    assert table.channel.messages == []
+    assert table.discord.violations == []
 
 
 async def test_one_first_response_and_in_time(table, monkeypatch):
@@ -116,7 +125,8 @@ async def test_bad_messages_are_refused_and_recorded(table):
     assert await refused(table.out.send(view=view_of("same", "same"))) == 50035
     assert await refused(table.out.send(embed=picture()["embed"])) == 50035
     assert await refused(table.out.send(**picture(b""))) == 50035
-    assert (len(table.discord.violations), table.channel.messages) == (5, [])
+    assert len(table.discord.violations) == 5
+    assert table.channel.messages == []
 
 
 def row(*items):
@@ -199,7 +209,8 @@ async def test_threads(table):
 @pytest.mark.parametrize("table", [{"remember": False, "speed": 50}], indirect=True)
 async def test_a_client_that_heeds_the_headers_is_never_limited(table):
     await asyncio.gather(*(table.out.send(**picture()) for _ in range(22)))
-    assert (table.discord.violations, table.discord.requests) == ([], [])
+    assert table.discord.violations == []
+    assert table.discord.requests == []
     assert [message.files for message in table.channel.messages] == [{"board.png": b""}] * 20
 
 
@@ -229,7 +240,8 @@ async def test_a_resume_replays_only_what_was_missed(table):
     assert table.discord.gateway.connected == []
     missed = table.ann.slash(table.channel, "during")
     assert (await table.heard()).id == missed.id
-    assert (table.discord.gateway.identifies, table.discord.gateway.resumes) == (1, 1)
+    assert table.discord.gateway.identifies == 1
+    assert table.discord.gateway.resumes == 1
 
 
 async def test_a_lost_session_identifies_again(table):
@@ -238,7 +250,8 @@ async def test_a_lost_session_identifies_again(table):
     await until(lambda: table.discord.gateway.connected)
     sent = table.ann.slash(table.channel, "after")
     assert (await table.heard()).id == sent.id
-    assert (table.discord.gateway.identifies, table.discord.gateway.resumes) == (2, 0)
+    assert table.discord.gateway.identifies == 2
+    assert table.discord.gateway.resumes == 0
 
 
 async def test_a_held_request_does_not_hold_up_the_exit():
@@ -283,7 +296,8 @@ async def test_two_processes_on_a_shard_both_hear_and_can_restart(monkeypatch):
         new.kill()
         await new.start()
         await ann.slash(channel, "ping")
-        assert (len(channel.messages), discord.violations) == (2, [])
+        assert len(channel.messages) == 2
+        assert discord.violations == []
 
 
 async def test_a_process_that_cannot_connect_says_why():

@@ -74,9 +74,14 @@ async def table(monkeypatch):
 )
 async def test_a_payload_outside_servers(table, place, context, kind, more_permissions):
     heard = await table.hear(table.ann.slash(table.places[place], "play", opponent=table.bob))
-    assert (heard.context.to_array(), type(heard.channel), type(heard.user)) == ([context], kind, dpy.User)
-    assert (heard.guild_id, heard.guild_locale, heard.user.display_name) == (None, None, "Ann")
-    assert (heard.is_guild_integration(), heard.is_user_integration()) == (False, True)
+    assert heard.context.to_array() == [context]
+    assert type(heard.channel) is kind
+    assert type(heard.user) is dpy.User
+    assert heard.guild_id is None
+    assert heard.guild_locale is None
+    assert heard.user.display_name == "Ann"
+    assert not heard.is_guild_integration()
+    assert heard.is_user_integration()
     held = {name for name, value in heard.app_permissions if value}
     assert held == {"embed_links", "attach_files", "mention_everyone", *more_permissions}
     assert list(heard.data["resolved"]) == ["users"]
@@ -86,7 +91,9 @@ async def test_a_server_without_the_bot(table):
     channel = table.places["other server"]
     assert [guild.id for guild in table.client.guilds] == [table.guild.id]
     heard = await table.hear(table.ann.slash(channel, "play"))
-    assert (heard.context.guild, heard.guild_id, heard.is_guild_integration()) == (True, channel.guild.id, False)
+    assert heard.context.guild
+    assert heard.guild_id == channel.guild.id
+    assert not heard.is_guild_integration()
     assert heard.app_permissions == dpy.Permissions(embed_links=True, attach_files=True)
     assert heard.permissions.use_external_apps
 
@@ -106,7 +113,8 @@ async def test_which_installs_stand_behind_a_command(table):
     assert ann.slash(server, "rank").owners == bob.slash(server, "play").owners == by_server
     assert ann.slash(discord.dm_with_bot(ann), "play").owners == {"0": "0"} | by_ann
     assert bob.slash(discord.dm_with_bot(bob), "play").owners == {"0": "0"}
-    assert (discord.dm(bob, ann), discord.dm_with_bot(ann)) == (table.places["dm"], table.places["bot dm"])
+    assert discord.dm(bob, ann) == table.places["dm"]
+    assert discord.dm_with_bot(ann) == table.places["bot dm"]
 
 
 @pytest.mark.parametrize("place", WITHOUT_THE_BOT)
@@ -120,8 +128,10 @@ async def test_only_an_installer_types_and_anybody_presses(table, place):
     for _ in range(2):  # the second time, on the answer to Bob's own click
         click = table.bob.click(message, "Flip")
         heard = await table.hear(click)
-        assert (click.owners, heard.user.id) == ({"1": str(table.ann.id)}, table.bob.id)
-        assert (heard.is_guild_integration(), heard.is_user_integration()) == (False, False)
+        assert click.owners == {"1": str(table.ann.id)}
+        assert heard.user.id == table.bob.id
+        assert not heard.is_guild_integration()
+        assert not heard.is_user_integration()
         assert heard.message.interaction_metadata.is_user_integration() is (message is channel.messages[0])
         await heard.response.send_message("next", view=view_of("flip"))
         message = click.message
@@ -152,7 +162,8 @@ async def test_a_sync_may_name_only_the_enabled_types(table):
     assert await refused(put(application_id, COMMANDS)) == 50035
     assert await refused(put(application_id, [COMMANDS[1] | {"contexts": []}])) == 50035
     await put(application_id, COMMANDS[1:])
-    assert (len(table.discord.commands), len(table.discord.violations)) == (1, 2)
+    assert len(table.discord.commands) == 1
+    assert len(table.discord.violations) == 2
 
 
 @pytest.mark.parametrize(
@@ -171,10 +182,13 @@ async def test_forced_privacy(table, place, denied, private):
     heard = await table.hear(table.ann.slash(channel, "play"))
     answer = await heard.response.send_message("offer")
     follow_up = await heard.followup.send("more")
-    assert (answer.is_ephemeral(), answer.resource.flags.ephemeral, follow_up.flags.ephemeral) == (private,) * 3
+    assert answer.is_ephemeral() == private
+    assert answer.resource.flags.ephemeral == private
+    assert follow_up.flags.ephemeral == private
     deferred = await (await table.hear(table.ann.slash(channel, "play"))).response.defer()
     assert deferred.is_ephemeral() is private
-    assert (len(channel.messages), table.discord.violations) == (0 if private else 3, [])
+    assert len(channel.messages) == (0 if private else 3)
+    assert table.discord.violations == []
 
 
 async def test_privacy_is_forced_on_the_one_who_acts(table):
@@ -185,7 +199,10 @@ async def test_privacy_is_forced_on_the_one_who_acts(table):
     await heard.response.edit_message(content="board")
     await heard.followup.send(table.ann.mention, view=view_of("flip"))
     board, hidden = click.messages
-    assert (channel.messages, board.text, hidden.private, hidden.pings) == ([board], "board", True, set())
+    assert channel.messages == [board]
+    assert board.text == "board"
+    assert hidden.private
+    assert hidden.pings == set()
     with pytest.raises(ValueError, match="cannot see"):
         table.ann.click(hidden, "Flip")
 
@@ -210,7 +227,9 @@ async def test_with_a_server_install_there_is_no_such_limit_and_the_channel_work
         await heard.followup.send(str(number))
     await table.by_channel(channel).send("by channel")
     await table.by_channel(channel).get_partial_message(message.id).edit(content="edited")
-    assert (len(channel.messages), message.text, table.discord.violations) == (8, "edited", [])
+    assert len(channel.messages) == 8
+    assert message.text == "edited"
+    assert table.discord.violations == []
 
 
 async def test_the_bots_dm_with_somebody_who_shares_no_server(table):
@@ -230,7 +249,8 @@ async def test_going_by_channel_without_the_bot_is_a_violation(table, place):
     posted = table.by_channel(channel).get_partial_message(message.id)
     calls = posted.channel.send("x"), posted.edit(content="x"), posted.delete(), table.client.fetch_channel(channel.id)
     assert [await refused(call) for call in calls] == [50001] * 4
-    assert (len(table.discord.violations), message.text) == (4, "offer")
+    assert len(table.discord.violations) == 4
+    assert message.text == "offer"
 
 
 async def test_a_token_dies_as_time_passes(table):
@@ -254,7 +274,8 @@ async def test_an_idle_thread_is_archived_by_the_clock_that_is_followed(table):
     clock.time += 50 * MINUTE
     await board.edit(content="an edit is none")
     clock.time += 10 * MINUTE
-    assert ((await table.client.fetch_channel(thread.id)).archived, channel.archived) == (True, False)
+    assert (await table.client.fetch_channel(thread.id)).archived
+    assert not channel.archived
     assert await refused(board.edit(content="x")) == 50083
 
     await made.edit(archived=False, auto_archive_duration=4320)
@@ -277,10 +298,12 @@ async def test_old_messages_take_few_edits(table):
         await posted.edit(content=f"old {number}")
     with pytest.raises(dpy.RateLimited):
         await posted.edit(content="one too many")
-    assert (table.discord.requests[-1].code, message.text) == (30046, "old 2")
+    assert table.discord.requests[-1].code == 30046
+    assert message.text == "old 2"
 
     await (await table.hear(table.bob.click(message, "Flip"))).response.edit_message(content="by a click")
     assert message.text == "by a click"
     table.discord.pass_time(6 / 0.1)
     await posted.edit(content="a moment later")
-    assert (message.text, table.discord.violations) == ("a moment later", [])
+    assert message.text == "a moment later"
+    assert table.discord.violations == []

@@ -29,7 +29,8 @@ def stored(tmp_path):
 
 async def backed_up(command, *argv):
     ran = await command("backup", *argv)
-    assert (ran.status, ran.err) == (0, "")
+    assert ran.status == 0
+    assert ran.err == ""
     return Path(ran.out.strip())
 
 
@@ -185,7 +186,9 @@ async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate
     await live.start()
     [old_key] = [line for line in map(json.loads, leaked.read_text().splitlines()) if line["kind"] == "key"]
     [new_key] = await live.export("key")
-    assert (ran.status, new_key["secret"] in ran.out, new_key == old_key) == (0, False, False)
+    assert ran.status == 0
+    assert new_key["secret"] not in ran.out
+    assert new_key != old_key
 
     await live.run(live.bob, "daily")
     assert {game["secret"] for game in await live.export("game")} == {today["secret"]}
@@ -195,7 +198,8 @@ async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate
     await restored(live, cli, leaked, tmp_path / "leaked.db")
     await live.run(live.cy, "daily")
     foreseen = (await live.export("daily_deal"))[1]
-    assert (foreseen["day"] == tomorrow["day"], foreseen["secret"] == tomorrow["secret"]) == (True, False)
+    assert foreseen["day"] == tomorrow["day"]
+    assert foreseen["secret"] != tomorrow["secret"]
 
 
 async def test_a_package_that_a_pull_has_made_necessary_is_named_with_its_cure(cli, monkeypatch):

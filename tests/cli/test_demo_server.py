@@ -37,7 +37,8 @@ async def test_after_the_past_week_every_table_has_rows_and_nothing_is_posted():
     async with visiting() as (sim, clock):
         await play_past_week(sim, clock)
         await sim.bot.scheduler.catch_up()
-        assert (sim.channel.history(), clock.time) == ([], A_WEDNESDAY_NOON)
+        assert sim.channel.history() == []
+        assert clock.time == A_WEDNESDAY_NOON
         assert [game["status"] for game in await games(sim)] == ["finished"] * 7 * (2 + 4)
         for mode, period in product(("classic", "tactics", "daily"), ("all", "month", "week")):
             assert "(sim)" in await answer(sim, "leaderboard", mode=mode, period=period)

@@ -58,4 +58,5 @@ def test_a_terminal_is_asked_and_can_leave(leave):
         finally:
             demo.kill()
             os.close(ours)
-    assert (demo.returncode, errors) == (0, b"")
+    assert demo.returncode == 0
+    assert errors == b""

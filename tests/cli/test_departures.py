@@ -49,7 +49,8 @@ async def test_a_start_notes_a_departure_once_and_deletes_nothing(live, operate,
     [row] = [line for line in (await operate("servers")).out.splitlines() if str(leaving.id) in line]
     assert row.split()[-4:] == ["2027-03-10", "12:00"] * 2
     kinds = [line["kind"] for line in await move_by_export(live, tmp_path / "restored.db")]
-    assert (kinds.count("departure"), kinds.count("game")) == (1, 2)
+    assert kinds.count("departure") == 1
+    assert kinds.count("game") == 2
     live.discord.violations.clear()  # it still tried to tidy its last board there
 
 
@@ -142,4 +143,6 @@ async def test_forget_keeps_the_daily_results_that_other_servers_show(live, tmp_
     assert [each for each in (gone.id, live.bob.id, there.id) if str(each) in left] == []
     await play_rounds(live, await live.run(live.cy, "daily"), (live.cy,))
     table = (await live.run(live.mod, "leaderboard", mode="daily")).text
-    assert [name in table for name in ("Ann", "Bob", "Cy")] == [True, False, True]
+    assert "Ann" in table
+    assert "Bob" not in table
+    assert "Cy" in table

@@ -49,21 +49,27 @@ def doctor(cli, discord, monkeypatch):
 async def test_it_tries_everything_and_says_what_it_left(doctor, discord, type):
     channel = discord.guild().channel(type=type)
     ran = await doctor("--channel", channel.id)
-    assert (ran.status, ran.err) == (0, "")
+    assert ran.status == 0
+    assert ran.err == ""
     assert re.findall(r"ok: the bot can (\w+)", ran.out) == [
         *("see", "post", "edit", "post", "upload", "replace"),
         *("make", "post", "delete", "archive", "delete"),
     ]
     assert [each.method for each in discord.requests if each.files] == ["POST", "PATCH"]
     [thread] = channel.threads
-    assert (channel.messages, thread.messages, thread.archived) == ([], [], True)
+    assert channel.messages == []
+    assert thread.messages == []
+    assert thread.archived
     assert f"left: the thread https://discord.com/channels/{channel.guild.id}/{thread.id}" in ran.out
 
 
 async def test_with_manage_threads_it_leaves_nothing(doctor, discord):
     channel = discord.guild().channel(BOT_PERMISSIONS | Permission.MANAGE_THREADS)
     ran = await doctor("--channel", channel.id)
-    assert (ran.status, "left:" in ran.out, channel.messages, channel.threads) == (0, False, [], [])
+    assert ran.status == 0
+    assert "left:" not in ran.out
+    assert channel.messages == []
+    assert channel.threads == []
 
 
 @pytest.mark.parametrize(
@@ -107,7 +113,10 @@ async def test_a_thread_or_a_voice_chat_is_left_as_it_was(doctor, discord, type,
     channel = discord.guild().channel(type=type)
     channel.archived = archived
     ran = await doctor("--channel", channel.id)
-    assert (ran.status, "skipped: threads" in ran.out, channel.messages, channel.archived) == (0, True, [], archived)
+    assert ran.status == 0
+    assert "skipped: threads" in ran.out
+    assert channel.messages == []
+    assert channel.archived == archived
 
 
 async def test_places_where_no_game_can_be(doctor, discord):
@@ -145,7 +154,8 @@ async def test_install_settings_that_leave_the_bot_out(doctor, discord, settings
     discord.application_settings = settings
     ran = await doctor("--channel", discord.guild().channel(type=VOICE).id)
     assert ran.complains_of(*words)
-    assert ("invite the bot with" in ran.out.lower(), "can post" in ran.out) == (True, True)
+    assert "invite the bot with" in ran.out.lower()
+    assert "can post" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -172,7 +182,8 @@ async def test_it_says_which_installs_are_on_and_gives_both_links(doctor, discor
         ("Server", servers, f"{link}bot+applications.commands&permissions={BOT_PERMISSIONS}"),
         ("User", users, f"{link}applications.commands&integration_type=1"),
     ]
-    assert (ran.status, "tick User Install" in ran.out) == (status, users == "off")
+    assert ran.status == status
+    assert ("tick User Install" in ran.out) == (users == "off")
 
 
 @pytest.fixture
@@ -195,5 +206,6 @@ async def test_an_untrusted_certificate_is_named(doctor, discord, self_signed):
         bot = BotProcess(discord, {"DISCORD_API_URL": url})
         with pytest.raises(BotExited):
             await bot.start()
-        assert (await bot.wait(), bot.output.count("\n")) == (1, 1), bot.output
+        assert await bot.wait() == 1, bot.output
+        assert bot.output.count("\n") == 1, bot.output
         assert [each for each in words if each not in bot.output] == []

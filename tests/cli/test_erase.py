@@ -51,7 +51,9 @@ async def test_a_running_bot_shows_that_their_game_is_over(live, operate, monkey
     board = await live.deal()
     assert (await operate("erase", live.bob.mention, "--yes")).status == 0
     await live.wait(1)
-    assert ("Erased player" in board.text, "Bob" in board.text, "Flip" in board.buttons) == (True, False, False)
+    assert "Erased player" in board.text
+    assert "Bob" not in board.text
+    assert "Flip" not in board.buttons
 
 
 async def test_it_reaches_somebody_who_is_only_blocked(live, operate):

@@ -50,7 +50,8 @@ async def test_replay_prints_what_the_cases_expect(cli):
 async def test_replay_reads_a_record_as_people_save_it(cli, tmp_path, saved):
     (tmp_path / "game").write_bytes(saved)
     ran = await cli("replay", "game")
-    assert (ran.status, "split. Cards 10 and 8" in ran.out) == (0, True)
+    assert ran.status == 0
+    assert "split. Cards 10 and 8" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -105,7 +106,9 @@ async def test_replay_stops_after_a_hundred_errors(cli, tmp_path):
     (tmp_path / "games").write_text("{}\n" * 5000)
     ran = await cli("replay", "games")
     *errors, last = ran.err.splitlines()
-    assert (ran.status, len(errors), "stopped after 100 errors" in last) == (1, 100, True)
+    assert ran.status == 1
+    assert len(errors) == 100
+    assert "stopped after 100 errors" in last
 
 
 @pytest.mark.parametrize(
@@ -133,7 +136,8 @@ async def test_replay_says_what_a_result_counted_for(cli, tmp_path, credit, last
 async def test_replay_calls_no_forfeit_a_resignation(cli, tmp_path, keys, word):
     (tmp_path / "game").write_text(json.dumps(WORKED | {"ending": "resigned", "winner": 0} | keys))
     told = (await cli("replay", "game")).out
-    assert (word in told, "resigned" in told) == (True, False)
+    assert word in told
+    assert "resigned" not in told
 
 
 async def test_replay_says_when_it_has_checked_no_game(cli, tmp_path):
@@ -141,14 +145,16 @@ async def test_replay_says_when_it_has_checked_no_game(cli, tmp_path):
     assert (await cli("replay", "typo")).complains_of("holds no records")
     (tmp_path / "empty").write_text('{"kind": "export", "format": 4}\n{"kind": "end"}\n')
     ran = await cli("replay", "empty")
-    assert (ran.status, "no games" in ran.err) == (0, True)
+    assert ran.status == 0
+    assert "no games" in ran.err
 
 
 @pytest.mark.parametrize("credit", Credit)
 async def test_replay_knows_every_credit(cli, tmp_path, credit):
     (tmp_path / "game").write_text(json.dumps(WORKED | {"ending": "resigned", "winner": 0, "credit": credit}))
     ran = await cli("replay", "game")
-    assert (ran.status, "cannot say" in ran.out) == (0, False), "word it in bot/cli/replay.py"
+    assert ran.status == 0, "word it in bot/cli/replay.py"
+    assert "cannot say" not in ran.out, "word it in bot/cli/replay.py"
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,8 @@ async def test_forget_leaves_nothing_of_one_server_and_all_of_another(live, oper
     if isinstance(live.address, Path):
         files = b"".join(each.read_bytes() for each in live.address.parent.glob("war.db*"))
         traces = [b"Leaving", *(each.to_bytes(8) for each in (live.guild.id, board.channel.id, leaver.id))]
-        assert ([each for each in traces if each in files], b"Staying" in files) == ([], True)
+        assert [each for each in traces if each in files] == []
+        assert b"Staying" in files
 
     await live.start()
     assert (await live.press(leaver, board, "Flip")).private

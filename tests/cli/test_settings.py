@@ -46,14 +46,16 @@ async def test_compose_hands_over_each_line_as_it_stands(cli):
 def test_the_environment_wins_unless_it_is_empty(tmp_path):
     (tmp_path / ".env").write_text("DISCORD_TOKEN=file\nSHARD_COUNT=8\nSHARD_IDS=0")
     loaded = config.load({"DISCORD_TOKEN": "", "SHARD_IDS": "1, 4-5"}, tmp_path / ".env")
-    assert (loaded.token, loaded.shards) == ("file", Shards(8, (1, 4, 5)))
+    assert loaded.token == "file"
+    assert loaded.shards == Shards(8, (1, 4, 5))
 
 
 def test_what_is_probably_not_meant_is_pointed_out(tmp_path):
     (tmp_path / ".env.txt").write_text("DISCORD_TOKEN=new\nDATABSE_URL=sqlite:///a.db\nEDITOR=vi")
     assert "Rename" in "".join(config.load({}, tmp_path / ".env").doubts)
     misspelt, hidden = config.load({"DISCORD_TOKEN": "old"}, tmp_path / ".env.txt").doubts
-    assert ("Did you mean DATABASE_URL?" in misspelt, "hides" in hidden) == (True, True)
+    assert "Did you mean DATABASE_URL?" in misspelt
+    assert "hides" in hidden
 
 
 def test_the_example_names_every_variable_and_changes_none():
@@ -113,7 +115,9 @@ async def test_run_says_in_one_line_why_it_cannot_start(discord, env, close_code
     )
     with pytest.raises(BotExited):
         await bot.start()
-    assert (await bot.wait(), bot.output.count("\n"), words in bot.output) == (1, 1, True), bot.output
+    assert await bot.wait() == 1, bot.output
+    assert bot.output.count("\n") == 1, bot.output
+    assert words in bot.output, bot.output
     assert "hunter2" not in bot.output
 
 
@@ -127,7 +131,9 @@ async def test_doctor(discord, tmp_path):
     healthy, secret, number = await asyncio.gather(
         doctor(), doctor(DISCORD_TOKEN="a-B_" * 8), doctor(DISCORD_TOKEN="1" * 19)
     )
-    assert (healthy[0], secret[0], number[0]) == (0, 1, 1)
+    assert healthy[0] == 0
+    assert secret[0] == 1
+    assert number[0] == 1
     assert f"client_id={discord.bot.id}&scope=bot+applications.commands&permissions=309237763072" in healthy[1]
     assert f"casualty-war {__version__}" in healthy[1]
     assert f"{tmp_path / 'casualty-war.db'} will be set up" in healthy[1]
@@ -137,7 +143,9 @@ async def test_doctor(discord, tmp_path):
 
     discord.interactions_endpoint_url = "https://example.invalid"
     status, output = await doctor(DYNO="worker.1")
-    assert (status, "Interactions Endpoint URL" in output, "DATA WILL BE LOST" in output) == (1, True, True)
+    assert status == 1
+    assert "Interactions Endpoint URL" in output
+    assert "DATA WILL BE LOST" in output
 
 
 async def test_a_missing_extra_says_how_to_install_it(cli, monkeypatch):
@@ -152,7 +160,8 @@ async def test_a_name_given_twice_is_pointed_out_wherever_it_picks_the_database(
     )
     loaded = config.load({}, tmp_path / ".env")
     [doubt] = loaded.doubts
-    assert (loaded.database, "DATABASE_URL on lines 1 and 5" in doubt) == (Path("b.db"), True)
+    assert loaded.database == Path("b.db")
+    assert "DATABASE_URL on lines 1 and 5" in doubt
     for argv in (["doctor"], ["export"], ["import", ".env"]):
         assert "lines 1 and 5" in (await cli(*argv)).err
 
@@ -172,7 +181,8 @@ def test_a_files_name_is_read_as_it_is_meant(tmp_path, monkeypatch, value, file,
     Path("used.db?timeout=20").touch()  # where the first release put its games
     Path(".env").write_text(f"DATABASE_URL={value}")
     loaded = config.load({}, Path(".env"))
-    assert (loaded.database, len(loaded.doubts)) == (Path(file), doubts)
+    assert loaded.database == Path(file)
+    assert len(loaded.doubts) == doubts
 
 
 async def test_the_systemd_unit_lets_the_bot_read_its_own_settings(cli, tmp_path):

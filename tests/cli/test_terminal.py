@@ -3,4 +3,5 @@
 
 async def test_a_files_name_is_quoted_without_its_control_characters(cli):
     ran = await cli("import", "back\x1b[2Jup")
-    assert (ran.complains_of("[2Jup"), "\x1b" in ran.err) == (True, False)
+    assert ran.complains_of("[2Jup")
+    assert "\x1b" not in ran.err

@@ -49,7 +49,8 @@ async def test_a_board_that_cannot_be_edited_is_posted_again(live, board, fault)
     live.discord.fail(*EDIT, **fault)
     await live.wait(60)
     posted = live.boards()[-1]
-    assert (posted is not board, "Round 1" in posted.text) == (True, True)
+    assert posted is not board
+    assert "Round 1" in posted.text
     await live.wait(60)
     assert "Round 2" in posted.text
 
@@ -59,14 +60,16 @@ async def test_a_limit_on_edits_of_old_messages_is_waited_out(live, board, fault
     live.discord.fail(*EDIT, code=30046, **fault)
     await live.wait(60)
     await live.wait(60)
-    assert (live.boards(), "Round" in board.text) == ([board], True)
+    assert live.boards() == [board]
+    assert "Round" in board.text
 
 
 async def test_a_deleted_offer_is_not_posted_again_to_say_that_it_lapsed(live):
     (await live.run(live.ann, "challenge")).delete()
     await live.wait(900)
     await live.wait(900)
-    assert (live.channel.messages, len(live.own_requests())) == ([], 1)
+    assert live.channel.messages == []
+    assert len(live.own_requests()) == 1
 
 
 @pytest.mark.parametrize("code", [50001, 50013, 160005])
@@ -109,7 +112,8 @@ async def test_a_move_whose_answer_fails_counts_once_and_is_shown_by_channel(liv
     await live.wait(0)
     assert "Round 1" in board.text
     game = await live.game()
-    assert (game["rounds_played"], game["flipped"]) == (1, None)
+    assert game["rounds_played"] == 1
+    assert game["flipped"] is None
 
 
 async def test_an_offer_whose_answer_fails_is_posted_by_channel(live):
@@ -215,7 +219,8 @@ async def test_an_offer_accepted_by_a_flip_whose_answer_fails_becomes_the_board(
     live.discord.fail(*ANSWER, code=10062)
     await unanswered(live, live.bob.slash(live.channel, "flip"))
     await live.wait(0)
-    assert ("Bob flips" in offer.text, len(live.own_requests())) == (True, 1)
+    assert "Bob flips" in offer.text
+    assert len(live.own_requests()) == 1
 
 
 async def test_a_slow_private_answer_to_a_click_keeps_its_buttons(live, monkeypatch):
@@ -245,7 +250,8 @@ async def test_an_unexpected_error_is_answered_and_the_move_is_still_shown(live,
     with monkeypatch.context() as broken:
         broken.setattr("bot.games.service.live_messages.board", lambda *args: 1 / 0)
         answer = await live.press(live.bob, board, "Flip")
-    assert (answer.text, answer.private) == (TEXTS.BROKEN, True)
+    assert answer.text == TEXTS.BROKEN
+    assert answer.private
     await live.wait(10)
     assert "Round 1" in board.text
 
@@ -263,7 +269,9 @@ async def test_a_slow_move_is_acknowledged_in_time_and_its_board_is_public(live,
     assert "takes" not in "".join(each.text for each in live.channel.messages)
     lock.execute("ROLLBACK")
     await live.answer(flip)
-    assert [("Round 1" in each.text, each.private) for each in flip.messages] == [(True, False)]
+    [answer] = flip.messages
+    assert "Round 1" in answer.text
+    assert not answer.private
 
 
 async def test_a_slow_click_edits_the_board_and_its_slow_twin_is_refused_in_private(live, board, lock, monkeypatch):
@@ -299,7 +307,8 @@ async def test_a_move_that_cannot_be_stored_does_not_count_and_the_bot_recovers(
         )
         await pragma("max_page_count = 1")
     answer = await live.run(live.bob, "flip")
-    assert (answer.text, answer.private) == (TEXTS.NOT_SAVED, True)
+    assert answer.text == TEXTS.NOT_SAVED
+    assert answer.private
     assert (await live.game())["rounds_played"] == 0
 
     lock.rollback()
@@ -313,7 +322,8 @@ async def test_a_burst_passes_but_a_flood_is_refused_for_that_person_only(live):
     for _ in range(7):
         answers += await asyncio.gather(*(live.ann.slash(live.channel, "status") for _ in range(100)))
     assert [each.message.text for each in answers].count(TEXTS.NO_GAME) == 600
-    assert (answers[-1].message.text, answers[-1].private) == (TEXTS.TOO_FAST, True)
+    assert answers[-1].message.text == TEXTS.TOO_FAST
+    assert answers[-1].private
     assert (await live.run(live.bob, "status")).text == TEXTS.NO_GAME
     await live.wait(1)
     assert (await live.run(live.ann, "status")).text == TEXTS.NO_GAME

@@ -50,7 +50,9 @@ async def test_every_look_up_beyond_the_limit_is_refused_at_once_and_works_again
         asked += [ann.click(replay, "▶"), ann.click(replay, "Download"), ann.click(history, "1")]
         asked.append(ann.click(question, "Erase"))
         for each in await asyncio.gather(*asked):
-            assert (each.message.text, each.private, each.deferred) == (TEXTS.STILL_WORKING, True, False)
+            assert each.message.text == TEXTS.STILL_WORKING
+            assert each.private
+            assert not each.deferred
         assert (await ann.autocomplete(channel, "replay", game="")).choices == []
         assert "Replay" in (await live.bob.slash(channel, "replay")).message.text
     assert "Replay" in (await live.run(ann, "replay")).text

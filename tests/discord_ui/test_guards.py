@@ -34,7 +34,8 @@ async def test_a_servers_commands_work_only_on_servers_that_have_the_bot(live, m
     monkeypatch.setattr(Interaction, "_to_json", elsewhere)
     for command in ("leaderboard", "tournament", "end", "settings", "moderate reset"):
         answer = await live.run(live.mod, command, live.guild.channel())
-        assert (answer.text, answer.private) == (TEXTS.SERVERS_ONLY, True)
+        assert answer.text == TEXTS.SERVERS_ONLY
+        assert answer.private
     assert (await live.bob.autocomplete(live.channel, "replay", game="")).choices == []
 
 
@@ -43,7 +44,8 @@ async def test_a_button_works_only_on_its_own_server(live):
     abroad = await live.run(live.bob, "leaderboard", live.discord.guild().channel())
     accepted = await live.press(live.bob, abroad, custom_id=offer.buttons["Accept"])
     joined = await live.press(live.bob, abroad, custom_id=sign_up.buttons["Join or leave"])
-    assert (accepted.text, joined.text) == (TEXTS.CHALLENGE_CLOSED, TEXTS.TOURNAMENT_CLOSED)
+    assert accepted.text == TEXTS.CHALLENGE_CLOSED
+    assert joined.text == TEXTS.TOURNAMENT_CLOSED
 
 
 @pytest.mark.parametrize(("firewall", "requests"), [(True, 1), (False, 2)])
@@ -68,7 +70,8 @@ async def test_a_stale_click_is_pointed_to_a_board_that_has_only_just_been_poste
     await live.run(live.ann, "flip")
     typed = await live.bob.slash(live.channel, "flip")
     answer = await live.press(live.ann, older, custom_id=stale)
-    assert (answer.private, str(typed.message.id) in answer.text) == (True, True)
+    assert answer.private
+    assert str(typed.message.id) in answer.text
 
 
 async def test_a_stored_move_is_answered_even_if_the_database_then_fails(live, monkeypatch):

@@ -72,7 +72,9 @@ async def test_a_clock_that_ran_out_unheard_starts_again(live, monkeypatch, outa
     await live.wait(1)
     assert round_to_play(waiting) == 2
     await live.wait(60)
-    assert ["Flip" in idle.buttons, "Accept" in offer.buttons, "Start" in sign_up.buttons] == [False] * 3
+    assert "Flip" not in idle.buttons
+    assert "Accept" not in offer.buttons
+    assert "Start" not in sign_up.buttons
 
 
 async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):

@@ -82,10 +82,13 @@ async def test_a_cup_of_eight_deals_its_first_round_at_once(live):
 
 async def test_fifty_threads_come_at_once_and_the_rest_are_told_when(live, real_threads, busy):
     refused = await accept_together(live, await challenges(live, 60))
-    assert (len(live.channel.threads), len(refused), thread_statuses(live)) == (50, 10, [200] * 50)
+    assert len(live.channel.threads) == 50
+    assert len(refused) == 10
+    assert thread_statuses(live) == [200] * 50
     for answer in refused.values():
         again, lapses = moments(answer)
-        assert (answer.text, answer.private) == (TEXTS.THREADS_USED_UP.format(again=again, lapses=lapses), True)
+        assert answer.text == TEXTS.THREADS_USED_UP.format(again=again, lapses=lapses)
+        assert answer.private
         assert live.clock.now() < again <= live.clock.now() + 301
         assert lapses == live.clock.now() + 900
 
@@ -101,7 +104,8 @@ async def test_an_empty_bucket_fails_with_no_request_even_in_its_last_seconds(li
     for _ in range(2):
         with pytest.raises(SendFailed) as failed:
             await open_thread(live, live.channel)
-        assert (failed.value.kind, len(live.discord.requests)) == (ErrorKind.PASSING, before)
+        assert failed.value.kind == ErrorKind.PASSING
+        assert len(live.discord.requests) == before
     await open_thread(live, live.guild.channel())
 
 

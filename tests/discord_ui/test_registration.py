@@ -55,7 +55,9 @@ async def test_an_activitys_entry_point_is_kept_as_it_is(live):
     live.discord.commands[:] = [launch]
     for _ in range(2):
         await live.restart(pictures=False)
-        assert (live.discord.commands[-1], definitions(live)[:-1], registrations(live)) == (launch, before, 2)
+        assert live.discord.commands[-1] == launch
+        assert definitions(live)[:-1] == before
+        assert registrations(live) == 2
 
 
 async def test_the_order_in_which_discord_lists_them_is_no_change(live):
@@ -143,4 +145,5 @@ async def test_on_simcord_whose_application_lists_no_installs(roaming):
         assert (await ann.user.slash("above")).response.content == "Above"
         # As JSON, since discord.py's fetch_commands() misreads these two lists.
         above = named(await sim.bot.http.get_global_commands(sim.bot.application_id), "above")
-        assert (above["integration_types"], above["contexts"]) == ([0], [0, 1])
+        assert above["integration_types"] == [0]
+        assert above["contexts"] == [0, 1]

@@ -96,7 +96,8 @@ def test_prospects_agree_with_the_rules():
         for mine, row in zip(options[0], prospects(view_from(game, 0)), strict=True):
             for theirs, prospect in zip(options[1], row, strict=True):
                 after, played = hold(game, (mine, theirs)).play()
-                assert (prospect.wars, prospect.margin) == (len(played.wars), played.totals[0] - played.totals[1])
+                assert prospect.wars == len(played.wars)
+                assert prospect.margin == played.totals[0] - played.totals[1]
                 foreseen = not played.wars or (played.result is Result.UNFINISHED and min(game.cards) < 9)
                 if after.outcome and foreseen:
                     share = {0: 1, 1: 0, None: 0.5}[after.outcome.winner]

@@ -100,7 +100,8 @@ def test_a_bad_record_names_its_cause(change, cause):
 )
 def test_a_game_cut_short_is_played_only_so_far(stored, outcome):
     replayed = Record.from_json(CASES["a whole game, 1"] | stored | {"rounds_played": 4}).replay()
-    assert (len(replayed.rounds), replayed.outcome) == (4, outcome)
+    assert len(replayed.rounds) == 4
+    assert replayed.outcome == outcome
 
 
 @pytest.mark.parametrize("players", range(2, 65))

@@ -63,7 +63,9 @@ def test_a_view_counts_as_seen_just_the_cards_that_were_shown():
             for seat in SEATS:
                 seen = [card.rank - 8 for card in game.decks[seat][4:] if card in shown]
                 side = view_from(game, seat).mine
-                assert (side.seen, side.seen_strength, side.cards) == (len(seen), sum(seen), game.cards[seat])
+                assert side.seen == len(seen)
+                assert side.seen_strength == sum(seen)
+                assert side.cards == game.cards[seat]
             held = hold(game, any_reserves(game, random))
             game, played = held.play()
             shown.update(held.decks[0][: played.depth], held.decks[1][: played.depth])
@@ -98,7 +100,9 @@ def test_a_record_has_the_fields_of_a_classic_one_and_survives_being_written():
     assert TacticsRecord._fields == (*Record._fields, "reserves")
     record = TacticsRecord(deal("s", "1"), 40, "s", "1", commitment("s"), "finished", 1, 0, Ending.RESIGNED, ((0, 3),))
     written = json.loads(json.dumps(record.to_json()))
-    assert (written["format"], written["mode"], written["reserves"]) == (2, "tactics", [[0, 3]])
+    assert written["format"] == 2
+    assert written["mode"] == "tactics"
+    assert written["reserves"] == [[0, 3]]
     assert record_from_json(written) == record
     assert record.replay().outcome == (0, "resigned")
 
@@ -151,7 +155,8 @@ def test_a_bad_record_names_its_cause(change, cause):
 def test_a_game_cut_short_is_played_only_so_far(stored, outcome, rounds_played):
     record = TacticsRecord.from_json(WHOLE_GAME | stored | {"rounds_played": rounds_played, "reserves": RESERVES[:4]})
     replayed = record.replay()
-    assert (len(replayed.rounds), replayed.outcome) == (4, outcome)
+    assert len(replayed.rounds) == 4
+    assert replayed.outcome == outcome
 
 
 def test_a_tactics_record_is_never_played_as_classic():

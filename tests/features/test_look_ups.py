@@ -107,8 +107,12 @@ async def test_history_opens_a_replay_beside_itself(live):
     assert list(history.buttons) == ["1", "2", "Share"]
 
     own, others = await live.press(live.ann, history, "2"), await live.press(live.mod, history, "1")
-    assert (own.private, "Bob" in own.text, "Cy" in own.text) == (True, True, False)
-    assert (others.private, "Bob" in others.text, "Cy" in others.text) == (True, False, True)
+    assert own.private
+    assert "Bob" in own.text
+    assert "Cy" not in own.text
+    assert others.private
+    assert "Bob" not in others.text
+    assert "Cy" in others.text
     assert "History" in history.text
 
     [content] = (await live.press(live.mod, others, "Download")).files.values()
@@ -119,4 +123,5 @@ async def test_no_button_gives_away_a_game_in_play(live):
     board, game = await live.deal(), await live.game()
     for action in ("open_replay", "download_game"):
         answer = await live.press(live.ann, board, custom_id=f"cw:{action}:{game['id']}")
-        assert ("can't find that finished game" in answer.text, answer.files) == (True, {})
+        assert "can't find that finished game" in answer.text
+        assert answer.files == {}

@@ -47,7 +47,8 @@ async def test_a_first_move_gets_a_ping_and_two_minutes_more_and_then_the_game_i
     await live.wait(119)
     assert (await live.game())["status"] == "playing"
     await live.wait(1)
-    assert ((await live.game())["status"], "Bob made no first move" in board.text) == ("void", True)
+    assert (await live.game())["status"] == "void"
+    assert "Bob made no first move" in board.text
     assert await nobody_has_a_record(live, (live.ann, live.bob))
 
 
@@ -55,7 +56,8 @@ async def test_a_first_move_whose_ping_is_lost_gets_another(live):
     await choose(live, live.ann, await live.deal(mode="tactics"), 0)
     live.discord.fail("POST", "/messages$", status=503)
     await minutes(live, 3)
-    assert ((await live.game())["status"], live.channel.messages[-1].pings) == ("playing", {live.bob.id})
+    assert (await live.game())["status"] == "playing"
+    assert live.channel.messages[-1].pings == {live.bob.id}
 
 
 @both_databases
@@ -66,8 +68,10 @@ async def test_a_second_time_within_a_week_is_that_players_loss_alone(live, tmp_
     assert await nobody_has_a_record(live, (live.ann, live.bob))
     await move_by_export(live, tmp_path / "moved.db")
     board = await bob_stays_away(live)
-    assert ("Bob didn't come" in board.text, "they get a loss" in board.text) == (True, True)
-    assert ((await career(live, live.ann)).score.games, (await career(live, live.bob)).score.losses) == (0, 1)
+    assert "Bob didn't come" in board.text
+    assert "they get a loss" in board.text
+    assert (await career(live, live.ann)).score.games == 0
+    assert (await career(live, live.bob)).score.losses == 1
     assert list(await ratings(live.db, live)) == [live.bob.id]
     assert "resign" not in board.text + (await live.run(live.bob, "history")).text
 
@@ -87,8 +91,11 @@ async def test_a_tournament_to_which_nobody_comes_gives_nothing(live, mode):
     await live.wait(0)
     await minutes(live, 3)
     [event] = await live.export("tournament")
-    assert (event["phase"], event["champion_id"], await ranking(live)) == ("finished", None, {})
-    assert ("no champion" in sign_up.text, "no champion" in live.channel.messages[-1].text) == (True, True)
+    assert event["phase"] == "finished"
+    assert event["champion_id"] is None
+    assert await ranking(live) == {}
+    assert "no champion" in sign_up.text
+    assert "no champion" in live.channel.messages[-1].text
     assert await nobody_has_a_record(live, (live.ann, live.bob))
 
 
@@ -99,10 +106,8 @@ async def test_three_minutes_from_the_board_a_missing_player_forfeits_and_gives_
     await live.wait(119)
     await live.press(live.ann, board, "Flip")
     await live.wait(1)
-    assert (f"**{live.ann.name}** – ~~Player 1~~ (didn't come)" in bracket.text, "champion!" in board.text) == (
-        True,
-        False,
-    )
+    assert f"**{live.ann.name}** – ~~Player 1~~ (didn't come)" in bracket.text
+    assert "champion!" not in board.text
     assert (await live.export("tournament"))[0]["champion_id"] is None
     assert await nobody_has_a_record(live, entrants.values())
 
@@ -116,8 +121,10 @@ async def test_when_both_stay_away_the_winner_of_the_other_half_has_the_title(li
         await live.press(entrants[str(player)], board, "Flip")
     await minutes(live, 3)
     [event] = await live.export("tournament")
-    assert (int(event["champion_id"]) in board.pings, len(live.channel.threads)) == (True, 2)
-    assert ("❌" in bracket.text, "?" in bracket.text) == (True, False)
+    assert int(event["champion_id"]) in board.pings
+    assert len(live.channel.threads) == 2
+    assert "❌" in bracket.text
+    assert "?" not in bracket.text
 
 
 async def test_if_everybody_left_is_banned_nobody_is_crowned(live, rig):
@@ -129,12 +136,11 @@ async def test_if_everybody_left_is_banned_nobody_is_crowned(live, rig):
     for player in (waiting, *playing):
         await live.confirm(live.mod, "moderate ban", player=entrants[player])
     event = await run_to_the_end(live, entrants)
-    assert (event["champion_id"], "resigned" in bracket.text + live.channel.threads[0].messages[0].text) == (
-        None,
-        False,
-    )
+    assert event["champion_id"] is None
+    assert "resigned" not in bracket.text + live.channel.threads[0].messages[0].text
     history = (await live.run(live.mod, "history", player=entrants[playing[0]])).text
-    assert ("Walkover" in history, "Lost to" in history) == (True, False)
+    assert "Walkover" in history
+    assert "Lost to" not in history
 
 
 async def test_the_last_board_says_whose_time_ran_out(live, rig):
@@ -168,7 +174,8 @@ async def test_a_game_that_cannot_be_shown_stands_still_and_is_called_off_after_
     await minutes(live, 59)
     assert (await live.game())["status"] == "playing"
     await minutes(live, 20)  # with a token, the board could be edited for the first 14
-    assert ((await live.game())["status"], await ranking(live)) == ("void", {})
+    assert (await live.game())["status"] == "void"
+    assert await ranking(live) == {}
     assert sum(each.status == 403 for each in live.discord.requests) < 45
 
 
@@ -202,11 +209,9 @@ async def test_a_pairing_whose_thread_is_locked_is_played_again_in_the_channel(l
     await minutes(live, 63)
     event = await run_to_the_end(live, entrants)
     games = [(game["status"], game["channel_id"]) for game in await live.export("game")]
-    assert (games[0][0], games[-1], event["champion_id"] in entrants) == (
-        "void",
-        ("finished", str(live.channel.id)),
-        True,
-    )
+    assert games[0][0] == "void"
+    assert games[-1] == ("finished", str(live.channel.id))
+    assert event["champion_id"] in entrants
 
 
 async def test_a_tournament_from_which_the_bot_is_removed_is_called_off(live):
@@ -216,7 +221,8 @@ async def test_a_tournament_from_which_the_bot_is_removed_is_called_off(live):
     live.channel.permissions = 0
     await minutes(live, 80)
     assert [each["phase"] for each in await live.export("tournament")] == ["void"]
-    assert ({game["status"] for game in await live.export("game")}, await ranking(live)) == ({"void"}, {})
+    assert {game["status"] for game in await live.export("game")} == {"void"}
+    assert await ranking(live) == {}
 
 
 async def test_a_clock_starts_when_its_board_is_up(live):
@@ -227,7 +233,8 @@ async def test_a_clock_starts_when_its_board_is_up(live):
     outage.cancel()
     await live.wait(10)
     [board] = live.channel.threads[0].messages
-    assert (board.pings, f"<t:{int(live.clock.now()) + 720}:R>" in board.text) == ({live.ann.id, live.bob.id}, True)
+    assert board.pings == {live.ann.id, live.bob.id}
+    assert f"<t:{int(live.clock.now()) + 720}:R>" in board.text
 
 
 @pytest.mark.parametrize(("back_after", "is_lengthened"), [(17, False), (23, True), (30, True)])
@@ -275,7 +282,7 @@ async def test_next_weeks_sign_up_is_posted_when_it_can_be(live):
     await minutes(live, 10)
     live.channel.permissions = BOT_PERMISSIONS
     await minutes(live, 2)
-    assert [f"<t:{FRIDAY + WEEK}:F>" in each.text for each in with_buttons(live.channel)][-1:] == [True]
+    assert f"<t:{FRIDAY + WEEK}:F>" in with_buttons(live.channel)[-1].text
 
 
 async def test_a_tournament_at_short_notice_pings_its_entrants(live):
@@ -294,7 +301,8 @@ async def test_a_locked_thread_costs_nobody_a_turn(live, rig):
     thread.locked = True
     await minutes(live, 3)
     game = await live.game()
-    assert (game["rounds_played"], game["auto"]) == (0, [False, False])
+    assert game["rounds_played"] == 0
+    assert game["auto"] == [False, False]
 
 
 async def test_a_first_move_whose_time_ran_out_in_an_outage_gets_its_whole_wait_and_a_ping(live):
@@ -306,7 +314,8 @@ async def test_a_first_move_whose_time_ran_out_in_an_outage_gets_its_whole_wait_
     for seconds in (60, 119):
         await live.wait(seconds)
     [ping] = [each for each in posts(live.channel, "first move") if each is not before]
-    assert (ping.pings, (await live.game())["status"]) == ({live.bob.id}, "playing")
+    assert ping.pings == {live.bob.id}
+    assert (await live.game())["status"] == "playing"
 
 
 async def test_where_nobody_can_be_pinged_a_missed_first_move_is_never_a_loss(live):
@@ -317,10 +326,8 @@ async def test_where_nobody_can_be_pinged_a_missed_first_move_is_never_a_loss(li
         board = await live.deal(channel=live.discord.dm(live.ann, live.bob), mode="tactics")
         await choose(live, live.bob, board, 1)
         await minutes(live, 4)
-    assert ([game["status"] for game in await live.export("game")], "second time" in board.text) == (
-        ["void"] * 2,
-        False,
-    )
+    assert [game["status"] for game in await live.export("game")] == ["void"] * 2
+    assert "second time" not in board.text
 
 
 @pytest.mark.parametrize("is_running", [False, True])
@@ -336,7 +343,8 @@ async def test_an_outage_costs_a_weekly_tournament_one_week_and_its_entrants_hea
         await live.wait(5 * 60)
     assert sorted(await phases(live)) == (["open", "void"] if is_running else ["lapsed", "open"])
     [notice] = posts(live.channel, f"The next is <t:{FRIDAY + WEEK}:F>")
-    assert (notice.pings, list(sign_up.buttons)) == ({live.ann.id, live.mod.id}, ["Details"])
+    assert notice.pings == {live.ann.id, live.mod.id}
+    assert list(sign_up.buttons) == ["Details"]
 
 
 async def test_a_tournament_at_short_notice_calls_the_role_at_once(live):

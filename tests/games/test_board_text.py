@@ -253,7 +253,8 @@ async def test_details_answers_anybody_in_private_and_keeps_the_secret_until_the
     during = await live.press(live.cy, board, "Details")
     after = await live.press(live.cy, await live.run(live.bob, "resign"), "Details")
     game = await live.game()
-    assert (during.private, after.private) == (True, True)
+    assert during.private
+    assert after.private
     assert all(each in during.text for each in (faces(LONG_GAME[0][:3]), "The key", commitment(game["secret"])))
     assert game["secret"] not in during.text
     assert all(each in after.text for each in (game["secret"], game["salt"], "Bob resigned"))
@@ -265,8 +266,10 @@ async def test_a_challenge_shows_the_start_of_its_code_and_details_the_whole(liv
     details = await live.press(live.bob, offer, "Details")
     [stored] = await live.export("offer")
     code = commitment(stored["secret"])
-    assert (code[:16] in offer.text, code in offer.text) == (True, False)
-    assert (code in details.text, stored["secret"] in details.text) == (True, False)
+    assert code[:16] in offer.text
+    assert code not in offer.text
+    assert code in details.text
+    assert stored["secret"] not in details.text
 
 
 async def test_a_command_in_plain_text_can_be_clicked_but_not_one_in_a_name(live):

@@ -89,7 +89,8 @@ async def test_a_typed_flip_takes_the_newest_offer_and_the_others_stay_open(live
     await live.run(live.mod, "challenge")
     assert "🔵 Cy **52**" in (await live.run(live.bob, "flip")).text
     await live.wait(0)
-    assert ("Accept" in older.buttons, newer.buttons) == (True, {})
+    assert "Accept" in older.buttons
+    assert newer.buttons == {}
     assert len(await live.export("offer")) == 2
 
 
@@ -114,7 +115,8 @@ async def test_a_practice_game_is_an_offer_until_its_first_flip(live):
         await live.press(live.ann, board, "Flip")
         flips += 1
     game = await live.game()
-    assert (game["rounds_played"], game["ranked"]) == (flips, False)
+    assert game["rounds_played"] == flips
+    assert game["ranked"] is False
     assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text
     assert "practice" in (await live.press(live.ann, board, "Rematch")).text
     assert "Round 1" in (await live.run(live.ann, "flip")).text
@@ -143,7 +145,9 @@ async def test_end_counts_for_nobody_and_the_bot_checks_permissions(live):
     assert (await live.run(live.mod, "settings", turn_seconds=4)).text == TEXTS.BAD_OPTION
     await live.end()
     ended = board.text
-    assert ("called off" in ended, "It counts for nobody." in ended, "Ranked" in ended) == (True, True, False)
+    assert "called off" in ended
+    assert "It counts for nobody." in ended
+    assert "Ranked" not in ended
     assert ended.count("counts") == 1
     assert (await live.game())["status"] == "void"
     assert "No ranked games" in (await live.run(live.ann, "leaderboard")).text

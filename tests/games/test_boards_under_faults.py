@@ -137,7 +137,8 @@ async def test_a_slow_rematch_whose_answer_fails_leaves_the_result_alone(live, m
     await asyncio.sleep(0.8)
     await rest(live)
     await rest(live)
-    assert (last.deleted, last.text) == (False, text)
+    assert not last.deleted
+    assert last.text == text
 
 
 async def test_a_board_posted_before_a_crash_is_looked_for_again(live, board, monkeypatch):

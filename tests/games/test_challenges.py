@@ -79,10 +79,8 @@ async def test_when_both_press_rematch_the_game_begins(live, rig, at_once):
         for player in (live.ann, live.bob):
             await live.press(player, last, "Rematch")
     await rest(live)
-    assert ([game["status"] for game in await live.export("game")], await live.export("offer")) == (
-        ["finished", "playing"],
-        [],
-    )
+    assert [game["status"] for game in await live.export("game")] == ["finished", "playing"]
+    assert await live.export("offer") == []
     assert [list(each.buttons)[:1] for each in live.channel.messages[1:] if each.buttons] == [["Flip"]]
 
 

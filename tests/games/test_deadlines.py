@@ -85,7 +85,8 @@ async def test_whoever_is_awaited_is_on_the_clock_also_against_auto(live, wait, 
     await wait(59)
     assert (await live.game())["rounds_played"] == 0
     await wait(1)
-    assert ((await live.game())["timed_out"], "Round 1" in board.text) == ([False, True], True)
+    assert (await live.game())["timed_out"] == [False, True]
+    assert "Round 1" in board.text
     assert [each.pings for each in live.channel.messages[1:]] == [{live.bob.id}]
 
 

@@ -16,7 +16,9 @@ async def test_a_flip_in_the_channel_only_links_to_the_game_in_its_thread(live, 
     await live.run(live.guild.member("Dee"), "challenge")
     before = await live.export()
     answer = await live.run(live.ann, "flip")
-    assert (answer.private, f"/{in_thread.id})" in answer.text, await live.export()) == (True, True, before)
+    assert answer.private
+    assert f"/{in_thread.id})" in answer.text
+    assert await live.export() == before
 
 
 async def test_a_flip_in_a_tournaments_channel_links_to_the_pairing(live):
@@ -31,15 +33,21 @@ async def test_one_flip_too_many_only_offers_an_open_challenge(live, rig):
     offer = await live.run(live.cy, "challenge")
     assert "/flip" not in offer.text
     answer = await live.run(live.ann, "flip")
-    assert (answer.private, list(answer.buttons), await statuses(live)) == (True, ["Accept"], ["finished"])
+    assert answer.private
+    assert list(answer.buttons) == ["Accept"]
+    assert await statuses(live) == ["finished"]
     await live.press(live.ann, answer, "Accept")
     await live.wait(0)
-    assert (f"/{offer.id})" in answer.text, answer.buttons, "Flip" in offer.buttons) == (True, {}, True)
+    assert f"/{offer.id})" in answer.text
+    assert answer.buttons == {}
+    assert "Flip" in offer.buttons
 
 
 async def test_status_shows_ones_own_game_before_the_channels(live, in_thread):
     answer = await live.run(live.ann, "status")
-    assert (answer.private, "Bob" in answer.text, "Cy" in answer.text) == (True, True, False)
+    assert answer.private
+    assert "Bob" in answer.text
+    assert "Cy" not in answer.text
     assert f"/{in_thread.id})" in answer.text
 
 
@@ -48,10 +56,12 @@ async def test_resign_asks_which_game_is_meant(live, rig, in_thread, choice, lef
     rig(LONG_GAME)
     await practice(live, live.ann, "Flip")
     question = await live.run(live.ann, "resign")
-    assert (question.private, await statuses(live)) == (True, ["playing"] * 3)
+    assert question.private
+    assert await statuses(live) == ["playing"] * 3
     await live.press(live.ann, question, f"Confirm {choice}")
     await rest(live)
-    assert ((await statuses(live))[1:], "Flip" in in_thread.buttons) == (left, choice == "2")
+    assert (await statuses(live))[1:] == left
+    assert ("Flip" in in_thread.buttons) == (choice == "2")
 
 
 async def test_a_typed_flip_means_the_first_that_exists(live, rig):
@@ -76,7 +86,9 @@ async def test_a_command_in_the_wrong_place_links_to_the_game(live, command):
     watched = await live.deal(live.cy, live.mod, live.guild.channel())
     for channel in (live.guild.channel(), sign_up.channel, watched.channel):
         answer = await live.run(live.ann, command, channel)
-        assert (answer.private, f"/{live.channel.id}" in answer.text, "Flip" in board.buttons) == (True, True, True)
+        assert answer.private
+        assert f"/{live.channel.id}" in answer.text
+        assert "Flip" in board.buttons
 
 
 @both_databases
@@ -89,8 +101,11 @@ async def test_games_lists_those_that_wait_for_the_caller_first(live):
     await live.run(live.ann, "challenge", opponent=live.discord.bot)
     answer = await live.run(live.ann, "games")
     practice, first, second = answer.embeds[0]["description"].splitlines()
-    assert (answer.private, "/status" in practice) == (True, True)
-    assert ("Cy challenges you" in first, str(to_ann.id) in first, str(flipped.id) in second) == (True, True, True)
+    assert answer.private
+    assert "/status" in practice
+    assert "Cy challenges you" in first
+    assert str(to_ann.id) in first
+    assert str(flipped.id) in second
 
 
 async def test_a_long_list_of_games_fits(live):

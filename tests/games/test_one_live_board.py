@@ -35,8 +35,11 @@ async def test_a_typed_game_leaves_one_line_a_round(live, rig, means):
             await live.run(player, "flip")
         await rest(live)
     *log, newest = live.channel.messages[1:]
-    assert (offer.buttons, commitment in offer.text) == ({}, True)
-    assert [f"Round {number}" in entry.text for number, entry in enumerate(log, 1)] == [True] * 3
+    assert offer.buttons == {}
+    assert commitment in offer.text
+    assert len(log) == 3
+    for number, entry in enumerate(log, 1):
+        assert f"Round {number}" in entry.text
     assert [(len(entry.embeds), entry.files, entry.buttons) for entry in log] == [(0, {}, {})] * 3
     rounds = Record(LONG_GAME).replay().rounds
     for entry, played in zip(log, rounds[:3], strict=True):
@@ -49,9 +52,12 @@ async def test_a_typed_game_leaves_one_line_a_round(live, rig, means):
 async def test_a_typed_first_flip_is_one_request_and_the_board_follows(live, board):
     before = len(live.discord.requests)
     line = await live.run(live.ann, "flip")
-    assert (len(live.discord.requests) - before, line.embeds, line.buttons) == (1, [], {})
+    assert len(live.discord.requests) - before == 1
+    assert line.embeds == []
+    assert line.buttons == {}
     await rest(live)
-    assert ("Ann flips" in board.text, line.deleted) == (True, False)
+    assert "Ann flips" in board.text
+    assert not line.deleted
     await live.press(live.bob, board, "Flip")
     await rest(live)
     assert live.channel.messages == [board]
@@ -69,13 +75,16 @@ async def test_status_from_a_player_moves_the_board_down(live, board, means):
         await live.press(player, board, "Flip")
     first, second = [await live.run(live.ann, "status") for _ in range(2)]
     await rest(live)
-    assert (live.channel.messages, first.deleted) == ([board, second], True)
+    assert live.channel.messages == [board, second]
+    assert first.deleted
     assert with_buttons(live.channel) == [second]
 
 
 async def test_status_from_anybody_else_is_private_and_moves_nothing(live, board):
     copy = await live.run(live.cy, "status")
-    assert (copy.private, copy.buttons, f"/{board.id})" in copy.text) == (True, {}, True)
+    assert copy.private
+    assert copy.buttons == {}
+    assert f"/{board.id})" in copy.text
     await live.press(live.ann, board, "Flip")
     await rest(live)
     assert live.channel.messages == with_buttons(live.channel) == [board]
@@ -97,7 +106,9 @@ async def test_a_time_out_takes_the_line_away_and_pings_once(live, board, means)
     await live.wait(60)
     await rest(live)
     [notice] = live.channel.messages[1:]
-    assert (line.deleted, notice.pings, "**Flip**" in notice.text) == (True, {live.bob.id}, True)
+    assert line.deleted
+    assert notice.pings == {live.bob.id}
+    assert "**Flip**" in notice.text
     await live.press(live.ann, board, "Flip")
     await rest(live)
     assert live.channel.messages == [board, notice]
@@ -121,10 +132,12 @@ async def test_a_click_on_an_earlier_board_counts_or_points_to_the_live_one(live
     newer = await live.run(live.bob, "status")
     await live.press(live.ann, board, custom_id=flip)
     await rest(live)
-    assert ("Ann flips" in newer.text, with_buttons(live.channel)) == (True, [newer])
+    assert "Ann flips" in newer.text
+    assert with_buttons(live.channel) == [newer]
     await live.press(live.bob, newer, "Flip")
     answer = await live.press(live.bob, board, custom_id=flip)
-    assert (answer.private, f"/{newer.id})" in answer.text) == (True, True)
+    assert answer.private
+    assert f"/{newer.id})" in answer.text
 
 
 async def test_a_token_that_discord_has_dropped_gives_way_to_the_channel(live, board):

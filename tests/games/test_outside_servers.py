@@ -73,10 +73,13 @@ async def test_buttons_alone_play_a_game_a_rematch_and_a_resignation(live, place
         await move(live, live.bob, board, 1)
     again = await live.press(live.ann, await live.press(live.bob, board, "Rematch"), "Accept")
     question = await live.press(live.bob, again, "Resign")
-    assert (question.private, "Resign" in again.buttons) == (True, True)
+    assert question.private
+    assert "Resign" in again.buttons
     result = await live.press(live.bob, question, "Confirm")
     await live.wait(15)
-    assert ("Bob resigned" in result.text, result.private, again.buttons) == (True, False, {})
+    assert "Bob resigned" in result.text
+    assert not result.private
+    assert again.buttons == {}
     games = await live.export("game")
     assert [(each["status"], each["guild_id"], each["ranked"]) for each in games] == [("finished", None, False)] * 2
 
@@ -150,7 +153,9 @@ async def test_records_there_are_of_games_outside_servers_and_show_nobody_elses_
     assert "hasn't finished" in (await live.run(live.cy, "stats", other_dm)).text
     assert "hasn't finished" in (await live.run(live.bob, "stats")).text
     own = await live.run(live.ann, "history", other_dm)
-    assert (own.private, "Bob" in own.text, "Cy" in own.text) == (True, True, False)
+    assert own.private
+    assert "Bob" in own.text
+    assert "Cy" not in own.text
     assert "Bob" not in (await live.press(live.ann, own, "Share")).text
     assert "Bob" in (await live.press(live.ann, await live.run(live.ann, "history", dm), "Share")).text
     assert "Share" not in (await live.run(live.ann, "replay", other_dm)).buttons

@@ -110,7 +110,9 @@ async def crowd_asks(live):
 async def assert_each_has_one_game(live):
     await rest(live)
     games = Counter(player for pair in await pairs(live) for player in pair)
-    assert (len(games), set(games.values()), len(await live.export("offer"))) == (20, {1}, 1)
+    assert len(games) == 20
+    assert set(games.values()) == {1}
+    assert len(await live.export("offer")) == 1
     assert [len(thread.messages) for thread in live.channel.threads] == [1] * 9
 
 
@@ -142,7 +144,8 @@ async def test_a_deleted_challenge_holds_up_nobody(live, pace):
     for player in (live.bob, live.cy):
         await live.run(player, "challenge", pace=pace)
     await rest(live)
-    assert (await pairs(live), await live.export("offer")) == ([(live.bob.id, live.cy.id)], [])
+    assert await pairs(live) == [(live.bob.id, live.cy.id)]
+    assert await live.export("offer") == []
 
 
 async def test_a_pair_that_finds_no_room_holds_up_nobody_who_would(live):

@@ -22,7 +22,9 @@ async def test_a_game_against_the_bot_is_private_and_in_nobodys_way(live, rig):
     live.channel.permissions = 0
     first = await live.run(live.ann, "challenge", opponent=live.discord.bot)
     await live.press(live.ann, first, "Flip")
-    assert (first.private, "Round 1" in first.text, "⚠" in first.text) == (True, True, False)
+    assert first.private
+    assert "Round 1" in first.text
+    assert "⚠" not in first.text
     await live.deal(live.bob, live.cy)
     await live.wait(DAY)
 
@@ -31,8 +33,13 @@ async def test_a_game_against_the_bot_is_private_and_in_nobodys_way(live, rig):
     flipped = await live.run(live.ann, "flip", elsewhere)
     asked_anew = await live.run(live.ann, "challenge", elsewhere, opponent=live.discord.bot)
     await live.press(live.ann, asked_anew, "Carry on")
-    assert ("Round 1" in again.text, "Round 2" in flipped.text, "Round 2" in asked_anew.text) == (True, True, True)
-    assert (again.private, flipped.private, asked_anew.private, elsewhere.messages) == (True, True, True, [])
+    assert "Round 1" in again.text
+    assert "Round 2" in flipped.text
+    assert "Round 2" in asked_anew.text
+    assert again.private
+    assert flipped.private
+    assert asked_anew.private
+    assert elsewhere.messages == []
 
     await live.press(live.ann, first, "Flip")  # an earlier board is brought up to date, and becomes the live one
     await rest(live)
@@ -49,7 +56,9 @@ async def test_auto_plays_a_private_game_out_at_once_and_share_posts_its_result(
     rig(LONG_GAME)
     board = await live.run(live.ann, "challenge", opponent=live.discord.bot)
     board = await live.press_and_confirm(live.ann, await live.press(live.ann, board, "Flip"), "Auto")
-    assert ("Ann wins" in board.text, "Nobody flipped" in board.text, live.channel.messages) == (True, False, [])
+    assert "Ann wins" in board.text
+    assert "Nobody flipped" not in board.text
+    assert live.channel.messages == []
     share = f"cw:share:{(await live.game())['id']}"
     assert (await live.press(live.bob, board, custom_id=share)).private
     await live.press(live.ann, board, "Share")
@@ -64,14 +73,16 @@ async def test_a_private_game_left_for_a_week_is_played_out_without_a_word(live)
     await live.wait(7 * DAY - 1)
     assert (await live.game())["status"] == "playing"
     await live.wait(1)
-    assert ((await live.game())["status"], live.own_requests()) == ("finished", [])
+    assert (await live.game())["status"] == "finished"
+    assert live.own_requests() == []
 
 
 async def test_a_second_practice_game_offers_both_ways_on(live, rig):
     rig(LONG_GAME)
     await practice(live, live.ann, "Flip")
     question = await live.run(live.ann, "challenge", level="general", rounds=45)
-    assert (question.private, list(question.buttons)) == (True, ["Confirm new game", "Carry on"])
+    assert question.private
+    assert list(question.buttons) == ["Confirm new game", "Carry on"]
     await live.press(live.ann, await live.press(live.ann, question, "Confirm"), "Flip")
     games = [(game["status"], game.get("level"), game["round_limit"]) for game in await live.export("game")]
     assert games == [("finished", None, None), ("playing", "general", 45)]
@@ -81,7 +92,9 @@ async def test_auto_asks_before_it_plays_a_practice_game_out(live, rig):
     rig(LONG_GAME)
     board = await practice(live, live.ann, "Flip")
     question = await live.press(live.ann, board, "Auto")
-    assert (question.private, "Flip" in board.buttons, await statuses(live)) == (True, True, ["playing"])
+    assert question.private
+    assert "Flip" in board.buttons
+    assert await statuses(live) == ["playing"]
 
 
 @both_databases
@@ -119,7 +132,8 @@ async def test_rematch_on_a_public_practice_board_keeps_the_private_game_private
     answer = await live.press(live.ann, old, "Rematch")
     await live.run(live.ann, "flip")
     await rest(live)
-    assert (answer.private, old.text) == (True, before)
+    assert answer.private
+    assert old.text == before
 
 
 async def test_a_private_game_is_not_shown_to_the_server_without_share(live):
@@ -128,7 +142,9 @@ async def test_a_private_game_is_not_shown_to_the_server_without_share(live):
     await practice(live, live.ann, "Flip", "Auto")
     replay, history = await live.run(live.bob, "replay"), await live.run(live.bob, "history", player=live.ann)
     choices = (await live.mod.autocomplete(live.channel, "moderate void", game="")).choices
-    assert ("Ann" in replay.text, "Practice" in history.text, len(choices)) == (False, False, 1)
+    assert "Ann" not in replay.text
+    assert "Practice" not in history.text
+    assert len(choices) == 1
 
 
 async def test_resigning_practice_says_nothing_counts(live, rig):

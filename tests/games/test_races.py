@@ -27,7 +27,8 @@ async def test_fifty_clicks_play_one_round(live, rig):
     await asyncio.gather(*(player.click(board, "Flip") for player in (live.ann, live.bob) * 25))
     await live.wait(1)
     game = await live.game()
-    assert (game["rounds_played"], game["flipped"]) == (1, None)
+    assert game["rounds_played"] == 1
+    assert game["flipped"] is None
     assert round_to_play(board) == 2
 
 

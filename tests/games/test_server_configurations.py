@@ -15,7 +15,9 @@ async def test_where_uploads_are_refused_a_move_is_answered_as_text(live, rig):
     board = await live.press(live.ann, await live.deal(), "Flip")
     live.discord.fail("POST", "/callback", status=403, code=400001)
     await live.press(live.bob, board, "Flip")
-    assert ("Round 1" in board.text, board.files, "♥" in board.text) == (True, {}, True)
+    assert "Round 1" in board.text
+    assert board.files == {}
+    assert "♥" in board.text
 
 
 async def test_without_attach_files_the_clocks_moves_go_as_text(live, rig, dead_tokens):
@@ -26,7 +28,8 @@ async def test_without_attach_files_the_clocks_moves_go_as_text(live, rig, dead_
         await live.press(player, board, "Auto")
     for _ in range(3):
         await live.wait(5)
-    assert ("Round 3" in board.text, board.files) == (True, {})
+    assert "Round 3" in board.text
+    assert board.files == {}
     assert [each.code for each in live.own_requests()] == [50013, None, None, None]
 
 
@@ -38,7 +41,9 @@ async def test_a_blocked_thread_name_costs_only_its_players_names(live, code):
     live.discord.fail("POST", "/threads$", status=400, code=code)
     await live.press(live.ann, sign_up, "Start")
     await live.wait(0)
-    assert ["Player" in thread.name for thread in live.channel.threads] == [True, False]
+    first_thread, second_thread = live.channel.threads
+    assert "Player" in first_thread.name
+    assert "Player" not in second_thread.name
 
 
 async def test_commands_without_the_bot_give_the_invite_link(live):

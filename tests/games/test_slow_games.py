@@ -147,7 +147,8 @@ async def test_it_lasts_two_weeks_through_archiving_old_messages_and_a_restart_e
         [board] = with_buttons(thread)
         assert f"Round {day + 1}" in board.text
     game = await live.game()
-    assert (game["status"], game["auto"]) == ("finished", [False, False])
+    assert game["status"] == "finished"
+    assert game["auto"] == [False, False]
 
 
 async def test_no_tournament_can_hurry_it(live):

@@ -112,7 +112,8 @@ async def test_a_typed_flip_accepts_and_then_only_brings_the_board_down(live):
         await rest(live)
         assert with_buttons(live.channel) == [board]
     game = await live.game()
-    assert (game["flipped"], game["rounds_played"]) == (None, 0)
+    assert game["flipped"] is None
+    assert game["rounds_played"] == 0
 
 
 async def test_a_typed_flip_does_not_take_an_open_challenge_to_tactics(live):
@@ -142,7 +143,8 @@ async def test_a_whole_game_across_a_restart_between_two_choices(live):
     await choose(live, live.bob, board, 1, 1)
     await play_rounds(live, board, (live.ann, live.bob))
     game = await live.game()
-    assert (game["format"], game["reserves"][0]) == (2, [3, 1])
+    assert game["format"] == 2
+    assert game["reserves"][0] == [3, 1]
     assert TacticsRecord.from_json(game).replay().outcome.winner == game["winner"]
     assert labels(board) == [["Details", "Review", "Rematch"]]
 
@@ -227,7 +229,9 @@ async def test_a_game_with_a_choice_waiting_comes_back_from_an_export(live, tmp_
     async with open_database(tmp_path / "copy.db") as copy:
         await restore(copy, enumerate(await live.export()))
         after = await stored_game(copy, before.id)
-    assert (after.play, after.play.waiting, after.terms) == (before.play, (0, 2), before.terms)
+    assert after.play == before.play
+    assert after.play.waiting == (0, 2)
+    assert after.terms == before.terms
 
 
 async def test_a_flip_button_does_not_move_in_tactics(live):

@@ -29,13 +29,18 @@ async def test_in_a_busy_channel_a_game_gets_a_thread_from_its_offer(live, busy,
     await rest(live)
     [thread] = live.channel.threads
     [board] = thread.messages
-    assert (thread.id, thread.type, board.pings) == (offer.id, 11, {live.ann.id, live.bob.id})
-    assert (f"/{thread.id})" in offer.text, f"/{thread.id})" in answer.text, offer.buttons) == (True, True, {})
+    assert thread.id == offer.id
+    assert thread.type == 11
+    assert board.pings == {live.ann.id, live.bob.id}
+    assert f"/{thread.id})" in offer.text
+    assert f"/{thread.id})" in answer.text
+    assert offer.buttons == {}
 
     for player in (live.ann,) if typed else (live.ann, live.bob):
         await live.press(player, board, "Flip")
     await rest(live)
-    assert ("Ann wins" in offer.text, thread.archived) == (True, False)
+    assert "Ann wins" in offer.text
+    assert not thread.archived
     await until_archived(live)
     assert thread.archived
     assert live.channel.messages == [busy, offer]
@@ -49,7 +54,8 @@ async def test_the_offer_gives_the_result_after_a_move_to_another_database(live,
     await restore(live.db, enumerate(lines))
     await live.run(live.bob, "resign", live.channel.threads[0])
     await until_archived(live)
-    assert ("Bob resigned" in offer.text, live.channel.threads[0].archived) == (True, True)
+    assert "Bob resigned" in offer.text
+    assert live.channel.threads[0].archived
 
 
 async def test_a_rematch_stays_in_its_thread_which_is_archived_again(live, busy, rig):
@@ -61,13 +67,15 @@ async def test_a_rematch_stays_in_its_thread_which_is_archived_again(live, busy,
     await rest(live)
     board = await live.press(live.ann, await live.press(live.bob, result, "Rematch"), "Accept")
     await rest(live)
-    assert ("Flip" in board.buttons, thread.archived) == (True, False)
+    assert "Flip" in board.buttons
+    assert not thread.archived
     await live.wait(300)
     await live.run(live.bob, "resign", thread)
     await live.wait(300)  # by which the first game's last board is old enough
     assert not thread.archived
     await until_archived(live)
-    assert (live.channel.threads, thread.archived) == ([thread], True)
+    assert live.channel.threads == [thread]
+    assert thread.archived
 
 
 async def test_a_deleted_thread_voids_its_game_and_the_offer_says_so(live, busy):
@@ -98,7 +106,8 @@ async def test_without_a_thread_accept_says_when_and_where_and_the_offer_stays(l
         live.discord.fail("POST", "/threads$", code=160006, times=2)
     offer = await live.run(live.ann, "challenge", opponent=live.bob)
     for answer in (await live.press(live.bob, offer, "Accept"), await live.run(live.bob, "flip")):
-        assert (answer.text, answer.private) == (TEXTS.NO_ROOM.format(lapses=int(live.clock.now()) + 900), True)
+        assert answer.text == TEXTS.NO_ROOM.format(lapses=int(live.clock.now()) + 900)
+        assert answer.private
     await live.run(live.cy, "resign")
     assert "Flip" in (await live.press(live.bob, offer, "Accept")).buttons
 
@@ -146,10 +155,8 @@ async def test_an_entrant_who_cannot_use_threads_plays_in_the_channel(live, tmp_
     await move_by_export(live, tmp_path / "moved.db")
     await live.press(live.ann, message, "Start")
     await live.wait(0)
-    assert (
-        len(live.channel.threads),
-        live.ann.id in live.channel.messages[-1].pings | live.channel.messages[-2].pings,
-    ) == (1, True)
+    assert len(live.channel.threads) == 1
+    assert live.ann.id in live.channel.messages[-1].pings | live.channel.messages[-2].pings
 
 
 async def test_the_offer_does_not_crown_a_win_that_counts_for_nobody(live):
@@ -189,7 +196,8 @@ async def test_no_thread_is_made_where_no_board_can_be_posted(live):
     await live.deal(live.cy, live.mod)
     offer = await live.deal()
     await rest(live)
-    assert (offer.private, live.channel.threads) == (True, [])
+    assert offer.private
+    assert live.channel.threads == []
 
 
 async def test_flip_in_an_archived_thread_is_answered(live):
@@ -200,4 +208,5 @@ async def test_flip_in_an_archived_thread_is_answered(live):
     thread.archived = True
     board = await live.press(live.ann, thread.messages[0], "Flip")
     await rest(live)
-    assert ("Ann flips" in board.text, with_buttons(thread)) == (True, [board])
+    assert "Ann flips" in board.text
+    assert with_buttons(thread) == [board]

@@ -118,7 +118,8 @@ async def test_each_refusal_is_private_and_changes_nothing(sim):
     async def refused(reason, interaction):
         before = await sim.export()
         result = await interaction
-        assert (re.sub(r"<(/\w+):\d+>", r"`\1`", text(result)), result.ephemeral) == (reason, True)
+        assert re.sub(r"<(/\w+):\d+>", r"`\1`", text(result)) == reason
+        assert result.ephemeral
         assert await sim.export() == before
 
     ann, bob, cy, channel = sim.ann, sim.bob, sim.cy, sim.channel

@@ -112,7 +112,8 @@ async def test_if_the_database_cannot_be_asked_the_player_hears_that_it_may_have
     monkeypatch.setattr(database, "DOUBT_SECONDS", 0.7)
     proxy.break_at("COMMIT\0", arrives=True, bot_hears="nothing", everything=True)
     answer = await live.run(live.bob, "flip")
-    assert (answer.text, answer.private) == (TEXTS.MAYBE_SAVED, True)
+    assert answer.text == TEXTS.MAYBE_SAVED
+    assert answer.private
     proxy.silent = False
     assert await flips_stored(live) == 2
 

@@ -51,7 +51,10 @@ def test_progress_goes_to_the_terminal_and_the_output_does_not(stored, argv, tit
         with suppress(OSError):  # how Linux says that the terminal is closed
             while more := reader.read(4096):
                 shown += more
-    assert (process.returncode, title in shown.decode(), printed in output, title in output) == (0, True, True, False)
+    assert process.returncode == 0
+    assert title in shown.decode()
+    assert printed in output
+    assert title not in output
 
 
 def test_a_file_that_takes_an_export_becomes_private(stored):
@@ -76,8 +79,11 @@ async def test_the_others_name_a_full_disk_and_change_nothing(cli, stored, argv,
     no_room = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (40_000, 40_000))  # as good as a full disk, to SQLite
     process = start(*argv, env={"DATABASE_URL": f"sqlite:///{database}"}, preexec_fn=no_room)
     _, error = await asyncio.to_thread(process.communicate)
-    assert (process.returncode, error.count("\n"), "the disk is full" in error) == (1, 1, True), error
-    assert ((await cli("export")).out, list(Path().glob("backups/*"))) == (before, [])
+    assert process.returncode == 1, error
+    assert error.count("\n") == 1, error
+    assert "the disk is full" in error, error
+    assert (await cli("export")).out == before
+    assert list(Path().glob("backups/*")) == []
 
 
 @both_databases
@@ -99,7 +105,8 @@ async def test_a_backup_taken_under_load_restores_whole(discord, cli, database_u
         await asyncio.sleep(0.3)
         answered, process = dict(flips), start("backup", env={"DATABASE_URL": database_url})
         path, error = await asyncio.to_thread(process.communicate)
-        assert (error, flips != answered) == ("", True)
+        assert error == ""
+        assert flips != answered
         return Path(path.strip()), answered
 
     async with BotProcess(discord, {"DATABASE_URL": database_url, "PICTURES": "off"}), asyncio.TaskGroup() as load:

@@ -20,7 +20,9 @@ async def test_beside_the_bot_only_reading_is_allowed(discord, operate, database
             assert (await operate(*argv)).complains_of("3.51.3", "Stop the bot first")
         with pytest.raises(BotExited, match="Stop the bot first") as refused:
             await BotProcess(discord, env, RUN_ON_UNFIXED_SQLITE).start()
-        assert (refused.value.returncode, refused.value.output.count("\n"), discord.gateway.identifies) == (1, 1, 1)
+        assert refused.value.returncode == 1
+        assert refused.value.output.count("\n") == 1
+        assert discord.gateway.identifies == 1
         assert [(await operate(command)).status for command in ("export", "backup", "servers")] == [0, 0, 0]
         assert not (await guild.member("Bob").slash(channel, "challenge")).private
     assert (await operate("forget", guild.id, "--yes")).status == 0, "a killed bot leaves no lock"
@@ -43,4 +45,5 @@ async def test_two_may_write_only_if_both_have_the_fix(operate, address, tmp_pat
     with writers.as_a_writer(address):
         monkeypatch.setattr(sqlite3, "sqlite_version_info", second)
         ran = await operate("import", "export")
-    assert (ran.status == 0, "Stop the bot first" in ran.err) == (allowed, not allowed)
+    assert (ran.status == 0) == allowed
+    assert ("Stop the bot first" in ran.err) == (not allowed)

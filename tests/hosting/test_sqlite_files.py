@@ -84,11 +84,13 @@ async def test_what_is_read_only_stops_the_start_but_not_an_export(folder, disco
     (folder / read_only).chmod(0o555)
     stand_in = {"DISCORD_API_URL": discord.api_url, "DISCORD_GATEWAY_URL": discord.gateway_url}
     started = await asyncio.to_thread(as_ordinary_user, folder, "run", DISCORD_TOKEN=discord.token, **stand_in)
-    assert (started.returncode, started.stderr.count("\n")) == (1, 1), started.stderr
+    assert started.returncode == 1, started.stderr
+    assert started.stderr.count("\n") == 1, started.stderr
     assert f"{Path(folder, read_only).name} is read-only" in started.stderr
 
     exported = as_ordinary_user(folder, "export")
-    assert (exported.returncode, exported.stderr) == (0, "")
+    assert exported.returncode == 0
+    assert exported.stderr == ""
     assert exported.stdout.count("\n") == (RELEASED / "export.jsonl").read_text().count("\n")
     assert os.listdir(folder) == ["casualty-war.db"]
 
@@ -113,5 +115,6 @@ def first_line_of_export(database_url, folder):
 def test_a_folder_that_cannot_be_written_gets_no_backup(folder):
     (folder / "backups").mkdir(0o555)
     ran = as_ordinary_user(folder, "backup")
-    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1), ran.stderr
+    assert ran.returncode == 1, ran.stderr
+    assert ran.stderr.count("\n") == 1, ran.stderr
     assert "Permission denied. Name a folder" in ran.stderr

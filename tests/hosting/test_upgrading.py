@@ -98,7 +98,8 @@ async def test_reading_an_older_file_leaves_every_byte_and_no_copy(operate, olde
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
     os.mkdir("temporary")
     assert [(await operate(command)).status for command in ("export", "backup")] == [0, 0]
-    assert (older.read_bytes(), os.listdir("temporary")) == ((RELEASED / "casualty-war.db").read_bytes(), [])
+    assert older.read_bytes() == (RELEASED / "casualty-war.db").read_bytes()
+    assert os.listdir("temporary") == []
 
 
 async def test_a_start_keeps_the_latest_copy_and_the_deleting_commands_mention_it(start, operate, older):
@@ -108,7 +109,8 @@ async def test_a_start_keeps_the_latest_copy_and_the_deleting_commands_mention_i
     assert str(copy) in await start()
     assert "copy" not in await start()
     assert list(older.parent.glob("*before-upgrade*")) == [copy]
-    assert (await all_rows(copy), copy.stat().st_mode & 0o777) == (before, 0o600)
+    assert await all_rows(copy) == before
+    assert copy.stat().st_mode & 0o777 == 0o600
 
     user_id, guild_id, _ = max(before["members"])
     for argv in (["erase", user_id], ["forget", guild_id]):
@@ -120,7 +122,8 @@ async def test_with_no_copy_there_is_no_upgrade(start, older):
     before = await all_rows(older)
     with pytest.raises(BotExited, match="not upgraded, because no copy could be kept") as refused:
         await start()
-    assert (refused.value.output.count("\n"), await all_rows(older)) == (1, before)
+    assert refused.value.output.count("\n") == 1
+    assert await all_rows(older) == before
     assert list(older.parent.glob(".*")) == []
 
 

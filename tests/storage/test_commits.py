@@ -26,7 +26,8 @@ async def taken(db):
 @both_databases
 async def test_a_read_sees_its_own_transactions_writes_and_nobody_else_does(address):
     async def look(tx):
-        assert (len(await tx.fetch("SELECT * FROM receipts")), await taken(db)) == (1, [])
+        assert len(await tx.fetch("SELECT * FROM receipts")) == 1
+        assert await taken(db) == []
 
     async with open_database(address) as db:
         await take(db, 1, then=look)

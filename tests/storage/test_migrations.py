@@ -73,4 +73,5 @@ async def test_an_upgrade_is_logged_and_a_first_or_an_ordinary_start_is_not(tmp_
         async with open_database(path):
             pass
     copied, upgrading = caplog.messages
-    assert ("Kept a copy" in copied, "from format 1 to" in upgrading) == (True, True)
+    assert "Kept a copy" in copied
+    assert "from format 1 to" in upgrading

@@ -26,7 +26,8 @@ async def test_whoever_challenges_back_is_told_to_accept(live):
     await live.run(live.ann, "challenge", opponent=live.bob)
     again = await live.run(live.ann, "challenge", opponent=live.bob)
     back = await live.run(live.bob, "challenge", opponent=live.ann)
-    assert ("press Accept" in again.text, "press Accept" in back.text) == (False, True)
+    assert "press Accept" not in again.text
+    assert "press Accept" in back.text
     assert list(again.buttons) == list(back.buttons) == ["Close that challenge"]
 
 
@@ -62,13 +63,17 @@ async def test_a_block_holds_on_every_server_until_it_is_lifted(live):
     result = await live.win(live.ann, live.bob)
     pending = await live.run(live.ann, "challenge", opponent=live.bob)
     listed = await live.run(live.bob, "block", player=live.ann)
-    assert (listed.private, "Ann" in listed.content, listed.pings) == (True, True, set())
+    assert listed.private
+    assert "Ann" in listed.content
+    assert listed.pings == set()
     await live.wait(0)
     assert not pending.buttons
     await live.erase_id(live.cy.id)
     abroad = await live.run(live.ann, "challenge", live.discord.guild().channel(), opponent=live.bob)
     rematch = await live.press(live.ann, result, "Rematch")
-    assert [(each.text, each.private) for each in (abroad, rematch)] == [(NOT_TAKING, True)] * 2
+    for refusal in (abroad, rematch):
+        assert refusal.text == NOT_TAKING
+        assert refusal.private
     assert not (await live.run(live.cy, "challenge", opponent=live.bob)).private
     assert "haven't blocked anyone" in (await live.run(live.bob, "block", player=live.ann)).text
     assert not (await live.run(live.ann, "challenge", opponent=live.bob)).private

@@ -68,7 +68,8 @@ async def test_an_accepted_challenge_gives_back_only_its_own_ping(live):
 async def test_a_second_ping_starts_the_ten_minutes_again(live):
     await pings(live, live.ann, live.bob)
     live.clock.time += PING_SECONDS
-    assert [await pings(live, live.ann, live.bob) for _ in range(2)] == [True, False]
+    assert await pings(live, live.ann, live.bob)
+    assert not await pings(live, live.ann, live.bob)
 
 
 async def test_a_hidden_challenge_that_pinged_nobody_gives_no_ping_back(live):

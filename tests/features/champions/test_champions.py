@@ -60,7 +60,8 @@ async def test_each_month_is_announced_once_and_the_role_moves_on(live, news, ro
     assert march.pings == role.holders == {live.ann.id}
 
     await go_to(live, MAY, way)  # nobody played in April
-    assert (news.messages, role.holders) == ([march], {live.ann.id})
+    assert news.messages == [march]
+    assert role.holders == {live.ann.id}
     for winner in (live.bob, live.cy):
         await live.win(winner, live.ann)
     await go_to(live, JUNE, way)
@@ -85,14 +86,16 @@ async def test_nothing_is_posted_unasked_or_for_a_month_before_it_was_set(live, 
     await go_to(live, APRIL)
     assert len(live.discord.requests) == before
     await set_role(live, role, announcements=news)
-    assert (news.messages, role.holders) == ([], {live.ann.id})
+    assert news.messages == []
+    assert role.holders == {live.ann.id}
 
     await live.win(live.bob, live.ann)
     assert "announcements: Off" in (await live.run(live.mod, "settings", clear="announcements")).text
     await go_to(live, MAY)
     await live.run(live.mod, "settings", announcements=news)
     await live.wait(60)
-    assert (news.messages, role.holders) == ([], {live.bob.id})
+    assert news.messages == []
+    assert role.holders == {live.bob.id}
 
 
 async def test_every_joint_champion_gets_the_role(live, news, role):
@@ -102,7 +105,8 @@ async def test_every_joint_champion_gets_the_role(live, news, role):
     for winner in winners:
         await live.win(winner, live.guild.member("Loser"))
     await go_to(live, APRIL)
-    assert (role.holders, "and 9 others" in news.messages[0].text) == ({each.id for each in winners}, True)
+    assert role.holders == {each.id for each in winners}
+    assert "and 9 others" in news.messages[0].text
 
 
 async def test_a_lost_answer_is_tried_again_and_posted_once(live, news, role):
@@ -114,7 +118,8 @@ async def test_a_lost_answer_is_tried_again_and_posted_once(live, news, role):
     for _ in range(2):
         await live.restart()
         await live.wait(10)
-    assert (len(news.messages), role.holders) == (1, {live.ann.id})
+    assert len(news.messages) == 1
+    assert role.holders == {live.ann.id}
     assert [each["given"] for each in await live.export("role_holder")] == [True]
 
 
@@ -141,7 +146,8 @@ async def test_one_refusal_stops_nothing_else_and_each_is_shown_and_tried_again(
     news.permissions = 0
     roles.leave(live.ann)
     await go_to(live, APRIL)
-    assert (news.messages, role.holders) == ([], {live.bob.id})
+    assert news.messages == []
+    assert role.holders == {live.bob.id}
     await live.restart()
     shown = await shown_settings(live)
     for part in ("refused my announcement", "A champion has left", f"try again <t:{APRIL + 600}:R>"):
@@ -151,7 +157,8 @@ async def test_one_refusal_stops_nothing_else_and_each_is_shown_and_tried_again(
     roles.departed.clear()
     for moment in (APRIL + 600, MAY):
         await go_to(live, moment)
-        assert (len(news.messages), role.holders) == (1, {live.ann.id, live.bob.id})
+        assert len(news.messages) == 1
+        assert role.holders == {live.ann.id, live.bob.id}
         assert "⚠️" not in await shown_settings(live)
 
 
@@ -209,7 +216,8 @@ async def test_a_role_that_could_not_be_taken_back_is_taken_later_even_after_a_m
     assert "or take it back" in await shown_settings(live)
     role.position = 1
     await live.wait(600)
-    assert (role.holders, "⚠️" in await shown_settings(live)) == (set(), False)
+    assert "⚠️" not in await shown_settings(live)
+    assert role.holders == set()
 
 
 async def test_settings_names_two_factor_authentication_and_a_deleted_role(live, roles, role):
@@ -221,7 +229,8 @@ async def test_settings_names_two_factor_authentication_and_a_deleted_role(live,
     del roles.by_id[role.id]
     await live.wait(600)
     shown = await shown_settings(live)
-    assert ("has been deleted" in shown, "2FA" in shown) == (True, False)
+    assert "has been deleted" in shown
+    assert "2FA" not in shown
 
 
 async def test_a_role_that_is_too_high_is_warned_of_and_the_old_one_still_taken_back(live, roles, role):
@@ -230,7 +239,8 @@ async def test_a_role_that_is_too_high_is_warned_of_and_the_old_one_still_taken_
     await set_role(live, role)
     too_high = roles.add(position=6)
     assert "drag my role above it" in await set_role(live, too_high)
-    assert (role.holders, too_high.holders) == (set(), set())
+    assert role.holders == set()
+    assert too_high.holders == set()
 
 
 async def test_who_may_set_which_role_and_what_is_missing(live, roles, role):
@@ -245,7 +255,8 @@ async def test_who_may_set_which_role_and_what_is_missing(live, roles, role):
     assert "I need **Manage Roles**" in await set_role(live, role)
     live.channel.permissions = BOT_PERMISSIONS
     answer = await set_role(live, role)
-    assert ("I need **Manage Roles**" in answer, f"<@&{role.id}>" in answer) == (True, True)
+    assert "I need **Manage Roles**" in answer
+    assert f"<@&{role.id}>" in answer
 
 
 async def test_which_channel_will_do(live, news, roles):
@@ -312,7 +323,8 @@ async def test_an_export_carries_it_on_and_forget_leaves_nothing(live, news, rol
     await move_by_export(live, tmp_path / "moved.db")
     await go_to(live, APRIL + 60)
     await go_to(live, MAY)
-    assert (len(news.messages), role.holders) == (2, {live.bob.id})
+    assert len(news.messages) == 2
+    assert role.holders == {live.bob.id}
 
     live.address = old
     await live.restart()

@@ -35,13 +35,17 @@ async def test_everybody_gets_one_deal_in_private_against_a_captain_whose_rule_i
     assert labels(anns) == labels(bobs)
     assert labels(anns)[1:] == [["Details"]]
     first, second = await live.export("game")
-    assert (first["secret"], first["salt"], first["round_limit"]) == (second["secret"], "2027-03-10", 12)
+    assert first["secret"] == second["secret"]
+    assert first["salt"] == "2027-03-10"
+    assert first["round_limit"] == 12
     assert commitment(first["secret"]) in (await live.press(live.ann, anns, "Details")).text
     assert "One attempt" in anns.text
     for _ in range(2):
         assert "will keep" in anns.text
         await choose(live, live.ann, anns, 0)
-    assert ("Captain" in anns.text, "Casualty War" in anns.text, "%" in anns.text) == (True, False, False)
+    assert "Captain" in anns.text
+    assert "Casualty War" not in anns.text
+    assert "%" not in anns.text
 
 
 @on_postgres
@@ -217,12 +221,14 @@ async def test_streaks_and_the_ranking_come_back_from_an_export(live, tmp_path):
     await finish(live, live.ann)
     await finish(live, live.bob, place=3)
     await live.run(live.cy, "daily")
-    before = await ranking(live), (await live.run(live.ann, "stats")).text
+    ranking_before = await ranking(live)
+    stats_before = (await live.run(live.ann, "stats")).text
     live.address = tmp_path / "copy.db"
     async with open_database(live.address) as copy:
         await restore(copy, enumerate(await live.export()))
     await live.restart()
-    assert (await ranking(live), (await live.run(live.ann, "stats")).text) == before
+    assert await ranking(live) == ranking_before
+    assert (await live.run(live.ann, "stats")).text == stats_before
     await finish(live, live.cy)
 
 

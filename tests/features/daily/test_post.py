@@ -247,7 +247,8 @@ async def test_a_passing_fault_delays_it_and_a_refusal_waits_for_the_next_day(li
     assert len(news.messages) == 1
     assert "refused my last daily post" in (await live.run(live.mod, "settings")).text
     await go_to(live, at("2027-03-13T09:00"))
-    assert (len(news.messages), "refused" in (await live.run(live.mod, "settings")).text) == (2, False)
+    assert len(news.messages) == 2
+    assert "refused" not in (await live.run(live.mod, "settings")).text
 
 
 async def test_it_rests_after_a_week_without_players_until_somebody_plays(live, news):
@@ -266,7 +267,8 @@ async def test_it_moves_with_an_export_and_goes_with_its_server(live, news, tmp_
         await go_to(live, at(f"2027-03-{moment}"))
     await forget(live.db, live.guild.id)
     await go_to(live, at("2027-03-13T09:00"))
-    assert (len(news.messages), await live.export("daily_post")) == (2, [])
+    assert len(news.messages) == 2
+    assert await live.export("daily_post") == []
 
 
 async def test_a_late_one_is_not_repeated_on_time(live, news):

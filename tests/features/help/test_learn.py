@@ -30,4 +30,6 @@ async def test_each_sentence_is_true_of_its_round_and_nothing_is_stored(live, ca
     assert "A♦ 9♦ 6♦ 2♣" in (alt_text(lesson) if pictures else lesson.text).replace(AS_TEXT, "")
     await live.press(live.ann, lesson, card)
     assert [each for each in told if each not in lesson.text] == []
-    assert (lesson.private, bool(lesson.files), await live.export()) == (True, pictures, before)
+    assert lesson.private
+    assert bool(lesson.files) == pictures
+    assert await live.export() == before

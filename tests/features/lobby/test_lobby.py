@@ -34,7 +34,8 @@ async def test_the_panel_shows_this_channel_and_the_viewers_own_games(live):
         "Cup",
     )
     assert [each for each in shown if each not in panel.text] == []
-    assert ("Hidden" in panel.text, "Tactics" in panel.text) == (False, False)
+    assert "Hidden" not in panel.text
+    assert "Tactics" not in panel.text
     assert "You have joined" in (await live.run(live.ann, "games")).text
 
 
@@ -47,8 +48,11 @@ async def test_the_posted_one_works_for_everybody_for_good_and_never_changes(liv
     for member in (live.mod, live.bob):
         for label in (*DOORS, "Play"):
             answer = await live.press(member, door, label)
-            assert (answer is door, answer.private) == (False, label != "Find a game")
-    assert (door.private, door.text, list(door.buttons)) == (False, text, [*DOORS, "Play"])
+            assert answer is not door
+            assert answer.private == (label != "Find a game")
+    assert not door.private
+    assert door.text == text
+    assert list(door.buttons) == [*DOORS, "Play"]
 
 
 async def test_the_bots_own_dm_offers_only_what_works_there(live):
@@ -209,13 +213,15 @@ async def test_the_panel_gives_unusual_terms_and_lists_a_tournament_once(live):
     await live.run(live.ann, "tournament", name="Cup")
     for member in (live.ann, live.cy):
         shown = (await live.run(member, "play")).text
-        assert ("Bob · Classic · 10 rounds · Slow" in shown, shown.count("Cup")) == (True, 1)
+        assert "Bob · Classic · 10 rounds · Slow" in shown
+        assert shown.count("Cup") == 1
 
 
 async def test_practice_in_the_other_mode_is_one_press_away(live):
     classic = await live.press(live.ann, await live.run(live.ann, "play"), "Play the bot")
     board = await live.press(live.ann, await live.press(live.ann, classic, "Switch to Tactics"), "Flip")
-    assert ("Captain" in board.text, "**tap to keep**" in board.text) == (True, True)
+    assert "Captain" in board.text
+    assert "**tap to keep**" in board.text
 
 
 async def test_the_panel_lists_three_of_those_who_wait_and_three_games(live):

@@ -102,13 +102,15 @@ async def test_a_ban_hides_a_player_from_rankings_and_champions_until_it_is_lift
     await live.wait(31 * DAY)
     await live.win(live.ann, live.bob)
     await live.wait(31 * DAY)
-    before = await ranking(live), await champions(live)
+    ranking_before = await ranking(live)
+    champions_before = await champions(live)
     await ban(live, live.ann)
     assert "**#1 Bob**" in (await live.run(live.cy, "leaderboard")).text
     assert list(await ranking(live)) == ["Bob", "Cy"]
     assert "Past champions\n👑 `2027-03` Bob · 1 opponent beaten\nRanked" in await champions(live)
     await live.run(live.mod, "moderate unban", player=live.ann)
-    assert (await ranking(live), await champions(live)) == before
+    assert await ranking(live) == ranking_before
+    assert await champions(live) == champions_before
 
 
 async def test_somebody_who_has_left_can_be_banned(live, monkeypatch):
@@ -148,7 +150,8 @@ async def test_a_ban_closes_challenges_games_and_sign_ups(live):
     await ban(live, live.ann)
     await live.wait(1)
     assert "called off" in board.text
-    assert (await live.export("offer"), await ranking(live)) == ([], {})
+    assert await live.export("offer") == []
+    assert await ranking(live) == {}
     assert (await live.press(live.ann, sign_up, "Join")).text == TEXTS.BANNED
     assert [each["entrants"] for each in await live.export("tournament")] == [[str(live.cy.id)]]
 
@@ -177,8 +180,10 @@ async def test_a_ban_puts_a_tournament_opponent_through(live):
     _, entrants = await start(live, 2)
     await ban(live, live.ann)
     event = await run_to_the_end(live, entrants)
-    assert (event["phase"], event["champion_id"]) == ("finished", None)  # they have won no game
-    assert ((await live.game())["credit"], await ranking(live)) == ("voided", {})
+    assert event["phase"] == "finished"
+    assert event["champion_id"] is None  # they have won no game
+    assert (await live.game())["credit"] == "voided"
+    assert await ranking(live) == {}
 
 
 async def test_a_banned_player_who_waits_for_their_next_pairing_gives_a_walkover(live):
@@ -202,7 +207,8 @@ async def test_voiding_mends_streaks_and_moves_achievements(live, rig):
     assert "now counts for nobody" in (await void(live, 3)).text
     await void(live, 0)
     ann = await career(live, live.ann)
-    assert (ann.streak, "on_a_roll" in ann.achievements) == (5, True)
+    assert ann.streak == 5
+    assert "on_a_roll" in ann.achievements
     assert (await career(live, live.bob)).achievements == ()
     assert await ranking(live) == {"Ann": (5, 0, 1), "Bob": (0, 5, 0)}
     assert "Ann **5–0** Bob" in (await live.run(live.bob, "stats", player=live.ann)).text
@@ -365,7 +371,8 @@ async def test_a_ban_asks_only_if_it_would_end_a_game_and_the_leaderboard_says_s
     await live.win(live.ann, live.bob)
     assert "is banned" in (await live.run(live.mod, "moderate ban", player=live.ann)).text
     text = (await live.run(live.ann, "leaderboard")).text
-    assert ("left off" in text, "no ranked game" in text) == (True, False)
+    assert "left off" in text
+    assert "no ranked game" not in text
 
 
 async def test_a_walkover_does_not_say_that_it_counts(live):
@@ -376,7 +383,9 @@ async def test_a_walkover_does_not_say_that_it_counts(live):
     await live.confirm(live.mod, "moderate ban", player=bye)
     await run_to_the_end(live, entrants)
     history = await live.run(live.mod, "history", player=bye)
-    assert ("Walkover" in history.text, "Lost to" in history.text, "resign" in history.text) == (True, False, False)
+    assert "Walkover" in history.text
+    assert "Lost to" not in history.text
+    assert "resign" not in history.text
 
 
 async def test_a_banned_opener_cannot_start(live):
@@ -391,5 +400,6 @@ async def test_a_ban_closes_challenges_as_a_moderators_doing_and_stops_share(liv
     offers = [await live.run(live.cy, "challenge", opponent=live.ann), await live.run(live.ann, "challenge")]
     await live.confirm(live.mod, "moderate ban", player=live.ann)
     await rest(live)
-    assert ["A moderator closed" in offer.text for offer in offers] == [True, True]
+    for offer in offers:
+        assert "A moderator closed" in offer.text
     assert (await live.press(live.ann, board, "Share")).text == TEXTS.BANNED

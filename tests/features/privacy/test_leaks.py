@@ -110,7 +110,8 @@ async def test_a_ban_and_a_block_outlast_an_erasure_without_the_id_and_can_be_li
     assert (await live.run(ann, "challenge", abroad, opponent=live.bob)).private
     assert (await live.press(ann, open_to_anybody, "Accept")).private
     listed = (await live.run(live.bob, "block", player=live.cy)).text
-    assert (listed.count("<@"), "You block 1 person who erased their data" in listed) == (1, True)
+    assert listed.count("<@") == 1
+    assert "You block 1 person who erased their data" in listed
 
     await live.run(live.mod, "moderate unban", player=ann)
     assert "erased" not in (await live.run(live.bob, "block", player=ann)).text
@@ -155,7 +156,8 @@ async def test_only_its_players_bring_back_a_result_that_nobody_saw_and_only_in_
     for player, channel in ((live.cy, live.channel), (live.ann, live.guild.channel())):
         for command in ("flip", "status"):
             answer = await live.run(player, command, channel)
-            assert (answer.private, "Bob" in answer.text) == (True, False)
+            assert answer.private
+            assert "Bob" not in answer.text
     assert not (await live.run(live.ann, "status")).private
 
 
@@ -188,7 +190,8 @@ async def test_a_late_answer_that_discord_hides_withdraws_its_challenge(live, in
     monkeypatch.setattr(response, "DEFER_AFTER_SECONDS", 0)
     typed = live.ann.slash(channel, "challenge")
     await live.answer(typed)
-    assert (typed.deferred, await live.export("offer")) == (True, [])
+    assert typed.deferred
+    assert await live.export("offer") == []
 
 
 async def test_outside_servers_a_lost_answer_is_not_sent_by_channel(live, installed):
@@ -220,7 +223,8 @@ async def test_a_network_error_does_not_bring_its_token_into_the_log(live, monke
     monkeypatch.setattr(Webhook, "edit_message", cut_off)
     await live.end()
     await live.wait(0)
-    assert ("OSError" in caplog.text, "interaction-" in caplog.text) == (True, False)
+    assert "OSError" in caplog.text
+    assert "interaction-" not in caplog.text
 
 
 async def test_even_the_fullest_log_holds_no_token(live, capsys):

@@ -33,7 +33,9 @@ async def test_the_file_is_made_only_on_download_and_after_deferring(live, games
     assert prompt.files == {}
     click = live.ann.click(prompt, "Download")
     answer = await live.answer(click)
-    assert (click.deferred, answer.private, list(answer.files)) == (True, True, ["casualty-war-data.json"])
+    assert click.deferred
+    assert answer.private
+    assert list(answer.files) == ["casualty-war-data.json"]
     assert set(opened(answer)) == {
         "user_id",
         "blocks",
@@ -55,7 +57,8 @@ async def test_a_file_that_is_one_byte_too_large_is_compressed(live, games):
     assert (await download(live, live.ann)).files == plain.files
     live.guild.upload_limit -= 1
     compressed = await download(live, live.ann)
-    assert (list(compressed.files), compressed.buttons) == (["casualty-war-data.json.gz"], {})
+    assert list(compressed.files) == ["casualty-war-data.json.gz"]
+    assert compressed.buttons == {}
     assert opened(compressed) == opened(plain)
 
 

@@ -46,7 +46,8 @@ async def test_a_resignation_before_round_three_raises_nobody(live, rounds):
     last = await rated_win(live, live.ann, live.bob, rounds)
     assert "Ann gets no win" in last.text
     [(user_id, rating)] = (await ratings(live.db, live)).items()
-    assert (user_id, rating.rivals) == (live.bob.id, 0)
+    assert user_id == live.bob.id
+    assert rating.rivals == 0
     assert rating.points < Rating().points
 
 
@@ -135,7 +136,8 @@ async def test_a_void_rates_again_only_the_rated_games_and_each_as_it_was_rated(
     assert before[live.ann.id].rivals == 1
     for _ in range(2):  # the second must not bring back the first
         await void(live, await rated_win(live, live.ann, live.bob))
-        assert (await ratings(live.db, live), await standings(live)) == (before, classic)
+        assert await ratings(live.db, live) == before
+        assert await standings(live) == classic
 
 
 async def test_voiding_a_game_from_before_a_reset_changes_no_rating(live):

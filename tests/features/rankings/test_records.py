@@ -60,7 +60,8 @@ async def test_pages_and_places_agree_with_a_plain_sort(live):
             await live.press(live.ann, board, "▶")
     keys = sorted((-score.wins, score.losses) for score in scores.values())
     assert places == [keys.index(key) + 1 for key in keys]
-    assert ("◀" in board.buttons, "▶" in board.buttons) == (True, False)
+    assert "◀" in board.buttons
+    assert "▶" not in board.buttons
 
 
 @pytest.mark.parametrize(("rounds", "ranked"), [(39, False), (40, True)])
@@ -222,7 +223,8 @@ async def test_a_players_own_data_holds_nothing_of_a_game_in_play(live):
         (False, False),
         (False, False),
     ]
-    assert (data["servers"][0]["name"], len(data["tournaments"])) == ("Ann", 1)
+    assert data["servers"][0]["name"] == "Ann"
+    assert len(data["tournaments"]) == 1
     assert "secret" not in data["tournaments"][0]
 
 

@@ -61,10 +61,8 @@ async def test_the_crown_follows_the_mode_that_the_month_had(live, tmp_path):
     await go_to(live, APRIL)
     await live.run(live.mod, "settings", mode="classic")
     [post] = news.messages
-    assert ("**Cy** is the champion of March" in post.text, "daily deal in March 2027: **Mod**" in post.text) == (
-        True,
-        True,
-    )
+    assert "**Cy** is the champion of March" in post.text
+    assert "daily deal in March 2027: **Mod**" in post.text
     await move_by_export(live, tmp_path / "new.db")
     assert "`2027-03` Cy · 1 opponent beaten · Tactics" in await month(live)
 

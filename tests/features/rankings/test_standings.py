@@ -72,7 +72,8 @@ async def test_a_week_runs_across_the_new_year(live):
 
 async def test_a_win_on_one_server_adds_nothing_on_another(live, abroad):
     await win(live, abroad)
-    assert ((await career(live, live.ann)).score, await rivalry(live)) == (Score(), Score())
+    assert (await career(live, live.ann)).score == Score()
+    assert await rivalry(live) == Score()
     await win(live)
     await live.win(live.ann, live.cy, abroad)
     assert await ranking(live) == ONE_WIN
@@ -82,14 +83,16 @@ async def test_a_ranking_shows_the_names_of_its_own_server(live, abroad):
     await win(live)
     await live.win(abroad.guild.member("Nan", id=live.ann.id), live.bob, abroad)
     there = await ladders.standing(live.db.read(), Table(abroad.guild.id, 0, "classic", False), live.ann.id)
-    assert (await ranking(live), there.player.name) == (ONE_WIN, "Nan")
+    assert await ranking(live) == ONE_WIN
+    assert there.player.name == "Nan"
 
 
 async def test_a_void_takes_nothing_from_another_server(live, abroad):
     await win(live)
     await win(live, abroad)
     await void_last(live, abroad)
-    assert (await ranking(live), await rivalry(live)) == (ONE_WIN, Score(wins=1))
+    assert await ranking(live) == ONE_WIN
+    assert await rivalry(live) == Score(wins=1)
     assert await stored_career(live.db, abroad.guild.id, live.ann.id) == await career(live, live.cy)
 
 
@@ -123,7 +126,8 @@ async def test_a_void_takes_back_only_what_its_game_gave(live, options):
     await win(live, **options)
     await void_last(live)
     bobs = await matches.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id)
-    assert (await ranking(live), bobs) == (ONE_WIN, Score(losses=1))
+    assert await ranking(live) == ONE_WIN
+    assert bobs == Score(losses=1)
 
 
 async def test_a_thrown_game_is_not_in_the_running_score(live):

@@ -48,13 +48,15 @@ async def test_an_evening_from_the_start_to_the_podium(live):
     await live.run(live.bob, "resign", live.channel.threads[0])
     await until_archived(live)
     [podium] = posts(live.channel, "🥇")
-    assert (podium.pings, bool(podium.files)) == ({live.ann.id}, True)
+    assert podium.pings == {live.ann.id}
+    assert podium.files
     assert "**Ann** wins the arena!" in table.text
     assert [thread.archived for thread in live.channel.threads] == [True]
     assert "titles: **1**" in (await live.run(live.ann, "stats")).text
     assert "#1 Ann" in (await live.run(live.ann, "leaderboard")).text
     [event] = await live.export("tournament")
-    assert (commitment(event["secret"]) in promised, event["secret"] in promised) == (True, False)
+    assert commitment(event["secret"]) in promised
+    assert event["secret"] not in promised
 
 
 async def moved(live):
@@ -67,7 +69,8 @@ async def test_every_deal_follows_from_the_one_code(live, mode):
     [event], games = await live.export("tournament"), await live.export("game")
     for game in games:
         recipe = f"{event['secret']}:{event['salt']}:pairing:{game['pairing']}:1"
-        assert (game["secret"], game["salt"]) == (sha256(recipe.encode()).hexdigest(), event["salt"])
+        assert game["secret"] == sha256(recipe.encode()).hexdigest()
+        assert game["salt"] == event["salt"]
     assert [game.get("mode", "classic") for game in games] == [mode] * 2
     assert mode != "classic" or all(Record.from_json(game).replay() for game in games)
 
@@ -92,7 +95,8 @@ async def test_leaving_keeps_the_points_and_the_game_in_play(live):
     await live.press(live.ann, table, "Leave")
     await beat(live, live.ann, live.bob)
     await live.wait(30)
-    assert (boards(live), "`1` Ann · **2** ⏸️" in table.text) == ({}, True)
+    assert boards(live) == {}
+    assert "`1` Ann · **2** ⏸️" in table.text
     question = await live.run(live.bob, "resign")
     assert "keep your points" in question.text
     await live.press(live.bob, question, "Confirm")
@@ -138,7 +142,9 @@ async def test_bans_and_erasures_keep_people_out(live):
     await live.confirm(live.mod, "moderate ban", player=live.cy)
     await erase(live, live.bob)
     await live.wait(30)
-    assert (boards(live), "Cy" in table.text, "Bob" in table.text) == ({}, False, False)
+    assert boards(live) == {}
+    assert "Cy" not in table.text
+    assert "Bob" not in table.text
     assert (await live.press(live.cy, table, "Join")).text == TEXTS.BANNED
     assert str(live.bob.id) not in str(await live.export("tournament"))
 
@@ -163,7 +169,8 @@ async def test_sixty_four_are_seated_at_once_and_the_table_rests_between_edits(l
 async def test_without_threads_it_says_so_and_the_games_take_turns(live):
     live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
     table, everybody = await start(live, live.bob, live.cy, live.mod), (live.ann, live.bob, live.cy, live.mod)
-    assert ("take turns" in table.text, pairs(live, *everybody)) == (True, {"Ann+Bob"})
+    assert "take turns" in table.text
+    assert pairs(live, *everybody) == {"Ann+Bob"}
     await beat(live, live.ann, live.bob)
     assert pairs(live, *everybody) == {"Cy+Mod"}
 
@@ -225,7 +232,8 @@ async def test_regulars_stay_entered_until_they_miss_one(live, format_):
         await live.wait(pause)
     [following] = [each for each in await live.export("tournament") if each["phase"] == "open"]
     assert following["entrants"] == following["regulars"] == [str(live.ann.id)]
-    assert (following["format"], following["schedule"]["starts_at"]) == (format_, FRIDAY + WEEK)
+    assert following["format"] == format_
+    assert following["schedule"]["starts_at"] == FRIDAY + WEEK
 
 
 @pytest.mark.parametrize("size", [3, 4, 9, 64])
@@ -295,9 +303,11 @@ async def test_the_table_says_when_time_is_up_and_a_late_no_show_is_offered_no_w
     await live.wait(TIME_IS_UP - 30)
     await live.press(live.ann, board := boards(live)[live.ann.id], "Flip")
     await seconds(live, 40)
-    assert (table.text.startswith(TEXTS.TIME_IS_UP), list(table.buttons)) == (True, ["Details"])
+    assert table.text.startswith(TEXTS.TIME_IS_UP)
+    assert list(table.buttons) == ["Details"]
     await seconds(live, 180)
-    assert ("Bob didn't come" in board.text, "Paused" in board.text) == (True, False)
+    assert "Bob didn't come" in board.text
+    assert "Paused" not in board.text
 
 
 async def test_a_forfeit_ends_a_run_and_an_erased_leader_takes_no_title(live):

@@ -73,8 +73,10 @@ async def test_without_threads_status_shows_the_bracket_too(live, monkeypatch, s
         status = member.slash(live.channel, "status")
         await live.answer(status)
         board, bracket = status.messages
-        assert ("cards are dealt" in board.text, board.private) == (True, member is live.cy)
-        assert ("[watch]" in bracket.text, bracket.private) == (True, True)
+        assert "cards are dealt" in board.text
+        assert board.private == (member is live.cy)
+        assert "[watch]" in bracket.text
+        assert bracket.private
 
 
 @pytest.mark.parametrize("command", ["status", "tournament"])
@@ -93,10 +95,13 @@ async def test_a_private_copy_of_the_sign_up_works_and_does_not_take_its_place(l
     copy = await live.run(live.bob, "status")
     await live.press(live.bob, copy, "Join")
     await live.wait(0)
-    assert (copy.private, "2 players" in copy.text, "2 players" in message.text) == (True, True, True)
+    assert copy.private
+    assert "2 players" in copy.text
+    assert "2 players" in message.text
     await live.press(live.ann, await live.run(live.ann, "status"), "Start")
     await live.wait(0)
-    assert ("[watch]" in message.text, live.boards()) == (True, [message])
+    assert "[watch]" in message.text
+    assert live.boards() == [message]
 
 
 async def test_its_opener_can_cancel_a_sign_up_but_not_a_running_one(live):
@@ -104,7 +109,8 @@ async def test_its_opener_can_cancel_a_sign_up_but_not_a_running_one(live):
     assert (await live.press(live.bob, message, "Cancel")).text == TEXTS.CANNOT_CANCEL
     await live.press_and_confirm(live.ann, message, "Cancel")
     await live.wait(0)
-    assert ("called off" in message.text, list(message.buttons)) == (True, ["Details"])
+    assert "called off" in message.text
+    assert list(message.buttons) == ["Details"]
     message, _ = await sign_up(live, 2)
     cancel = message.buttons["Cancel"]
     await live.press(live.ann, message, "Start")
@@ -151,5 +157,6 @@ async def test_entrants_hear_that_their_tournament_is_off(live, begin):
     await live.press(live.mod, question, "Confirm")
     await rest(live)
     notice = live.channel.messages[-1]
-    assert ("called off" in notice.text, notice.pings) == (True, set(map(int, entrants)))
+    assert "called off" in notice.text
+    assert notice.pings == set(map(int, entrants))
     assert (await live.press(live.mod, second_question, "Confirm")).text == TEXTS.ALREADY_OVER

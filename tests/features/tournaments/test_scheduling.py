@@ -29,8 +29,10 @@ async def test_it_reminds_once_and_starts_by_itself(live, way):
     await go_to(live, FRIDAY, way)
     await go_to(live, FRIDAY + 5, way)
     [start], [event] = posts(live.channel, "starts now"), await live.export("tournament")
-    assert (event["phase"], event["salt"]) == ("running", str(start.id))
-    assert (len(live.channel.threads), "[watch]" in sign_up.text) == (1, True)
+    assert event["phase"] == "running"
+    assert event["salt"] == str(start.id)
+    assert len(live.channel.threads) == 1
+    assert "[watch]" in sign_up.text
 
 
 @both_databases
@@ -46,7 +48,8 @@ async def test_a_weekly_one_keeps_its_local_time_until_three_empty_weeks(live, w
         assert len([each for each in posts(live.channel, "Fewer than two players joined") if not each.embeds]) == number
     assert "3 empty weeks" in live.channel.messages[-1].text
     await go_to(live, starts[-1] + 2 * WEEK, way)
-    assert (await phases(live), len(live.channel.messages)) == (["lapsed"] * 3, 6)
+    assert await phases(live) == ["lapsed"] * 3
+    assert len(live.channel.messages) == 6
 
 
 async def test_a_week_that_is_played_opens_the_next_and_starts_the_count_again(live):
@@ -62,7 +65,8 @@ async def test_a_week_that_is_played_opens_the_next_and_starts_the_count_again(l
     for _ in range(2):
         await live.wait(5)
     champion, following = live.channel.messages[-2:]
-    assert (champion.pings, f"<t:{FRIDAY + 3 * WEEK}:F>" in following.text) == ({live.ann.id}, True)
+    assert champion.pings == {live.ann.id}
+    assert f"<t:{FRIDAY + 3 * WEEK}:F>" in following.text
     assert len({each["secret"] for each in await live.export("tournament")}) == 4
     await go_to(live, FRIDAY + 3 * WEEK)
     question = await live.run(live.mod, "end")
@@ -95,7 +99,8 @@ async def test_after_a_long_time_down_it_says_so_and_goes_on_to_the_next_week_to
     await be_down_until(live, FRIDAY + WEEK + 7200)
     await live.wait(5)
     _, apology, following = live.channel.messages
-    assert ("couldn't start it on time" in apology.text, apology.pings) == (True, {live.mod.id, live.ann.id})
+    assert "couldn't start it on time" in apology.text
+    assert apology.pings == {live.mod.id, live.ann.id}
     assert f"<t:{FRIDAY + 2 * WEEK}:F>" in following.text
 
 
@@ -143,7 +148,8 @@ async def test_one_that_is_minutes_away_has_no_reminder_and_no_start_button(live
     start = sign_up.buttons["Join or leave"].replace("join", "start")
     assert (await live.press(live.mod, sign_up, custom_id=start)).text == TEXTS.STARTS_BY_ITSELF
     await live.wait(299)
-    assert (live.channel.messages, list(sign_up.buttons)) == ([sign_up], ["Join or leave", "Cancel", "Details"])
+    assert live.channel.messages == [sign_up]
+    assert list(sign_up.buttons) == ["Join or leave", "Cancel", "Details"]
 
 
 @pytest.mark.parametrize("trouble", ["deleted", "too old to edit"])
@@ -214,7 +220,9 @@ async def test_it_survives_an_export_and_its_openers_erasure(live, tmp_path):
     await live.press(live.mod, sign_up, "Join")
     [download] = (await live.press(live.mod, await live.run(live.mod, "privacy"), "Download")).files.values()
     [own] = json.loads(download)["tournaments"]
-    assert (own["name"], own["opened"], own["entered"]) == ("Mod's Cup", True, False)
+    assert own["name"] == "Mod's Cup"
+    assert own["opened"] is True
+    assert own["entered"] is False
     await erase(live, live.mod)
     await go_to(live, FRIDAY - 600)
     assert "Cup" not in sign_up.text
@@ -222,7 +230,8 @@ async def test_it_survives_an_export_and_its_openers_erasure(live, tmp_path):
     assert [text for text in ("Cup", str(live.mod.id)) if text in str(lines)] == []
     await go_to(live, FRIDAY - 1)
     await go_to(live, FRIDAY)
-    assert (await phases(live), len(posts(live.channel, "See the sign-up"))) == (["running"], 1)
+    assert await phases(live) == ["running"]
+    assert len(posts(live.channel, "See the sign-up")) == 1
 
 
 async def test_status_finds_the_unseen_end_of_one_that_was_opened_days_earlier(live):
@@ -241,9 +250,11 @@ async def test_an_end_that_just_misses_a_game_costs_no_weekly_tournament(live):
     await schedule(live, weekly=True)
     await live.deal()
     question = await live.run(live.mod, "end")
-    assert (question.private, "type `/end` in that thread" in question.text) == (True, True)
+    assert question.private
+    assert "type `/end` in that thread" in question.text
     await live.press(live.mod, question, "Go back")
-    assert (await phases(live), question.buttons) == (["open"], {})
+    assert await phases(live) == ["open"]
+    assert question.buttons == {}
     [thread] = live.channel.threads
     assert "called off the game" in (await live.end(thread)).text
     await live.confirm(live.mod, "end")

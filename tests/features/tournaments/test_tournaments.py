@@ -35,7 +35,8 @@ async def test_a_field_on_auto_reaches_a_champion_and_all_of_it_can_be_checked(l
     assert event["entrants"] == sorted(entrants, key=lambda user: digest("seed", user))
     games = await live.export("game")
     for game in games:
-        assert (game["secret"], game["salt"]) == (digest("pairing", game["pairing"], game["attempt"]), event["salt"])
+        assert game["secret"] == digest("pairing", game["pairing"], game["attempt"])
+        assert game["salt"] == event["salt"]
         assert Record.from_json(game).replay().outcome
     losers = [game["players"][1 - game["winner"]] for game in games if game["winner"] is not None]
     assert sorted([*losers, event["champion_id"]]) == sorted(entrants)
@@ -214,7 +215,8 @@ async def test_status_gives_a_refused_last_word_another_try(live, dead_tokens):
     assert not announcements(live)
     assert "champion" in (await live.run(live.cy, "status")).text
     await live.wait(0)
-    assert ("champion" in message.text, len(announcements(live))) == (True, 1)
+    assert "champion" in message.text
+    assert len(announcements(live)) == 1
     assert (await live.run(live.cy, "status")).text == TEXTS.NO_GAME
 
 

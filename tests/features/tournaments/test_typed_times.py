@@ -150,20 +150,23 @@ def test_every_abbreviation_in_the_tz_database_leads_to_a_place_that_uses_it():
 
 def test_every_place_that_a_word_leads_to_can_be_typed_and_stored():
     for zone in {zone for zones in MEANINGS.values() for zone in zones}:
-        assert (is_zone(zone), zones_meant(zone)) == (True, [zone])
+        assert is_zone(zone)
+        assert zones_meant(zone) == [zone]
 
 
 async def test_the_answer_shows_the_time_there_and_warns_of_a_bare_offset(live):
     for typed, time, warns in (("Denver", "05:00", False), ("UTC+1", "13:00", True), ("UTC", "12:00", False)):
         answer = await live.run(live.mod, "settings", timezone=typed)
-        assert (f"It's **{time}** there now." in answer.text, "no summer time" in answer.text) == (True, warns)
+        assert f"It's **{time}** there now." in answer.text
+        assert ("no summer time" in answer.text) == warns
 
 
 async def test_a_word_that_an_earlier_release_stored_keeps_its_times_and_says_what_they_are(live):
     async with live.db.transaction() as tx:
         await members.save_settings(tx, live.guild.id, Settings(timezone="MST"))
     answer = await live.run(live.mod, "settings")
-    assert ("timezone: UTC-7\n" in answer.text, "no summer time" in answer.text) == (True, True)
+    assert "timezone: UTC-7\n" in answer.text
+    assert "no summer time" in answer.text
     live.clock.time = at("2027-07-14T12:00")
     assert await scheduled_for(live, day="friday", time="8pm") == at("2027-07-16T20:00-07:00")
 
