@@ -49,7 +49,8 @@ async def test_the_admin_can_try_every_setting():
         roles = sim.channel.guild.roles
         options = {"announcements": sim.channel, "daily_channel": sim.channel, "daily_time": "8pm", "mode": "tactics"}
         shown = await answer(sim, "settings", champion_role=roles["Champion"], ping_role=roles["Players"], **options)
-        assert all(roles[name].mention in shown for name in ("Champion", "Players"))
+        for name in ("Champion", "Players"):
+            assert roles[name].mention in shown
         assert "⚠️" not in shown
 
 

@@ -80,7 +80,8 @@ async def test_every_released_format_opens_whole(cli, tmp_path, released):
     for name in ("casualty-war.db", "imported.db"):
         now = map(json.loads, (await cli("export", DATABASE_URL=f"sqlite:///{name}")).out.splitlines())
         by_kind = [sorted(lines[1:], key=lambda line: line["kind"]) for lines in (then, list(now))]
-        assert all(old.items() <= new.items() for old, new in zip(*by_kind, strict=True))
+        for old, new in zip(*by_kind, strict=True):
+            assert old.items() <= new.items()
 
 
 def test_each_migration_has_its_fixtures_and_is_as_it_was_released():

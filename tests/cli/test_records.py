@@ -196,7 +196,8 @@ def test_any_text_is_read_or_refused_by_its_line(text):
         lines = [number for number, _ in reading.values(io.StringIO(text))]
     except Mistake as mistake:
         lines = [int(str(mistake).split()[1].rstrip(":"))]
-    assert all(1 <= number <= text.count("\n") + 1 for number in lines)
+    for number in lines:
+        assert 1 <= number <= text.count("\n") + 1
 
 
 async def test_simulate_gives_the_figures_of_the_rules_and_each_achievements_rarity(cli):

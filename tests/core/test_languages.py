@@ -92,4 +92,5 @@ async def test_descriptions_are_localised_and_names_are_not(live):
         for described in (command, *command.get("options", [])):
             assert {"de", "fr", "es-ES", "es-419", "pt-BR"} <= set(described["description_localizations"])
             assert not described.get("name_localizations")
-            assert all("de" in choice["name_localizations"] for choice in described.get("choices", []))
+            for choice in described.get("choices", []):
+                assert "de" in choice["name_localizations"]

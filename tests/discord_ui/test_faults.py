@@ -127,7 +127,8 @@ async def test_a_dead_token_sends_public_answers_by_channel_and_private_ones_now
     for command in ("leaderboard", "privacy"):
         live.discord.fail(*ANSWER, code=50027)
         await unanswered(live, live.ann.slash(live.channel, command))
-    assert ["Leaderboard" in each.text for each in live.channel.messages] == [True]
+    [post] = live.channel.messages
+    assert "Leaderboard" in post.text
 
 
 @pytest.mark.parametrize(("status", "landed"), [(502, True), (502, False), (429, False)])
@@ -211,7 +212,8 @@ async def test_a_post_that_is_found_again_by_its_nonce_is_brought_up_to_date(liv
     await live.run(live.mod, "settings", language="de")
     monkeypatch.setattr(channels, "_JUST_POSTED", timedelta(days=-50 * 365))
     await live.wait(10)
-    assert ["Runde 1" in each.text for each in live.boards()] == [True]
+    [shown] = live.boards()
+    assert "Runde 1" in shown.text
 
 
 async def test_an_offer_accepted_by_a_flip_whose_answer_fails_becomes_the_board(live):

@@ -37,7 +37,8 @@ async def ann_at_her_limit(live):
         under_way = [live.ann.slash(live.channel, "stats") for _ in range(MOST)]
         await until(lambda: len(calls) == MOST)
         yield
-    assert all("Stats" in each.message.text for each in under_way)
+    for request in under_way:
+        assert "Stats" in request.message.text
 
 
 async def test_every_look_up_beyond_the_limit_is_refused_at_once_and_works_again_afterwards(live):
@@ -95,7 +96,8 @@ async def test_the_files_of_many_people_take_turns(live):
         await until(lambda: all(each.deferred for each in clicks) and len(calls) >= 2)
         await live.ann.slash(live.channel, "privacy")
         assert len(calls) == 2
-    assert all(each.message.files for each in clicks)
+    for click in clicks:
+        assert click.message.files
 
 
 async def test_a_bystander_does_not_wait_for_the_end_of_somebody_elses_burst(live):

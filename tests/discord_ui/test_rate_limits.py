@@ -77,7 +77,9 @@ async def test_a_cup_of_eight_deals_its_first_round_at_once(live):
         await live.press(live.guild.member(f"Player {number}"), sign_up, "Join")
     await live.press(live.ann, sign_up, "Start")
     await live.wait(0)
-    assert ["Flip" in thread.messages[0].buttons for thread in live.channel.threads] == [True] * 4
+    assert len(live.channel.threads) == 4
+    for thread in live.channel.threads:
+        assert "Flip" in thread.messages[0].buttons
 
 
 async def test_fifty_threads_come_at_once_and_the_rest_are_told_when(live, real_threads, busy):
@@ -119,7 +121,9 @@ async def test_a_limit_that_the_bot_could_not_know_of_costs_one_refused_request(
         limits["create_thread"] = limits["create_thread"]._replace(per=None)
         await use_up_threads(live, live.guild.channel())
     refused = await accept_together(live, await challenges(live, 8))
-    assert ["no more just now" in answer.text for answer in refused.values()] == [True] * 8
+    assert len(refused) == 8
+    for answer in refused.values():
+        assert "no more just now" in answer.text
     assert thread_statuses(live)[50:] == [429]
 
 

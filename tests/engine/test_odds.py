@@ -105,7 +105,8 @@ def test_a_game_in_play_is_never_certain() -> None:
     ranks = sorted(DOUBLE_PACK)
     lopsided = Game.start((tuple(ranks[3:]), tuple(ranks[:3])), 1)._replace(unseen=(0, 0))
     assert 0.99 < chance(lopsided) < 1
-    assert all(0 < chance(game) < 1 for game in positions())
+    for game in positions():
+        assert 0 < chance(game) < 1
 
 
 @pytest.mark.parametrize("limit", LIMITS)
@@ -145,4 +146,5 @@ def test_each_fifth_of_its_range_comes_true(limit: int | None, deals: int) -> No
         for said, happened in (forecast, score), (1 - forecast, 1 - score):
             errors[int(said * 5)].append(happened - said)
     assert len(errors) == 5
-    assert all(abs(fmean(fifth)) < 0.04 for fifth in errors.values())  # about three standard errors
+    for fifth in errors.values():
+        assert abs(fmean(fifth)) < 0.04  # about three standard errors

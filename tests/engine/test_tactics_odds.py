@@ -18,7 +18,8 @@ def test_the_weights_were_fitted_to_these_features():
 
 
 def test_only_a_finished_game_is_certain():
-    assert all(0 < tactics_chance(game) < 1 for game in positions())
+    for game in positions():
+        assert 0 < tactics_chance(game) < 1
     for games, _, outcome in random_games():
         assert tactics_chance(games[-1]) == final_score(outcome.winner)
 
@@ -48,4 +49,5 @@ def test_each_fifth_of_its_range_comes_true():
             for said, happened in (forecast, score), (1 - forecast, 1 - score):
                 errors[int(said * 5)].append(happened - said)
     assert len(errors) == 5
-    assert all(abs(fmean(fifth)) < 0.06 for fifth in errors.values())
+    for fifth in errors.values():
+        assert abs(fmean(fifth)) < 0.06

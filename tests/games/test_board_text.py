@@ -255,9 +255,11 @@ async def test_details_answers_anybody_in_private_and_keeps_the_secret_until_the
     game = await live.game()
     assert during.private
     assert after.private
-    assert all(each in during.text for each in (faces(LONG_GAME[0][:3]), "The key", commitment(game["secret"])))
+    for words in (faces(LONG_GAME[0][:3]), "The key", commitment(game["secret"])):
+        assert words in during.text
     assert game["secret"] not in during.text
-    assert all(each in after.text for each in (game["secret"], game["salt"], "Bob resigned"))
+    for words in (game["secret"], game["salt"], "Bob resigned"):
+        assert words in after.text
     assert not after.files, "one round is no story"
 
 

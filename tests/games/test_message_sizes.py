@@ -165,7 +165,9 @@ def every_post(words, name):
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):
         assert size_faults(post, locale) == [], post
-        assert all(length(each.picture.describe()) <= 1024 for each in post.embeds if each.picture)
+        for embed in post.embeds:
+            if embed.picture:
+                assert length(embed.picture.describe()) <= 1024
 
 
 async def test_help_fits_in_every_language(live):

@@ -135,7 +135,8 @@ def test_every_kind_of_picture_has_the_one_size_with_photographs_too():
 
 def test_nothing_is_drawn_until_it_is_asked_for(monkeypatch):
     monkeypatch.setattr(canvas.Canvas, "__init__", lambda *args: pytest.fail("it drew"))
-    assert all(picture.describe() for _, picture in gallery.cases(WORDS))
+    for _, picture in gallery.cases(WORDS):
+        assert picture.describe()
 
 
 def test_a_real_war_shows_every_card_with_the_casualties_struck_out(cards_drawn):
@@ -304,7 +305,8 @@ def test_any_name_can_be_drawn_anywhere(monkeypatch, name):
     people = [Person(number, name) for number in range(16)]
     monkeypatch.setattr(gallery, "PEOPLE", people)
     monkeypatch.setattr(gallery, "PLAYERS", tuple(people[:2]))
-    assert all(opened(picture) for _, picture in gallery.cases(WORDS))
+    for _, picture in gallery.cases(WORDS):
+        assert opened(picture)
 
 
 @pytest.mark.parametrize("seat", [0, 1])

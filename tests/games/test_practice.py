@@ -43,12 +43,10 @@ async def test_a_game_against_the_bot_is_private_and_in_nobodys_way(live, rig):
 
     await live.press(live.ann, first, "Flip")  # an earlier board is brought up to date, and becomes the live one
     await rest(live)
-    assert [bool(each.buttons) and not each.deleted for each in (first, again, flipped, asked_anew)] == [
-        True,
-        False,
-        False,
-        False,
-    ]
+    assert first.buttons
+    assert not first.deleted
+    for retired in (again, flipped, asked_anew):
+        assert retired.deleted or not retired.buttons
     assert not any(str(elsewhere.id) in each.path for each in live.own_requests())
 
 

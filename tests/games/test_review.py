@@ -74,7 +74,8 @@ async def test_the_first_page_has_the_costliest_choice_and_the_arrows_step_in_pl
         if page < mistakes:
             await live.press(live.ann, review, "▶")
     assert len(gaps) > 1
-    assert all(earlier > later - 1.5 for earlier, later in pairwise(gaps))  # each figure is rounded
+    for earlier, later in pairwise(gaps):
+        assert earlier > later - 1.5  # each figure is rounded
     for _ in range(mistakes - 1):
         await live.press(live.ann, review, "◀")
     assert review.text == first_page

@@ -56,8 +56,10 @@ async def test_the_worked_choice(live, rig, north, south, told):
     await choose(live, live.bob, board, 1, south)
     await choose(live, live.ann, board, 0, north)
     [line] = [line for line in board.text.splitlines() if "kept" in line]
-    assert all(card in line for card in kept)
-    assert all(each in board.text for each in told)
+    for card in kept:
+        assert card in line
+    for words in told:
+        assert words in board.text
 
 
 async def test_nothing_that_anybody_can_see_depends_on_what_was_chosen(live):

@@ -95,7 +95,8 @@ async def test_a_whole_game_with_three_commands(sim):
     assert not any(game["secret"] in each for each in sim.seen)
     assert f"{winner} wins" in last.response.content
     details = text(await sim.cy.click(last.response, label="Details"))
-    assert all(part in details for part in (game["secret"], game["salt"]))
+    for part in (game["secret"], game["salt"]):
+        assert part in details
     ranking = text(await sim.cy.slash(sim.channel, "leaderboard"))
     assert f"#1 {winner}** 🥇\n**1** win · 0 losses · 0 draws · 100%" in ranking
     assert f"#2 {loser}" in ranking

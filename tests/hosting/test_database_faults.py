@@ -50,7 +50,9 @@ async def test_thirty_games_and_their_backup_through_a_pooler(live, address, cli
     await live.restart(pictures=False)
     tables = [(live.guild.member("Ann"), live.guild.member("Bob"), live.guild.channel()) for _ in range(30)]
     results = await asyncio.gather(*(live.win(*table) for table in tables))
-    assert ["Rematch" in each.buttons for each in results] == [True] * 30
+    assert len(results) == 30
+    for result in results:
+        assert "Rematch" in result.buttons
 
     exported = await cli("export", DATABASE_URL=address)
     (tmp_path / "backup").write_text(exported.out)

@@ -46,8 +46,11 @@ async def test_no_answered_move_or_live_board_is_lost_to_a_kill(address, env):
         )
     assert report.broken == []
     assert len(report.figures) == 9
-    assert all(figures["moves"] for figures in report.figures.values())
-    assert all(figures["in threads"] for kind, figures in report.figures.items() if "thread" in kind)
+    for figures in report.figures.values():
+        assert figures["moves"]
+    for kind, figures in report.figures.items():
+        if "thread" in kind:
+            assert figures["in threads"]
 
 
 @both_databases

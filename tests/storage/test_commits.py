@@ -80,7 +80,8 @@ async def test_when_the_database_fails_nobody_in_that_commit_hears_of_success(ad
 
     async with open_database(address) as db:
         results = await asyncio.gather(take(db, 1), take(db, 2, then=fail), take(db, 3), return_exceptions=True)
-        assert all(isinstance(each, StorageError) for each in results)
+        for result in results:
+            assert isinstance(result, StorageError)
         await take(db, 4)
         assert await taken(db) == [4]
 

@@ -43,9 +43,11 @@ async def crowd_through_a_kill(address, database_url, speed, pictures):
     async with open_database(address, read_only=True) as db:
         games = [line async for line in lines_of(db) if line["kind"] == "game"]
     assert [game["status"] for game in games] == ["finished"] * PAIRS
-    assert all(Record.from_json(game).replay().outcome for game in games)
+    for game in games:
+        assert Record.from_json(game).replay().outcome
     assert channel.messages == sorted(offers, key=lambda offer: offer.id)
-    assert all(len(thread.messages) == 1 for thread in used)
+    for thread in used:
+        assert len(thread.messages) == 1
     assert not any("The game is on" in offer.text for offer in offers)
     assert discord.violations == [], discord.violations
     assert " ERROR " not in bot.output, bot.output

@@ -76,7 +76,8 @@ async def test_a_month_that_ended_while_it_was_down_is_announced_even_across_new
     assert news.id == int((await live.run(live.mod, "settings", announcements=news)).text.split("<#")[1].split(">")[0])
     await live.win(live.ann, live.bob)
     await be_down_until(live, at("2028-03-02T09:00"))
-    assert ["December 2027" in each.text for each in news.messages] == [True]
+    [post] = news.messages
+    assert "December 2027" in post.text
 
 
 async def test_nothing_is_posted_unasked_or_for_a_month_before_it_was_set(live, news, role):
@@ -198,7 +199,8 @@ async def test_a_refused_announcement_is_dropped_when_the_next_month_ends(live, 
         await go_to(live, month_ends)
     news.permissions = BOT_PERMISSIONS
     await live.wait(86_400)
-    assert ["April 2027" in each.text for each in news.messages] == [True]
+    [post] = news.messages
+    assert "April 2027" in post.text
 
 
 @both_databases

@@ -136,14 +136,18 @@ async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
     await live.wait(25 * HOUR - 1)
     own_replays = [await live.run(live.ann, "replay"), await live.press(live.ann, shared, custom_id=replay_button)]
     own_replays.append(await live.press(live.ann, await live.run(live.ann, "history"), "1"))
-    assert all(each.private and "Replay" in each.text for each in own_replays)
+    for replay in own_replays:
+        assert replay.private
+        assert "Replay" in replay.text
     refused = [
         await live.press(live.bob, shared, custom_id=replay_button),
         await live.run(live.bob, "replay", game=str(match_id(board))),
         await live.press(live.bob, shared, custom_id=board.buttons["Details"]),
         await live.press(live.ann, own_replays[0], "Download"),
     ]
-    assert all("would give away" in each.text and not each.files for each in refused)
+    for refusal in refused:
+        assert "would give away" in refusal.text
+        assert not refusal.files
     [own_data] = (await live.press(live.ann, await live.run(live.ann, "privacy"), "Download")).files.values()
     assert b"decks" not in own_data
     seen = [(await live.press(live.ann, board, "Details")).text, own_replays[0].text, await ranking(live)]

@@ -148,7 +148,8 @@ async def test_a_deleted_post_is_left_alone_until_the_next(live, news, post):
         await live.wait(60)
     assert len(edits_of(live, post)) == 1
     await go_to(live, at("2027-03-12T09:00"))
-    assert ["Ann, Bob" in each.text for each in news.messages] == [True]
+    [post] = news.messages
+    assert "Ann, Bob" in post.text
 
 
 async def test_an_edit_that_fails_in_passing_is_made_a_minute_later(live, post):
@@ -233,7 +234,8 @@ async def test_a_later_time_brings_no_second_post_that_day(live, news):
 
 async def test_after_an_outage_only_the_latest_is_posted(live, news):
     await be_down_until(live, at("2027-03-14T12:00"))
-    assert ["#438** is ready" in each.text for each in news.messages] == [True]
+    [post] = news.messages
+    assert "#438** is ready" in post.text
 
 
 async def test_a_passing_fault_delays_it_and_a_refusal_waits_for_the_next_day(live, news):

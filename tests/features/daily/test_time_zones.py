@@ -191,7 +191,8 @@ async def test_the_announcement_waits_for_an_attempt_from_before_a_change_of_zon
     await go_to(live, at("2027-04-01T00:59-07:00"))
     await finish(live, live.ann, board)
     await go_to(live, at("2027-04-01T01:01-07:00"))
-    assert ["**Ann**" in post.text for post in news.messages] == [True]
+    [post] = news.messages
+    assert "**Ann**" in post.text
 
 
 @pytest.fixture(params=["database", "export"])

@@ -25,7 +25,8 @@ async def test_what_is_still_to_earn_is_behind_the_button_with_what_each_takes(l
     stats = await live.run(live.bob, "stats", player=live.ann)
     listed = await live.press(live.bob, stats, "All achievements")
     assert listed.private
-    assert all(each.description in listed.text for each in ACHIEVEMENTS)
+    for achievement in ACHIEVEMENTS:
+        assert achievement.description in listed.text
     assert "**1/5**" in listed.text, "it is about the player whose stats these are"
 
 

@@ -76,7 +76,8 @@ async def test_void_erasure_and_import_agree_with_the_games(live, tmp_path):
     before = await ratings(live.db, live)
     await live.confirm(live.mod, "moderate void", game=str(match_id(first)))
     after = await ratings(live.db, live)
-    assert all(after[each] != before[each] for each in before)
+    for user_id in before:
+        assert after[user_id] != before[user_id]
     assert after[bob.id].rivals == 1
     await live.erase_id(cy.id)
     assert cy.id not in await ratings(live.db, live)

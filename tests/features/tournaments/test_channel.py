@@ -22,7 +22,8 @@ async def test_so_does_every_way_into_an_arena_that_is_under_way(live):
     await arena.start(live, live.bob)
     ways_in = [each for each in live.channel.messages if "Join" in each.buttons]
     assert len(ways_in) == 2
-    assert all("even if you block them" in each.text for each in ways_in)
+    for message in ways_in:
+        assert "even if you block them" in message.text
 
 
 @pytest.mark.parametrize("weekly", [True, False])
@@ -45,7 +46,8 @@ async def test_each_line_of_a_knockout_of_24_gets_its_result(live):
         await rest(live)
     lines = [live.channel.by_id[thread.id] for thread in live.channel.threads]
     assert len(lines) == 23
-    assert all(each.text.endswith("~~ (resigned)") for each in lines)
+    for line in lines:
+        assert line.text.endswith("~~ (resigned)")
     assert lines[-1].text.startswith("**Final** · ✅ **Ann** – ~~P")
 
 

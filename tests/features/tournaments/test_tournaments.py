@@ -42,10 +42,9 @@ async def test_a_field_on_auto_reaches_a_champion_and_all_of_it_can_be_checked(l
     assert sorted([*losers, event["champion_id"]]) == sorted(entrants)
 
     assert [thread.archived for thread in live.channel.threads] == [True] * 4
-    assert all(
-        len(thread.messages[0].pings) == 2 and "Rematch" not in thread.messages[-1].buttons
-        for thread in live.channel.threads
-    )
+    for thread in live.channel.threads:
+        assert len(thread.messages[0].pings) == 2
+        assert "Rematch" not in thread.messages[-1].buttons
     assert [each.pings for each in announcements(live)] == [{int(event["champion_id"])}]
     assert "titles: **1**" in (await live.run(entrants[event["champion_id"]], "stats")).text
 
