@@ -112,7 +112,8 @@ async def discord():
 @pytest.fixture(scope="session")
 def translate_once():
     """discord.py asks for every text of a command in each of some thirty languages, twice at every start."""
-    translate, known = Command.get_translated_payload, {}
+    translate = Command.get_translated_payload
+    known = {}
 
     async def get_translated_payload(command, tree, translator):
         key = type(translator).translate, json.dumps(command.to_dict(tree))

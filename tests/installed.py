@@ -13,7 +13,8 @@ async def serves(program):
     """A German board with its picture needs the migrations, the translations and the font."""
     async with StandIn() as discord, BotProcess(discord, {"PYTHONPATH": None}, argv=[program, "run"]) as bot:
         guild = discord.guild()
-        channel, ann = guild.channel(), guild.member("Ann", locale="de")
+        channel = guild.channel()
+        ann = guild.member("Ann", locale="de")
         await ann.slash(channel, "challenge", opponent=discord.bot)
         board = (await ann.slash(channel, "flip")).message
         assert "Runde 1" in board.text, board

@@ -289,7 +289,8 @@ async def test_two_processes_on_a_shard_both_hear_and_can_restart(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "must not leak")
     async with StandIn(shards=2) as discord, bare_bot(discord) as old, bare_bot(discord) as new:
         guild = discord.guild(shard=1)
-        channel, ann = guild.channel(), guild.member("Ann")
+        channel = guild.channel()
+        ann = guild.member("Ann")
         await ann.slash(channel, "ping")
         await until(lambda: any(request.code == 40060 for request in discord.requests))
         assert await old.stop() == -signal.SIGTERM

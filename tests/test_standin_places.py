@@ -11,7 +11,8 @@ from bot.cli.demo.simulation import SkippingClock
 from tests.standin import Permission, StandIn, until
 from tests.support.bare_client import refused, view_of
 
-MINUTE, HOUR = 60, 3600
+MINUTE = 60
+HOUR = 3600
 COMMANDS = [
     {"name": "play", "description": "x", "integration_types": [0, 1], "contexts": [0, 1, 2]},
     {"name": "rank", "description": "x", "integration_types": [0], "contexts": [0]},
@@ -107,8 +108,12 @@ async def test_dms_go_to_shard_0(table):
 
 
 async def test_which_installs_stand_behind_a_command(table):
-    discord, ann, bob, server = table.discord, table.ann, table.bob, table.places["server"]
-    by_server, by_ann = {"0": str(table.guild.id)}, {"1": str(ann.id)}
+    discord = table.discord
+    ann = table.ann
+    bob = table.bob
+    server = table.places["server"]
+    by_server = {"0": str(table.guild.id)}
+    by_ann = {"1": str(ann.id)}
     assert ann.slash(server, "play").owners == by_server | by_ann
     assert ann.slash(server, "rank").owners == bob.slash(server, "play").owners == by_server
     assert ann.slash(discord.dm_with_bot(ann), "play").owners == {"0": "0"} | by_ann
@@ -155,7 +160,8 @@ async def test_what_else_nobody_can_do(table):
 
 
 async def test_a_sync_may_name_only_the_enabled_types(table):
-    put, application_id = table.client.http.bulk_upsert_global_commands, table.discord.bot.id
+    put = table.client.http.bulk_upsert_global_commands
+    application_id = table.discord.bot.id
     assert table.client.application.user_integration_config
     table.discord.user_install = False
     assert (await table.client.application_info()).user_integration_config is None
@@ -264,7 +270,8 @@ async def test_a_token_dies_as_time_passes(table):
 
 
 async def test_an_idle_thread_is_archived_by_the_clock_that_is_followed(table):
-    clock, channel = SkippingClock(10**9), table.places["server"]
+    clock = SkippingClock(10**9)
+    channel = table.places["server"]
     table.discord.follow(clock)
     parent = await table.client.fetch_channel(channel.id)
     made = await parent.create_thread(name="slow", type=dpy.ChannelType.public_thread, auto_archive_duration=60)

@@ -37,7 +37,8 @@ async def backed_up(command, *argv):
 @both_databases
 async def test_a_backup_is_a_new_private_export(live, operate, tmp_path):
     await a_bit_of_everything(live)
-    first, second = await backed_up(operate), await backed_up(operate)
+    first = await backed_up(operate)
+    second = await backed_up(operate)
     assert sorted((tmp_path / "backups").iterdir()) == [first, second]
     assert first.read_text() == (await operate("export")).out
     assert [each.stat().st_mode & 0o777 for each in (first, first.parent)] == [0o600, 0o700]

@@ -15,7 +15,9 @@ class Visit:
     """What the page's script does over HTTP."""
 
     def __init__(self, session, url, page, turn):
-        self.session, self.page, self.turn = session, page, turn
+        self.session = session
+        self.page = page
+        self.turn = turn
         self.origin = URL(url).origin()
         self.headers = {"X-Simcord-Capability": URL(url).fragment, "Origin": str(self.origin)}
 

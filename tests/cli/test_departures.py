@@ -40,7 +40,8 @@ async def noted(live):
 
 @both_databases
 async def test_a_start_notes_a_departure_once_and_deletes_nothing(live, operate, tmp_path):
-    staying, leaving = await played_on(live), await played_on(live)
+    staying = await played_on(live)
+    leaving = await played_on(live)
     leaving.has_bot = False
     for _ in range(2):
         await restart(live)
@@ -74,7 +75,8 @@ async def test_a_server_that_has_the_bot_back_is_no_longer_departed(live, operat
 
 async def test_a_user_install_there_does_not_bring_the_bot_back(live, operate):
     guild = await played_on(live)
-    guild.has_bot, live.discord.user_install = False, True
+    guild.has_bot = False
+    live.discord.user_install = True
     live.ann.install()
     await restart(live)
     await live.run(live.ann, "help", guild.channel())
@@ -104,7 +106,8 @@ async def left_days_ago(live, *days):
 
 @both_databases
 async def test_forget_departed_deletes_those_gone_for_long_enough(live, operate, monkeypatch):
-    staying, (recent, *_) = await played_on(live), await left_days_ago(live, 29.9, 30.1, 40, 50)
+    staying = await played_on(live)
+    (recent, *_) = await left_days_ago(live, 29.9, 30.1, 40, 50)
     await live.stop()
     assert await operate("forget", "--departed", 60) == (0, "No server has been without the bot for 60 days.\n", "")
     assert (await operate("forget", "--departed", 30)).complains_of("no terminal", "--yes")
@@ -118,7 +121,8 @@ async def test_forget_departed_deletes_those_gone_for_long_enough(live, operate,
 @on_postgres
 async def test_one_that_gets_the_bot_back_during_the_question_is_spared(live, operate, monkeypatch):
     back, gone = await left_days_ago(live, 40, 40)
-    loop, note = asyncio.get_running_loop(), partial(note_departures, live.db, left=[])
+    loop = asyncio.get_running_loop()
+    note = partial(note_departures, live.db, left=[])
     monkeypatch.setattr(
         terminal, "confirm", lambda _: asyncio.run_coroutine_threadsafe(note(returned=[back]), loop).result()
     )

@@ -14,7 +14,11 @@ from discord.http import Route
 from tests.standin import BOT_PERMISSIONS, BotExited, BotProcess, Permission, StandIn, routes
 from tests.support.needs import need
 
-VOICE, CATEGORY, ANNOUNCEMENTS, THREAD, FORUM = 2, 4, 5, 11, 15
+VOICE = 2
+CATEGORY = 4
+ANNOUNCEMENTS = 5
+THREAD = 11
+FORUM = 15
 
 
 def delete_thread(discord, request, channel_id):
@@ -189,7 +193,8 @@ async def test_it_says_which_installs_are_on_and_gives_both_links(doctor, discor
 @pytest.fixture
 def self_signed(tmp_path):
     need(shutil.which("openssl"), "openssl")
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    key = tmp_path / "key.pem"
+    certificate = tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=127.0.0.1"
     subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

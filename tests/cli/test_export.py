@@ -33,7 +33,8 @@ async def views(live):
 )
 async def test_everything_moves_to_another_database_and_plays_on(live, cli, database_url, tmp_path, target, request):
     board, offer = await a_bit_of_everything(live)
-    before, exported = await views(live), await cli("export", DATABASE_URL=database_url)
+    before = await views(live)
+    exported = await cli("export", DATABASE_URL=database_url)
     (tmp_path / "backup").write_text(exported.out, encoding="utf-16")  # as PowerShell's > saves it
     assert (await cli("replay", "backup")).status == 0
 

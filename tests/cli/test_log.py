@@ -98,7 +98,8 @@ async def test_a_process_sums_up_only_its_own_shards(live):
 async def test_run_logs_the_summary(discord):
     async with fast_bot(discord, {"PICTURES": "off"}, summary.HOUR) as bot:
         guild = discord.guild()
-        ann, channel = guild.member("Ann"), guild.channel()
+        ann = guild.member("Ann")
+        channel = guild.channel()
         async with asyncio.timeout(20):
             while "The last hour: games=" not in bot.output:  # at this speed an offer may lapse before the flip
                 await asyncio.gather(ann.slash(channel, "challenge", opponent=discord.bot), ann.slash(channel, "flip"))

@@ -256,7 +256,8 @@ async def test_simulate_scores_the_first_level_named(cli):
     async def figures(players):
         return json.loads((await cli("simulate", "--games", 60, "--seed", 1, "--json", "--players", players)).out)
 
-    stronger, weaker = await figures("captain,recruit"), await figures(" Recruit, CAPTAIN")
+    stronger = await figures("captain,recruit")
+    weaker = await figures(" Recruit, CAPTAIN")
     assert weaker["players"] == ["recruit", "captain"]
     assert weaker["score"] < 0.4 < 0.6 < stronger["score"]
     assert sum(stronger["endings"].values()) + stronger["at_the_limit"] == pytest.approx(1)

@@ -41,7 +41,8 @@ async def is_empty(live):
 
 async def fill(live, guild, name):
     """Something in every table. Returns the board of a game in play."""
-    first, second = guild.member(f"{name} One"), guild.member(f"{name} Two")
+    first = guild.member(f"{name} One")
+    second = guild.member(f"{name} Two")
     news = guild.channel()
     await live.run(live.mod, "settings", guild.channel(), turn_seconds=300, announcements=news, daily_channel=news)
     async with live.db.transaction() as tx:
@@ -132,7 +133,8 @@ async def test_a_move_under_way_brings_nothing_back(live, operate, move, order):
 
 @on_postgres
 async def test_a_note_under_way_brings_nothing_back(live, operate, monkeypatch):
-    board, send = await live.deal(), live.bot.replies.send
+    board = await live.deal()
+    send = live.bot.replies.send
 
     async def forget_first(*args, **options):
         assert (await operate("forget", live.guild.id, "--yes")).status == 0

@@ -69,13 +69,15 @@ def test_plurals_follow_the_language():
     def forms(locale):
         return [Wording(locale).plural("{n} round", "{n} rounds", n)[2:] for n in (0, 1, 2)]
 
-    (french_0, french_1, french_2), (german_0, german_1, german_2) = forms("fr"), forms("de")
+    (french_0, french_1, french_2) = forms("fr")
+    (german_0, german_1, german_2) = forms("de")
     assert french_0 == french_1 != french_2
     assert german_1 != german_0 == german_2
 
 
 async def test_private_answers_are_in_the_players_language_and_public_ones_in_the_servers(live):
-    live.guild.locale, live.ann.locale = "de", "fr"
+    live.guild.locale = "de"
+    live.ann.locale = "fr"
     assert (await live.run(live.ann, "flip")).text == Wording("fr").say(TEXTS.NO_GAME) != TEXTS.NO_GAME
     await live.run(live.ann, "challenge", opponent=live.bob)
     board = await live.run(live.bob, "flip")

@@ -15,7 +15,9 @@ MOST = LOOK_UP.most_at_once
 @asynccontextmanager
 async def held_up(live, service, method):
     """Make a service's method wait until the block ends. Yields the calls that have reached it."""
-    real, release, calls = getattr(service, method), asyncio.Event(), []
+    real = getattr(service, method)
+    release = asyncio.Event()
+    calls = []
 
     async def slow(*args):
         calls.append(args)
@@ -42,9 +44,11 @@ async def ann_at_her_limit(live):
 
 
 async def test_every_look_up_beyond_the_limit_is_refused_at_once_and_works_again_afterwards(live):
-    ann, channel = live.ann, live.channel
+    ann = live.ann
+    channel = live.channel
     await live.play(rounds=1)
-    replay, history = await live.run(ann, "replay"), await live.run(ann, "history")
+    replay = await live.run(ann, "replay")
+    history = await live.run(ann, "history")
     question = await live.press(ann, await live.run(ann, "privacy"), "Erase")
     async with ann_at_her_limit(live):
         asked = [ann.slash(channel, each) for each in ("replay", "leaderboard", "stats")]
@@ -61,7 +65,9 @@ async def test_every_look_up_beyond_the_limit_is_refused_at_once_and_works_again
 
 
 async def test_moves_and_cheap_refusals_are_never_refused_for_it(live):
-    ann, bob, channel = live.ann, live.bob, live.channel
+    ann = live.ann
+    bob = live.bob
+    channel = live.channel
     async with ann_at_her_limit(live):
         assert (await ann.slash(channel, "flip")).message.text == TEXTS.NO_GAME
         assert (await ann.slash(channel, "stats", player=live.discord.bot)).message.text == TEXTS.BOT_RECORD

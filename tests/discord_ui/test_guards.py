@@ -27,7 +27,8 @@ async def test_a_servers_commands_work_only_on_servers_that_have_the_bot(live, m
         payload = to_json(self, data)
         if place == "a user install":
             return payload | {"authorizing_integration_owners": {"1": str(self.member.id)}}
-        payload["user"], payload["channel"] = payload.pop("member")["user"], {"id": payload["channel_id"], "type": 1}
+        payload["user"] = payload.pop("member")["user"]
+        payload["channel"] = {"id": payload["channel_id"], "type": 1}
         return {key: value for key, value in payload.items() if not key.startswith("guild")}
 
     await live.play(rounds=1)
@@ -40,7 +41,8 @@ async def test_a_servers_commands_work_only_on_servers_that_have_the_bot(live, m
 
 
 async def test_a_button_works_only_on_its_own_server(live):
-    offer, sign_up = await live.run(live.ann, "challenge"), await live.run(live.ann, "tournament")
+    offer = await live.run(live.ann, "challenge")
+    sign_up = await live.run(live.ann, "tournament")
     abroad = await live.run(live.bob, "leaderboard", live.discord.guild().channel())
     accepted = await live.press(live.bob, abroad, custom_id=offer.buttons["Accept"])
     joined = await live.press(live.bob, abroad, custom_id=sign_up.buttons["Join or leave"])

@@ -10,7 +10,9 @@ from tests.support.boards import round_to_play
 @asynccontextmanager
 async def scheduler_running(live, monkeypatch):
     """Yields a function that lets seconds pass, and returns when the database was used in them."""
-    used_at, asleep, wake_up = [], asyncio.Event(), asyncio.Queue()
+    used_at = []
+    asleep = asyncio.Event()
+    wake_up = asyncio.Queue()
 
     async def sleep(seconds):
         if asyncio.current_task() is running:

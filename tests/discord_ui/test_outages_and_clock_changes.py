@@ -27,7 +27,8 @@ async def stop(live, seconds, monkeypatch):
 
 
 async def cut_the_gateway(live, seconds, monkeypatch):
-    resumed, connect = asyncio.Event(), live.discord.gateway.serve
+    resumed = asyncio.Event()
+    connect = live.discord.gateway.serve
 
     async def later(request):
         await resumed.wait()
@@ -97,7 +98,8 @@ async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):
 @both_databases
 async def test_one_sweep_a_year_ahead_dates_no_later_game(live, rig):
     rig(CHALLENGER_WINS, LONG_GAME)
-    on_auto, waiting = await live.deal(), await live.begin(live.cy, live.mod, live.guild.channel())
+    on_auto = await live.deal()
+    waiting = await live.begin(live.cy, live.mod, live.guild.channel())
     for player in (live.ann, live.bob):
         await live.press(player, on_auto, "Auto")
     await live.press(live.cy, waiting, "Flip")
@@ -120,7 +122,8 @@ async def test_one_sweep_a_year_ahead_dates_no_later_game(live, rig):
 @pytest.mark.parametrize("restarted", [False, True])
 async def test_an_hour_back_freezes_nothing(live, rig, dead_tokens, restarted):
     rig(LONG_GAME)
-    board, sign_up = await live.deal(), await live.run(live.cy, "tournament", live.guild.channel())
+    board = await live.deal()
+    sign_up = await live.run(live.cy, "tournament", live.guild.channel())
     for player in (live.ann, live.bob):
         await live.press(player, board, "Auto")
     await live.wait(5)

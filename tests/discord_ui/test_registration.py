@@ -106,7 +106,8 @@ def places(live, *names):
 
 
 async def test_switching_user_install_registers_anew_at_the_next_start(roaming, live):
-    for_servers, for_everybody = ([0], [0, 1]), ([0, 1], [0, 1, 2])
+    for_servers = ([0], [0, 1])
+    for_everybody = ([0, 1], [0, 1, 2])
     assert places(live, "below", "above", "whole", "home") == [for_servers] * 3 + [([0], [0])]
     for count, (user_install, expected) in enumerate([(True, for_everybody), (False, for_servers)], start=2):
         live.discord.user_install = user_install
@@ -117,7 +118,9 @@ async def test_switching_user_install_registers_anew_at_the_next_start(roaming, 
 
 
 async def test_a_command_for_anywhere_is_heard_everywhere(roaming, live):
-    discord, ann, bob = live.discord, live.ann, live.bob
+    discord = live.discord
+    ann = live.ann
+    bob = live.bob
     assert (await live.run(bob, "below", discord.dm_with_bot(bob))).text == "Context [1]"
     discord.user_install = True
     await live.restart(pictures=False)

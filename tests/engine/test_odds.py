@@ -84,9 +84,11 @@ def test_swapping_the_seats_mirrors_it_exactly() -> None:
 
 
 def test_it_is_blind_to_unseen_cards() -> None:
-    ace, two = deck("AS"), deck("2S")
+    ace = deck("AS")
+    two = deck("2S")
     for game in positions():
-        (first, second), unseen = game.decks, game.unseen
+        (first, second) = game.decks
+        unseen = game.unseen
         stacked = ace * unseen[0] + first[unseen[0] :], two * unseen[1] + second[unseen[1] :]
         assert chance(game._replace(decks=stacked)) == chance(game)
 

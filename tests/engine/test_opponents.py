@@ -26,7 +26,8 @@ WORKED = position("AS 9H 6D 2C", "KC QD 9S 5H")
 
 @pytest.mark.parametrize("name", CHOOSERS)
 def test_a_choice_is_blind_to_hidden_cards_and_to_order(name):
-    random, chooser = Random(1), CHOOSERS[name]
+    random = Random(1)
+    chooser = CHOOSERS[name]
     for game, seat in choices():
         assert chooser(disguised(game, random), seat, "seed") == chooser(game, seat, "seed")
 
@@ -107,7 +108,9 @@ def test_prospects_agree_with_the_rules():
 def test_neither_side_can_better_a_solution():
     random = Random(1)
     for _ in range(600):
-        rows, columns, spread = random.choice([1, 4, 4]), random.choice([1, 4, 4]), random.choice([1, 2, 10_000])
+        rows = random.choice([1, 4, 4])
+        columns = random.choice([1, 4, 4])
+        spread = random.choice([1, 2, 10_000])
         gains = [[random.randint(-spread, spread) for _ in range(columns)] for _ in range(rows)]
         mine, theirs = solve(gains)
         assert min(mine + theirs) >= 0

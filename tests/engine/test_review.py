@@ -29,7 +29,8 @@ def played_out(game, reserves):
 
 
 def record_of(seed, keep, level, limit=40):
-    game, reserves = Game.start(deal(seed, "review"), limit), []
+    game = Game.start(deal(seed, "review"), limit)
+    reserves = []
     while not game.outcome:
         reserves.append((keep(game) if has_choice(game, 0) else None, choose(level, game, 1, seed)))
         game, _ = hold(game, reserves[-1]).play()
@@ -60,7 +61,8 @@ def test_the_best_card_is_marked_best_and_equal_ranks_are_marked_alike(measure):
 @each_measure
 @pytest.mark.parametrize("against", OPPONENTS)
 def test_a_reason_is_true_when_both_rounds_are_played(against, measure):
-    random, met = Random(1), Counter()
+    random = Random(1)
+    met = Counter()
     for game in any_positions():
         seen = Position(game, 0, against, measure)
         verdict = seen.judge(random.randrange(4))
@@ -108,7 +110,8 @@ def test_in_the_daily_deals_last_round_the_expected_lead_is_the_score():
     compared = 0
     for game in any_positions()[:500]:
         game = game._replace(round_limit=1)
-        seen, captains = Position(game, 0, Level.CAPTAIN, LEAD), choose(Level.CAPTAIN, game, 1, "")
+        seen = Position(game, 0, Level.CAPTAIN, LEAD)
+        captains = choose(Level.CAPTAIN, game, 1, "")
         rounds = [hold(game, (place, captains)).play() for place in range(4)]
         if any(played.wars for _, played in rounds):
             continue
@@ -150,7 +153,8 @@ def test_a_game_is_reviewed_with_its_real_rounds_and_without_the_choices_made_by
 
 
 def test_the_chances_of_a_war_are_what_comes_of_playing_it():
-    expected, met = Counter(), Counter()
+    expected = Counter()
+    met = Counter()
     for game in any_positions():
         seen = Position(game, 0, Level.CAPTAIN)
         verdict = seen.judge(0)

@@ -20,7 +20,8 @@ from tests.support.decks import CASES
 @st.composite
 def positions(draw):
     cards = draw(st.permutations(DOUBLE_PACK))
-    first, second = draw(st.integers(0, 52)), draw(st.integers(0, 52))
+    first = draw(st.integers(0, 52))
+    second = draw(st.integers(0, 52))
     return Record((tuple(cards[:first]), tuple(cards[52 : 52 + second])), draw(st.none() | st.integers(1, 60)))
 
 
@@ -46,7 +47,8 @@ def test_no_card_is_made_or_lost(record):
 
 @given(positions())
 def test_swapping_the_decks_mirrors_the_game(record):
-    straight, swapped = record.replay(), record._replace(decks=record.decks[::-1]).replay()
+    straight = record.replay()
+    swapped = record._replace(decks=record.decks[::-1]).replay()
     assert [game.decks for game in straight.games] == [game.decks[::-1] for game in swapped.games]
     assert straight.outcome.ending == swapped.outcome.ending
     assert (straight.outcome.winner, swapped.outcome.winner) in [(0, 1), (1, 0), (None, None)]
@@ -107,11 +109,13 @@ def test_a_game_cut_short_is_played_only_so_far(stored, outcome):
 @pytest.mark.parametrize("players", range(2, 65))
 def test_any_field_gives_one_champion_and_one_loss_each(players):
     chance = random.Random(players)
-    bracket, losers = Bracket(seeding("secret", "1", range(1, players + 1))), []
+    bracket = Bracket(seeding("secret", "1", range(1, players + 1)))
+    losers = []
     while ready := [each for each in bracket.pairings() if each.ready]:
         seated = [player for each in ready for player in each.players]
         assert len(seated) == len(set(seated))
-        pairing, seat = chance.choice(ready), chance.randrange(2)
+        pairing = chance.choice(ready)
+        seat = chance.randrange(2)
         bracket = bracket._replace(results=bracket.results | {(pairing.number, seat)})
         losers.append(pairing.players[1 - seat])
     assert sorted([*losers, bracket.last_standing]) == list(range(1, players + 1))

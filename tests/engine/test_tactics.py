@@ -34,7 +34,8 @@ def any_reserves(game, random):
 
 def test_no_card_is_made_or_lost():
     for games, rounds, _ in random_games():
-        dealt, fallen = Counter(games[0].decks[0] + games[0].decks[1]), []
+        dealt = Counter(games[0].decks[0] + games[0].decks[1])
+        fallen = []
         for game, played in zip(games[1:], rounds, strict=True):
             fallen += [laid.card for laid in played.casualties]
             assert Counter([*game.decks[0], *game.decks[1], *fallen]) == dealt
@@ -44,7 +45,8 @@ def test_swapping_the_seats_mirrors_every_round():
     random = Random(1)
     for game in positions():
         reserves = any_reserves(game, random)
-        straight, mirrored = hold(game, reserves).play()[0], hold(swapped(game), reserves[::-1]).play()[0]
+        straight = hold(game, reserves).play()[0]
+        mirrored = hold(swapped(game), reserves[::-1]).play()[0]
         assert swapped(mirrored)._replace(outcome=None) == straight._replace(outcome=None)
         assert bool(straight.outcome) == bool(mirrored.outcome)
         if straight.outcome:
@@ -56,8 +58,10 @@ def test_a_view_counts_as_seen_just_the_cards_that_were_shown():
     """`hold` moves cards past the mark of the unseen, so this follows each card. One pack makes them all differ."""
     random = Random(1)
     for _ in range(60):
-        cards, cut = tuple(random.sample(PACK, len(PACK))), random.randint(5, 47)
-        game, shown = Game.start((cards[:cut], cards[cut:]), 40), set()
+        cards = tuple(random.sample(PACK, len(PACK)))
+        cut = random.randint(5, 47)
+        game = Game.start((cards[:cut], cards[cut:]), 40)
+        shown = set()
         while not game.outcome:
             shown.update(hand(game, 0), hand(game, 1))
             for seat in SEATS:

@@ -42,7 +42,8 @@ def test_the_better_hand_is_the_favourite():
 
 def test_each_fifth_of_its_range_comes_true():
     """This catches only a model gone wrong. `scripts/fit_tactics_odds.py --check` measures the real target."""
-    errors, captain = defaultdict(list), player_of(Level.CAPTAIN)
+    errors = defaultdict(list)
+    captain = player_of(Level.CAPTAIN)
     for (games, _, outcome), _ in play_series((captain, captain), 500, "test"):
         score = final_score(outcome.winner)
         for forecast in map(tactics_chance, games[:-1]):

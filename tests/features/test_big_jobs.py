@@ -65,7 +65,8 @@ async def test_forgetting_a_server_is_finished_if_it_is_cut_short(live, monkeypa
 
 async def test_a_slow_void_says_that_it_is_under_way_and_keeps_what_ends_meanwhile(live, monkeypatch):
     voided = await rated_win(live, live.ann, live.bob)
-    may_go_on, add = asyncio.Event(), recounting._Rerating.add
+    may_go_on = asyncio.Event()
+    add = recounting._Rerating.add
 
     async def slowly(count, games):
         await may_go_on.wait()

@@ -44,10 +44,8 @@ def every_post(words, name):
     yield from (past.replay(words, game, 0), past.replay(words, game, 1), past.record_file(words, game))
 
     standing = Standing(100_000, game.players[1], Score(999_999, 999_999, 99_999), 99_999)
-    page, seasons = (
-        Page([standing] * 10, 9_998, 9_999),
-        [Season(Table(1, 202612, "tactics", True), [standing] * 3, 99_999)] * 12,
-    )
+    page = Page([standing] * 10, 9_998, 9_999)
+    seasons = [Season(Table(1, 202612, "tactics", True), [standing] * 3, 99_999)] * 12
     yield leaderboard(words, Leaderboard(TACTICS, Period.MONTH, 4e9, page, game.players[0], standing, 999, seasons))
 
     rated = Rated(100_000, game.players[1], Rating(999, 0.5, standing.score, rivals=3))
@@ -71,7 +69,9 @@ async def test_every_look_up_fits(locale, name):
 
 @pytest.mark.parametrize("size_limit", [5_000, 300_000, 500 * 2**20])
 def test_a_file_fills_up_to_its_limit_and_never_beyond(size_limit):
-    dice, file, number = random.Random(1), DataFile({"user_id": "1"}, 1, size_limit), 0
+    dice = random.Random(1)
+    file = DataFile({"user_id": "1"}, 1, size_limit)
+    number = 0
     while not file.is_full:
         number += 1
         file.add([{"id": str(number), "secret": dice.randbytes(500).hex()}])

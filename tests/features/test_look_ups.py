@@ -106,7 +106,8 @@ async def test_history_opens_a_replay_beside_itself(live):
     history = await live.run(live.ann, "history")
     assert list(history.buttons) == ["1", "2", "Share"]
 
-    own, others = await live.press(live.ann, history, "2"), await live.press(live.mod, history, "1")
+    own = await live.press(live.ann, history, "2")
+    others = await live.press(live.mod, history, "1")
     assert own.private
     assert "Bob" in own.text
     assert "Cy" not in own.text
@@ -120,7 +121,8 @@ async def test_history_opens_a_replay_beside_itself(live):
 
 
 async def test_no_button_gives_away_a_game_in_play(live):
-    board, game = await live.deal(), await live.game()
+    board = await live.deal()
+    game = await live.game()
     for action in ("open_replay", "download_game"):
         answer = await live.press(live.ann, board, custom_id=f"cw:{action}:{game['id']}")
         assert "can't find that finished game" in answer.text

@@ -330,7 +330,8 @@ async def test_the_rules_turn_their_pages_in_place(live):
 async def test_help_lists_every_command_and_explains_this_servers_clock(live):
     await live.run(live.mod, "settings", turn_seconds=45)
     first = await live.run(live.ann, "help")
-    said, more = first.text, await live.press(live.ann, first, "More")
+    said = first.text
+    more = await live.press(live.ann, first, "More")
     assert more.private
     commands = [each["name"] for each in live.discord.commands if each["type"] == 1]
     assert [each for each in commands if f"`/{each}`" not in said] == []

@@ -86,7 +86,8 @@ def match_views(players):
 
 
 def every_post(words, name):
-    players, link = (Person(BIG, name), Person(BIG + 1, name)), invite_link(BIG)
+    players = (Person(BIG, name), Person(BIG + 1, name))
+    link = invite_link(BIG)
     for match in match_views(players):
         post = board(words, match)
         yield post._replace(content=post.content + cannot_post(words, PERMISSIONS))
@@ -113,10 +114,8 @@ def every_post(words, name):
     yield ask_before_leaving(words, [resigning_question(match._replace(id=BIG + n)) for n in range(7)], 4e9)
     yield new_practice_question(match, Terms(TACTICS, 500, Level.CAPTAIN)).render(words, 4e9)
     standing = Standing(100_000, players[0], score, 99_999)
-    page, seasons = (
-        Page([standing] * 10, 9_998, 9_999),
-        [Season(Table(1, 202612, "tactics", True), [standing] * 3)] * 12,
-    )
+    page = Page([standing] * 10, 9_998, 9_999)
+    seasons = [Season(Table(1, 202612, "tactics", True), [standing] * 3)] * 12
     yield leaderboard(words, Leaderboard(TACTICS, Period.MONTH, 4e9, page, players[0], standing, 999, seasons))
     career = Career(score, 999, 999, 10**7, 10**8, 0.001, 4e9, EVERYTHING)
     yield stats_post(words, Stats(players[0], career, Score(1), players[1], score))

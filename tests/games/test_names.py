@@ -14,7 +14,8 @@ from bot.core.people import Person
 from bot.core.wording import Wording
 from tests.standin import until
 
-ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+ISOLATE = "\u2068"
+END_ISOLATE = "\u2069"
 DIRECTION_CONTROLS = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 LINK = re.compile(r"\w\.(gg|com)|(steam|https):/")
 
@@ -56,7 +57,8 @@ async def test_a_right_to_left_name_keeps_its_direction_to_itself(live):
 
 @given(st.text(DIRECTION_CONTROLS + "aא٣ .\n\x1c\u2029", max_size=40), st.integers(2, 32))
 def test_no_mix_of_controls_and_scripts_gets_out_of_a_name(name, longest):
-    words, person = Wording("en-US"), Person(1, name)
+    words = Wording("en-US")
+    person = Person(1, name)
     for shown in (words.name(person, longest), words.plain_name(person, longest)):
         inside = shown.removeprefix(ISOLATE).removesuffix(END_ISOLATE)
         assert inside.splitlines() == [inside]

@@ -224,7 +224,8 @@ async def test_random_play_ends_with_one_live_board(live, monkeypatch, seed):
     for _ in range(3):
         await rest(live)
 
-    game, [board] = await live.game(), with_buttons(live.channel)
+    game = await live.game()
+    [board] = with_buttons(live.channel)
     assert game["message_id"] == str(board.id)
     assert ("Flip" in board.buttons) == (game["status"] == "playing")
     if "Flip" in board.buttons:

@@ -146,7 +146,8 @@ async def test_the_bots_own_dm_is_for_playing_alone(live):
 @both_databases
 async def test_records_there_are_of_games_outside_servers_and_show_nobody_elses_chats(live):
     live.cy.install()
-    dm, other_dm = PLACES["a DM"](live), live.discord.dm(live.ann, live.cy)
+    dm = PLACES["a DM"](live)
+    other_dm = live.discord.dm(live.ann, live.cy)
     await live.play(live.ann, live.cy, rounds=1)
     game = await live.play(channel=dm, rounds=2)
     assert "Wars won" in (await live.run(live.ann, "stats", other_dm)).text

@@ -82,8 +82,10 @@ def first_of_a_tournament(words, match):
 
 def tactics_boards(words, players):
     """Only the tallest and the shortest of each kind, since every board costs a tenth of a second."""
-    deals, rounds = dict(positions.tactics_deals(players)), dict(positions.tactics_rounds(players))
-    waits, endings = dict(positions.waits(rounds["plain"])), dict(positions.endings(players, TACTICS))
+    deals = dict(positions.tactics_deals(players))
+    rounds = dict(positions.tactics_rounds(players))
+    waits = dict(positions.waits(rounds["plain"]))
+    endings = dict(positions.endings(players, TACTICS))
     matches = {("round", name): rounds[name] for name in ("plain", "split with ties", "largest, three wars")}
     matches |= {("wait", name): waits[name] for name in ("both to flip", "flipped", "both timed out", "tournament")}
     matches |= {("round", name): deals[name] for name in ("deal past the daily limit", "deal against the general")}
@@ -124,12 +126,14 @@ def of_kind(heights, wanted):
 
 def faults(heights, tallest_board):
     """A round and a wait have lines of their own, so their heights add up, and not every pair need be measured."""
-    rounds, waits = of_kind(heights, "round"), of_kind(heights, "wait")
+    rounds = of_kind(heights, "round")
+    waits = of_kind(heights, "wait")
     in_play = {
         f"{played}, {wait}": rounds[played] + waits[wait] - rounds["plain"] for played in rounds for wait in waits
     }
     in_one_game = [name for name in in_play if "tournament" not in name]  # whose heading is on every board
-    shortest, tallest = min(in_one_game, key=in_play.get), max(in_one_game, key=in_play.get)
+    shortest = min(in_one_game, key=in_play.get)
+    tallest = max(in_one_game, key=in_play.get)
     if in_play[tallest] - in_play[shortest] > MOST_APART:
         yield f"the buttons move from {in_play[shortest]} px ({shortest}) to {in_play[tallest]} px ({tallest})"
     for name, height in (in_play | of_kind(heights, "board")).items():

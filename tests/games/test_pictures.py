@@ -116,10 +116,12 @@ def nothing_overflows(monkeypatch):
 @pytest.fixture
 def cards_drawn(monkeypatch):
     """Draw a picture, and return the cards that it has face up, and the ranks that it has struck out."""
-    face, casualty = cards.face, cards.casualty
+    face = cards.face
+    casualty = cards.casualty
 
     def drawn(picture):
-        faces, fallen = [], []
+        faces = []
+        fallen = []
         monkeypatch.setattr(cards, "face", lambda card, *more: faces.append(card) or face(card, *more))
         monkeypatch.setattr(cards, "casualty", lambda rank, size: fallen.append(rank) or casualty(rank, size))
         opened(picture)

@@ -138,7 +138,8 @@ async def test_a_private_game_is_not_shown_to_the_server_without_share(live):
     await live.win(live.cy, live.bob)
     await live.wait(1)
     await practice(live, live.ann, "Flip", "Auto")
-    replay, history = await live.run(live.bob, "replay"), await live.run(live.bob, "history", player=live.ann)
+    replay = await live.run(live.bob, "replay")
+    history = await live.run(live.bob, "history", player=live.ann)
     choices = (await live.mod.autocomplete(live.channel, "moderate void", game="")).choices
     assert "Ann" not in replay.text
     assert "Practice" not in history.text

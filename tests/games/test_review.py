@@ -149,7 +149,8 @@ def place_of(cards, named):
 def true_sentences(game, seat, mine, theirs):
     """All that may be said of a round, found by playing it."""
     after, played = hold(game, with_seat((theirs, theirs), seat, mine)).play()
-    my_total, their_total = played.totals[seat], played.totals[1 - seat]
+    my_total = played.totals[seat]
+    their_total = played.totals[1 - seat]
     if not played.wars:
         yield {
             seat: f"No war: you win the round, {my_total} to {their_total}",
@@ -179,11 +180,14 @@ def true_sentences(game, seat, mine, theirs):
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("against", [None, Level.RECRUIT, Level.CAPTAIN])
 def test_every_sentence_of_a_reason_is_true_when_the_round_is_played(against, seat):
-    random, pages = Random(seat), 0
+    random = Random(seat)
+    pages = 0
     for game in any_positions():
         game = swapped(game) if seat else game
-        mine, theirs = hand(game, seat), hand(game, 1 - seat)
-        kept, they_kept = random.randrange(4), choose(against or Level.RECRUIT, game, 1 - seat, str(random.random()))
+        mine = hand(game, seat)
+        theirs = hand(game, 1 - seat)
+        kept = random.randrange(4)
+        they_kept = choose(against or Level.RECRUIT, game, 1 - seat, str(random.random()))
         if not (page := page_of(game, seat, kept, they_kept, against)):
             continue
         their_choice, you_kept, after_kept, best_was, after_best, gain = parts_of(page)
@@ -270,7 +274,8 @@ def test_the_words_for_a_position(game, against, kept, they_kept, after_kept, af
 
 
 def wordiest(fate=None):
-    tens, wars = (Card.parse("10S"),) * 4, Consequence((10, 10, 10), (30, 30), fate)
+    tens = (Card.parse("10S"),) * 4
+    wars = Consequence((10, 10, 10), (30, 30), fate)
     _, triple_war = hold(position("10S 9H 8D 2C", "10C 9D 8S 2H"), (3, 3)).play()
     reason = Reason(1, wars, wars, Prize(21, 0.3, 0.7), Prize(21, 0.7, 0.3))
     played = triple_war._replace(number=MAX_ROUNDS)
@@ -278,7 +283,8 @@ def wordiest(fate=None):
 
 
 def test_a_page_that_does_not_exist_gives_the_nearest():
-    words, reviewed = Wording("en-US"), review_of([wordiest()] * 2)
+    words = Wording("en-US")
+    reviewed = review_of([wordiest()] * 2)
     for wanted, nearest in (-1, 0), (3, 1):
         assert (
             review_post(words, PLAYERS, reviewed, wanted).buttons

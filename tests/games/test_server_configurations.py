@@ -6,7 +6,9 @@ from tests.standin import BOT_PERMISSIONS, Channel, Interaction, Permission
 from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 from tests.support.texts import TEXTS
 
-VOICE, STAGE, THREAD = 2, 13, 11
+VOICE = 2
+STAGE = 13
+THREAD = 11
 CONNECT = 1 << 20
 
 
@@ -86,7 +88,8 @@ async def test_a_server_without_a_language_uses_the_challengers(live, monkeypatc
 
     monkeypatch.setattr(Interaction, "_to_json", with_features)
     await live.restart()  # so that discord.py holds a stub of the server, as it does of most
-    live.ann.locale, live.bob.locale = "de", "fr"
+    live.ann.locale = "de"
+    live.bob.locale = "fr"
     await live.run(live.ann, "challenge", opponent=live.bob)
     board = await live.run(live.bob, "flip")
     await live.press(live.ann, board, "Auto")

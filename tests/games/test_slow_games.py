@@ -31,7 +31,8 @@ async def flip(live, player, thread):
 
 class Pings:
     def __init__(self, thread):
-        self._thread, self._seen = thread, set()
+        self._thread = thread
+        self._seen = set()
 
     def new(self):
         fresh = [each for each in self._thread.messages if each.id not in self._seen]
@@ -62,7 +63,9 @@ async def test_it_is_refused_where_there_can_be_no_thread(live):
 
 async def test_the_awaited_player_is_pinged_once_unless_they_have_just_acted(live, rig):
     rig(LONG_GAME)
-    thread, ann, bob = await begin(live), live.ann, live.bob
+    thread = await begin(live)
+    ann = live.ann
+    bob = live.bob
     pings = Pings(thread)
     assert pings.new() == sorted([ann.id, bob.id])
     await live.wait(HOUR)

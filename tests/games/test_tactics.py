@@ -258,7 +258,8 @@ async def test_autos_choices_follow_from_the_games_secret(live):
 
 
 async def test_only_its_player_shares_a_practice_game_and_only_once_it_is_over(live):
-    board, public = await practice(live), await live.run(live.bob, "leaderboard")
+    board = await practice(live)
+    public = await live.run(live.bob, "leaderboard")
     share = f"cw:share:{match_id(board)}"
     assert (await live.press(live.ann, board, custom_id=share)).text == TEXTS.NOT_YOUR_BUTTON
     await live.press_and_confirm(live.ann, board, "Auto")

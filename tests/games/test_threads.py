@@ -49,7 +49,8 @@ async def test_in_a_busy_channel_a_game_gets_a_thread_from_its_offer(live, busy,
 async def test_the_offer_gives_the_result_after_a_move_to_another_database(live, busy, dead_tokens, tmp_path):
     offer = await live.deal()
     await rest(live)
-    lines, live.address = await live.export(), tmp_path / "new.db"
+    lines = await live.export()
+    live.address = tmp_path / "new.db"
     await live.restart()
     await restore(live.db, enumerate(lines))
     await live.run(live.bob, "resign", live.channel.threads[0])

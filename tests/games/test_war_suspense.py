@@ -65,7 +65,9 @@ async def test_the_suspense_depends_only_on_the_opening_and_the_decks(live, rig)
     def frame(board):
         return board.content, board.embeds, board.files, labels(board)
 
-    won, lost, tied = wars(1, "0", (6, 9)), wars(1, "1", (6, 9)), wars(1, "=1", (0, 3))
+    won = wars(1, "0", (6, 9))
+    lost = wars(1, "1", (6, 9))
+    tied = wars(1, "=1", (0, 3))
     tied_into_a_knockout = wars(1, "==", (0, 3))
     boards = [
         await in_suspense(live, rig, decks, channel=live.guild.channel())

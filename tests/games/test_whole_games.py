@@ -19,7 +19,8 @@ from tests.support.texts import TEXTS
 
 @asynccontextmanager
 async def simulated(address):
-    clock, secrets = SkippingClock(A_WEDNESDAY_NOON), seeded_secrets("simcord")
+    clock = SkippingClock(A_WEDNESDAY_NOON)
+    secrets = seeded_secrets("simcord")
     async with open_database(address, clock, secrets) as db, open_database(address, clock, secrets) as reopened:
         first, second = (Bot(each, Shards(1), Monitor(), avatars=False) for each in (db, reopened))
         # simcord counts a refusal as an error, though it is handled. One that is not fails any test, by the log.
@@ -123,7 +124,10 @@ async def test_each_refusal_is_private_and_changes_nothing(sim):
         assert result.ephemeral
         assert await sim.export() == before
 
-    ann, bob, cy, channel = sim.ann, sim.bob, sim.cy, sim.channel
+    ann = sim.ann
+    bob = sim.bob
+    cy = sim.cy
+    channel = sim.channel
     await refused(TEXTS.SELF_CHALLENGE, ann.slash(channel, "challenge", opponent=ann))
     await refused(TEXTS.BOT_CHALLENGE, ann.slash(channel, "challenge", opponent=sim.other_bot))
     for command in ("flip", "status", "resign"):

@@ -9,7 +9,8 @@ class Proxy:
     def __init__(self):
         self.server_port = None
         self._trap = None
-        self._streams, self._tasks = [], []
+        self._streams = []
+        self._tasks = []
         self.round_trip = 0  # the seconds that it adds
         self.silent = False  # while it is, nothing passes either way on any connection
         self.sent = []  # what the bot sent, a read at a time
@@ -48,7 +49,9 @@ class Proxy:
             while data := await _read(from_bot):
                 self.sent.append(data)
                 if self._trap and self._trap[0] in data:
-                    (_, arrives, bot_hears, self.silent), self._trap, broken = self._trap, None, True
+                    (_, arrives, bot_hears, self.silent) = self._trap
+                    self._trap = None
+                    broken = True
                     if arrives:
                         to_server.write(data)
                     if bot_hears == "reset":

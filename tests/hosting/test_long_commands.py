@@ -47,7 +47,8 @@ def test_progress_goes_to_the_terminal_and_the_output_does_not(stored, argv, tit
     screen, terminal = pty.openpty()
     with start(*argv, stderr=terminal) as process, open(screen, "rb", buffering=0) as reader:
         os.close(terminal)
-        output, shown = process.stdout.read(), b""
+        output = process.stdout.read()
+        shown = b""
         with suppress(OSError):  # how Linux says that the terminal is closed
             while more := reader.read(4096):
                 shown += more
@@ -88,13 +89,16 @@ async def test_the_others_name_a_full_disk_and_change_nothing(cli, stored, argv,
 
 @both_databases
 async def test_a_backup_taken_under_load_restores_whole(discord, cli, database_url, postgres_server):
-    flips, stop = {}, asyncio.Event()
+    flips = {}
+    stop = asyncio.Event()
 
     async def keep_playing(guild):
         while not stop.is_set():
-            channel, players = guild.channel(), (guild.member("Ann"), guild.member("Bob"))
+            channel = guild.channel()
+            players = (guild.member("Ann"), guild.member("Bob"))
             offer = await public_answer(players[0].slash(channel, "challenge", opponent=players[1]))
-            board, key = (await players[1].click(offer.message, "Accept")).message, str(channel.id)
+            board = (await players[1].click(offer.message, "Accept")).message
+            key = str(channel.id)
             flips[key] = 0
             while "Flip" in board.buttons and not stop.is_set():
                 await players[flips[key] % 2].click(board, "Flip")
@@ -103,7 +107,8 @@ async def test_a_backup_taken_under_load_restores_whole(discord, cli, database_u
     async def backup():
         """With the flips that were answered before it began."""
         await asyncio.sleep(0.3)
-        answered, process = dict(flips), start("backup", env={"DATABASE_URL": database_url})
+        answered = dict(flips)
+        process = start("backup", env={"DATABASE_URL": database_url})
         path, error = await asyncio.to_thread(process.communicate)
         assert error == ""
         assert flips != answered

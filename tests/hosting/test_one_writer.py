@@ -12,8 +12,10 @@ from tests.support.stored import as_export
 
 async def test_beside_the_bot_only_reading_is_allowed(discord, operate, database_url, monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", UNFIXED)
-    env, guild = {"DATABASE_URL": database_url, "PICTURES": "off"}, discord.guild()
-    ann, channel = guild.member("Ann"), guild.channel()
+    env = {"DATABASE_URL": database_url, "PICTURES": "off"}
+    guild = discord.guild()
+    ann = guild.member("Ann")
+    channel = guild.channel()
     async with BotProcess(discord, env):
         await ann.slash(channel, "challenge")
         for argv in (["forget", guild.id], ["forget", guild.id, "--yes"], ["erase", ann.id], ["replace-daily-key"]):

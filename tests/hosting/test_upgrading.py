@@ -56,7 +56,8 @@ def pull(tmp_path, monkeypatch):
 async def test_only_a_start_changes_the_format(operate, address, pull, monkeypatch):
     monkeypatch.setattr(scratch, "_ROWS_AT_ONCE", 3)
     await operate("import", RELEASED / "export.jsonl")
-    before, exported = await all_rows(address), (await operate("export")).out
+    before = await all_rows(address)
+    exported = (await operate("export")).out
     lines = [json.loads(line) for line in exported.splitlines()]
     expected = [line | {"name": "Migrated"} if line["kind"] == "member" else line for line in lines]
     pull()
@@ -103,7 +104,8 @@ async def test_reading_an_older_file_leaves_every_byte_and_no_copy(operate, olde
 
 
 async def test_a_start_keeps_the_latest_copy_and_the_deleting_commands_mention_it(start, operate, older):
-    copy, before = older.with_name("war.before-upgrade.db"), await all_rows(older)
+    copy = older.with_name("war.before-upgrade.db")
+    before = await all_rows(older)
     for stale in (copy, Path(f"{copy}-wal")):
         stale.write_text("from an earlier upgrade")
     assert str(copy) in await start()

@@ -29,7 +29,9 @@ def env(database_url):
 
 
 async def offer(guild):
-    channel, ann, bob = guild.channel(), guild.member("Ann"), guild.member("Bob")
+    channel = guild.channel()
+    ann = guild.member("Ann")
+    bob = guild.member("Bob")
     return (await public_answer(ann.slash(channel, "challenge", opponent=bob))).message, ann, bob
 
 

@@ -13,7 +13,9 @@ class Table:
     """It remembers each choice that the bot answered."""
 
     def __init__(self, board, players):
-        self.board, self.players, self.chosen = board, players, ([], [])
+        self.board = board
+        self.players = players
+        self.chosen = ([], [])
 
     async def choose(self, seat):
         row = rows(self.board)[seat]
@@ -27,7 +29,8 @@ class Table:
 
 
 async def between_people(guild):
-    ann, bob = guild.member("Ann"), guild.member("Bob")
+    ann = guild.member("Ann")
+    bob = guild.member("Bob")
     offer = await ann.slash(guild.channel(), "challenge", opponent=bob, mode="tactics")
     return Table((await bob.click(offer.message, "Accept")).message, (ann, bob))
 
@@ -56,7 +59,8 @@ async def test_whole_games_across_a_kill_between_two_choices(discord, address, d
         ratings = await stored_ratings(db, guild.id)
     for table in tables:
         record = TacticsRecord.from_json(games[str(table.board.channel.id)])
-        replay, (first, second) = record.replay(), table.chosen
+        replay = record.replay()
+        (first, second) = table.chosen
         if len(table.players) == 1:
             second = [choose(Level.GENERAL, game, 1, record.secret) for game in replay.games[: len(first)]]
         assert list(record.reserves) == list(zip(first, second, strict=True))

@@ -30,7 +30,8 @@ def test_the_version_has_moved_on_so_that_pip_upgrades(release):
 
 async def test_every_released_button_id_keeps_its_meaning(live):
     """The ids are written out here, so that a change to how they are made cannot hide a break."""
-    ann, bob = live.ann, live.bob
+    ann = live.ann
+    bob = live.bob
 
     async def press(member, message, custom_id):
         answer = await live.press(member, message, custom_id=custom_id)

@@ -16,7 +16,10 @@ class Transcript:
     """Each step takes a second, so its ids and its deal do not depend on the steps before."""
 
     def __init__(self, live):
-        self.live, self.lines, self._shown, self._private = live, [], {}, []
+        self.live = live
+        self.lines = []
+        self._shown = {}
+        self._private = []
 
     async def run(self, member, command, channel=None, **options):
         return await self._step(f"{member.name}: /{command}", self.live.run(member, command, channel, **options))
@@ -58,7 +61,8 @@ def _described(message):
 
 
 async def classic(t, live):
-    ann, bob = live.ann, live.bob
+    ann = live.ann
+    bob = live.bob
     await t.press(bob, await t.run(ann, "challenge", opponent=bob), "Decline")
     await t.run(ann, "challenge")
     await t.press(bob, await t.run(bob, "flip"), "Accept")
@@ -153,7 +157,8 @@ async def tournament(t, live):
 
 @pytest.mark.parametrize("play", [classic, tactics, against_the_bot, slow_and_elsewhere, tournament])
 async def test_the_messages_are_as_recorded(live, play):
-    transcript, recorded = Transcript(live), FIXTURES / "messages" / f"{play.__name__}.txt"
+    transcript = Transcript(live)
+    recorded = FIXTURES / "messages" / f"{play.__name__}.txt"
     await play(transcript, live)
     text = "\n".join(transcript.lines) + "\n"
     if os.environ.get("RECORD"):

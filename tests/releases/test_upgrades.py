@@ -33,7 +33,8 @@ def assert_nothing_lost(then, now):
 
 async def leave_things_half_done(discord):
     guild = discord.guild()
-    ann, bob = guild.member("Ann", Permission.MANAGE_GUILD), guild.member("Bob")
+    ann = guild.member("Ann", Permission.MANAGE_GUILD)
+    bob = guild.member("Bob")
     await ann.slash(guild.channel(), "settings", turn_seconds=300)
 
     async def posted(command, **options):
@@ -68,7 +69,8 @@ async def leave_things_half_done(discord):
 
 async def carry_on(left):
     """Every button pressed here was posted by the release."""
-    ann, bob = left.ann, left.bob
+    ann = left.ann
+    bob = left.bob
     assert "already flipped" in (await ann.click(left.board, "Flip")).message.text
     await bob.click(left.board, "Flip")
     assert "Round 1" in left.board.text
@@ -150,7 +152,8 @@ async def test_the_release_carries_on_from_the_copy(discord, release, address, d
 async def test_a_release_that_overlaps_the_migration_damages_nothing(discord, release, database_url):
     async def flip_until_refused(guild):
         """Returns the channel, and the numbers of flips that what the players were told allows for."""
-        channel, players = guild.channel(), (guild.member("Ann"), guild.member("Bob"))
+        channel = guild.channel()
+        players = (guild.member("Ann"), guild.member("Bob"))
         if (await players[1].slash(channel, "challenge", opponent=players[0])).private:
             return str(channel.id), {0}
         flips = 0
@@ -162,7 +165,8 @@ async def test_a_release_that_overlaps_the_migration_damages_nothing(discord, re
         return str(channel.id), {flips, flips + is_in_doubt}
 
     async def play_through(migration):
-        guild, told = discord.guild(), []
+        guild = discord.guild()
+        told = []
         while not migration.done():
             told.append(await flip_until_refused(guild))
             await asyncio.sleep(0.01)

@@ -5,7 +5,9 @@ from .installs import IN_SERVER
 from .messages import EPHEMERAL, SILENT, TIMESTAMP, Message, pings
 from .permissions import BOT_DM_PERMISSIONS, EVERYONES_PERMISSIONS, Permission, effective
 
-ANNOUNCEMENT_THREAD, PUBLIC_THREAD, PRIVATE_THREAD = 10, 11, 12
+ANNOUNCEMENT_THREAD = 10
+PUBLIC_THREAD = 11
+PRIVATE_THREAD = 12
 THREAD_TYPES = (ANNOUNCEMENT_THREAD, PUBLIC_THREAD, PRIVATE_THREAD)
 RECENT_MESSAGES = 20  # kept for each channel when the world does not remember
 HOUR = 3600
@@ -15,11 +17,17 @@ class Channel:
     context = IN_SERVER
 
     def __init__(self, guild, name, type, permissions=0, parent=None, id=None, *, world=None):
-        self.world, self.guild, self.parent = world or guild.world, guild, parent
+        self.world = world or guild.world
+        self.guild = guild
+        self.parent = parent
         self.id = id or self.world.snowflake()
-        self.name, self.type, self._permissions = name, type, permissions
+        self.name = name
+        self.type = type
+        self._permissions = permissions
         self.auto_archive_duration = 1440  # minutes
-        self.archived = self.locked = self.deleted = False
+        self.archived = False
+        self.locked = False
+        self.deleted = False
         self._denied = {}  # member id, or None for everybody -> permissions
         self.threads = []
         self.by_id = {}  # public messages, oldest first
@@ -53,7 +61,8 @@ class Channel:
     @archived.setter
     def archived(self, value):
         """Setting it to False, as every post does, counts as activity."""
-        self._archived, self._last_activity = value, self.world.clock.now()
+        self._archived = value
+        self._last_activity = self.world.clock.now()
 
     @property
     def permissions(self):

@@ -33,7 +33,9 @@ class ApiError(Exception):
 
     def __init__(self, code=0, *, status=None, blame=None):
         usual_status, text = ERRORS.get(code, (500, "Error"))
-        self.code, self.status, self.blame = code, status or usual_status, blame
+        self.code = code
+        self.status = status or usual_status
+        self.blame = blame
         self.body = {"code": code, "message": f"{text}: {blame}" if blame else text}
         self.headers = {}
 

@@ -9,7 +9,13 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
+DISPATCH = 0
+HEARTBEAT = 1
+IDENTIFY = 2
+RESUME = 6
+INVALID_SESSION = 9
+HELLO = 10
+HEARTBEAT_ACK = 11
 RESUME_WITHIN = 60
 BACKLOG = 1000
 
@@ -19,8 +25,12 @@ class Session:
 
     def __init__(self, client, shard, shard_count):
         self.id = secrets.token_hex(16)
-        self.client, self.shard, self.shard_count = client, shard, shard_count
-        self.socket = self.outbox = self.lost_at = None
+        self.client = client
+        self.shard = shard
+        self.shard_count = shard_count
+        self.socket = None
+        self.outbox = None
+        self.lost_at = None
         self.sequence = 0
         self.backlog = deque(maxlen=BACKLOG)
 
@@ -29,10 +39,14 @@ class Session:
         return self.shard == ((guild.id >> 22) % self.shard_count if guild else 0)
 
     def attach(self, socket, outbox):
-        self.socket, self.outbox, self.lost_at = socket, outbox, None
+        self.socket = socket
+        self.outbox = outbox
+        self.lost_at = None
 
     def detach(self):
-        self.socket, self.outbox, self.lost_at = None, None, time.monotonic()
+        self.socket = None
+        self.outbox = None
+        self.lost_at = time.monotonic()
 
     def dispatch(self, event, data):
         self.sequence += 1
@@ -46,7 +60,8 @@ class Gateway:
     def __init__(self, discord):
         self.discord = discord
         self.sessions = {}
-        self.identifies = self.resumes = 0
+        self.identifies = 0
+        self.resumes = 0
         self.refusal = None  # a close code for every IDENTIFY
 
     @property
@@ -102,7 +117,12 @@ class Gateway:
         discord = self.discord
         self.identifies += 1
         shard, count = data.get("shard") or (0, 1)
-        code = 4004 if data.get("token") != discord.token else 4010 if not 0 <= shard < count else self.refusal
+        if data.get("token") != discord.token:
+            code = 4004
+        elif not 0 <= shard < count:
+            code = 4010
+        else:
+            code = self.refusal
         if code:
             await socket.close(code=code)
             return None

@@ -49,12 +49,16 @@ async def serve(discord, raw):
         request.status = 204 if answer is None else 200
     except ApiError as error:
         _record(discord, request, error)
-        answer, request.status, request.code = error.body, error.status, error.code
+        answer = error.body
+        request.status = error.status
+        request.code = error.code
         headers |= error.headers
     except Exception:
         # Either a payload of a shape that Discord would refuse too, or a bug here. Neither may go unseen.
         discord.violations.append(f"{request.method} {path}: not understood\n{traceback.format_exc()}")
-        answer, request.status, request.code = ApiError(50035).body, 400, 50035
+        answer = ApiError(50035).body
+        request.status = 400
+        request.code = 50035
     if answer is None:
         return web.Response(status=204, headers=headers | {"Content-Type": "text/plain"})
     return web.Response(status=request.status, body=json.dumps(answer).encode(), headers=headers)

@@ -1,7 +1,10 @@
 """Who has installed the app, and so which install, if any, stands behind an interaction."""
 
-SERVER_INSTALL, USER_INSTALL = 0, 1
-IN_SERVER, IN_BOT_DM, IN_OTHER_DM = 0, 1, 2
+SERVER_INSTALL = 0
+USER_INSTALL = 1
+IN_SERVER = 0
+IN_BOT_DM = 1
+IN_OTHER_DM = 2
 
 # Tests run commands that they never registered. Those work where the bot is a member.
 UNREGISTERED = {"integration_types": [SERVER_INSTALL], "contexts": [IN_SERVER]}
@@ -22,7 +25,8 @@ def enabled_types(world):
 def owners_of_command(member, channel, name):
     """Its `authorizing_integration_owners`. Discord offers no command that would have none."""
     command = next((known for known in channel.world.commands if known["name"] == name), UNREGISTERED)
-    contexts, types = command.get("contexts"), command["integration_types"]
+    contexts = command.get("contexts")
+    types = command["integration_types"]
     owners = {key: owner for key, owner in _owners(channel, [member.id]).items() if int(key) in types}
     if not owners or (contexts and channel.context not in contexts):
         raise ValueError(f"Discord does not offer /{name} to {member!r} in {channel!r}")
@@ -39,7 +43,8 @@ def owners_of_click(member, message):
 
 
 def _owners(channel, user_ids):
-    world, owners = channel.world, {}
+    world = channel.world
+    owners = {}
     if channel.server_owner is not None:
         owners["0"] = str(channel.server_owner)
     installers = [each for each in user_ids if each in world.installers]

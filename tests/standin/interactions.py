@@ -8,8 +8,14 @@ from . import installs, limits
 from .errors import ApiError, refuse
 from .messages import EPHEMERAL
 
-COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
-REPLY, THINK, ACKNOWLEDGE, UPDATE, CHOICES = 4, 5, 6, 7, 8
+COMMAND = 2
+COMPONENT = 3
+AUTOCOMPLETE = 4
+REPLY = 4
+THINK = 5
+ACKNOWLEDGE = 6
+UPDATE = 7
+CHOICES = 8
 ALLOWED_CALLBACKS = {
     COMMAND: (REPLY, THINK),
     COMPONENT: (REPLY, THINK, ACKNOWLEDGE, UPDATE),
@@ -31,9 +37,13 @@ class Interaction:
             self.owners = installs.owners_of_command(member, channel, data["name"])
         self.id = world.snowflake()
         self.token = f"interaction-{self.id}"
-        self.type, self.member, self.channel, self.clicked = type, member, channel, clicked
+        self.type = type
+        self.member = member
+        self.channel = channel
+        self.clicked = clicked
         self.name = data.get("name") or data["custom_id"]
-        self.callback_type = self.answered_after = None
+        self.callback_type = None
+        self.answered_after = None
         self.message = None  # the first real answer
         self.choices = None
         self.hindered = False  # a planned fault got in the way, so lateness is not the bot's doing
@@ -164,7 +174,8 @@ class Interaction:
         if message:
             self._touched[message.id] = message
         if not self.answered:
-            self.message, self.answered_after = message, self.age
+            self.message = message
+            self.answered_after = self.age
             self._answered.set()
         return message
 

@@ -18,7 +18,8 @@ LOCALES = re.compile(
 
 def message_faults(payload, filenames=()):
     """What is wrong with a whole message, given the names of the files that it carries."""
-    embeds, rows = payload.get("embeds") or [], payload.get("components") or []
+    embeds = payload.get("embeds") or []
+    rows = payload.get("components") or []
     faults = [
         *_size("content", payload.get("content"), 2000),
         *_size("nonce", str(payload.get("nonce") or ""), 25),
@@ -121,7 +122,8 @@ def _embed_faults(embed, filenames):
 
 
 def _row_faults(rows):
-    faults, custom_ids = _size("rows", rows, 5), []
+    faults = _size("rows", rows, 5)
+    custom_ids = []
     for row in rows:
         items = row.get("components") or []
         faults += _size("row", items, 5 if all(item["type"] == BUTTON for item in items) else 1, 1)
@@ -165,7 +167,8 @@ def _option_faults(thing, depth):
     if required != sorted(required, reverse=True):
         faults.append("a required option follows an optional one")
     for option in options:
-        is_subcommand, is_group = option["type"] == 1, option["type"] == 2
+        is_subcommand = option["type"] == 1
+        is_group = option["type"] == 2
         if depth > 0 and (is_group or (is_subcommand and thing["type"] != 2)):
             faults.append(f"{option.get('name')} is nested too deeply")
         faults += _option_faults(option, depth + 1)

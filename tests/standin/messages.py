@@ -5,7 +5,9 @@ import re
 from . import limits
 from .errors import ApiError, refuse
 
-EPHEMERAL, LOADING, SILENT = 64, 128, 4096
+EPHEMERAL = 64
+LOADING = 128
+SILENT = 4096
 TIMESTAMP = "2025-01-01T00:00:00+00:00"
 
 
@@ -18,7 +20,9 @@ class Message:
         self.posted_at = channel.world.clock.now()
         self.loading = False  # the "thinking" placeholder of a deferred answer
         self.deleted = False
-        self.content, self.embeds, self.components = "", [], []
+        self.content = ""
+        self.embeds = []
+        self.components = []
         self.files = {}
         self.pings = set()
         self.silent = False  # or else it notified those who chose All Messages
@@ -68,7 +72,8 @@ class Message:
         refuse(faults, 50006 if faults == [limits.EMPTY] else 50035)
 
         self.content = whole["content"] or ""
-        self.embeds, self.components = whole["embeds"] or [], whole["components"] or []
+        self.embeds = whole["embeds"] or []
+        self.components = whole["components"] or []
         self.files = files if self.channel.world.remember else dict.fromkeys(files, b"")
         self._attachments = kept + [self._attachment(name, data) for name, data in uploads.items()]
         self.loading = False
@@ -103,7 +108,8 @@ class Message:
 
 def pings(payload, default):
     """Whom a new message notifies: user ids, and as text any role or crowd, such as "@everyone"."""
-    content, allowed = payload.get("content") or "", payload.get("allowed_mentions")
+    content = payload.get("content") or ""
+    allowed = payload.get("allowed_mentions")
     if "@" not in content:
         return set()
     allowed = {"parse": default} if allowed is None else allowed

@@ -6,7 +6,8 @@ from .errors import ApiError
 from .installs import IN_BOT_DM, IN_OTHER_DM
 from .permissions import BOT_DM_PERMISSIONS, BOT_PERMISSIONS, DM_PERMISSIONS, Permission
 
-DM, GROUP = 1, 3
+DM = 1
+GROUP = 3
 
 
 class PrivateChannel(Channel):

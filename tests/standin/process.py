@@ -28,18 +28,23 @@ async def until(condition, timeout=10):
 class BotExited(Exception):
     def __init__(self, returncode, output):
         super().__init__(f"the bot exited with {returncode} before it was ready:\n{output}")
-        self.returncode, self.output = returncode, output
+        self.returncode = returncode
+        self.output = output
 
 
 class BotProcess:
     """Entering starts it and leaving kills it. In `env`, None takes a variable out."""
 
     def __init__(self, discord, env=None, argv=(sys.executable, "-m", "bot", "run"), cwd=None):
-        self.discord, self.env, self.argv = discord, dict(env or {}), list(argv)
+        self.discord = discord
+        self.env = dict(env or {})
+        self.argv = list(argv)
         # Not the repository, where it would find a developer's .env and database.
         self.cwd = Path(cwd or discord.cleanup.enter_context(tempfile.TemporaryDirectory()))
         self._output = bytearray()
-        self._process = self._exited = self._client = None
+        self._process = None
+        self._exited = None
+        self._client = None
         self._signalled = False
         discord.cleanup.push_async_callback(self.__aexit__)  # no process outlives its stand-in
 
@@ -103,7 +108,8 @@ class BotProcess:
             raise TimeoutError(f"the bot did not exit in {timeout} s:\n{self.output}") from None
 
     async def _spawn(self):
-        self._client, self._signalled = f"run-{secrets.token_hex(4)}", False
+        self._client = f"run-{secrets.token_hex(4)}"
+        self._signalled = False
         api_url, gateway_url = self.discord.urls(self._client)
         env = {name: os.environ.get(name) for name in INHERITED} | {
             "PYTHONPATH": ROOT,

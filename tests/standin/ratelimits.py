@@ -90,7 +90,8 @@ class RateLimits:
         window = self._windows.get(key)
         if window is None or now >= window.closes:
             self._forget_closed(now)
-            window = self._windows[key] = Window(now, now + seconds / self.speed)
+            window = Window(now, now + seconds / self.speed)
+            self._windows[key] = window
         window.used += 1
         # Rounded up, so that a client which waits exactly this long finds the window over.
         return window, math.ceil((window.closes - now) * 1000) / 1000

@@ -14,7 +14,10 @@ MEMBERS_ROLE = MEMBER + r"/roles/(?P<role_id>\d+)"
 
 class Role:
     def __init__(self, id, position, permissions=0, managed=False, mentionable=False):
-        self.id, self.position, self.permissions, self.managed = id, position, permissions, managed
+        self.id = id
+        self.position = position
+        self.permissions = permissions
+        self.managed = managed
         self.mentionable = mentionable
         self.holders = set()  # user ids
 
@@ -30,10 +33,13 @@ class Roles:
     """The bot's own role is at position 5, and has Manage Roles."""
 
     def __init__(self, guild):
-        self.guild, self.by_id, self.departed = guild, {}, set()
+        self.guild = guild
+        self.by_id = {}
+        self.departed = set()
         self.requires_2fa = False  # of moderators, and the bot's owner has none
         guild.roles = self
-        self.everyone = self.by_id[guild.id] = Role(guild.id, 0)
+        self.everyone = Role(guild.id, 0)
+        self.by_id[guild.id] = self.everyone
         self.own = self.add(5, managed=True, permissions=BOT_PERMISSIONS | MANAGE_ROLES)
         self.own.holders.add(guild.world.bot.id)
 

@@ -35,7 +35,8 @@ def resolve(method, path):
 
 @route("POST", r"/interactions/\d+/(?P<token>[^/]+)/callback")
 def callback(discord, request, token):
-    interaction, type = _interaction(discord, token, 10062), request.json.get("type")
+    interaction = _interaction(discord, token, 10062)
+    type = request.json.get("type")
     message = interaction.respond(type, request.json.get("data") or {}, request.files)
     about = {"id": str(interaction.id), "type": interaction.type}
     if message:
@@ -77,7 +78,8 @@ def create_message(discord, request, channel_id):
     _require_for_content(channel, request)
     if channel.parent and request.json.get("allowed_mentions", {}).get("roles"):
         discord.violations.append("mentioned a role in a thread, which adds its members to that")
-    nonces, now = discord.nonces, discord.clock.now()
+    nonces = discord.nonces
+    now = discord.clock.now()
     while nonces and next(iter(nonces.values()))[0] < now - NONCE_LIFE:
         nonces.popitem(last=False)
     nonce = request.json.get("nonce")
@@ -136,7 +138,8 @@ def delete_message(discord, request, channel_id, message_id):
 
 @route("PATCH", CHANNEL)
 def edit_channel(discord, request, channel_id):
-    channel, changes = _channel(discord, channel_id), request.json
+    channel = _channel(discord, channel_id)
+    changes = request.json
     if not channel.parent:
         channel.require(Permission.MANAGE_CHANNELS)
     channel.check_unlocked()

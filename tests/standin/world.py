@@ -18,11 +18,14 @@ class World:
     """Everything that exists, by id."""
 
     def __init__(self, shards, remember, time_of_ids):
-        self.shards, self.remember = shards, remember
+        self.shards = shards
+        self.remember = remember
         self.knows_tokens_for = 180  # seconds, if it does not remember
-        self._last_id, self._time_of_ids = 0, time_of_ids
+        self._last_id = 0
+        self._time_of_ids = time_of_ids
         self._last_guild_ms = 200_000_000_000
-        self.guilds, self.channels = [], {}
+        self.guilds = []
+        self.channels = {}
         self.interactions = OrderedDict()  # by token, oldest first
         self.nonces = OrderedDict()  # nonce -> (time, message), oldest first
         self.commands = []
@@ -84,7 +87,10 @@ class World:
 
 class Guild:
     def __init__(self, world, id, locale, has_bot):
-        self.world, self.id, self.locale, self.has_bot = world, id, locale, has_bot
+        self.world = world
+        self.id = id
+        self.locale = locale
+        self.has_bot = has_bot
         self.member_ids = set()
         self.upload_limit = limits.FILE_BYTES  # what interactions tell the bot
 
@@ -104,11 +110,16 @@ class Member:
     """A person. Each action goes out at once; await what it returns to get the answer."""
 
     def __init__(self, world, name, permissions=0, locale="en-US", *, bot=False, id=None):
-        self.world, self.id = world, id or world.snowflake()
-        self.name, self.permissions, self.locale, self.bot = name, permissions, locale, bot
+        self.world = world
+        self.id = id or world.snowflake()
+        self.name = name
+        self.permissions = permissions
+        self.locale = locale
+        self.bot = bot
         self.mention = f"<@{self.id}>"
         self.username = name if bot else f"user{self.id}"
-        self.avatar = self.server_avatar = None  # their hashes
+        self.avatar = None  # a hash, as is `server_avatar`
+        self.server_avatar = None
 
     def __repr__(self):
         return f"<Member {self.name!r} {self.id}>"
@@ -182,16 +193,19 @@ OPTION_TYPES = {str: 3, int: 4, bool: 5, Member: 6, Channel: 7, float: 10}
 def _command_data(channel, command, values, focused=None):
     if channel.archived:
         raise ValueError("Discord lets nobody use a command in an archived thread")
-    options, resolved = [], {}
+    options = []
+    resolved = {}
     for name, value in values.items():
         option = {"name": name, "type": OPTION_TYPES[type(value)], "value": value}
         if isinstance(value, Member):
-            key = option["value"] = str(value.id)
+            key = str(value.id)
+            option["value"] = key
             resolved.setdefault("users", {})[key] = value.user_json()
             if channel.guild and (channel.has_bot or value is not channel.world.bot):
                 resolved.setdefault("members", {})[key] = value.member_json(channel)
         elif isinstance(value, Channel):
-            key = option["value"] = str(value.id)
+            key = str(value.id)
+            option["value"] = key
             resolved.setdefault("channels", {})[key] = value.to_json() | {"permissions": "0"}
         options.append(option | {"focused": True} if name == focused else option)
     name, *path = command.split()

@@ -67,7 +67,8 @@ async def test_a_file_that_is_not_ours_is_refused_untouched(address, script):
 
 async def test_no_command_reads_all_the_games(live, monkeypatch):
     """What keeps a command as quick with a million stored games as with none."""
-    asked, fetch = {}, live.db.backend.fetch
+    asked = {}
+    fetch = live.db.backend.fetch
     monkeypatch.setattr(live.db.backend, "fetch", lambda sql, *args: asked.update({sql: args}) or fetch(sql, *args))
     await live.press(live.ann, await live.win(live.ann, live.bob), "Rematch")
     for command in ("flip", "leaderboard", "stats", "history", "replay", "privacy", "tournament"):

@@ -30,12 +30,15 @@ class Audit:
     """It gathers what is broken and goes on, so that a long run still gives its figures."""
 
     def __init__(self):
-        self.figures, self.broken = defaultdict(Counter), []
+        self.figures = defaultdict(Counter)
+        self.broken = []
 
     async def take(self, db, games, tournaments):
-        tx, stored = db.read(), {}
+        tx = db.read()
+        stored = {}
         for game in games:
-            match = stored[game.id] = await game.check(tx)
+            match = await game.check(tx)
+            stored[game.id] = match
             self._require(game.is_over, f"{game} is {match.status}")
             self._require(match.record.replay().outcome == match.game.outcome, f"{game} replays to another result")
             self.figures[game.kind].update(game.figures, games=1, moves=len(game.moves))
@@ -53,7 +56,8 @@ class Audit:
             self.broken.append(otherwise)
 
     def _boards(self, game, match, live_id):
-        boards, figures = game.boards(), self.figures[game.kind]
+        boards = game.boards()
+        figures = self.figures[game.kind]
         live = next((each for each in boards if each.id == live_id), None)
         self._require(live, f"{game} has no live board, of {boards}")
         if live:
@@ -80,18 +84,25 @@ class Audit:
     def _arena(self, arena, progress, matches):
         """The points are worked out here from the games' own replays, and held against the table on show."""
         self._require({each.match_id for each in progress.games} == set(arena.games), f"{arena} has a game unseen")
-        games, rows = sorted((matches[key] for key in arena.games), key=lambda each: each.origin.pairing), []
+        games = sorted((matches[key] for key in arena.games), key=lambda each: each.origin.pairing)
+        rows = []
         for player in arena.players:
             own = [each for each in games if player.id in [person.id for person in each.players]]
             overlap = any(later.play.started_at < earlier.clock.since for earlier, later in pairwise(own))
             self._require(not overlap, f"{arena} had {player.name} in two games")
-            points = run = 0
+            points = 0
+            run = 0
             has_won = False
             for match in own:
                 winner = match.record.replay().outcome.winner
                 run = run + 1 if winner is not None and match.players[winner].id == player.id else 0
                 has_won = has_won or run > 0
-                points += 1 if winner is None else 0 if not run else 2 if run < 3 else 3
+                if winner is None:
+                    points += 1
+                elif run >= 3:
+                    points += 3
+                elif run:
+                    points += 2
             rows += [(player.name, points, has_won)] * bool(own)
         shown = re.findall(r"` (Player \d+) · \*\*(\d+)", "".join(each.text for each in arena.brackets()))
         best = [row[:2] for row in sorted(rows, key=lambda row: (not row[2], -row[1]))[:12]]
@@ -100,7 +111,8 @@ class Audit:
 
     def _knockout(self, tournament, stored, matches):
         self._require(stored.phase is Phase.FINISHED, f"{tournament} is {stored.phase}")
-        brackets, announced = tournament.brackets(), tournament.announcements()
+        brackets = tournament.brackets()
+        announced = tournament.announcements()
         self._require(
             [list(each.buttons) for each in brackets] == [["Details"]], f"{tournament} has the brackets {brackets}"
         )
@@ -116,10 +128,8 @@ class Audit:
 
     async def _sums(self, db, matches):
         ranked = [each for each in matches if not each.origin.unranked]
-        classic, rated = (
-            [each for each in ranked if each.terms.mode is CLASSIC],
-            [each for each in ranked if each.terms.mode is TACTICS],
-        )
+        classic = [each for each in ranked if each.terms.mode is CLASSIC]
+        rated = [each for each in ranked if each.terms.mode is TACTICS]
         wanted = {
             "SELECT COUNT(*) FROM matches": len(matches),
             "SELECT SUM(wins) FROM standings WHERE period = 0": _decided(classic),

@@ -42,7 +42,9 @@ async def in_a_thread(outages, kind, guild, mode):
 
 
 async def daily(outages, kind, guild):
-    channel, player, game = guild.channel(), guild.member("Dee"), None
+    channel = guild.channel()
+    player = guild.member("Dee")
+    game = None
     while not game or not game.boards():  # only its player can bring a private board back
         await outages.up()
         asked = player.slash(channel, "daily")
@@ -96,7 +98,8 @@ async def _sit_out(game, board, dice):
 
 
 async def _challenge(outages, kind, guild, mode):
-    channel, players = guild.channel(), (guild.member("Ann"), guild.member("Bob"))
+    channel = guild.channel()
+    players = (guild.member("Ann"), guild.member("Bob"))
     while True:
         await outages.up()
         asked = players[0].slash(channel, "challenge", opponent=players[1], mode=mode)

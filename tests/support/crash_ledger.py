@@ -26,13 +26,21 @@ class Ledger:
     """`players` are the people, by seat. `began` is the command that made the game, unless a tournament did."""
 
     def __init__(self, outages, kind, match_id, channel, players, began=None):
-        self.outages, self.kind, self.id, self.channel, self.players = outages, kind, match_id, channel, players
+        self.outages = outages
+        self.kind = kind
+        self.id = match_id
+        self.channel = channel
+        self.players = players
         self.moves = {}  # turn -> what was kept
         self.figures = Counter()
         self.messages = {}  # all that were ever on show, since the stand-in keeps only a channel's latest
         self.deferred = set()  # ids of interactions
-        self.is_lost = self.is_over = self.was_accepted = False
-        self._began, self._under_way, self._times = began, None, []
+        self.is_lost = False
+        self.is_over = False
+        self.was_accepted = False
+        self._began = began
+        self._under_way = None
+        self._times = []
         outages.watched.add(self)
 
     def __repr__(self):
@@ -88,8 +96,10 @@ class Ledger:
             self._count()
         self._under_way = None
         if stored != self.moves and self._clock_ran_out(match):
-            self.figures["left to the clock"], self.moves = 1, stored
-        lost, extra = self.moves.items() - stored.items(), stored.items() - self.moves.items()
+            self.figures["left to the clock"] = 1
+            self.moves = stored
+        lost = self.moves.items() - stored.items()
+        extra = stored.items() - self.moves.items()
         assert stored == self.moves, f"{self}: made but not stored {lost}, stored but not made {extra}"
         self.is_over = match.status is Status.FINISHED
         if self.is_over:
@@ -97,7 +107,8 @@ class Ledger:
         return match
 
     def _count(self):
-        move, self._under_way = self._under_way, None
+        move = self._under_way
+        self._under_way = None
         self.moves[move.turn] = move.kept
         self._times.append(move.sent_at)
 
@@ -105,7 +116,8 @@ class Ledger:
         """A tournament's minute cannot be made longer, and kills can keep a board from its players for that long."""
         if not match.origin.is_in_tournament:
             return False
-        speed, since = self.outages.speed, float(self.outages.bot.env.get("SINCE", 0))
+        speed = self.outages.speed
+        since = float(self.outages.bot.env.get("SINCE", 0))
         times = [since + (match.play.started_at - since) / speed, *self._times, time.time()]
         return any((later - earlier) * speed > 0.9 * match.clock.turn_seconds for earlier, later in pairwise(times))
 
@@ -117,7 +129,8 @@ def game_ids(message):
 def _stored_moves(match):
     if not isinstance(match, Match):
         return {}
-    moves, game = {}, Game.start(match.play.dealt, match.terms.round_limit)
+    moves = {}
+    game = Game.start(match.play.dealt, match.terms.round_limit)
     for number in range(1, match.next_round):
         reserves = reserves_of(match.play.choices[number - 1]) if match.play.choices else (None, None)
         for seat, card in enumerate(kept_cards(game.decks, reserves)):

@@ -13,10 +13,13 @@ class Outages:
     """A player sends only straight after `up`, with no wait between, so nothing is sent to a dead bot."""
 
     def __init__(self, bot, address, speed):
-        self.bot, self.speed, self._address = bot, speed, address
+        self.bot = bot
+        self.speed = speed
+        self._address = address
         self.watched = set()  # games and sign-ups under way: each has `check(tx)`, and leaves once it is over
         self.seconds_checking = 0.0
-        self._up, self._killed = asyncio.Event(), None
+        self._up = asyncio.Event()
+        self._killed = None
         self._one_reader = asyncio.Lock()
 
     async def start(self):

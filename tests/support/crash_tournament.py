@@ -14,12 +14,17 @@ from tests.support.stored import stored_game
 
 class Tournament:
     options = (("format", "knockout"),)
-    title, last_word = "🏆 Tournament", "wins the tournament"
+    title = "🏆 Tournament"
+    last_word = "wins the tournament"
 
     def __init__(self, outages, kind, guild, mode, size):
-        self.outages, self.kind, self.mode, self.channel = outages, kind, mode, guild.channel()
+        self.outages = outages
+        self.kind = kind
+        self.mode = mode
+        self.channel = guild.channel()
         self.players = [guild.member(f"Player {number}") for number in range(size)]
-        self.id, self.games = None, {}
+        self.id = None
+        self.games = {}
         self._steps = 0  # that counted: the opening, each other player's Join, and Start
         self._under_way = None
 
@@ -52,7 +57,8 @@ class Tournament:
         steps = len(stored.entrants) + (stored.phase is not Phase.OPEN) if stored else 0
         least = self._steps + bool(self._under_way and self._under_way.answered)
         assert least <= steps <= self._steps + bool(self._under_way), f"{self}: {steps} steps stored, {least} answered"
-        self._steps, self._under_way = steps, None
+        self._steps = steps
+        self._under_way = None
 
     def _is_done(self):
         return self.announcements()
@@ -69,7 +75,8 @@ class Tournament:
         else:
             self._under_way = self.players[0].click(self.brackets()[-1], "Start")
         if await self.outages.answer(self._under_way, public=True):
-            self._steps, self._under_way = self._steps + 1, None
+            self._steps = self._steps + 1
+            self._under_way = None
 
     def _new_games(self):
         shown = {int(key): place for place in self.channel.threads for each in place.messages for key in game_ids(each)}
@@ -88,7 +95,8 @@ class Arena(Tournament):
     """After the last kill everybody leaves, so that a soak need not wait until its time is up."""
 
     options = (("format", "arena"), ("minutes", 10))
-    title, last_word = "🏆 Arena", "See the table"
+    title = "🏆 Arena"
+    last_word = "See the table"
     _is_empty = False
 
     async def play_until(self, last_kill):

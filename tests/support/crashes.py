@@ -29,7 +29,10 @@ async def kill_under_load(bot, address, kills, tables, entrants, arena, progress
     A move that is lost or doubled raises at once. What only the end can show is in the report.
     """
     outages = Outages(bot, address, float(bot.env.get("SPEED", 1)))
-    dice, audit, games, tournaments = random.Random(kills), Audit(), [], []
+    dice = random.Random(kills)
+    audit = Audit()
+    games = []
+    tournaments = []
     await outages.start()
     plain, threaded = [await _server(bot.discord, threads) for threads in ("busy", "always")]
 
@@ -80,7 +83,8 @@ async def kill_under_load(bot, address, kills, tables, entrants, arena, progress
 
     await outages.read(lambda db: audit.take(db, games, tournaments))
     errors = [line for line in bot.output.splitlines() if " ERROR " in line or "Traceback" in line]
-    broken, each = audit.broken + bot.discord.violations + errors, 1 / max(kills, 1)
+    broken = audit.broken + bot.discord.violations + errors
+    each = 1 / max(kills, 1)
     return Report(dict(audit.figures), broken, seconds * each, outages.seconds_checking * each)
 
 

@@ -15,7 +15,8 @@ PAIRS = 40
 async def crowd_through_a_kill(address, database_url, speed, pictures):
     env = {"DATABASE_URL": database_url, "PICTURES": pictures}
     async with stand_in_for(speed) as discord, fast_bot(discord, env, speed) as bot:
-        guild, began = discord.guild(), time.monotonic()
+        guild = discord.guild()
+        began = time.monotonic()
         channel = guild.channel()
         pairs = [(guild.member(f"North {number}"), guild.member(f"South {number}")) for number in range(PAIRS)]
         asked = await asyncio.gather(*(north.slash(channel, "challenge", opponent=south) for north, south in pairs))

@@ -10,7 +10,8 @@ from bot.core.clock import Clock
 
 class FastClock(Clock):
     def __init__(self, speed, since):
-        self._speed, self._since = speed, since
+        self._speed = speed
+        self._since = since
 
     def now(self):
         return self._since + (time.time() - self._since) * self._speed

@@ -11,8 +11,10 @@ from tests.support.stored import lines_of, open_database
 async def knockout_through_a_kill(address, database_url, speed, pictures):
     env = {"DATABASE_URL": database_url, "PICTURES": pictures}
     async with StandIn(speed=speed) as discord, fast_bot(discord, env, speed) as bot:
-        guild, began = discord.guild(), time.monotonic()
-        channel, players = guild.channel(), [guild.member(f"Player {number}") for number in range(64)]
+        guild = discord.guild()
+        began = time.monotonic()
+        channel = guild.channel()
+        players = [guild.member(f"Player {number}") for number in range(64)]
         sign_up = (await players[0].slash(channel, "tournament")).message
         await asyncio.gather(*(each.click(sign_up, "Join") for each in players[1:]))
         await players[0].click(sign_up, "Start")

@@ -25,7 +25,8 @@ def event(name, size=64, **changes):
 
 def knockouts(name):
     yield from (Knockout(event(name, phase=phase)) for phase in (Phase.OPEN, Phase.LAPSED))
-    running, games = event(name).started(BIG, 4e9), {}
+    running = event(name).started(BIG, 4e9)
+    games = {}
     running = running.with_withdrawn([each.id for each in running.entrants])
     while ready := [each for each in Knockout(running, list(games.values())).pairings if each.ready]:
         yield Knockout(running, list(games.values()))

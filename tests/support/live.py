@@ -46,8 +46,10 @@ class WrongableClock(SkippingClock):
 
 class Live:
     def __init__(self, discord, address, clock=None):
-        self.discord, self.address = discord, address
-        self.clock, self._secrets = clock or WrongableClock(), seeded_secrets("tests")
+        self.discord = discord
+        self.address = address
+        self.clock = clock or WrongableClock()
+        self._secrets = seeded_secrets("tests")
         self.guild = discord.guild()
         self.channel = self.guild.channel()
         self.ann, self.bob, self.cy = map(self.guild.member, ("Ann", "Bob", "Cy"))
@@ -56,7 +58,8 @@ class Live:
         self.watches_interludes = True  # or else a move returns as soon as it is answered
 
     async def start(self, pictures=True):
-        self._stack = stack = AsyncExitStack()
+        stack = AsyncExitStack()
+        self._stack = stack
         database = open_database(self.address, self.clock, self._secrets, pictures=pictures)
         self.db = await stack.enter_async_context(database)
         if isinstance(self.db.backend, SQLite):
@@ -130,7 +133,8 @@ class Live:
 
     async def deal(self, first=None, second=None, channel=None, **options):
         """Challenge and accept. Returns the board."""
-        first, second = first or self.ann, second or self.bob
+        first = first or self.ann
+        second = second or self.bob
         return await self.press(
             second, await self.run(first, "challenge", channel, opponent=second, **options), "Accept"
         )

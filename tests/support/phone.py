@@ -27,11 +27,13 @@ _DRAWN = """() => window.simcordPreview?.ready && document.fonts.status === 'loa
 
 class Phone:
     def __init__(self, sim, page):
-        self._sim, self.page = sim, page
+        self._sim = sim
+        self.page = page
 
     async def heights(self, posts):
         """Of each named post, from its author line to its buttons."""
-        in_order, heights = list(posts.values()), []
+        in_order = list(posts.values())
+        heights = []
         for first in range(0, len(in_order), _POSTS_A_PAGE):
             async with self.showing(in_order[first : first + _POSTS_A_PAGE]) as shown:
                 heights += await shown.evaluate_all(_HEIGHTS)
@@ -43,7 +45,8 @@ class Phone:
 
     @asynccontextmanager
     async def showing(self, posts):
-        sim, member = self._sim, self._sim.members[0]
+        sim = self._sim
+        member = self._sim.members[0]
         channel = sim.channel.guild.create_text_channel("phone")
         for post in posts:
             await sim.env.advance_time(_APART_SECONDS)

@@ -58,12 +58,14 @@ ROUNDS = {
 
 def dealt(players, decks, round_limit=None, mode=CLASSIC):
     play = Play("f" * 64, "1", decks, Game.start(decks, round_limit), None, NOW)
-    place, seats = Place(1, 1, "en-US", Settings()), tuple(Player(each, moved=True) for each in players)
+    place = Place(1, 1, "en-US", Settings())
+    seats = tuple(Player(each, moved=True) for each in players)
     return Match(1, place, Terms(mode, round_limit), Friendly(), seats, play, GameClock(60, NOW))
 
 
 def challenge(players, mode=CLASSIC, **changes):
-    place, clock = Place(1, 1, "en-US", Settings()), GameClock(60, NOW)
+    place = Place(1, 1, "en-US", Settings())
+    clock = GameClock(60, NOW)
     return but(Challenge(1, place, Terms(mode), Friendly(), *players, "f" * 64, clock), **changes)
 
 
@@ -98,13 +100,17 @@ def in_tactics(players, decks, round_limit=40):
     return dealt(players, decks, round_limit, TACTICS)
 
 
+def _with_reserve_on_top(deck):
+    if len(deck) > 6:
+        return (deck[6], *deck[:6], *deck[7:])
+    if len(deck) > 3:
+        return (deck[-1], *deck[:-1])
+    return deck
+
+
 def after_one_choice(players, decks, round_limit=40):
     """The round that these decks give in Classic: each seat keeps back the card that Classic would lay seventh."""
-    drawn_up = tuple(
-        (*deck[6:7], *deck[:6], *deck[7:]) if len(deck) > 6 else (deck[-1], *deck[:-1]) if len(deck) > 3 else deck
-        for deck in decks
-    )
-    match = in_tactics(players, drawn_up, round_limit)
+    match = in_tactics(players, tuple(map(_with_reserve_on_top, decks)), round_limit)
     first, second = (Move(seat, 0 if match.must_choose(seat) else None) for seat in (0, 1))
     return but(match, waiting=first).settled(NOW, second)
 

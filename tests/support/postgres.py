@@ -95,7 +95,8 @@ def pgbouncer_program():
 @contextmanager
 def pgbouncer(server):
     """A real pooler in transaction mode, which hands its sessions round. Yields its port."""
-    port, folder = free_port(), ordinary_users_folder()
+    port = free_port()
+    folder = ordinary_users_folder()
     (folder / "users").write_text('"war" ""\n')
     (folder / "pgbouncer.ini").write_text(
         f"[databases]\n* = host=127.0.0.1 port={server.port}\n"

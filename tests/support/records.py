@@ -43,7 +43,8 @@ async def assert_a_backup_gives_the_same(live, address, members):
 
 
 async def _records(live, db, members):
-    read, guild_id = db.read(), live.guild.id
+    read = db.read()
+    guild_id = live.guild.id
     found = [await ladders.seasons_before(read, guild_id, Period.MONTH.key(read.now), 12)]
     found += [
         await ladders.ladder(read, Table.current(guild_id, period, mode, read.now), 0)

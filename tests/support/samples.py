@@ -18,7 +18,10 @@ from tests.support.tactics import choose, play_rounds
 
 async def a_bit_of_everything(live):
     """Returns a board that waits for Bob's flip in round 2, and an offer that waits for him too."""
-    ann, bob, cy, new_channel = live.ann, live.bob, live.cy, live.guild.channel
+    ann = live.ann
+    bob = live.bob
+    cy = live.cy
+    new_channel = live.guild.channel
     await live.run(live.mod, "settings", turn_seconds=90, pictures=False)
     ann.avatar = "a_" + "0123456789abcdef" * 2
     bob.server_avatar = "fedcba9876543210" * 2
@@ -48,7 +51,10 @@ async def a_bit_of_everything(live):
 
 async def the_other_ways_to_play(live):
     """Tactics, the daily deal, a slow game, a DM and a weekly tournament, most of them in the middle of a round."""
-    ann, bob, cy, new_channel = live.ann, live.bob, live.cy, live.guild.channel
+    ann = live.ann
+    bob = live.bob
+    cy = live.cy
+    new_channel = live.guild.channel
     await play_rounds(live, await live.deal(ann, cy, new_channel(), mode="tactics"), (ann, cy))
     await choose(live, cy, await live.deal(bob, cy, new_channel(), mode="tactics"), 1, 2)
     await play_rounds(live, await live.run(ann, "daily"), (ann,))

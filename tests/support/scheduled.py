@@ -2,7 +2,8 @@
 
 from tests.support.calendar import at
 
-FRIDAY, WEEK = at("2027-03-12T20:00"), 7 * 86_400
+FRIDAY = at("2027-03-12T20:00")
+WEEK = 7 * 86_400
 
 
 async def schedule(live, *joiners, **options):

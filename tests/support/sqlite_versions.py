@@ -2,7 +2,8 @@
 
 import sys
 
-UNFIXED, FIXED = (3, 51, 2), (3, 51, 3)
+UNFIXED = (3, 51, 2)
+FIXED = (3, 51, 3)
 RUN_ON_UNFIXED_SQLITE = [
     sys.executable,
     "-c",

@@ -24,7 +24,8 @@ def position(first, second, sizes=(30, 30), limit=40):
 @cache
 def random_games():
     """Games between Recruits, from whole deals down to tiny decks, with short limits too."""
-    random, recruit = Random("tactics"), player_of(Level.RECRUIT)
+    random = Random("tactics")
+    recruit = player_of(Level.RECRUIT)
     games = []
     for number in range(48):
         first, second = [(52, 52), (52, 52), (20, 60), (12, 12), (3, 9), (5, 6)][number % 6]
@@ -50,7 +51,8 @@ def disguised(game, random):
     """The same to look at, but with other hidden cards, and the seen ones in another order."""
     decks = []
     for deck, unseen in zip(game.decks, game.unseen, strict=True):
-        hidden, seen = deck[4:unseen], deck[max(unseen, 4) :]
+        hidden = deck[4:unseen]
+        seen = deck[max(unseen, 4) :]
         decks.append((*deck[:4], *random.choices(PACK, k=len(hidden)), *random.sample(seen, len(seen))))
     return game._replace(decks=tuple(decks))
 
@@ -58,7 +60,8 @@ def disguised(game, random):
 @cache
 def any_positions():
     """Decks of all sizes, the shortest most often, and last rounds too."""
-    random, games = Random("review"), []
+    random = Random("review")
+    games = []
     for _ in range(1500):
         first, second = (random.choice([4, 5, 6, 8, 9, 14, 15, 21, 30, 40, 52]) for _ in range(2))
         cards = tuple(random.sample(DOUBLE_PACK, first + second))

@@ -105,7 +105,8 @@ async def test_erasure_drops_ones_own_blocks_and_lifts_nobody_elses(live, tmp_pa
     await live.run(live.bob, "block", player=live.ann)
     await live.run(live.ann, "block")
     await live.erase_id(live.ann.id)
-    lines, live.address = await live.export(), tmp_path / "new.db"
+    lines = await live.export()
+    live.address = tmp_path / "new.db"
     await live.restart()
     await restore(live.db, enumerate(lines))
     assert (await live.run(live.ann, "challenge", opponent=live.bob)).text == NOT_TAKING

@@ -337,7 +337,8 @@ async def test_an_export_carries_it_on_and_forget_leaves_nothing(live, news, rol
 async def test_it_warns_of_a_channel_without_overwrites_where_the_bot_cannot_send(live, news, roles):
     assert not news.to_json().get("permission_overwrites")
     assert "⚠️" not in (await live.run(live.mod, "settings", announcements=news)).text
-    roles.own.permissions = news.permissions = BOT_PERMISSIONS & ~Permission.SEND_MESSAGES
+    roles.own.permissions = BOT_PERMISSIONS & ~Permission.SEND_MESSAGES
+    news.permissions = roles.own.permissions
     assert "Give me **Send Messages**" in (await live.run(live.mod, "settings", announcements=news)).text
 
 

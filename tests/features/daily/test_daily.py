@@ -30,7 +30,8 @@ async def ranking(live, channel=None):
 
 @both_databases
 async def test_everybody_gets_one_deal_in_private_against_a_captain_whose_rule_is_on_the_board(live):
-    anns, bobs = await live.run(live.ann, "daily"), await live.run(live.bob, "daily", live.discord.guild().channel())
+    anns = await live.run(live.ann, "daily")
+    bobs = await live.run(live.bob, "daily", live.discord.guild().channel())
     assert anns.private
     assert labels(anns) == labels(bobs)
     assert labels(anns)[1:] == [["Details"]]
@@ -66,7 +67,8 @@ async def test_two_processes_make_one_deal(live):
 
 @both_databases
 async def test_an_attempt_goes_with_its_player_and_is_ranked_wherever_they_opened_it(live):
-    elsewhere, never = live.discord.guild().channel(), live.discord.guild().channel()
+    elsewhere = live.discord.guild().channel()
+    never = live.discord.guild().channel()
     await choose(live, live.ann, await live.run(live.ann, "daily"), 0)
     await live.restart()
     board = await live.run(live.ann, "daily", elsewhere)
@@ -131,7 +133,8 @@ async def test_a_share_that_discord_refuses_can_be_tried_again(live):
 
 async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
     board = await finish(live, live.ann)
-    shared, secret = await live.press(live.ann, board, "Share"), (await live.game())["secret"]
+    shared = await live.press(live.ann, board, "Share")
+    secret = (await live.game())["secret"]
     replay_button = f"cw:open_replay:{match_id(board)}"  # as under a result that an earlier release shared
     await live.wait(25 * HOUR - 1)
     own_replays = [await live.run(live.ann, "replay"), await live.press(live.ann, shared, custom_id=replay_button)]
@@ -314,7 +317,8 @@ async def test_the_best_score_is_first_and_equal_scores_share_a_place(live, rig)
 
 
 async def test_only_its_player_shares_an_attempt_once_it_has_a_score_and_only_without_its_cards(live):
-    board, public = await live.run(live.ann, "daily"), await live.run(live.bob, "leaderboard")
+    board = await live.run(live.ann, "daily")
+    public = await live.run(live.bob, "leaderboard")
     share = f"cw:share_daily:{match_id(board)}"
     refused = [await live.press(live.ann, board, custom_id=share)]
     await finish(live, live.ann, board)
@@ -325,7 +329,8 @@ async def test_only_its_player_shares_an_attempt_once_it_has_a_score_and_only_wi
 
 
 async def test_a_ban_stops_share_and_the_ranking_on_its_own_server_alone(live):
-    board, elsewhere = await finish(live, live.ann), live.discord.guild().channel()
+    board = await finish(live, live.ann)
+    elsewhere = live.discord.guild().channel()
     await live.run(live.ann, "daily", elsewhere)
     await live.run(live.mod, "moderate ban", player=live.ann)
     assert (await live.press(live.ann, board, "Share")).text == TEXTS.BANNED

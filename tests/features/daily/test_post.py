@@ -148,8 +148,8 @@ async def test_a_deleted_post_is_left_alone_until_the_next(live, news, post):
         await live.wait(60)
     assert len(edits_of(live, post)) == 1
     await go_to(live, at("2027-03-12T09:00"))
-    [post] = news.messages
-    assert "Ann, Bob" in post.text
+    [next_post] = news.messages
+    assert "Ann, Bob" in next_post.text
 
 
 async def test_an_edit_that_fails_in_passing_is_made_a_minute_later(live, post):

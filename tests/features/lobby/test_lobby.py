@@ -12,7 +12,8 @@ DOORS = ["Daily", "Find a game", "Play the bot", "Learn", "Leaderboard"]
 
 
 async def test_the_panel_shows_this_channel_and_the_viewers_own_games(live):
-    secret, dee = live.guild.channel(), live.guild.member("Dee")
+    secret = live.guild.channel()
+    dee = live.guild.member("Dee")
     await live.deal(live.guild.member("Hidden"), live.guild.member("Unseen"), secret)
     await live.run(dee, "challenge", secret, mode="tactics")
     await live.deal(live.bob, live.cy)

@@ -57,7 +57,8 @@ async def test_it_is_for_manage_server_alone(live):
 async def test_it_reaches_no_other_server(live):
     elsewhere = live.discord.guild().channel()
     await live.win(live.ann, live.bob)
-    board, before = await live.deal(), await ranking(live)
+    board = await live.deal()
+    before = await ranking(live)
     await ban(live, live.ann, elsewhere)
     assert (await void(live, 0, elsewhere)).text == TEXTS.UNKNOWN_GAME
     await live.press(live.mod, await live.run(live.mod, "moderate reset", elsewhere), "Reset")
@@ -277,7 +278,8 @@ async def test_a_game_that_ends_during_a_void_is_kept(live, tmp_path, order):
 @either_order
 async def test_a_game_that_ends_during_a_reset_is_wholly_in_the_old_rankings_or_the_new(live, tmp_path, order):
     await win(live, live.cy, live.bob)
-    question, board = await live.run(live.mod, "moderate reset"), await live.deal()
+    question = await live.run(live.mod, "moderate reset")
+    board = await live.deal()
     await live.flip_rounds(board, (live.ann, live.bob), 2)
     await at_once(live, order, partial(live.press, live.mod, question, "Reset"), partial(live.run, live.bob, "resign"))
     assert await ranking(live) in ({}, {"Ann": (1, 0, 1), "Bob": (0, 1, 0)})
@@ -307,7 +309,8 @@ async def test_two_admins_void_one_game_once(live):
 @both_databases
 @pytest.mark.parametrize("seed", [1, 2])
 async def test_after_any_mix_an_export_and_import_gives_the_same_records(live, request, tmp_path, address, seed):
-    dice, banned = random.Random(seed), set()
+    dice = random.Random(seed)
+    banned = set()
     members = [live.ann, live.bob, live.cy, live.guild.member("Di")]
     await live.run(live.mod, "settings", pictures=False)
 

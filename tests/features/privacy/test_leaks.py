@@ -40,7 +40,8 @@ async def installed(live):
 def log_of_a_run(config):
     """Logging as `run` sets it up, and afterwards as pytest had it."""
     levels = {each: each.level for each in map(logging.getLogger, ("", "bot", "discord.client", "discord.state"))}
-    handlers, logging.root.handlers = logging.root.handlers, []
+    handlers = logging.root.handlers
+    logging.root.handlers = []
     try:
         start_logging(config)
         yield
@@ -95,7 +96,8 @@ async def test_an_erased_champion_of_a_tournament_leaves_no_id(live):
 
 @both_databases
 async def test_a_ban_and_a_block_outlast_an_erasure_without_the_id_and_can_be_lifted(live, tmp_path):
-    ann, abroad = live.ann, live.discord.guild().channel()
+    ann = live.ann
+    abroad = live.discord.guild().channel()
     await live.win(ann, live.bob)
     await live.run(live.bob, "block", player=ann)
     await live.run(live.mod, "moderate ban", player=ann)

@@ -69,7 +69,9 @@ async def test_only_games_that_would_be_ranked_are_rated(live):
 
 @both_databases
 async def test_void_erasure_and_import_agree_with_the_games(live, tmp_path):
-    ann, bob, cy = live.ann, live.bob, live.cy
+    ann = live.ann
+    bob = live.bob
+    cy = live.cy
     first = await rated_win(live, ann, bob)
     for winner, loser, rounds in ((bob, cy, 2), (cy, live.mod, 2), (ann, cy, 0), (ann, live.mod, 2)):
         await rated_win(live, winner, loser, rounds)
@@ -133,7 +135,8 @@ async def test_a_void_rates_again_only_the_rated_games_and_each_as_it_was_rated(
     await play_rounds(live, await live.deal(mode="tactics", rounds=1), (live.ann, live.bob))
     for rounds in (0, 2, 2):
         await rated_win(live, live.ann, live.bob, rounds)
-    before, classic = await ratings(live.db, live), await standings(live)
+    before = await ratings(live.db, live)
+    classic = await standings(live)
     assert before[live.ann.id].rivals == 1
     for _ in range(2):  # the second must not bring back the first
         await void(live, await rated_win(live, live.ann, live.bob))
@@ -154,7 +157,8 @@ async def test_a_game_that_others_finish_during_a_void_keeps_its_rating(live, mo
     first = await rated_win(live, live.ann, live.bob)
     await rated_win(live, live.bob, live.cy)
     await play_rounds(live, await live.deal(live.mod, live.cy, mode="tactics"), (live.mod, live.cy), 2)
-    add, resignations = recounting._Rerating.add, [live.cy]
+    add = recounting._Rerating.add
+    resignations = [live.cy]
 
     async def resign_meanwhile(self, games):
         await add(self, games)

@@ -20,7 +20,9 @@ from tests.support.texts import TEXTS
 
 @both_databases
 async def test_the_ranking_is_by_wins_then_fewer_losses_on_this_server_only(live, rig):
-    ann, bob, cy = live.ann, live.bob, live.cy
+    ann = live.ann
+    bob = live.bob
+    cy = live.cy
     for winner, loser in ((bob, cy), (bob, cy), (ann, bob), (ann, cy), (cy, live.mod)):
         await live.win(winner, loser)
     await live.win(cy, ann, live.discord.guild().channel())
@@ -52,7 +54,8 @@ async def test_pages_and_places_agree_with_a_plain_sort(live):
         await members.save(tx, live.guild.id, Person(live.ann.id, "Ann"))
         for user, score in scores.items():
             await add_to_standings(tx, [(user, live.guild.id, 0, "classic", *score, 0)])
-    board, places = await live.run(live.ann, "leaderboard"), []
+    board = await live.run(live.ann, "leaderboard")
+    places = []
     for _ in range(3):
         places += [int(row[3:].split()[0]) for row in board.embeds[0]["description"].splitlines()[::2]]
         assert board.text.count("#26 Ann") == 1
@@ -153,7 +156,8 @@ async def test_details_tell_the_story(live, rig):
         await live.press(player, board, "Flip")
     await live.wait(600)
     games, rounds, _ = Record(LONG_GAME).play()
-    lowest, bloodiest = min(map(chance, games)), max(rounds, key=lambda each: len(each.casualties))
+    lowest = min(map(chance, games))
+    bloodiest = max(rounds, key=lambda each: len(each.casualties))
     board = await live.press(live.cy, live.channel.messages[0], "Details")
     assert f"Ann came back from {lowest:.0%}" in board.text
     assert f"Bloodiest: round {bloodiest.number}, with {len(bloodiest.casualties)}" in board.text

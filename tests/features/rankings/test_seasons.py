@@ -98,7 +98,8 @@ def test_a_pairs_later_games_of_a_month_weigh_less():
 
 
 def test_a_new_account_takes_less_off_as_it_grows_older():
-    old, new = Person(1 << 22, ""), Person(10**18, "")
+    old = Person(1 << 22, "")
+    new = Person(10**18, "")
     assert [discount_for((old, new), new.joined_discord_at + days * DAY) for days in (0, 30, 60)] == [0.9, 0.45, 0]
 
 

@@ -66,7 +66,8 @@ async def moved(live):
 @pytest.mark.parametrize("mode", ["classic", "tactics"])
 async def test_every_deal_follows_from_the_one_code(live, mode):
     await start(live, live.bob, live.cy, live.mod, mode=mode)
-    [event], games = await live.export("tournament"), await live.export("game")
+    [event] = await live.export("tournament")
+    games = await live.export("game")
     for game in games:
         recipe = f"{event['secret']}:{event['salt']}:pairing:{game['pairing']}:1"
         assert game["secret"] == sha256(recipe.encode()).hexdigest()
@@ -150,7 +151,8 @@ async def test_bans_and_erasures_keep_people_out(live):
 
 
 async def test_sixty_four_are_seated_at_once_and_the_table_rests_between_edits(live):
-    table, crowd = await start(live), [live.guild.member(f"Player {number}") for number in range(63)]
+    table = await start(live)
+    crowd = [live.guild.member(f"Player {number}") for number in range(63)]
     edits = []
     for batch in range(9):
         await asyncio.gather(*(each.click(table, "Join") for each in crowd[7 * batch : 7 * batch + 7]))
@@ -168,7 +170,8 @@ async def test_sixty_four_are_seated_at_once_and_the_table_rests_between_edits(l
 
 async def test_without_threads_it_says_so_and_the_games_take_turns(live):
     live.channel.permissions = BOT_PERMISSIONS & ~Permission.CREATE_PUBLIC_THREADS
-    table, everybody = await start(live, live.bob, live.cy, live.mod), (live.ann, live.bob, live.cy, live.mod)
+    table = await start(live, live.bob, live.cy, live.mod)
+    everybody = (live.ann, live.bob, live.cy, live.mod)
     assert "take turns" in table.text
     assert pairs(live, *everybody) == {"Ann+Bob"}
     await beat(live, live.ann, live.bob)
@@ -238,9 +241,11 @@ async def test_regulars_stay_entered_until_they_miss_one(live, format_):
 
 @pytest.mark.parametrize("size", [3, 4, 9, 64])
 def test_over_an_evening_the_pairing_keeps_its_promises(size):
-    dice, entrants = random.Random(size), tuple(Entrant(Person(number, "")) for number in range(1, size + 1))
+    dice = random.Random(size)
+    entrants = tuple(Entrant(Person(number, "")) for number in range(1, size + 1))
     place = Place(1, 1, "en-US", Settings())
-    event, games = Tournament(1, place, 1, "secret", 0, entrants, True, minutes=10).started(1, 0), []
+    event = Tournament(1, place, 1, "secret", 0, entrants, True, minutes=10).started(1, 0)
+    games = []
     for now in range(4, TIME_IS_UP, 2):
         for at, game in enumerate(games):
             if game.playing and dice.random() < 0.04:

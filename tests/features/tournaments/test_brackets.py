@@ -152,7 +152,8 @@ async def test_withdraw_works_only_on_the_tournaments_own_server(live):
 @pytest.mark.parametrize("begin", [sign_up, start])
 async def test_entrants_hear_that_their_tournament_is_off(live, begin):
     _, entrants = await begin(live, 3)
-    question, second_question = await live.run(live.mod, "end"), await live.run(live.mod, "end")
+    question = await live.run(live.mod, "end")
+    second_question = await live.run(live.mod, "end")
     assert "3 entrants" in question.text
     await live.press(live.mod, question, "Confirm")
     await rest(live)

@@ -13,7 +13,8 @@ from tests.support.sizes import size_faults
 
 
 def every_post(words, name):
-    link, players = f"https://discord.com/channels/{BIG}/{BIG}/{BIG}", (Person(1, name), Person(2, name))
+    link = f"https://discord.com/channels/{BIG}/{BIG}/{BIG}"
+    players = (Person(1, name), Person(2, name))
     for stages in (knockouts, arenas):
         for progress in stages(name):
             last = TournamentSource(progress)

@@ -28,7 +28,8 @@ async def test_it_reminds_once_and_starts_by_itself(live, way):
     assert await phases(live) == ["open"]
     await go_to(live, FRIDAY, way)
     await go_to(live, FRIDAY + 5, way)
-    [start], [event] = posts(live.channel, "starts now"), await live.export("tournament")
+    [start] = posts(live.channel, "starts now")
+    [event] = await live.export("tournament")
     assert event["phase"] == "running"
     assert event["salt"] == str(start.id)
     assert len(live.channel.threads) == 1
@@ -188,7 +189,8 @@ async def test_a_start_whose_answer_is_lost_is_posted_once(live):
     await live.restart()
     for seconds in (10, 120):
         await live.wait(seconds)
-    [start], [event] = posts(live.channel, "starts now"), await live.export("tournament")
+    [start] = posts(live.channel, "starts now")
+    [event] = await live.export("tournament")
     assert event["salt"] == str(start.id)
 
 

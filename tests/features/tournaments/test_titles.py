@@ -108,7 +108,8 @@ async def test_a_void_while_the_champion_is_banned_leaves_them_a_title_that_they
         voided = await resign(live, live.bob)
         await live.wait(10)
         live.clock.time += 600
-        champion, loser = live.ann, live.bob
+        champion = live.ann
+        loser = live.bob
     else:
         await start(live, live.bob, live.cy)
         loser, out = await seated(live, board_in_play(live))
