@@ -1,6 +1,6 @@
 """The daily deal: an attempt's score and stars, a deal's par, and the pick of a deal on which good play wins.
 
-The player has seat 0, and the Captain seat 1.
+Par is the score of always keeping Review's best card. The player has seat 0, and the Captain seat 1.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,23 +15,26 @@ from engine.review import Mark, Position
 from engine.tactics import OPEN_CARDS, PLACES, Reserve, hand, has_choice, hold
 
 DAILY_ROUNDS = 12
-_KNOCKOUT = 1000  # more than any lead
+_KNOCKOUT = 1000  # a knockout scores this less its round, which is more than any lead
 
-MOST_CANDIDATES = 200
+MOST_CANDIDATES = 200  # deals tried for one day
 RANDOM_ATTEMPTS = 500
 MOST_THAT_BEAT_PAR = RANDOM_ATTEMPTS // 100
-TRAPS_WANTED = 3
+TRAPS_WANTED = 3  # a trap is a round in which the obvious choice, the highest card, is a poor one
 MOST_POOR_FOR_TWO_STARS = 2
 
 
 class DailyScore(NamedTuple):
-    """One number that sorts: a knockout above any lead, the sooner the better, and being knocked out below."""
+    """An attempt's score, as one number that sorts.
+
+    It is the lead in cards. A knockout is above any lead, the sooner the better, and being knocked out is below any.
+    """
 
     points: int
 
     @classmethod
     def of(cls, game: Game) -> "DailyScore | None":
-        """None unless it was played to its end."""
+        """Return the game's score, or None unless it was played to its end."""
         if not game.outcome or game.outcome.ending is Ending.RESIGNED:
             return None
         if game.outcome.ending is Ending.ROUND_LIMIT or game.outcome.winner is None:
@@ -41,6 +44,7 @@ class DailyScore(NamedTuple):
 
     @property
     def knockout_round(self) -> int | None:
+        """Return the round in which either seat was knocked out, or None if the score is a lead."""
         number = _KNOCKOUT - abs(self.points)
         return number if number <= DAILY_ROUNDS else None
 
@@ -49,12 +53,17 @@ class DailyScore(NamedTuple):
         return self.knockout_round is not None and self.points < 0
 
     def stars(self, par: "DailyScore", poor_choices: int) -> int:
+        """Return 3 for reaching par, 2 for few poor choices without being knocked out, and otherwise 1."""
         if self >= par:
             return 3
-        return 2 if poor_choices <= MOST_POOR_FOR_TWO_STARS and not self.is_knocked_out else 1
+        if poor_choices <= MOST_POOR_FOR_TWO_STARS and not self.is_knocked_out:
+            return 2
+        return 1
 
 
 class Pick(NamedTuple):
+    """The deal that was picked for a day."""
+
     secret: str
     par: int  # in the points of a DailyScore
 
@@ -63,14 +72,14 @@ class BestLine(NamedTuple):
     """The attempt that takes Review's best card in every round."""
 
     points: int
-    traps: int  # the rounds in which the obvious choice, the highest card, is a poor one
+    traps: int
 
 
 def pick_deal(secrets: Iterable[str], salt: str) -> Pick:
-    """The first secret whose deal rewards good play and has a few traps. It reads no more of them than it must.
+    """Pick the first secret whose deal rewards good play and has a few traps, reading no more secrets than needed.
 
-    If none of the first MOST_CANDIDATES does, it takes the first of those that rewards good play, or failing that
-    the very first. Raises ValueError if there is no secret.
+    If none of the first MOST_CANDIDATES does, pick the first of those that rewards good play, or failing that
+    the very first. Raise ValueError if there is no secret.
     """
     passed_over: list[tuple[str, BestLine]] = []
     for secret in islice(secrets, MOST_CANDIDATES):
@@ -82,6 +91,7 @@ def pick_deal(secrets: Iterable[str], salt: str) -> Pick:
     if not passed_over:
         raise ValueError("there is no secret to pick from")
     for secret, line in passed_over:
+        # Those with enough traps have already failed the test of good play.
         if line.traps < TRAPS_WANTED and rewards_good_play(deal(secret, salt), line.points):
             return Pick(secret, line.points)
     secret, line = passed_over[0]
@@ -89,20 +99,21 @@ def pick_deal(secrets: Iterable[str], salt: str) -> Pick:
 
 
 def par_of(decks: Decks) -> int:
-    """In the points of a DailyScore."""
+    """Return a deal's par, in the points of a DailyScore."""
     return best_line(decks).points
 
 
 def best_line(decks: Decks) -> BestLine:
-    obvious_marks = []
+    """Play the deal with Review's best card in every round, and count the traps on the way."""
+    marks_of_highest = []
 
     def keep_best(game: Game) -> int:
         position = Position(game, 0, Level.CAPTAIN, LEAD)
-        obvious_marks.append(position.judge(_highest(game)).mark)
+        marks_of_highest.append(position.judge(_highest_place(game)).mark)
         return position.best
 
-    points = _attempt(decks, keep_best)
-    return BestLine(points, obvious_marks.count(Mark.POOR))
+    points = _play_attempt(decks, keep_best)
+    return BestLine(points, marks_of_highest.count(Mark.POOR))
 
 
 def rewards_good_play(decks: Decks, par: int) -> bool:
@@ -111,20 +122,23 @@ def rewards_good_play(decks: Decks, par: int) -> bool:
     It must beat always keeping the highest card, be reached by every line of choices that Review marks best, and be
     beaten by no more than one random attempt in a hundred.
     """
-    if _attempt(decks, _highest) >= par or not _best_choices_reach(par, Game.start(decks, DAILY_ROUNDS)):
+    if _play_attempt(decks, _highest_place) >= par:
         return False
-    beaten = 0
+    if not _best_choices_reach(par, Game.start(decks, DAILY_ROUNDS)):
+        return False
+    times_beaten = 0
     for number in range(RANDOM_ATTEMPTS):
-        beaten += random_attempt(decks, str(number)) > par
-        if beaten > MOST_THAT_BEAT_PAR:
+        if random_attempt(decks, str(number)) > par:
+            times_beaten += 1
+        if times_beaten > MOST_THAT_BEAT_PAR:
             return False
     return True
 
 
 def random_attempt(decks: Decks, seed: str) -> int:
-    """Its points. Each round's choice comes from one byte of the seed's hash."""
-    dice = bytes.fromhex(digest(seed))
-    return _attempt(decks, lambda game: dice[game.rounds_played] % OPEN_CARDS)
+    """Return the points of an attempt that chooses at random: by one byte of the seed's hash in each round."""
+    random_bytes = bytes.fromhex(digest(seed))
+    return _play_attempt(decks, lambda game: random_bytes[game.rounds_played] % OPEN_CARDS)
 
 
 def _best_choices_reach(par: int, game: Game) -> bool:
@@ -132,26 +146,34 @@ def _best_choices_reach(par: int, game: Game) -> bool:
     if score := DailyScore.of(game):
         return score.points >= par
     if not has_choice(game, 0):
-        return _best_choices_reach(par, _after(game, None))
+        return _best_choices_reach(par, _play_round(game, None))
     position = Position(game, 0, Level.CAPTAIN, LEAD)
-    best = [place for place in PLACES if position.judge(place).mark is Mark.BEST]
-    return all(_best_choices_reach(par, _after(game, place)) for place in best)
+    best_places = [place for place in PLACES if position.judge(place).mark is Mark.BEST]
+    return all(_best_choices_reach(par, _play_round(game, place)) for place in best_places)
 
 
-def _attempt(decks: Decks, keep: Callable[[Game], int]) -> int:
+def _play_attempt(decks: Decks, keep: Callable[[Game], int]) -> int:
+    """Play the deal to its end and return the points. `keep` gives the player's reserve whenever there is a choice."""
     game = Game.start(decks, DAILY_ROUNDS)
-    while (score := DailyScore.of(game)) is None:
-        game = _after(game, keep(game) if has_choice(game, 0) else None)
+    while not game.outcome:
+        reserve = keep(game) if has_choice(game, 0) else None
+        game = _play_round(game, reserve)
+    score = DailyScore.of(game)
+    assert score is not None
     return score.points
 
 
-def _after(game: Game, mine: Reserve) -> Game:
-    """Return the game after a round in which the player keeps this card."""
-    captains = _highest(game, 1) if has_choice(game, 1) else None
-    return hold(game, (mine, captains)).play()[0]
+def _play_round(game: Game, reserve: Reserve) -> Game:
+    """Return the game after a round in which the player keeps this reserve."""
+    captains_reserve = _highest_place(game, 1) if has_choice(game, 1) else None
+    after, _ = hold(game, (reserve, captains_reserve)).play()
+    return after
 
 
-def _highest(game: Game, seat: Seat = 0) -> int:
-    """The Captain's rule. `choose` gives the same, but builds a view and a hash that thousands of rounds can spare."""
+def _highest_place(game: Game, seat: Seat = 0) -> int:
+    """Return the place of the seat's highest card, which is the Captain's choice.
+
+    `choose` gives the same, but builds a view and a hash, which is too slow for thousands of rounds.
+    """
     ranks = [card.rank for card in hand(game, seat)]
     return ranks.index(max(ranks))

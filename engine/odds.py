@@ -1,7 +1,8 @@
 """The live chance of winning: a logistic model over what a spectator knows.
 
 `spectator_view` reduces a game to a `View`, and only the view is scored, so the chance cannot give away an unseen
-card or the order of a deck. `scripts/fit_odds.py` fits the weights to simulated games and checks them.
+card or the order of a deck. The model has a set of weights for each band: a range of rounds left.
+`scripts/fit_odds.py` fits the weights to simulated games and checks them.
 """
 
 from bisect import bisect_right
@@ -16,7 +17,7 @@ from engine.odds_weights import BANDS, WEIGHTS
 from engine.round import BATTLE, HAND
 
 CARDS_A_ROUND = 6  # roughly what each seat lays, wars included
-DOUBT = 0.001  # how near a game in play may come to 0 or 1
+LEAST_CHANCE = 0.001  # how near a game in play may come to 0 or 1
 
 _WEIGHTS_BY_BAND: tuple[tuple[float, ...], ...] = tuple(zip(*WEIGHTS.values(), strict=True))
 
@@ -25,7 +26,7 @@ class Side(NamedTuple):
     """What a spectator knows of one deck."""
 
     cards: int
-    unseen: int
+    unseen: int  # how many at the top have never been on the table
     strength: int  # the seen cards' ranks, each counted from the middle: a 2 is -6 and an ace +6
 
 
@@ -42,8 +43,8 @@ class Features(NamedTuple):
 
     size_ratio: float  # as a logarithm: a card matters more to a small deck
     can_fight_a_war: float
-    strength: float  # within reach, for each card in the game
-    mean_rank: float  # the same, for each card in its own deck
+    strength: float  # of the seen cards that are likely to be played, divided by the cards in the game
+    mean_rank: float  # the same, with each deck's divided by its own size
     # Near the limit a lead is worth what the last rounds cannot undo. Most rounds move it by 6, or by 12 or
     # 18 in a war, so its worth rises in steps: a lead of 6 can be drawn in a round, and one of 7 survives it.
     lead_of_1: float
@@ -62,12 +63,14 @@ _LEAD_STEPS = (1, 6, 7, 12, 13, 18, 19, 25, 31)
 
 
 def chance(game: Game) -> float:
-    """Seat 0's chance of winning, a draw counting half. Only a finished game gives 0 or 1."""
-    return final_score(game.outcome.winner) if game.outcome else estimate(spectator_view(game))
+    """Return seat 0's chance of winning, a draw counting half. Only a finished game gives 0 or 1."""
+    if game.outcome:
+        return final_score(game.outcome.winner)
+    return estimate(spectator_view(game))
 
 
 def final_score(winner: Seat | None) -> float:
-    """What a result is worth to seat 0."""
+    """Return what a result is worth to seat 0: 1 for a win, a half for a draw and 0 for a loss."""
     return 0.5 if winner is None else 1.0 - winner
 
 
@@ -76,43 +79,60 @@ def spectator_view(game: Game) -> View:
 
 
 def estimate(view: View) -> float:
-    """Seat 0's chance in a game that is still in play."""
+    """Return seat 0's chance in a game that is still in play."""
     weights = _WEIGHTS_BY_BAND[bisect_right(BANDS, view.rounds_left) - 1]
-    return weigh(features(view), weights)
+    return logistic_chance(features(view), weights)
 
 
-def weigh(advantages: tuple[float, ...], weights: tuple[float, ...]) -> float:
-    """Seat 0's chance, from its advantages and the log-odds that one unit of each adds."""
+def logistic_chance(advantages: tuple[float, ...], weights: tuple[float, ...]) -> float:
+    """Return seat 0's chance, from its advantages and the log-odds that one unit of each adds."""
     log_odds: float = sum(map(mul, weights, advantages))
     # The logistic curve, taken from the favourite's side so that the two seats add up to exactly 1.
-    favourite = 0.5 + (0.5 - DOUBT) * tanh(abs(log_odds) / 2)
+    favourite = 0.5 + (0.5 - LEAST_CHANCE) * tanh(abs(log_odds) / 2)
     return favourite if log_odds >= 0 else 1 - favourite
 
 
 def features(view: View) -> Features:
     first, second, rounds_left = view
-    strengths = _strength_in_reach(first, rounds_left), _strength_in_reach(second, rounds_left)
+    first_strength = _strength_in_reach(first, rounds_left)
+    second_strength = _strength_in_reach(second, rounds_left)
     return Features(
         log(first.cards) - log(second.cards),
-        (first.cards >= HAND + BATTLE) - (second.cards >= HAND + BATTLE),
-        (strengths[0] - strengths[1]) / (first.cards + second.cards),
-        strengths[0] / first.cards - strengths[1] / second.cards,
-        *_lead(first.cards - second.cards),
+        only_one_can_lay(HAND + BATTLE, first.cards, second.cards),
+        (first_strength - second_strength) / (first.cards + second.cards),
+        first_strength / first.cards - second_strength / second.cards,
+        *_lead_features(first.cards - second.cards),
     )
+
+
+def only_one_can_lay(needed: int, first_cards: int, second_cards: int) -> int:
+    """Return 1 if only the first deck holds the cards needed, -1 if only the second does, and otherwise 0."""
+    if first_cards >= needed > second_cards:
+        return 1
+    if second_cards >= needed > first_cards:
+        return -1
+    return 0
 
 
 def _side(deck: Deck, unseen: int) -> Side:
     seen = deck[unseen:]
-    return Side(len(deck), unseen, sum([card.rank for card in seen]) - MIDDLE_RANK * len(seen))
+    strength = sum([card.rank for card in seen]) - MIDDLE_RANK * len(seen)
+    return Side(len(deck), unseen, strength)
 
 
 def _strength_in_reach(side: Side, rounds_left: int) -> float:
-    """Seen cards lie under the unseen ones, so they count only for the play that is left after those."""
-    return side.strength * max(0.0, 1 - side.unseen / (CARDS_A_ROUND * rounds_left))
+    """Return the strength of a deck's seen cards, scaled by the share of the remaining play that they will be in.
+
+    They lie under the unseen cards, so they count only for the play that is left after those.
+    """
+    share = 1 - side.unseen / (CARDS_A_ROUND * rounds_left)
+    return side.strength * max(0.0, share)
 
 
 @cache
-def _lead(lead: int) -> tuple[float, ...]:
-    sign = (lead > 0) - (lead < 0)
+def _lead_features(lead: int) -> tuple[float, ...]:
+    """Return the features from `lead_of_1` on, for seat 0's lead in cards."""
+    sign = 1 if lead > 0 else -1
     steps = [float(sign) if abs(lead) >= step else 0.0 for step in _LEAD_STEPS]
-    return *steps, sign * max(abs(lead) - _LEAD_STEPS[-1], 0) / 6
+    beyond_the_steps = max(abs(lead) - _LEAD_STEPS[-1], 0)
+    return *steps, sign * beyond_the_steps / 6

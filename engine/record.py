@@ -13,7 +13,7 @@ from engine.tactics import PLACES, Reserve, Reserves, hold
 CLASSIC_FORMAT = 1
 TACTICS_FORMAT = 2  # so that a reader that knows only Classic refuses it, rather than playing another game
 TACTICS_MODE = "tactics"
-MAX_RECORD_ROUNDS = 10_000  # rounds; an endless endgame would otherwise keep a reader busy for as long as it is told
+MAX_RECORD_ROUNDS = 10_000  # or an endless endgame would keep a reader busy for as long as its record says
 STATUSES = ("playing", "finished", "void")
 
 
@@ -22,12 +22,16 @@ class RecordError(ValueError):
 
 
 class Replay(NamedTuple):
+    """A game played through, with every position and every round."""
+
     games: tuple[Game, ...]  # as dealt, then after each round
     rounds: tuple[Round, ...]
     outcome: Outcome | None  # None if the game is void or still in play
 
 
 class Record(NamedTuple):
+    """The record of a Classic game. Only the decks are needed; `replay` checks the rest against them."""
+
     decks: Decks
     round_limit: int | None = None
     secret: str | None = None
@@ -41,30 +45,35 @@ class Record(NamedTuple):
     @classmethod
     def from_json(cls, data: object) -> "Record":
         """Read a record from parsed JSON, ignoring unknown keys."""
-        fields = json_object(data)
+        fields = _json_object(data)
         if fields.get("format") not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT)):
             raise RecordError(f'"format" must be {CLASSIC_FORMAT}; a later format needs a later casualty-war')
-        return cls(*read_fields(fields))
+        return cls(*_read_shared_fields(fields))
 
     def to_json(self) -> dict[str, Any]:
         decks = [[str(card) for card in deck] for deck in self.decks]
         return {"format": CLASSIC_FORMAT, **self._asdict(), "decks": decks}
 
     def replay(self) -> Replay:
-        """Play the record by the rules. Raises RecordError if its deal or its result does not follow."""
-        check_deal(self)
+        """Play the record by the rules. Raise RecordError if its deal or its result does not follow."""
+        _check_deal(self)
         replayed = self.play()
-        check_result(self, replayed)
+        _check_result(self, replayed)
         return replayed
 
     def play(self) -> Replay:
-        """Like `replay`, for a record that is already trusted."""
+        """Play a record that is already trusted, without the checks of `replay`."""
         start = Game.start(self.decks, self.round_limit)
-        steps = list(islice(start.play_out(), (self.rounds_played or 0) if cut_short(self) else None))
-        return replay_of(self, start, steps)
+        stop = None
+        if _is_cut_short(self):
+            stop = self.rounds_played or 0
+        steps = list(islice(start.play_out(), stop))
+        return _replay_of(self, start, steps)
 
 
 class TacticsRecord(NamedTuple):
+    """The record of a Tactics game: a Classic record's fields, and what each seat kept back."""
+
     decks: Decks
     round_limit: int | None = None  # None is 500, as in Classic; the bot writes down the 40 that it sets
     secret: str | None = None
@@ -79,30 +88,31 @@ class TacticsRecord(NamedTuple):
     @classmethod
     def from_json(cls, data: object) -> "TacticsRecord":
         """Read a record from parsed JSON, ignoring unknown keys."""
-        fields = json_object(data)
+        fields = _json_object(data)
         if fields.get("format") not in (None, TACTICS_FORMAT, str(TACTICS_FORMAT)):
             raise RecordError(f'"format" must be {TACTICS_FORMAT} in a Tactics record')
-        if _mode(fields) not in (None, TACTICS_MODE):
+        if _read_mode(fields) not in (None, TACTICS_MODE):
             raise RecordError(f'"mode" must be "{TACTICS_MODE}" in a record of format {TACTICS_FORMAT}')
-        return cls(*read_fields(fields), reserves=_reserves(fields.get("reserves")))
+        return cls(*_read_shared_fields(fields), reserves=_read_reserves(fields.get("reserves")))
 
     def to_json(self) -> dict[str, Any]:
         reserves = [list(pair) for pair in self.reserves]
-        return self._common.to_json() | {"format": TACTICS_FORMAT, "mode": TACTICS_MODE, "reserves": reserves}
+        return self._shared_fields.to_json() | {"format": TACTICS_FORMAT, "mode": TACTICS_MODE, "reserves": reserves}
 
     def replay(self) -> Replay:
-        """Play the record by the rules. Raises RecordError if its deal, a reserve or its result does not follow."""
-        check_deal(self._common)
+        """Play the record by the rules. Raise RecordError if its deal, a reserve or its result does not follow."""
+        _check_deal(self._shared_fields)
         replayed = self.play()
         self._check_number_of_reserves(replayed)
-        check_result(self._common, replayed)
+        _check_result(self._shared_fields, replayed)
         return replayed
 
     def play(self) -> Replay:
-        """Like `replay`, for a record that is already trusted. Its games stand as they did before each `hold`."""
-        start = game = Game.start(self.decks, self.round_limit)
-        stop = self.rounds_played if cut_short(self._common) else None
+        """Play a record that is already trusted. The replay's games stand as they did before each `hold`."""
+        start = Game.start(self.decks, self.round_limit)
+        stop = self.rounds_played if _is_cut_short(self._shared_fields) else None
         steps: list[tuple[Game, Round]] = []
+        game = start
         for number, reserves in enumerate(self.reserves[:stop], 1):
             if game.outcome:
                 break
@@ -112,74 +122,80 @@ class TacticsRecord(NamedTuple):
                 raise RecordError(f"round {number}: {error}") from None
             game, played = held.play()
             steps.append((game, played))
-        return replay_of(self._common, start, steps)
+        return _replay_of(self._shared_fields, start, steps)
 
     @property
-    def _common(self) -> Record:
-        """The fields that both modes have, for their checks. Played, it would be a different game."""
+    def _shared_fields(self) -> Record:
+        """Return the fields that both modes have, for their checks. Played, this would be a different game."""
         return Record(*self[:-1])
 
     def _check_number_of_reserves(self, replayed: Replay) -> None:
+        """Raise RecordError unless there is one pair of reserves for each round of the game."""
         played = len(replayed.rounds)
         if len(self.reserves) > played:
             raise RecordError(f"round {played + 1}: surplus reserves for seats 0 and 1, as that round is not played")
-        stops_here = cut_short(self._common) and self.rounds_played in (None, played)
+        stops_here = _is_cut_short(self._shared_fields) and self.rounds_played in (None, played)
         if not stops_here and not replayed.games[-1].outcome:
             raise RecordError(f"round {played + 1}: the reserves of seats 0 and 1 are missing")
 
 
 def record_from_json(data: object) -> Record | TacticsRecord:
     """Read a record of either mode."""
-    fields = json_object(data)
-    stated = fields.get("format")
-    if stated not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT), TACTICS_FORMAT, str(TACTICS_FORMAT)):
+    fields = _json_object(data)
+    stated_format = fields.get("format")
+    if stated_format not in (None, CLASSIC_FORMAT, str(CLASSIC_FORMAT), TACTICS_FORMAT, str(TACTICS_FORMAT)):
         raise RecordError(
             f'"format" must be {CLASSIC_FORMAT} or {TACTICS_FORMAT}; a later format needs a later casualty-war'
         )
     # With a wrong format or none, a Tactics record must still not be played as Classic.
-    if (
-        stated in (TACTICS_FORMAT, str(TACTICS_FORMAT))
-        or _mode(fields) == TACTICS_MODE
-        or (stated is None and fields.get("reserves"))
-    ):
+    says_tactics = stated_format in (TACTICS_FORMAT, str(TACTICS_FORMAT)) or _read_mode(fields) == TACTICS_MODE
+    looks_like_tactics = stated_format is None and bool(fields.get("reserves"))
+    if says_tactics or looks_like_tactics:
         return TacticsRecord.from_json(fields)
     return Record.from_json(fields)
 
 
-def json_object(data: object) -> Mapping[str, object]:
+def _json_object(data: object) -> Mapping[str, object]:
     if not isinstance(data, Mapping):
         raise RecordError('a record is a JSON object, like {"format": 1, "decks": [[...], [...]]}')
     return data
 
 
-def read_fields(data: Mapping[str, object]) -> Record:
-    ending = _choice(data, "ending", tuple(Ending))
+def _read_shared_fields(data: Mapping[str, object]) -> Record:
+    """Read the fields that the records of both modes have."""
+    ending = _read_choice(data, "ending", tuple(Ending))
     if ending and "winner" not in data:
         raise RecordError('a record with an "ending" needs a "winner": 0, 1 or null')
     return Record(
-        decks=_decks(data.get("decks")),
-        round_limit=_number(data, "round_limit", 1, MAX_RECORD_ROUNDS),
-        secret=_text(data, "secret"),
-        salt=_text(data, "salt"),
-        commitment=_text(data, "commitment"),
-        status=_choice(data, "status", STATUSES),
-        rounds_played=_number(data, "rounds_played", 0, MAX_RECORD_ROUNDS),
-        winner=_number(data, "winner", 0, 1),
+        decks=_read_decks(data.get("decks")),
+        round_limit=_read_number(data, "round_limit", 1, MAX_RECORD_ROUNDS),
+        secret=_read_text(data, "secret"),
+        salt=_read_text(data, "salt"),
+        commitment=_read_text(data, "commitment"),
+        status=_read_choice(data, "status", STATUSES),
+        rounds_played=_read_number(data, "rounds_played", 0, MAX_RECORD_ROUNDS),
+        winner=_read_number(data, "winner", 0, 1),
         ending=Ending(ending) if ending else None,
     )
 
 
-def replay_of(record: Record, start: Game, steps: list[tuple[Game, Round]]) -> Replay:
+def _replay_of(record: Record, start: Game, steps: list[tuple[Game, Round]]) -> Replay:
+    """Return the replay of these steps. A resignation is in no position, so it is taken from the record."""
     games = (start, *(game for game, _ in steps))
-    resigned = Outcome(record.winner, Ending.RESIGNED) if record.ending is Ending.RESIGNED else None
-    return Replay(games, tuple(played for _, played in steps), games[-1].outcome or resigned)
+    rounds = tuple(played for _, played in steps)
+    outcome = games[-1].outcome
+    if outcome is None and record.ending is Ending.RESIGNED:
+        outcome = Outcome(record.winner, Ending.RESIGNED)
+    return Replay(games, rounds, outcome)
 
 
-def cut_short(record: Record) -> bool:
+def _is_cut_short(record: Record) -> bool:
+    """Return whether the record stops before the cards have ended the game."""
     return record.ending is Ending.RESIGNED or record.status in ("playing", "void")
 
 
-def check_deal(record: Record) -> None:
+def _check_deal(record: Record) -> None:
+    """Raise RecordError if the record's secret does not give its commitment or its decks."""
     if record.secret is None:
         return
     if record.commitment is not None and commitment(record.secret) != record.commitment.lower():
@@ -188,13 +204,15 @@ def check_deal(record: Record) -> None:
         raise RecordError("the secret and the salt do not deal these decks")
 
 
-def check_result(record: Record, replayed: Replay) -> None:
+def _check_result(record: Record, replayed: Replay) -> None:
+    """Raise RecordError if the result that the record states is not the one that the rules give."""
     played = len(replayed.rounds)
-    if cut_short(record) and replayed.games[-1].outcome:
+    if _is_cut_short(record) and replayed.games[-1].outcome:
         raise RecordError(f"the record stops the game early, but the rules end it after round {played}")
     if record.rounds_played not in (None, played):
         raise RecordError(f"the record says {record.rounds_played} rounds, but the rules give {played}")
-    if record.status in ("playing", "void") and (record.ending or record.winner is not None):
+    states_a_result = record.ending is not None or record.winner is not None
+    if record.status in ("playing", "void") and states_a_result:
         raise RecordError(f"a game that is {record.status} has no winner and no ending")
     if record.ending is Ending.RESIGNED and record.winner is None:
         raise RecordError("a resigned game needs a winner")
@@ -203,25 +221,27 @@ def check_result(record: Record, replayed: Replay) -> None:
     winner, ending = replayed.outcome
     if record.ending not in (None, ending):
         raise RecordError(f"the record's ending is {record.ending}, but the rules give {ending}")
-    if (record.ending or record.winner is not None) and record.winner != winner:
-        raise RecordError(f"the record's winner is {_who(record.winner)}, but the rules give {_who(winner)}")
+    if states_a_result and record.winner != winner:
+        stated = _winner_name(record.winner)
+        raise RecordError(f"the record's winner is {stated}, but the rules give {_winner_name(winner)}")
 
 
-def _who(winner: Seat | None) -> str:
+def _winner_name(winner: Seat | None) -> str:
     return "nobody" if winner is None else f"seat {winner}"
 
 
-def _decks(value: object) -> Decks:
+def _read_decks(value: object) -> Decks:
     if not isinstance(value, list) or len(value) != len(SEATS):
         raise RecordError('"decks" must be two lists of cards, like [["10H", "AS"], ["2C", "KD"]]')
-    first, second = (_deck(cards, seat) for seat, cards in enumerate(value))
+    first = _read_deck(value[0], 0)
+    second = _read_deck(value[1], 1)
     for card, copies in Counter(first + second).items():
         if copies > 2:
             raise RecordError(f"a third copy of {card}: two packs hold only two")
     return first, second
 
 
-def _deck(cards: object, seat: Seat) -> Deck:
+def _read_deck(cards: object, seat: Seat) -> Deck:
     if isinstance(cards, str):
         cards = cards.replace(",", " ").split()
     if not isinstance(cards, list):
@@ -233,20 +253,21 @@ def _deck(cards: object, seat: Seat) -> Deck:
 
 
 def whole_number(value: object, key: str, lowest: int, highest: int) -> int:
-    """As a number or as text. One with a point is taken only while that cannot have cost it a digit."""
-    digits = str(
-        int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
-    ).strip()
+    """Read a whole number in a range, given as a number or as text. Raise RecordError, naming the key, if not."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:  # a larger float may have lost a digit
+        value = int(value)
+    digits = str(value).strip()
     if len(digits) <= 20 and digits.removeprefix("-").isdecimal() and lowest <= int(digits) <= highest:
         return int(digits)
     raise RecordError(f'"{key}" must be a whole number from {lowest} to {highest}')
 
 
-def _number(data: Mapping[str, object], key: str, lowest: int, highest: int) -> int | None:
-    return None if data.get(key) is None else whole_number(data[key], key, lowest, highest)
+def _read_number(data: Mapping[str, object], key: str, lowest: int, highest: int) -> int | None:
+    value = data.get(key)
+    return None if value is None else whole_number(value, key, lowest, highest)
 
 
-def _text(data: Mapping[str, object], key: str) -> str | None:
+def _read_text(data: Mapping[str, object], key: str) -> str | None:
     value = data.get(key)
     if value is None:
         return None
@@ -255,34 +276,35 @@ def _text(data: Mapping[str, object], key: str) -> str | None:
     raise RecordError(f'"{key}" must be plain text')
 
 
-def _choice(data: Mapping[str, object], key: str, choices: tuple[str, ...]) -> str | None:
-    value = (_text(data, key) or "").lower()
+def _read_choice(data: Mapping[str, object], key: str, choices: tuple[str, ...]) -> str | None:
+    value = (_read_text(data, key) or "").lower()
     if value and value not in choices:
         raise RecordError(f'"{key}" must be null or one of {", ".join(choices)}')
     return value or None
 
 
-def _mode(fields: Mapping[str, object]) -> str | None:
-    return None if fields.get("mode") is None else str(fields["mode"]).strip().lower()
+def _read_mode(fields: Mapping[str, object]) -> str | None:
+    mode = fields.get("mode")
+    return None if mode is None else str(mode).strip().lower()
 
 
-def _reserves(value: object) -> tuple[Reserves, ...]:
+def _read_reserves(value: object) -> tuple[Reserves, ...]:
     if value is None:
         return ()
     if not isinstance(value, list):
         raise RecordError('"reserves" must be a list with a pair for each round, like [[0, 3], [2, null]]')
-    return tuple([_pair(pair, number) for number, pair in enumerate(value, 1)])
+    return tuple([_read_pair(pair, number) for number, pair in enumerate(value, 1)])
 
 
-def _pair(pair: object, number: int) -> Reserves:
+def _read_pair(pair: object, number: int) -> Reserves:
     if not isinstance(pair, list) or len(pair) > len(SEATS):
         raise RecordError(f"round {number}: the reserves must be a pair, one for each seat, like [0, 3]")
     if len(pair) < len(SEATS):
         raise RecordError(f"round {number}: seat {len(pair)}'s reserve is missing from its pair")
-    return _reserve(pair[0], number, 0), _reserve(pair[1], number, 1)
+    return _read_reserve(pair[0], number, 0), _read_reserve(pair[1], number, 1)
 
 
-def _reserve(value: object, number: int, seat: Seat) -> Reserve:
+def _read_reserve(value: object, number: int, seat: Seat) -> Reserve:
     if value is None:
         return None
     try:

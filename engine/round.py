@@ -1,4 +1,4 @@
-"""The record of one round. Everything outside the rules only retells it."""
+"""The record of one round: the rules write it, and all other code only reads it."""
 
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
@@ -6,14 +6,16 @@ from typing import NamedTuple, TypeAlias
 from engine.cards import Card, Seat, higher
 
 HAND = 3  # cards in the opening, and in each half of a battle
-BATTLE = 2 * HAND
+BATTLE = 2 * HAND  # cards that each seat lays in a battle
 
 
 class Result(StrEnum):
-    WON = "won"
-    SPLIT = "split"
-    STALEMATE = "stalemate"
-    UNFINISHED = "unfinished"
+    """How a round ended."""
+
+    WON = "won"  # one seat took the whole table
+    SPLIT = "split"  # each seat won one of two wars
+    STALEMATE = "stalemate"  # no match, and equal totals
+    UNFINISHED = "unfinished"  # a deck was too short for a war, which ends the game
 
 
 class Laid(NamedTuple):
@@ -28,7 +30,10 @@ Hand: TypeAlias = tuple[Laid, ...]
 
 
 def totals(hands: tuple[Hand, Hand]) -> tuple[int, int]:
-    return sum([laid.card.rank for laid in hands[0]]), sum([laid.card.rank for laid in hands[1]])
+    """Return the sum of the ranks in each seat's hand."""
+    first = sum([laid.card.rank for laid in hands[0]])
+    second = sum([laid.card.rank for laid in hands[1]])
+    return first, second
 
 
 class Battle(NamedTuple):
@@ -36,7 +41,7 @@ class Battle(NamedTuple):
 
     down: tuple[Hand, Hand]
     up: tuple[Hand, Hand]
-    totals: tuple[int, int]
+    totals: tuple[int, int]  # of the face-up cards
 
     @property
     def winner(self) -> Seat | None:
@@ -58,6 +63,7 @@ class War(NamedTuple):
         return self.battles[-1].winner if self.battles else None
 
     def laid_by(self, seat: Seat) -> Hand:
+        """Return this seat's cards in the war, as laid: the matched card, then each battle's."""
         hand: Hand = (self.pair[seat],)
         for battle in self.battles:
             hand += battle.down[seat] + battle.up[seat]
@@ -78,24 +84,27 @@ class Round(NamedTuple):
 
     @property
     def totals(self) -> tuple[int, int]:
-        """The opening's totals, which decide a round with no match."""
+        """Return the opening's totals, which decide a round with no match."""
         return totals(self.opening)
 
     @property
     def depth(self) -> int:
-        """How many cards each seat put on the table."""
+        """Return how many cards each seat put on the table."""
         return HAND + BATTLE * sum([len(war.battles) for war in self.wars])
 
     @property
     def cards_before(self) -> tuple[int, int]:
+        """Return the deck sizes before the round."""
         if self.result is Result.UNFINISHED:
             return self.cards
-        first, second = (cards + self.depth - len(taken) for cards, taken in zip(self.cards, self.taken, strict=True))
+        depth = self.depth
+        first = self.cards[0] + depth - len(self.taken[0])
+        second = self.cards[1] + depth - len(self.taken[1])
         return first, second
 
     @property
     def cards_needed(self) -> int:
-        """How many cards a deck needed for this round to go on, if it is unfinished."""
+        """Return how many cards a deck needed for this round to go on, if it is unfinished."""
         return self.depth + BATTLE
 
     def wars_won(self, seat: Seat) -> int:

@@ -33,12 +33,13 @@ def play_round(decks: Decks, number: int) -> Round:
     table = _table_order(opening, wars, winner)
     casualties = _casualties([laid for laid, _ in table]) if wars else ()  # step 5
     taken = _collect(table, casualties)  # step 6
-    each = len(table) // 2
-    sizes = len(decks[0]) - each + len(taken[0]), len(decks[1]) - each + len(taken[1])
+    depth = len(table) // 2
+    sizes = len(decks[0]) - depth + len(taken[0]), len(decks[1]) - depth + len(taken[1])
     return Round(number, opening, wars, result, winner, casualties, taken, sizes)
 
 
 def _lay(decks: Decks, depth: int) -> tuple[Hand, Hand]:
+    """Return the three cards of each deck that start at this depth."""
     depths = range(depth, depth + HAND)
     return (
         tuple([_laid(decks[0][at], 0, at) for at in depths]),
@@ -47,7 +48,7 @@ def _lay(decks: Decks, depth: int) -> tuple[Hand, Hand]:
 
 
 def _matches(opening: tuple[Hand, Hand]) -> list[tuple[Laid, Laid]]:
-    """Cards pair off one to one, the first flipped first. The highest rank is fought first."""
+    """Return the opening's matched pairs, highest rank first. Cards pair off one to one, the first flipped first."""
     pairs = []
     unpaired = list(opening[1])
     for mine in opening[0]:
@@ -62,11 +63,13 @@ def _matches(opening: tuple[Hand, Hand]) -> list[tuple[Laid, Laid]]:
 def _fight(decks: Decks, pairs: Iterable[tuple[Laid, Laid]]) -> tuple[War, ...]:
     """Lay battles for each war until it has a winner, or until a deck cannot give six more cards."""
     wars = []
-    depth, shorter = HAND, min(map(len, decks))
+    depth = HAND
+    shorter_deck = min(map(len, decks))
     for pair in pairs:
         war = War(pair, ())
-        while war.winner is None and depth + BATTLE <= shorter:
-            down, up = _lay(decks, depth), _lay(decks, depth + HAND)
+        while war.winner is None and depth + BATTLE <= shorter_deck:
+            down = _lay(decks, depth)
+            up = _lay(decks, depth + HAND)
             war = War(pair, (*war.battles, Battle(down, up, totals(up))))
             depth += BATTLE
         wars.append(war)
@@ -74,7 +77,10 @@ def _fight(decks: Decks, pairs: Iterable[tuple[Laid, Laid]]) -> tuple[War, ...]:
 
 
 def _table_order(opening: tuple[Hand, Hand], wars: tuple[War, ...], winner: Seat | None) -> Table:
-    """Each war's cards, then the unmatched ones. In each group the taker's own come first."""
+    """Return the table in order: each war's cards, then the unmatched ones.
+
+    In each group the taker's own come first.
+    """
     table: Table = []
     for war in wars:
         taker = war.winner if winner is None else winner
@@ -84,12 +90,13 @@ def _table_order(opening: tuple[Hand, Hand], wars: tuple[War, ...], winner: Seat
     first = 0 if winner is None else winner
     for laid in opening[first] + opening[other(first)]:
         if laid not in matched:
-            table.append((laid, laid.seat if winner is None else winner))
+            taker = laid.seat if winner is None else winner
+            table.append((laid, taker))
     return table
 
 
 def _casualties(table: list[Laid]) -> Hand:
-    """Only whole sets fall, and of each rank the first in table order."""
+    """Return the cards that fall: only whole sets, and of each rank the first in table order."""
     counts = Counter([laid.card.rank for laid in table])
     to_fall = {rank: count - count % SET for rank, count in counts.items()}
     fallen = []
@@ -101,6 +108,7 @@ def _casualties(table: list[Laid]) -> Hand:
 
 
 def _collect(table: Table, casualties: Hand) -> tuple[Hand, Hand]:
+    """Return the survivors that each seat takes, in table order."""
     fallen = set(casualties)
     taken: tuple[list[Laid], list[Laid]] = [], []
     for laid, taker in table:

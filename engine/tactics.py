@@ -1,4 +1,8 @@
-"""Tactics: before an ordinary round, each seat keeps one card of an open hand in reserve."""
+"""Tactics: before an ordinary round, each seat keeps one card of an open hand in reserve.
+
+A `View` is what everybody knows while both hands are open. The bot's choices, the chance and the review are worked
+out from it alone, so none of them can depend on a hidden card or on the order of a deck.
+"""
 
 from typing import NamedTuple, TypeAlias
 
@@ -11,13 +15,13 @@ Reserve: TypeAlias = int | None
 Reserves: TypeAlias = tuple[Reserve, Reserve]
 
 TACTICS_ROUNDS = 40  # the bot's limit when none is agreed, since careful players can dodge wars for ever
-OPEN_CARDS = HAND + 1
+OPEN_CARDS = HAND + 1  # a full hand: the opening and the reserve
 PLACES = range(OPEN_CARDS)
 RESERVE_DEPTH = 2 * HAND  # beneath the opening and the face-down cards of a first battle
 
 
 def hand(game: Game, seat: Seat) -> Deck:
-    """The cards that this seat chooses from, which everybody sees: four, or three from a deck of three."""
+    """Return the cards that this seat chooses from, which everybody sees: four, or three from a deck of three."""
     return game.decks[seat][:OPEN_CARDS]
 
 
@@ -26,17 +30,21 @@ def has_choice(game: Game, seat: Seat) -> bool:
 
 
 def hold(game: Game, reserves: Reserves) -> Game:
-    """The game with both reserves put back, ready to `play`. Raises ValueError for an impossible reserve."""
+    """Return the game with both reserves put back, ready to `play`.
+
+    Raise ValueError if the game is over or a reserve is impossible.
+    """
     if game.outcome:
         raise ValueError("the game is over")
     first, second = reserves
     check_reserve(game, 0, first)
     check_reserve(game, 1, second)
-    # `unseen` stands: all the cards that move are on the table in this round, or open in the next hand.
+    # `unseen` needs no change: all the cards that move are on the table in this round, or open in the next hand.
     return game._replace(decks=(_put_back(game.decks[0], first), _put_back(game.decks[1], second)))
 
 
 def check_reserve(game: Game, seat: Seat, reserve: Reserve) -> None:
+    """Raise ValueError unless this seat may keep this reserve."""
     if not has_choice(game, seat):
         if reserve is not None:
             raise ValueError(f"seat {seat}'s reserve {reserve!r} is impossible: a deck of three has none")
@@ -47,6 +55,7 @@ def check_reserve(game: Game, seat: Seat, reserve: Reserve) -> None:
 
 
 def _put_back(deck: Deck, reserve: Reserve) -> Deck:
+    """Return the deck with its reserve moved down to RESERVE_DEPTH, or to the bottom of a shorter deck."""
     if reserve is None:
         return deck
     others = deck[:reserve] + deck[reserve + 1 :]
@@ -59,7 +68,7 @@ class Side(NamedTuple):
     hand: tuple[int, ...]  # its ranks, in order
     hidden: int
     seen: int
-    seen_strength: int  # their ranks, each counted from the middle: a 2 is -6 and an ace +6
+    seen_strength: int  # the `strength` of the seen cards
 
     @property
     def cards(self) -> int:
@@ -67,27 +76,34 @@ class Side(NamedTuple):
 
 
 class View(NamedTuple):
+    """What everybody knows of a game while both hands are open, from one seat's side."""
+
     mine: Side
     theirs: Side
     rounds_left: int
 
     def swapped(self) -> "View":
+        """Return the other seat's view."""
         return View(self.theirs, self.mine, self.rounds_left)
 
 
 def view_from(game: Game, seat: Seat) -> View:
-    mine, theirs = (_side(game.decks[each], game.unseen[each]) for each in (seat, other(seat)))
+    opponent = other(seat)
+    mine = _side(game.decks[seat], game.unseen[seat])
+    theirs = _side(game.decks[opponent], game.unseen[opponent])
     return View(mine, theirs, game.rounds_left)
 
 
 def strength(ranks: tuple[int, ...]) -> int:
+    """Return the sum of the ranks, each counted from the middle: a 2 is -6 and an ace +6."""
     return sum(ranks) - MIDDLE_RANK * len(ranks)
 
 
 def _side(deck: Deck, unseen: int) -> Side:
-    hand = _ranks(deck[:OPEN_CARDS])
-    seen = _ranks(deck[max(unseen, OPEN_CARDS) :])
-    return Side(hand, len(deck) - len(hand) - len(seen), len(seen), strength(seen))
+    hand_ranks = _ranks(deck[:OPEN_CARDS])
+    seen_ranks = _ranks(deck[max(unseen, OPEN_CARDS) :])
+    hidden = len(deck) - len(hand_ranks) - len(seen_ranks)
+    return Side(hand_ranks, hidden, len(seen_ranks), strength(seen_ranks))
 
 
 def _ranks(cards: Deck) -> tuple[int, ...]:
