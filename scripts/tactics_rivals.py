@@ -24,6 +24,7 @@ from engine.opponents import Prospect, auto_choice, mix_of, pick_from_mix, prosp
 from engine.review import Mark, Position
 from engine.tactics import PLACES, view_from
 
+# The targets: what the General must score against each level, and against any rule of thumb.
 LEAST_SCORES = {Level.RECRUIT: 0.85, Level.CAPTAIN: 0.60}
 LEAST_AGAINST_A_RULE = 0.5
 
@@ -36,12 +37,12 @@ class Option(NamedTuple):
     wars: int  # how many of the other's choices would then give a war
     wins: int  # and how many a win on the totals
     expected: Prospect  # if the other keeps their highest card
-    has_the_top_card: bool
-    leads: bool
+    has_the_top_card: bool  # no card in the other's hand beats this hand's highest
+    leads: bool  # this seat's deck is at least as large
 
 
 def rule(preference: Callable[[Option], tuple[int, ...]]) -> Player:
-    """Keep the card that scores most. Of those that tie, keep the highest."""
+    """Return a player who keeps the card with the greatest preference, and of those that tie the highest."""
 
     def player(game: Game, seat: Seat, seed: str) -> int:
         options = _options(game, seat)
@@ -52,49 +53,61 @@ def rule(preference: Callable[[Option], tuple[int, ...]]) -> Player:
 
 def _options(game: Game, seat: Seat) -> list[Option]:
     view = view_from(game, seat)
-    mine, theirs = view.mine.hand, view.theirs.hand
+    mine = view.mine.hand
+    theirs = view.theirs.hand
     descending = sorted(PLACES, key=lambda place: -mine[place])
-    return [
-        Option(
+    options = []
+    for place, row in enumerate(prospects(view)):
+        their_highest = theirs.index(max(theirs)) if len(row) > 1 else 0
+        option = Option(
             rank=mine[place],
             from_the_top=descending.index(place),
-            wars=sum(each.wars > 0 for each in row),
-            wins=sum(each.margin > 0 and not each.wars for each in row),
-            expected=row[theirs.index(max(theirs))] if len(row) > 1 else row[0],
+            wars=sum(prospect.wars > 0 for prospect in row),
+            wins=sum(prospect.margin > 0 and not prospect.wars for prospect in row),
+            expected=row[their_highest],
             has_the_top_card=max(mine) >= max(theirs),
             leads=view.mine.cards >= view.theirs.cards,
         )
-        for place, row in enumerate(prospects(view))
-    ]
+        options.append(option)
+    return options
+
+
+def seek_war_if(condition: bool, card: Option) -> tuple[int]:
+    """Return a preference for wars if the condition holds, and otherwise against them."""
+    if condition:
+        return (card.wars,)
+    return (-card.wars,)
 
 
 def best_answer_to(level: Level) -> Player:
+    """Return a player who keeps Review's best card against this level."""
     return lambda game, seat, seed: Position(game, seat, level).best
 
 
 def careful(game: Game, seat: Seat, seed: str) -> int:
-    """The mix that nobody can exploit, by the engine's own estimates."""
+    """Choose by the mix that nobody can exploit, going by the engine's own estimates."""
     mine, _ = solve(worths(prospects(view_from(game, seat))))
     return pick_from_mix(mine, game, seat, seed)
 
 
-def reading_the_general(game: Game, seat: Seat, seed: str) -> int:
-    """The best answer to the General's very mix: all that knowing its code could gain in a round."""
+def best_answer_to_the_general(game: Game, seat: Seat, seed: str) -> int:
+    """Choose the best answer to the General's own mix: all that knowing its code could gain in a round."""
     view = view_from(game, seat)
     mix = mix_of(Level.GENERAL, view.swapped())
     expected = [sum(map(mul, mix, row)) for row in worths(prospects(view))]
     return expected.index(max(expected))
 
 
-def taking(mark: Mark, against: Level | None) -> Player:
-    """Keep any card that Review gives this mark, or failing that the next better one."""
+def player_earning(mark: Mark, against: Level | None) -> Player:
+    """Return a player who keeps any card that Review gives this mark, or failing that the next better mark."""
 
     def player(game: Game, seat: Seat, seed: str) -> int:
         position = Position(game, seat, against)
         marks = [position.judge(place).mark for place in PLACES]
         no_worse = list(Mark)[: list(Mark).index(mark) + 1]
-        wanted = [each for each in no_worse if each in marks][-1]
-        return pick_from_mix(tuple([int(each is wanted) for each in marks]), game, seat, seed)
+        wanted = [candidate for candidate in no_worse if candidate in marks][-1]
+        mix = tuple([int(given is wanted) for given in marks])
+        return pick_from_mix(mix, game, seat, seed)
 
     return player
 
@@ -105,8 +118,8 @@ RULES_OF_THUMB: dict[str, Player] = {
     "keep one of the two highest (Auto)": auto_choice,
     "dodge a war": rule(lambda card: (-card.wars,)),
     "seek a war": rule(lambda card: (card.wars,)),
-    "seek a war with the top card, else dodge": rule(lambda card: (card.wars * (1 if card.has_the_top_card else -1),)),
-    "seek a war when ahead, else dodge": rule(lambda card: (card.wars * (1 if card.leads else -1),)),
+    "seek a war with the top card, else dodge": rule(lambda card: seek_war_if(card.has_the_top_card, card)),
+    "seek a war when ahead, else dodge": rule(lambda card: seek_war_if(card.leads, card)),
     "win the totals most often": rule(lambda card: (card.wins,)),
     "win the totals or fight": rule(lambda card: (card.wins + card.wars,)),
     "beat the totals of their lowest three": rule(lambda card: (card.expected.margin > 0 and not card.expected.wars,)),
@@ -116,17 +129,20 @@ RULES_OF_THUMB: dict[str, Player] = {
 CALCULATORS: dict[str, Player] = {
     "best answer to the Recruit": best_answer_to(Level.RECRUIT),
     "careful": careful,
-    "best answer to the General": reading_the_general,
+    "best answer to the General": best_answer_to_the_general,
 }
 
 
 def report(name: str, first: Player, second: Player, games: int, seed: str) -> float:
+    """Play a series, and print and return the first player's score."""
     score = fmean(points for _, points in play_series((first, second), games, seed))
     print(f"{score:6.1%}  {name}", flush=True)
     return score
 
 
 def check_the_general(games: int, seed: str) -> bool:
+    """Print the General's score against each rival, and return whether it meets every target."""
+
     def against(name: str, rival: Player) -> float:
         return report(name, player_of(Level.GENERAL), rival, games, seed)
 
@@ -139,28 +155,39 @@ def check_the_general(games: int, seed: str) -> bool:
 
 
 def check_the_marks(games: int, seed: str) -> bool:
+    """Print the scores of players who always earn one mark, and return whether a better mark always scores more."""
     met = []
     for level in None, Level.CAPTAIN:
         rival = player_of(level) if level else careful
         name = level or "a careful player"
-        scores = [report(f"{mark} against {name}", taking(mark, level), rival, games, seed) for mark in Mark]
+        scores = [report(f"{mark} against {name}", player_earning(mark, level), rival, games, seed) for mark in Mark]
         met.append(scores == sorted(scores, reverse=True))
     for better, worse in (Mark.BEST, Mark.FAIR), (Mark.FAIR, Mark.POOR):
-        met.append(report(f"{better} against {worse}", taking(better, None), taking(worse, None), games, seed) > 0.5)
+        name = f"{better} against {worse}"
+        score = report(name, player_earning(better, None), player_earning(worse, None), games, seed)
+        met.append(score > 0.5)
     return all(met)
 
 
-def tables_topped(decks: Decks, seed: str, tables: int = 20, tappers: int = 20) -> float:
-    """How often par takes or shares first place among random attempts, which are not those that the pick tried."""
+def tables_topped(decks: Decks, seed: str, tables: int = 20, players: int = 20) -> float:
+    """Return how often par takes or shares first place at a table of random attempts.
+
+    The attempts are not those that the pick tried.
+    """
     par = par_of(decks)
-    return fmean(
-        all(random_attempt(decks, f"{seed}:{table}:{tapper}") <= par for tapper in range(tappers))
-        for table in range(tables)
-    )
+    topped = 0
+    for table in range(tables):
+        if all(random_attempt(decks, f"{seed}:{table}:{player}") <= par for player in range(players)):
+            topped += 1
+    return topped / tables
 
 
 def measure_the_daily_pick(days: int, seed: str) -> None:
-    seconds, tried, picked, unpicked = [], 0, [], []
+    """Print what picking a deal costs, and how par fares on the picked deals and on each day's first candidate."""
+    seconds = []
+    tried = 0
+    picked = []
+    unpicked = []
     secrets = [f"{seed}:{number}" for number in range(MOST_CANDIDATES)]
     for salt in map(str, range(days)):
         began = time.process_time()
@@ -188,10 +215,15 @@ def main() -> int:
             parser.error("--daily must be at least 1")
         measure_the_daily_pick(arguments.daily, arguments.seed)
         return 0
-    check = check_the_marks if arguments.review else check_the_general
-    met = check(arguments.games, arguments.seed)
-    print("Every target is met." if met else "A target is missed. With few games, that may be luck.")
-    return 0 if met else 1
+    if arguments.review:
+        met = check_the_marks(arguments.games, arguments.seed)
+    else:
+        met = check_the_general(arguments.games, arguments.seed)
+    if not met:
+        print("A target is missed. With few games, that may be luck.")
+        return 1
+    print("Every target is met.")
+    return 0
 
 
 if __name__ == "__main__":
