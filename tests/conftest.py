@@ -1,3 +1,5 @@
+"""Fixtures and hooks for every test: databases, the stand-in for Discord, the running bot and the command line."""
+
 import asyncio
 import gc
 import json
@@ -34,7 +36,7 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    """`make test` leaves out PostgreSQL, and the folders whose tests run the bot as a process."""
+    """Mark as slow the tests that need PostgreSQL or run the bot as a process, so that `make test` leaves them out."""
     params = item.callspec.params if hasattr(item, "callspec") else {}
     needs_postgres = params.get("address") == "postgres" or "postgres_server" in item.fixturenames
     if needs_postgres or item.path.parent.name in ("hosting", "processes"):
@@ -51,6 +53,7 @@ def pytest_runtest_setup():
 
 @pytest.fixture(autouse=True)
 def no_error_is_logged(request, caplog):
+    """Fail a test that logs an error without the `logs_error` mark, or has the mark and logs none."""
     yield
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     assert bool(errors) == bool(request.node.get_closest_marker("logs_error")), [each.getMessage() for each in errors]
@@ -84,7 +87,7 @@ def postgres_template(postgres_server):
 
 @pytest.fixture
 def address(request, tmp_path):
-    """A new database: SQLite, unless the test asks for `both_databases`.
+    """Return the address of a new database: SQLite, unless a mark such as `both_databases` asks for PostgreSQL.
 
     For `live` it is a copy of a migrated one, since the migrations cost more than most tests.
     """
@@ -104,6 +107,7 @@ def database_url(address):
 
 @pytest.fixture
 async def discord():
+    """Yield a stand-in for Discord, and fail the test if the bot broke one of Discord's rules."""
     async with StandIn() as stand_in:
         yield stand_in
     assert stand_in.violations == []
@@ -111,7 +115,10 @@ async def discord():
 
 @pytest.fixture(scope="session")
 def translate_once():
-    """discord.py asks for every text of a command in each of some thirty languages, twice at every start."""
+    """Return a caching replacement for `Command.get_translated_payload`.
+
+    discord.py asks for every text of a command in each of some thirty languages, twice at every start.
+    """
     translate = Command.get_translated_payload
     known = {}
 
@@ -126,6 +133,7 @@ def translate_once():
 
 @pytest.fixture
 async def live(address, monkeypatch, translate_once):
+    """Yield the real bot, running in this process against a stand-in, on a clock that the test moves."""
     monkeypatch.setattr(Command, "get_translated_payload", translate_once)
     clock = WrongableClock()
     # The test's clock skips every wait, so the rate limits are as good as off.
@@ -146,7 +154,7 @@ async def live(address, monkeypatch, translate_once):
 
 @pytest.fixture
 def rig(monkeypatch):
-    """Deal these decks next, in order, and fair ones after them."""
+    """Return a function that sets the decks of the next deals, in order. Later deals are fair."""
 
     def next_deals(*decks):
         coming = chain(decks, repeat(None))
@@ -157,13 +165,13 @@ def rig(monkeypatch):
 
 @pytest.fixture
 def dead_tokens(monkeypatch):
-    """Every token has expired by the time it is wanted, so the bot's own posts go by channel."""
+    """Make every interaction token expire at once, so that the bot's own posts go by channel."""
     monkeypatch.setattr(posted, "TOKEN_SECONDS", 0)
 
 
 @pytest.fixture
 def cli(tmp_path, monkeypatch, capsys):
-    """Run the command line in an empty folder, with only the settings given."""
+    """Return a function that runs the command line in an empty folder, with only the settings given."""
     monkeypatch.chdir(tmp_path)
 
     async def run(*argv, **env):
@@ -183,12 +191,13 @@ def cli(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def operate(cli, database_url):
+    """Return a function that runs the command line on the test's database."""
     return lambda *argv: cli(*argv, DATABASE_URL=database_url)
 
 
 @pytest.fixture(scope="session", params=RELEASES)
 def release(request, tmp_path_factory):
-    """A folder with a released commit's source."""
+    """Return a folder with a released commit's source. The test runs once for each release."""
     folder = tmp_path_factory.mktemp("release")
     if not unpack(request.param, folder):
         pytest.skip(f"this copy of the project lacks commit {request.param}")

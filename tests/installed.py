@@ -10,7 +10,10 @@ from tests.standin import BotProcess, StandIn
 
 
 async def serves(program):
-    """A German board with its picture needs the migrations, the translations and the font."""
+    """Check that the installed bot shows a German board with its picture.
+
+    That needs the migrations, the translations and the font.
+    """
     async with StandIn() as discord, BotProcess(discord, {"PYTHONPATH": None}, argv=[program, "run"]) as bot:
         guild = discord.guild()
         channel = guild.channel()

@@ -26,7 +26,7 @@ from tests.support.bare_client import refused, view_of
 
 @pytest.fixture
 async def table(request, monkeypatch):
-    """A bare client in this process, which hands each interaction to the test to answer."""
+    """Yield a bare client in this process, which hands each interaction to the test to answer."""
     async with StandIn(**{"speed": 20} | getattr(request, "param", {})) as discord:
         monkeypatch.setattr(dpy.http.Route, "BASE", discord.api_url)
         monkeypatch.setattr(dpy.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(discord.gateway_url))

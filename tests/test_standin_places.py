@@ -22,7 +22,7 @@ WITHOUT_THE_BOT = ["dm", "group", "other server"]
 
 @pytest.fixture
 async def table(monkeypatch):
-    """Ann has installed the app. She, Bob and Cy share a server with the bot."""
+    """Yield a bare client that shares a server with Ann, Bob and Cy. Ann has also installed the app."""
     async with StandIn(speed=10_000, shards=2) as discord:
         monkeypatch.setattr(dpy.http.Route, "BASE", discord.api_url)
         monkeypatch.setattr(dpy.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(discord.gateway_url))
@@ -45,7 +45,7 @@ async def table(monkeypatch):
             return heard
 
         async def offer(member, channel):
-            """A command with a public answer. Returns the bot's side of it, and the message."""
+            """Run a command that gets a public answer, and return the bot's side of it and the message."""
             sent = member.slash(channel, "play")
             heard = await hear(sent)
             await heard.response.send_message("offer", view=view_of("flip"))

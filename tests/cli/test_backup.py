@@ -23,7 +23,7 @@ from tests.support.tactics import labels
 
 @pytest.fixture
 def stored(tmp_path):
-    """The default database, with games in it."""
+    """Put a database with games in it at the default path, and return that path."""
     return Path(shutil.copy(FIXTURES / "formats/0015/casualty-war.db", tmp_path))
 
 

@@ -12,7 +12,7 @@ from bot.cli.demo.simulation import SkippingClock, simulation
 
 
 class Visit:
-    """What the page's script does over HTTP."""
+    """A visitor's browser, which makes the HTTP requests that the page's script would."""
 
     def __init__(self, session, url, page, turn):
         self.session = session
@@ -46,7 +46,10 @@ class Visit:
 
 @asynccontextmanager
 async def visiting():
-    """Not a fixture, since simcord must start and stop in one task."""
+    """Start the demo and its relay for one visit.
+
+    This is no fixture, since simcord must start and stop in one task.
+    """
     turn = asyncio.Lock()
     async with (
         simulation(SkippingClock(0), seed="1", pictures=False) as sim,

@@ -14,7 +14,10 @@ from tests.support.stored import lines_of
 
 @asynccontextmanager
 async def visiting():
-    """Not a fixture, since simcord must start and stop in one task."""
+    """Yield the demo's simulation and its clock.
+
+    This is no fixture, since simcord must start and stop in one task.
+    """
     clock = SkippingClock(A_WEDNESDAY_NOON)
     async with simulation(clock, seed="1", pictures=False, threads=False) as sim:
         yield sim, clock

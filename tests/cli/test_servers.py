@@ -40,7 +40,7 @@ async def is_empty(live):
 
 
 async def fill(live, guild, name):
-    """Something in every table. Returns the board of a game in play."""
+    """Put something of this server's in every table, and return the board of a game in play."""
     first = guild.member(f"{name} One")
     second = guild.member(f"{name} Two")
     news = guild.channel()

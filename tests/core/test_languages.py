@@ -19,7 +19,7 @@ SOURCE = {message.id for message in in_the_source() if message.id}
 
 
 def must_carry_over(text):
-    """Placeholders, commands and the count of bold marks."""
+    """Return what a translation must keep of a text: its placeholders, commands and counts of Markdown marks."""
     blanks = sorted(name for _, name, _, _ in Formatter().parse(text) if name is not None)
     return blanks, sorted(re.findall(r"`/\w+`", text)), text.count("**"), text.count("`"), text.count("](")
 

@@ -25,7 +25,7 @@ ANSWER = "POST", "/callback"
 
 @pytest.fixture
 async def board(live, rig):
-    """Ann has flipped, so Bob's flip or a minute on the clock settles round 1."""
+    """Return a board on which Ann has flipped, so that Bob's flip or a minute on the clock settles round 1."""
     rig(LONG_GAME)
     return await live.press(live.ann, await live.begin(), "Flip")
 

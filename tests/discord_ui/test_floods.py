@@ -14,7 +14,7 @@ MOST = LOOK_UP.most_at_once
 
 @asynccontextmanager
 async def held_up(live, service, method):
-    """Make a service's method wait until the block ends. Yields the calls that have reached it."""
+    """Make a service's method wait until the block ends, and yield the calls that have reached it."""
     real = getattr(service, method)
     release = asyncio.Event()
     calls = []

@@ -9,7 +9,7 @@ from tests.support.boards import round_to_play
 
 @asynccontextmanager
 async def scheduler_running(live, monkeypatch):
-    """Yields a function that lets seconds pass, and returns when the database was used in them."""
+    """Run the scheduler, and yield a function that lets seconds pass and returns when the database was used in them."""
     used_at = []
     asleep = asyncio.Event()
     wake_up = asyncio.Queue()

@@ -19,7 +19,10 @@ ENGLISH = Wording("en-US")
 
 @pytest.fixture
 async def real_threads(live, monkeypatch):
-    """Fifty in five minutes, by the test's clock. That clock skips the bot's pacing, so the other limits stay off."""
+    """Limit new threads to Discord's fifty in five minutes, by the test's clock.
+
+    That clock skips the bot's pacing, so the other limits stay off.
+    """
     live.discord.follow(live.clock)
     monkeypatch.setattr(buckets, "monotonic", live.discord.clock.now)
     rate_limits = live.discord.rate_limits
@@ -34,13 +37,13 @@ async def busy(live):
 
 
 async def challenges(live, count):
-    """Each with whoever may accept it."""
+    """Post challenges between new members, and return each with the member who may accept it."""
     pairs = [(live.guild.member("North"), live.guild.member("South")) for _ in range(count)]
     return [(await live.run(north, "challenge", opponent=south), south) for north, south in pairs]
 
 
 async def accept_together(live, offers):
-    """Returns the refusals, by challenge."""
+    """Accept all the challenges at once, and return the refusals by challenge."""
     clicks = [south.click(offer, "Accept") for offer, south in offers]
     await asyncio.gather(*clicks)
     await live.settle()

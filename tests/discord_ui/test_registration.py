@@ -86,7 +86,7 @@ async def test_the_bot_starts_though_discord_will_not_list_the_commands(live):
 
 @pytest.fixture
 def roaming(monkeypatch):
-    """Every bot that starts from now on has the test's cog too. It passes no gate, since only places matter here."""
+    """Add the test's cog to every bot that starts from here on. It passes no gate, since only places matter here."""
     setup_hook = Bot.setup_hook
 
     async def with_the_cog(bot):

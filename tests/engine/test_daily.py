@@ -15,7 +15,7 @@ SALT = "2027-03-10"
 
 
 def points(decks, keep):
-    """Against the Captain as the bot plays it."""
+    """Return the points that choosing by `keep` scores against the Captain, as the bot plays it."""
     game = Game.start(decks, DAILY_ROUNDS)
     while not game.outcome:
         mine = keep(game) if has_choice(game, 0) else None

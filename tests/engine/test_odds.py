@@ -33,7 +33,7 @@ def positions() -> list[Game]:
 
 @cache
 def forecasts(limit: int | None, deals: int) -> list[tuple[float, float, float]]:
-    """The chance, the share of cards and the final score, for every position in play."""
+    """Return the chance, the share of cards and the final score for every position of some random games."""
     random = Random(f"forecasts {limit}")
     found = []
     for _ in range(deals):

@@ -19,7 +19,7 @@ each_measure = pytest.mark.parametrize("measure", [CHANCE, LEAD], ids=["chance",
 
 
 def played_out(game, reserves):
-    """Seat 0's Consequence, read from the round itself."""
+    """Play the round, and return seat 0's `Consequence` as read from it."""
     after, played = hold(game, reserves).play()
     is_too_short = min(game.cards) < 3 + 6 * len(played.wars)
     fate = None

@@ -12,7 +12,7 @@ FRIDAY = at("2027-03-12T20:00")
 
 
 async def restore_now(live, backup, tmp_path):
-    """Lose the database, and go on from the backup. Returns what the bot then sends to Discord."""
+    """Lose the database, go on from the backup, and return what the bot then sends to Discord."""
     await live.stop()
     live.address = tmp_path / "restored.db"
     async with open_database(live.address, live.clock) as db:

@@ -16,7 +16,7 @@ THIRD_PAGE = {"leaderboard": "Page 3 of", "history": "Page 3 of", "replay": "Rou
 
 @pytest.fixture(params=SECOND_PAGE)
 async def command(request, live, rig):
-    """A look-up for which Ann has three pages or more."""
+    """Give Ann three pages or more of a look-up, and return the name of its command."""
     if request.param == "leaderboard":
         async with live.db.transaction() as tx:
             for user in range(1, 26):

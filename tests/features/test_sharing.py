@@ -21,7 +21,7 @@ async def practice_result(live, player):
 
 @pytest.fixture(params=[*LOOK_UPS, "practice", "daily"])
 async def private(request, live):
-    """A private message of Ann's that has Share, in a channel that is still empty."""
+    """Return a private message of Ann's that has Share, in a channel that is still empty."""
     await live.win(live.ann, live.bob, live.guild.channel())
     if request.param == "practice":
         return await practice_result(live, live.ann)

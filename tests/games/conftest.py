@@ -7,7 +7,7 @@ from tests.support.boards import rest
 
 @pytest.fixture
 async def in_thread(live):
-    """Ann and Bob's board, in a thread, since two others have the channel."""
+    """Return Ann and Bob's board, which is in a thread because two others have the channel."""
     await live.deal(live.cy, live.mod)
     await live.deal()
     await rest(live)

@@ -26,7 +26,7 @@ async def after_one_round_of_tactics(live, **options):
 
 
 async def two_in_a_tournament(live):
-    """Returns the board of their game of Tactics, and the players in its order."""
+    """Start a Tactics tournament of two, and return their board and the players by seat."""
     sign_up = await live.run(live.ann, "tournament", mode="tactics")
     await live.press(live.bob, sign_up, "Join")
     await live.press(live.ann, sign_up, "Start")

@@ -81,7 +81,7 @@ def tactics_matches(players):
 
 @cache
 def match_views(players):
-    """They are the same in every language."""
+    """Return the views of the largest matches. They are cached, being the same in every language."""
     return [match_view(each, BIG) for each in (*matches(players), *tactics_matches(players))]
 
 

@@ -21,7 +21,7 @@ LINK = re.compile(r"\w\.(gg|com)|(steam|https):/")
 
 
 async def everywhere(live, name):
-    """Every text in which a player of this name is shown: messages, a suggestion and a thread's name."""
+    """Return every text that shows a player of this name: messages, a suggestion and a thread's name."""
     live.ann.name = name
     texts = [(await live.run(live.ann, "challenge", live.guild.channel())).text]
     texts.append((await live.win(live.ann, live.bob)).text)

@@ -30,7 +30,7 @@ async def live(live, rig):
 
 
 async def press_unanswered(live, monkeypatch, member, board):
-    """The move is committed, and then nothing more comes of it."""
+    """Press a button so that the move is committed but never answered, as in a crash."""
     reached = asyncio.Event()
 
     async def never_sent(*args, **options):

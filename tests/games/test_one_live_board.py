@@ -204,7 +204,7 @@ async def test_random_play_ends_with_one_live_board(live, monkeypatch, seed):
     await live.deal()
 
     def click(player, label):
-        """Any such button that is still on show, on the live board or not."""
+        """Press any button with this label that is still on show, on the live board or not."""
         message = dice.choice([each for each in live.channel.messages if label in each.buttons])
         return live.press(player, message, label)
 

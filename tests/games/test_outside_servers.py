@@ -29,7 +29,7 @@ TOKENS_DIE = 16 * 60
 
 @pytest.fixture
 async def live(live):
-    """Ann has installed the bot, and Bob has not."""
+    """Return the running bot, which Ann has installed on her account and Bob has not."""
     live.discord.user_install = True
     live.discord.follow(live.clock)
     await live.restart()

@@ -41,7 +41,7 @@ SHORT_NAMES = Person(1, "Al"), Person(2, "Bo")
 
 
 def view_of(match):
-    """In a tournament, at the stage with the longest name."""
+    """Return the match's view. A tournament's match is shown at the stage with the longest name."""
     view = match_view(match)
     link = "https://discord.com/channels/1/1/1"
     heading = partial(board_heading, match=view, field=8, bracket_link=link, gave_title=False)
@@ -49,7 +49,7 @@ def view_of(match):
 
 
 def boards_in_play(words, players):
-    """Each round with the first wait, and each wait after the first round."""
+    """Return the boards of each round with the first wait, and of each wait after the first round."""
     rounds = dict(positions.rounds_in_play(players))
     matches = {("round", name): match for name, match in rounds.items()}
     matches |= {("wait", name): match for name, match in positions.waits(rounds["plain"])}
@@ -59,7 +59,7 @@ def boards_in_play(words, players):
 
 
 def other_boards(words, players):
-    """Each ending with as many achievements as a board names, and a tournament's first board."""
+    """Return each ending with as many achievements as a board names, and a tournament's first board."""
     matches = {}
     for name, match in positions.endings(players):
         matches[name] = positions.with_three_achievements(match) if match.status is Status.FINISHED else match
@@ -81,7 +81,7 @@ def first_of_a_tournament(words, match):
 
 
 def tactics_boards(words, players):
-    """Only the tallest and the shortest of each kind, since every board costs a tenth of a second."""
+    """Return only the tallest and the shortest boards of each kind, since each costs a tenth of a second."""
     deals = dict(positions.tactics_deals(players))
     rounds = dict(positions.tactics_rounds(players))
     waits = dict(positions.waits(rounds["plain"]))
@@ -125,7 +125,10 @@ def of_kind(heights, wanted):
 
 
 def faults(heights, tallest_board):
-    """A round and a wait have lines of their own, so their heights add up, and not every pair need be measured."""
+    """Yield what is wrong with these heights.
+
+    A round and a wait have lines of their own, so their heights add up, and not every pair need be measured.
+    """
     rounds = of_kind(heights, "round")
     waits = of_kind(heights, "wait")
     in_play = {
@@ -146,7 +149,7 @@ def faults(heights, tallest_board):
 
 @pytest.fixture(autouse=True)
 def blank_pictures(monkeypatch):
-    """Only their sizes matter here, and the preview is much quicker with few different ones."""
+    """Replace every picture with a blank of its size, since the preview is much quicker with few different ones."""
 
     @cache
     def blank(size):

@@ -49,7 +49,7 @@ HANDS = gallery.parse("AS 9H 6D 2C"), gallery.parse("KC QD 9S 5H")
 
 
 def play(first, second):
-    """The game after one round, which is its last, and that round."""
+    """Play a game of one round from these decks, and return the finished game and that round."""
     return Game.start((gallery.parse(first), gallery.parse(second)), 1).play()
 
 
@@ -67,7 +67,7 @@ def choice_of(hands=HANDS, decks=(30, 30), known=None, **options):
 
 
 def opened(picture, portraits=no_portraits):
-    """The picture, once it has met the limits that all of them must."""
+    """Draw the picture, check the limits that all pictures must meet, and return the image."""
     png = picture.draw(portraits)
     Image.open(BytesIO(png)).verify()
     image = Image.open(BytesIO(png), formats=["PNG"]).convert("RGB")
@@ -100,7 +100,7 @@ def translate(monkeypatch, change):
 
 @pytest.fixture(autouse=True)
 def nothing_overflows(monkeypatch):
-    """Pillow crops in silence, so every test checks that the ink of each tile lands on its canvas."""
+    """Check in every test that the ink of each tile lands on its canvas, since Pillow crops in silence."""
     put = canvas.Canvas.put
 
     def checked(self, tile, x, y):
@@ -115,7 +115,7 @@ def nothing_overflows(monkeypatch):
 
 @pytest.fixture
 def cards_drawn(monkeypatch):
-    """Draw a picture, and return the cards that it has face up, and the ranks that it has struck out."""
+    """Return a function that draws a picture, and gives the cards that it has face up and the ranks struck out."""
     face = cards.face
     casualty = cards.casualty
 

@@ -110,7 +110,7 @@ async def test_a_practice_game_is_private_until_its_player_shares_it(live, tmp_p
 
 
 async def public_practice(live, monkeypatch):
-    """As the release began them."""
+    """Begin a practice game in public, as an earlier release did, and return its board."""
     new_challenge = lifecycle.new_challenge
 
     async def as_released(*args, **kwargs):

@@ -14,7 +14,7 @@ from tests.support.tactics import play_rounds, rated_win
 
 
 async def resign_after(live, rounds, mode="classic", loser=None):
-    """Returns the last board."""
+    """Play so many rounds, have Bob or `loser` resign, and return the last board."""
     board = await live.deal(mode=mode)
     if mode == "classic":
         await live.flip_rounds(board, (live.ann, live.bob), rounds)

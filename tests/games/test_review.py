@@ -121,7 +121,7 @@ def review_of(choices, seat=0, against=None, in_cards=False):
 
 
 def page_of(game, seat, kept, they_kept, against=None, measure=CHANCE):
-    """The page about this choice, or None if it was best."""
+    """Return the review's page about this choice, or None if the choice was best."""
     seen = Position(game, seat, against, measure)
     verdict = seen.judge(kept)
     if verdict.mark is Mark.BEST:
@@ -147,7 +147,7 @@ def place_of(cards, named):
 
 
 def true_sentences(game, seat, mine, theirs):
-    """All that may be said of a round, found by playing it."""
+    """Play a round, and yield every sentence that may truly be said of it."""
     after, played = hold(game, with_seat((theirs, theirs), seat, mine)).play()
     my_total = played.totals[seat]
     their_total = played.totals[1 - seat]

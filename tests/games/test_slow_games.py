@@ -19,7 +19,7 @@ async def live(live):
 
 
 async def begin(live, **options):
-    """Returns the game's thread."""
+    """Deal a slow game, and return its thread."""
     await live.deal(pace="slow", **options)
     await live.wait(10)
     return live.channel.threads[-1]

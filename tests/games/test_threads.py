@@ -16,7 +16,7 @@ from tests.support.texts import TEXTS
 
 @pytest.fixture
 async def busy(live):
-    """The channel holds a game between two others."""
+    """Fill the channel with a game between Cy and Mod, and return its board."""
     return await live.begin(live.cy, live.mod)
 
 

@@ -52,7 +52,10 @@ async def simulated(address):
 
 
 def on_simcord(test):
-    """A fixture in all but name: simcord must be entered and left by the same task."""
+    """Wrap a test so that it is given a simulation.
+
+    This is no fixture, since simcord must start and stop in one task.
+    """
 
     async def wrapped(address):
         async with simulated(address) as sim:

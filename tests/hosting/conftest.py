@@ -1,3 +1,5 @@
+"""Fixtures that put a pooler or a faulty proxy between the bot and PostgreSQL."""
+
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -23,7 +25,10 @@ async def proxy():
 
 @pytest.fixture
 def address(request, tmp_path, proxy):
-    """A new database: "sqlite", "postgres", or that through a "pooler", a "proxy" or a "proxy and pooler"."""
+    """Return the address of a new database.
+
+    `through` picks "sqlite", "postgres", or PostgreSQL behind a "pooler", a "proxy" or a "proxy and pooler".
+    """
     way = getattr(request, "param", "sqlite")
     if way == "sqlite":
         return tmp_path / "war.db"
@@ -35,7 +40,7 @@ def address(request, tmp_path, proxy):
 
 @pytest.fixture
 async def admin(address, postgres_server):
-    """A direct connection to the test's database."""
+    """Yield a direct connection to the test's database."""
     connection = await asyncpg.connect(f"postgresql://war@127.0.0.1:{postgres_server.port}{urlsplit(address).path}")
     yield connection
     await connection.close()

@@ -32,7 +32,7 @@ class Proxy:
         return address.replace(f":{self.server_port}/", f":{self.port}/")
 
     def break_at(self, text, *, arrives, bot_hears, everything=False):
-        """The next message with this text is its connection's last. The server is never told that it has ended.
+        """Break the connection at the next message that holds this text, without telling the server.
 
         `bot_hears` is "reset" or "nothing". With `everything`, the whole network goes silent too.
         """

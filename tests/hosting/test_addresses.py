@@ -65,7 +65,7 @@ def provider():
 
 @pytest.fixture
 async def filled_in(provider, tmp_path, monkeypatch):
-    """Completes an address of a database that `me` owns, with a schema named `other` too."""
+    """Return a function that completes an address of a database that `me` owns, with a schema named `other` too."""
     monkeypatch.setenv("HOME", str(tmp_path))  # with no certificates of a developer's
     admin = await asyncpg.connect(f"postgresql://war@127.0.0.1:{provider.port}/postgres")
     if not await admin.fetch("SELECT 1 FROM pg_roles WHERE rolname = 'me'"):

@@ -20,7 +20,7 @@ from tests.support.timeouts import shorten_timeouts
 
 @pytest.fixture
 async def half_flipped(live, rig):
-    """Bob's flip will finish the first round."""
+    """Deal a game in which Ann has flipped, so that Bob's flip will finish the first round."""
     rig(LONG_GAME)
     await live.press(live.ann, await live.deal(), "Flip")
 

@@ -31,7 +31,7 @@ def start(*argv, env=(), **options):
 
 @pytest.fixture
 async def stored(cli):
-    """The default database, in the test's working directory."""
+    """Import an export into the default database, in the test's working directory."""
     assert (await cli("import", EXPORT)).status == 0
 
 
@@ -105,7 +105,7 @@ async def test_a_backup_taken_under_load_restores_whole(discord, cli, database_u
                 flips[key] += 1
 
     async def backup():
-        """With the flips that were answered before it began."""
+        """Take a backup, and return its path and the flips that were answered before it began."""
         await asyncio.sleep(0.3)
         answered = dict(flips)
         process = start("backup", env={"DATABASE_URL": database_url})

@@ -103,7 +103,7 @@ async def test_an_export_whose_reader_leaves_stops_quietly(address, database_url
 
 
 def first_line_of_export(database_url, folder):
-    """As `export | head -1` gets it, and what goes to standard error."""
+    """Read an export as `export | head -1` does, and return that line and the standard error."""
     env = {"PYTHONPATH": str(ROOT), "DATABASE_URL": database_url}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "export"], cwd=folder, env=env, text=True, **pipes) as process:

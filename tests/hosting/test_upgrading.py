@@ -22,7 +22,7 @@ RELEASED = FIXTURES / "formats/0008"
 
 @pytest.fixture
 def older(address, discord):
-    """A release's file, with the permissions that it gave it."""
+    """Yield the path of a release's database file, with the permissions that the release gave it."""
     shutil.copyfile(RELEASED / "casualty-war.db", address)
     address.chmod(0o644)
     yield address
@@ -33,7 +33,7 @@ def older(address, discord):
 @pytest.fixture
 def start(discord, database_url):
     async def start_and_stop(**options):
-        """Returns the log."""
+        """Start the bot, stop it, and return its log."""
         async with BotProcess(discord, **{"env": {"DATABASE_URL": database_url, "PICTURES": "off"}} | options) as bot:
             assert await bot.stop() == 0
         return bot.output
@@ -43,7 +43,7 @@ def start(discord, database_url):
 
 @pytest.fixture
 def pull(tmp_path, monkeypatch):
-    """Call it, and the code has a migration that the database lacks."""
+    """Return a function that gives the code a migration that the database lacks."""
 
     def add_a_migration():
         monkeypatch.setattr(schema, "MIGRATIONS", shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations"))

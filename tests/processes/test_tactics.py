@@ -10,7 +10,7 @@ from tests.support.tactics import is_in_play, rows
 
 
 class Table:
-    """It remembers each choice that the bot answered."""
+    """A game of Tactics that remembers each choice that the bot answered."""
 
     def __init__(self, board, players):
         self.board = board

@@ -13,7 +13,10 @@ from tests.support.tactics import choose, is_in_play, match_id
 
 
 class Transcript:
-    """Each step takes a second, so its ids and its deal do not depend on the steps before."""
+    """A record of the messages that each step leaves.
+
+    Each step takes a second, so its ids and its deal do not depend on the steps before.
+    """
 
     def __init__(self, live):
         self.live = live

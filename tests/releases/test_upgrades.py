@@ -22,7 +22,7 @@ async def export(source, database_url):
 
 
 def stored(text):
-    """The lines of an export, without its first and last, and those that a first start makes."""
+    """Return the lines of an export, without its first and last and those that a first start makes."""
     return [line for line in map(json.loads, text.splitlines()[1:-1]) if line["kind"] not in ("key", "season")]
 
 
@@ -68,7 +68,7 @@ async def leave_things_half_done(discord):
 
 
 async def carry_on(left):
-    """Every button pressed here was posted by the release."""
+    """Play on from what the release left, pressing only buttons that it posted."""
     ann = left.ann
     bob = left.bob
     assert "already flipped" in (await ann.click(left.board, "Flip")).message.text
@@ -111,7 +111,10 @@ async def test_what_a_release_left_goes_on(discord, release, database_url, by_ex
 
 
 async def upgrade(discord, database_url):
-    """Today's bot migrates before it logs in. With this token it gets no further, and so answers nobody."""
+    """Have today's bot migrate the database, and return its log.
+
+    It migrates before it logs in. With a wrong token it gets no further, and so answers nobody.
+    """
     with pytest.raises(BotExited) as exited:
         await BotProcess(discord, {"DATABASE_URL": database_url, "DISCORD_TOKEN": "wrong.token.here"}).start()
     assert "Upgrading the database" in exited.value.output
@@ -151,7 +154,7 @@ async def test_the_release_carries_on_from_the_copy(discord, release, address, d
 @on_postgres
 async def test_a_release_that_overlaps_the_migration_damages_nothing(discord, release, database_url):
     async def flip_until_refused(guild):
-        """Returns the channel, and the numbers of flips that what the players were told allows for."""
+        """Flip until refused, and return the channel's id and the counts of flips that the answers allow for."""
         channel = guild.channel()
         players = (guild.member("Ann"), guild.member("Bob"))
         if (await players[1].slash(channel, "challenge", opponent=players[0])).private:

@@ -50,7 +50,7 @@ class Channel:
 
     @property
     def server_owner(self):
-        """What `authorizing_integration_owners` gives for the server install, or None if there is none."""
+        """Return what `authorizing_integration_owners` gives for the server install, or None if there is none."""
         return self.guild.id if self.has_bot else None
 
     @property
@@ -60,13 +60,13 @@ class Channel:
 
     @archived.setter
     def archived(self, value):
-        """Setting it to False, as every post does, counts as activity."""
+        """Archive or reopen the thread. Reopening, as every post does, counts as activity."""
         self._archived = value
         self._last_activity = self.world.clock.now()
 
     @property
     def permissions(self):
-        """The bot's. A thread has none of its own, so this reads and sets its parent's."""
+        """Return the bot's permissions. A thread has none of its own, so this reads and sets its parent's."""
         return effective((self.parent or self)._permissions)
 
     @permissions.setter
@@ -89,11 +89,11 @@ class Channel:
         return effective(held & ~denied.get(None, 0) & ~denied.get(member.id, 0))
 
     def admits(self, member):
-        """Anybody, so that a test need not join its people to each server that it makes."""
+        """Admit anybody, so that a test need not join its people to each server that it makes."""
         return True
 
     def app_permissions(self, member):
-        """Without the bot, the app borrows from the member what bears on a message's content."""
+        """Return the bot's permissions or, where it is no member, those of the member's that bear on content."""
         return self.permissions if self.has_bot else self.permissions_of(member) & BOT_DM_PERMISSIONS
 
     def forces_privacy(self, member):

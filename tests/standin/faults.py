@@ -22,7 +22,7 @@ class Fault:
 
 class Faults(list):
     def take(self, method, path):
-        """Use up what is planned for this request: any delays, and the first failure."""
+        """Use up and return what is planned for this request: any delays, and the first failure."""
         taken = []
         for fault in self:
             if fault.times > 0 and fault.method in (method, "*") and re.search(fault.path_regex, path):

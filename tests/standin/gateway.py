@@ -35,7 +35,7 @@ class Session:
         self.backlog = deque(maxlen=BACKLOG)
 
     def owns(self, guild):
-        """What happens outside servers, where `guild` is None, goes to shard 0."""
+        """Return whether this shard gets the guild's events. Those outside servers, with no guild, go to shard 0."""
         return self.shard == ((guild.id >> 22) % self.shard_count if guild else 0)
 
     def attach(self, socket, outbox):

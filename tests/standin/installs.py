@@ -23,7 +23,7 @@ def enabled_types(world):
 
 
 def owners_of_command(member, channel, name):
-    """Its `authorizing_integration_owners`. Discord offers no command that would have none."""
+    """Return a command's `authorizing_integration_owners`. Raise if Discord would not offer it here."""
     command = next((known for known in channel.world.commands if known["name"] == name), UNREGISTERED)
     contexts = command.get("contexts")
     types = command["integration_types"]
@@ -34,7 +34,10 @@ def owners_of_command(member, channel, name):
 
 
 def owners_of_click(member, message):
-    """A button works on the install that its message came from, whoever presses it."""
+    """Return a click's `authorizing_integration_owners`.
+
+    A button works on the install that its message came from, whoever presses it.
+    """
     earlier = (message.interaction_metadata or {}).get("authorizing_integration_owners", {})
     owners = _owners(message.channel, [int(earlier.get("1", member.id)), member.id])
     if not owners:

@@ -17,7 +17,7 @@ LOCALES = re.compile(
 
 
 def message_faults(payload, filenames=()):
-    """What is wrong with a whole message, given the names of the files that it carries."""
+    """Return what is wrong with a whole message, given the names of the files that it carries."""
     embeds = payload.get("embeds") or []
     rows = payload.get("components") or []
     faults = [
@@ -39,7 +39,7 @@ def message_faults(payload, filenames=()):
 
 
 def file_faults(files):
-    """What is wrong with uploads, given as name -> bytes."""
+    """Return what is wrong with uploads, given as name -> bytes."""
     return [fault for name, data in files.items() for fault in _size(f"file {name}", data, FILE_BYTES, 1)]
 
 
@@ -60,7 +60,7 @@ def thread_faults(thread):
 
 
 def command_faults(commands):
-    """What is wrong with a list of global slash commands, translations included."""
+    """Return what is wrong with a list of global slash commands, translations included."""
     faults = _size("commands", commands, 100) + _repeats("command", [c.get("name") for c in commands])
     for command in commands:
         found = _menu_faults(command) if command.get("type") in MENUS else _option_faults(command, depth=0)
@@ -71,7 +71,7 @@ def command_faults(commands):
 
 
 def place_faults(commands, enabled_types):
-    """What is wrong with where commands say that they work, given the application's integration types."""
+    """Return what is wrong with where commands say that they work, given the application's integration types."""
     return [
         f"/{command.get('name')}: {key} {command[key]} is empty, or not among {allowed}"
         for command in commands
@@ -81,7 +81,7 @@ def place_faults(commands, enabled_types):
 
 
 def embed_texts(embed):
-    """The texts of an embed in reading order, which are also those that count towards the 6000."""
+    """Return the texts of an embed in reading order. They are what counts towards the limit of 6000."""
     texts = [(embed.get("author") or {}).get("name"), embed.get("title"), embed.get("description")]
     for field in embed.get("fields") or []:
         texts += [field.get("name"), field.get("value")]
@@ -148,13 +148,13 @@ def _is_name(name):
 
 
 def _menu_faults(command):
-    """An entry of the Apps menu may have capitals and spaces in its name, and has no description."""
+    """Return what is wrong with an entry of the Apps menu, which may have any name but no description."""
     faults = [fault for name in _translations(command, "name") for fault in _size("name", name, 32, 1)]
     return faults + _size("description", command.get("description"), 0)
 
 
 def _option_faults(thing, depth):
-    """Commands, groups, subcommands and options all follow the same rules."""
+    """Return what is wrong with a command, group, subcommand or option, which all follow the same rules."""
     options = thing.get("options") or []
     faults = [f"bad name {name!r}" for name in _translations(thing, "name") if not _is_name(name)]
     for description in _translations(thing, "description"):
@@ -176,7 +176,7 @@ def _option_faults(thing, depth):
 
 
 def _command_length(thing):
-    """Only the longest translation of each text counts."""
+    """Return a command's length as Discord counts it, by the longest translation of each text."""
     own = sum(max(map(len, _translations(thing, key))) for key in ("name", "description"))
     parts = (thing.get("options") or []) + (thing.get("choices") or [])
     return own + len(str(thing.get("value", ""))) + sum(map(_command_length, parts))

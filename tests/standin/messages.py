@@ -34,7 +34,7 @@ class Message:
 
     @property
     def text(self):
-        """A command that can be clicked reads as one to type."""
+        """Return the content and the embeds' texts as one string. A clickable command reads as one to type."""
         content = self.content
         for command in self.channel.world.commands if "</" in content else ():
             content = re.sub(rf"<(/{command['name']}(?: \w+)?):{command['id']}>", r"`\1`", content)
@@ -43,7 +43,7 @@ class Message:
 
     @property
     def buttons(self):
-        """Label -> custom id of every button that can be pressed, so no links and none disabled."""
+        """Return label -> custom id of every button that can be pressed, so no links and none disabled."""
         return {
             item.get("label") or item["emoji"]["name"]: item["custom_id"]
             for row in self.components
@@ -53,7 +53,7 @@ class Message:
 
     @property
     def is_in_suspense(self):
-        """It has buttons, and all of them are disabled."""
+        """Return whether the message has buttons and all of them are disabled."""
         return bool(self.components) and not self.buttons
 
     def delete(self):
@@ -107,7 +107,7 @@ class Message:
 
 
 def pings(payload, default):
-    """Whom a new message notifies: user ids, and as text any role or crowd, such as "@everyone"."""
+    """Return whom a new message notifies: user ids, and as text any role or crowd, such as "@everyone"."""
     content = payload.get("content") or ""
     allowed = payload.get("allowed_mentions")
     if "@" not in content:

@@ -32,5 +32,5 @@ BOT_DM_PERMISSIONS = int(DM_PERMISSIONS | Permission.USE_EXTERNAL_EMOJIS)
 
 
 def effective(permissions):
-    """Discord reports an administrator as having every permission."""
+    """Return the permissions as Discord reports them: an administrator has every one."""
     return (1 << 53) - 1 if int(permissions) & Permission.ADMINISTRATOR.value else int(permissions)

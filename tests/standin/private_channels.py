@@ -49,7 +49,7 @@ class PrivateChannel(Channel):
 
 
 class BotDM(PrivateChannel):
-    """The bot may post here by channel, though its `app_permissions` do not say so."""
+    """A person's DM with the bot. The bot may post here by channel, though its `app_permissions` do not say so."""
 
     context = IN_BOT_DM
     has_bot = True

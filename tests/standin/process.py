@@ -33,7 +33,7 @@ class BotExited(Exception):
 
 
 class BotProcess:
-    """Entering starts it and leaving kills it. In `env`, None takes a variable out."""
+    """The bot as a process, which entering starts and leaving kills. In `env`, None takes a variable out."""
 
     def __init__(self, discord, env=None, argv=(sys.executable, "-m", "bot", "run"), cwd=None):
         self.discord = discord
@@ -66,11 +66,11 @@ class BotProcess:
 
     @property
     def output(self):
-        """Standard output and error together, of every run so far."""
+        """Return standard output and error together, of every run so far."""
         return self._output.decode(errors="replace")
 
     async def start(self, timeout=60):
-        """Start it unless it runs already, and return once all its shards have identified."""
+        """Start the bot unless it runs already, and return once all its shards have identified."""
         if self._signalled:
             await self.wait()
         if not self.running:
@@ -100,7 +100,7 @@ class BotProcess:
         return await self.wait(timeout)
 
     async def wait(self, timeout=15):
-        """Return the exit code once it has ended."""
+        """Wait for the process to end, and return its exit code."""
         try:
             return await asyncio.wait_for(asyncio.shield(self._exited), timeout)
         except TimeoutError:

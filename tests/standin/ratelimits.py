@@ -80,7 +80,10 @@ class RateLimits:
             raise RateLimited(wait, blame=f"broke the rate limit of {limit.bucket}" if knew else None)
 
     def spend_old_edit(self, channel_id, allowed):
-        """No header announces this limit. With none allowed it lasts an hour, for tests of the worst."""
+        """Count an edit of an old message, or raise `RateLimited`.
+
+        No header announces this limit. With none allowed it lasts an hour, for tests of the worst.
+        """
         window, wait = self._count(("old edits", channel_id), OLD_EDITS_SECONDS)
         if window.used > allowed:
             raise RateLimited(wait if allowed else 3600, code=30046)
@@ -97,6 +100,6 @@ class RateLimits:
         return window, math.ceil((window.closes - now) * 1000) / 1000
 
     def _forget_closed(self, now):
-        """Now and then, since every token has a window."""
+        """Drop the closed windows now and then, since every token has one."""
         if len(self._windows) % 1000 == 0:
             self._windows = {key: window for key, window in self._windows.items() if window.closes > now}

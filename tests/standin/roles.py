@@ -30,7 +30,7 @@ class Role:
 
 
 class Roles:
-    """The bot's own role is at position 5, and has Manage Roles."""
+    """A guild's roles. The bot's own is at position 5, and has Manage Roles."""
 
     def __init__(self, guild):
         self.guild = guild
@@ -49,13 +49,13 @@ class Roles:
         return role
 
     def leave(self, member):
-        """Their roles go for good. Take them out of `departed` to bring them back."""
+        """Make a member leave and lose their roles for good. Take them out of `departed` to bring them back."""
         self.departed.add(member.id)
         for role in self.by_id.values():
             role.holders.discard(member.id)
 
     def slash(self, member, channel, command, /, **options):
-        """Like `Member.slash`, but an option may be a role."""
+        """Run a command as `Member.slash` does, except that an option may be a role."""
         roles = {name: value for name, value in options.items() if isinstance(value, Role)}
         data = _command_data(channel, command, {name: options[name] for name in options.keys() - roles.keys()})
         data["options"] += [{"name": name, "type": ROLE_OPTION, "value": str(role.id)} for name, role in roles.items()]
@@ -63,7 +63,7 @@ class Roles:
         return Interaction(COMMAND, member, channel, data)
 
     def deny(self, channel, permission):
-        """With an overwrite for everybody."""
+        """Deny a permission in a channel, by an overwrite for everybody."""
         overwrite = {"id": str(self.guild.id), "type": 0, "allow": "0", "deny": str(int(permission))}
         plain = channel.to_json
         channel.to_json = lambda: plain() | {"permission_overwrites": [overwrite]}

@@ -164,7 +164,7 @@ def log_in(discord, request):
 
 @route("GET", "(?:/oauth2)?/applications/@me")
 def get_application(discord, request):
-    """A test changes fields of it by setting `discord.application_settings`."""
+    """Return the application object. A test changes its fields by setting `discord.application_settings`."""
     return {
         "id": str(discord.bot.id), "name": discord.bot.name, "description": "", "icon": None, "flags": 0,
         "bot_public": True, "bot_require_code_grant": False, "verify_key": "0" * 64, "team": None,
@@ -211,7 +211,7 @@ def _has_entry_point(commands):
 
 @cache
 def _command_faults(as_json):
-    """Nearly every test registers the same commands."""
+    """Return what is wrong with these commands. It is cached, since nearly every test registers the same ones."""
     return limits.command_faults(json.loads(as_json))
 
 

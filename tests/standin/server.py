@@ -16,7 +16,10 @@ from .world import World
 
 
 class StandIn(World):
-    """`speed` shortens the rate limits' windows. `remember=False` keeps memory flat over a long run."""
+    """A stand-in for Discord on a loopback socket.
+
+    `speed` shortens the rate limits' windows. `remember=False` keeps memory flat over a long run.
+    """
 
     def __init__(self, speed=1.0, shards=1, remember=True, time_of_ids=time.time):
         super().__init__(shards, remember, time_of_ids)
@@ -45,7 +48,7 @@ class StandIn(World):
         await self.cleanup.aclose()
 
     def urls(self, client=""):
-        """The API's and the gateway's. A client's name in the path tells processes apart."""
+        """Return the API's URL and the gateway's. A client's name in the path tells processes apart."""
         base = f"127.0.0.1:{self.port}/{client}".rstrip("/")
         return f"http://{base}{http.API}", f"ws://{base}/gateway"
 

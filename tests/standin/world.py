@@ -52,11 +52,11 @@ class World:
         self.clock.skip(seconds)
 
     def follow(self, clock):
-        """From now on, whatever the bot's skipping clock skips passes here too."""
+        """Let whatever time the bot's skipping clock skips pass here too."""
         self.clock.follow(clock)
 
     def person(self, name, locale="en-US"):
-        """Somebody who shares no server with the bot."""
+        """Return a new person who shares no server with the bot."""
         return Member(self, name, locale=locale)
 
     def dm_with_bot(self, person):
@@ -69,7 +69,7 @@ class World:
         return PrivateChannel(self, GROUP, list(people))
 
     def _dm(self, ids, make):
-        """The same people always get the same DM."""
+        """Return the DM of these people, calling `make` the first time."""
         key = frozenset(ids)
         if key not in self._dms:
             self._dms[key] = make()
@@ -95,12 +95,12 @@ class Guild:
         self.upload_limit = limits.FILE_BYTES  # what interactions tell the bot
 
     def channel(self, permissions=BOT_PERMISSIONS, type=0, name="cards"):
-        """A channel in which the bot has `permissions`. A thread type gets a parent of its own."""
+        """Return a new channel in which the bot has `permissions`. A thread type gets a parent of its own."""
         parent = self.channel(permissions) if type in THREAD_TYPES else None
         return Channel(self, name, type, permissions, parent)
 
     def member(self, name, permissions=0, locale="en-US", *, bot=False, id=None):
-        """Pass the `id` of a member of another guild for one person who is in both."""
+        """Return a new member. Pass the `id` of a member of another guild for one person who is in both."""
         member = Member(self.world, name, permissions, locale, bot=bot, id=id)
         self.member_ids.add(member.id)
         return member
@@ -125,7 +125,7 @@ class Member:
         return f"<Member {self.name!r} {self.id}>"
 
     def set_avatar(self, content, *, on_server=None):
-        """Give them a picture, everywhere or on one server. Returns its path on the CDN."""
+        """Give this person a picture, everywhere or on one server, and return its path on the CDN."""
         key = md5(content).hexdigest()
         if on_server:
             self.server_avatar = key

@@ -6,7 +6,7 @@ from tests.support.stored import open_as_it_is
 
 
 async def all_rows(address):
-    """Of every table that the database itself lists, so that a new one cannot be overlooked."""
+    """Return the rows of every table that the database itself lists, so that a new one cannot be overlooked."""
     if isinstance(address, Path):
         catalogue = "SELECT name FROM sqlite_master WHERE type = 'table'"
     else:

@@ -17,7 +17,7 @@ async def import_(live, db, lines):
 
 
 async def assert_refused(live, copy, kind, change, without=None):
-    """The export is taken as it is, so the change is the only cause."""
+    """Assert that the export is refused with this change to its lines of one kind, and taken without it."""
     lines = await live.export()
     edited = [
         {key: value for key, value in (line | change).items() if key != without} if line["kind"] == kind else line

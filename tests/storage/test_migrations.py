@@ -27,7 +27,7 @@ ALTER TABLE new_guilds RENAME TO guilds;
 
 @pytest.fixture
 async def rebuild(address, tmp_path, monkeypatch):
-    """Call it to migrate to a later format. It returns the servers that are stored then."""
+    """Return a function that migrates to a later format, and gives the servers that are stored then."""
     async with open_database(address) as db, db.backend.writer() as writer:
         await writer.fetch("INSERT INTO guilds (guild_id, settings) VALUES (1, '{}')")
     monkeypatch.setattr(schema, "MIGRATIONS", shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations"))

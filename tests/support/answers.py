@@ -1,3 +1,5 @@
+"""A helper that waits for an interaction's public answer."""
+
 from contextlib import suppress
 
 from tests.standin import until

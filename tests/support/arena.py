@@ -1,10 +1,10 @@
-"""An arena of ten minutes that Ann opens."""
+"""Helpers that play an arena of ten minutes, which Ann opens."""
 
 TIME_IS_UP = 10 * 60
 
 
 async def start(live, *others, **options):
-    """Ann opens it. The first games are dealt."""
+    """Open an arena as Ann, have the others join, deal the first games, and return its table."""
     await live.run(live.mod, "settings", pictures=False)
     table = await live.run(live.ann, "tournament", format="arena", minutes=10, **options)
     for member in others:
@@ -16,18 +16,19 @@ async def start(live, *others, **options):
 
 
 def boards(live):
-    """Those in play, by each player's id."""
+    """Return the boards in play, by each player's id."""
     shown = (each for place in (live.channel, *live.channel.threads) for each in place.messages)
     return {user_id: board for board in shown if "Auto" in board.buttons for user_id in board.pings}
 
 
 def pairs(live, *members):
+    """Return who is playing whom, as a set of strings such as "Ann+Bob"."""
     names = {each.id: each.name for each in members}
     return {"+".join(sorted(names[user_id] for user_id in board.pings)) for board in boards(live).values()}
 
 
 async def beat(live, winner, loser):
-    """Returns the last board."""
+    """Have `loser` resign to `winner` after two rounds, and return the last board."""
     board = boards(live)[winner.id]
     await live.flip_rounds(board, (winner, loser), 2)
     last = await live.run(loser, "resign", board.channel)
@@ -36,12 +37,13 @@ async def beat(live, winner, loser):
 
 
 async def seconds(live, count):
+    """Let `count` seconds pass, five at a time."""
     for _ in range(count // 5):
         await live.wait(5)
 
 
 async def wait_in_vain(live, player):
-    """This player comes to their game, and whoever is dealt against them does not. Returns its board."""
+    """Have this player come to their game while the opponent stays away, and return its board."""
     board = boards(live)[player.id]
     await live.press(player, board, "Flip")
     for pause in (60, 120, 5):

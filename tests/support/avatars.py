@@ -16,7 +16,7 @@ def plain_picture(colour, size=(128, 128)):
 
 
 def photograph(seed):
-    """Smooth patches of every colour, with grain: as hard to quantise and to compress as a photograph."""
+    """Return a PNG of smooth, grainy patches of every colour, as hard to quantise and compress as a photograph."""
     chance = random.Random(seed)
     patches = Image.frombytes("RGB", (8, 8), chance.randbytes(3 * 8 * 8)).resize((128, 128), Image.Resampling.BICUBIC)
     grain = Image.frombytes("RGB", (128, 128), chance.randbytes(3 * 128 * 128))

@@ -5,6 +5,7 @@ import pytest
 
 
 async def refused(call):
+    """Await a call that Discord must refuse, and return the error's code."""
     with pytest.raises(dpy.HTTPException) as caught:
         await call
     return caught.value.code

@@ -1,3 +1,5 @@
+"""Helpers that read boards, and wait for the bot to tidy them."""
+
 import re
 
 from bot.discord_ui.live import store as live_store
@@ -5,7 +7,7 @@ from bot.games.service.lifecycle import ARCHIVE_SECONDS
 
 
 async def rest(live):
-    """Long enough for tidying that has to wait for the channel's rate limit, and too short for any player's clock."""
+    """Wait long enough for tidying that the channel's rate limit holds up, but too briefly for any player's clock."""
     for _ in range(4):
         await live.wait(3)
 
@@ -16,7 +18,7 @@ async def until_archived(live):
 
 
 def round_to_play(board):
-    """The round for which its buttons are. None if it has no move to offer."""
+    """Return the round that the board's buttons are for, or None if it offers no move."""
     found = re.search(r"cw:(?:flip|flip_row|hold):\d+:(\d+)", " ".join(board.buttons.values()))
     return found and int(found[1])
 
@@ -30,7 +32,7 @@ def with_buttons(channel):
 
 
 async def crash_after_the_answer(live, monkeypatch, act):
-    """The answer reaches Discord, and the bot stops before it has noted that."""
+    """Await `act`, and restart the bot as if it had crashed between answering and noting the answer."""
 
     async def never_noted(*args, **options):
         pass

@@ -7,7 +7,7 @@ from tests.support.tactics import match_id
 
 
 async def sign_up(live, players):
-    """Ann opens it. Returns its message and everybody in it."""
+    """Open a knockout of Ann and new members, and return its message and the entrants by id."""
     others = [live.guild.member(f"Player {number}") for number in range(1, players)]
     message = await live.run(live.ann, "tournament")
     await asyncio.gather(*(each.click(message, "Join") for each in others))
@@ -16,6 +16,7 @@ async def sign_up(live, players):
 
 
 async def start(live, players):
+    """Open and start a knockout, and return its message and the entrants by id."""
     message, entrants = await sign_up(live, players)
     await live.press(live.ann, message, "Start")
     await live.wait(0)
@@ -23,7 +24,7 @@ async def start(live, players):
 
 
 async def come(live, entrants):
-    """Whoever has a game that waits for their first move presses Auto."""
+    """Press Auto for both players of every game that waits for its first move."""
     for game in await live.export("game"):
         boards = game["status"] == "playing" and live.discord.channels.get(int(game["channel_id"]))
         if boards and not game["took_part"] and (board := boards.by_id.get(int(game["message_id"]))):
@@ -39,6 +40,7 @@ async def resign_a_played_game(live, entrants, loser, thread):
 
 
 async def run_to_the_end(live, entrants, each_step=None):
+    """Play the only tournament on Auto until its result is announced, and return its exported line."""
     for _ in range(600):
         [tournament] = await live.export("tournament")
         if tournament["announced"]:

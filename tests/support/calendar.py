@@ -1,4 +1,4 @@
-"""Going to a date, with one bot, one that keeps being restarted, or two on one database."""
+"""Helpers that go to a date with one bot, one that keeps being restarted, or two on one database."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -12,7 +12,7 @@ WAYS = ["one bot", "restarted", "two bots"]
 
 
 def at(text):
-    """From ISO 8601, in UTC unless it gives an offset."""
+    """Return the timestamp of an ISO 8601 time, which is in UTC unless it gives an offset."""
     moment = datetime.fromisoformat(text)
     return int((moment if moment.tzinfo else datetime.fromisoformat(f"{text}Z")).timestamp())
 
@@ -34,7 +34,10 @@ async def second_bot(live):
 
 
 async def go_to(live, moment, way="one bot"):
-    """Discord has forgotten every nonce by then, so only the database can stop a second post."""
+    """Move the clock to `moment`, and run what is due in one of the `WAYS`.
+
+    Discord has forgotten every nonce by then, so only the database can stop a second post.
+    """
     await live.settle()
     live.discord.nonces.clear()
     if way == "restarted":
@@ -56,7 +59,7 @@ async def be_down_until(live, moment):
 
 
 async def move_by_export(live, address):
-    """Returns the lines, having checked that the new database gives the same."""
+    """Move the bot to a new database by export and import, check that nothing changed, and return the lines."""
     lines = await live.export()
     await live.stop()
     async with open_database(address, live.clock) as db:

@@ -27,7 +27,7 @@ async def nothing_owed(outages):
 
 
 class Audit:
-    """It gathers what is broken and goes on, so that a long run still gives its figures."""
+    """The checks at the end of a soak. They gather what is broken and go on, so a long run still gives its figures."""
 
     def __init__(self):
         self.figures = defaultdict(Counter)
@@ -82,7 +82,7 @@ class Audit:
         figures["empty threads"] += sum(not thread.messages for thread in threads)
 
     def _arena(self, arena, progress, matches):
-        """The points are worked out here from the games' own replays, and held against the table on show."""
+        """Work out an arena's points from its games' replays, and check them against the table on show."""
         self._require({each.match_id for each in progress.games} == set(arena.games), f"{arena} has a game unseen")
         games = sorted((matches[key] for key in arena.games), key=lambda each: each.origin.pairing)
         rows = []
@@ -147,7 +147,10 @@ def _decided(matches):
 
 
 def _excuse(game, stray):
-    """The cases of docs/reliability.md, but for a dead token: a soak's bot is never down for 14 minutes."""
+    """Return which case of docs/reliability.md allows this stray board, or None.
+
+    A dead token is not among them, since a soak's bot is never down for 14 minutes.
+    """
     if stray.interaction_metadata:
         return "deferred" if stray.interaction_metadata["id"] in game.deferred else None
     own_posts = [each for each in game.messages.values() if each.id > stray.id and not each.interaction_metadata]

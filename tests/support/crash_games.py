@@ -32,7 +32,10 @@ async def pressed(outages, kind, guild, mode):
 
 
 async def in_a_thread(outages, kind, guild, mode):
-    """An offer that is accepted before the bot has noted its message gets no thread, so these players wait for that."""
+    """Play a game in a thread.
+
+    A challenge that is accepted before the bot has noted its message gets no thread, so these players wait for that.
+    """
     game = await _challenge(outages, kind, guild, mode)
     while True:
         await asyncio.sleep(1 / outages.speed)
@@ -55,7 +58,7 @@ async def daily(outages, kind, guild):
 
 
 async def press_to_the_end(game):
-    """As people do: press what the newest board shows, and press again if nothing comes of it."""
+    """Play a game as people do: press what the newest board shows, and again if nothing comes of it."""
     dice = random.Random(game.id)
     while True:
         # A bot that lives for a second may be killed in every try at a board. The limit begins at the last kill.
@@ -110,7 +113,7 @@ async def _challenge(outages, kind, guild, mode):
 
 
 async def _press_in_vain(game, board, seat, button):
-    """For a turn that is taken, so it must change nothing."""
+    """Press a button of a turn that is already taken, which must change nothing."""
     await game.outages.up()
     game.figures["pressed again"] += 1
     await game.ask(game.players[seat].click(board, custom_id=button["custom_id"]))

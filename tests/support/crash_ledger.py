@@ -23,7 +23,10 @@ class Move(NamedTuple):
 
 
 class Ledger:
-    """`players` are the people, by seat. `began` is the command that made the game, unless a tournament did."""
+    """The record of what one game's players did and were told.
+
+    `players` are the people, by seat. `began` is the command that made the game, unless a tournament did.
+    """
 
     def __init__(self, outages, kind, match_id, channel, players, began=None):
         self.outages = outages
@@ -55,14 +58,14 @@ class Ledger:
         return [seat for seat in range(len(self.players)) if (number, seat) not in self.moves]
 
     def boards(self):
-        """Every message on show with a button of this game, oldest first."""
+        """Return every message on show with a button of this game, oldest first."""
         for place in (self.channel, *self.channel.threads):
             self.messages |= place.by_id
         shown = [each for _, each in sorted(self.messages.items()) if not each.deleted]
         return [each for each in shown if str(self.id) in game_ids(each)]
 
     async def ask(self, interaction, *, public=False):
-        """For what is no move. False if a kill came first."""
+        """Await an interaction and note its messages, counting no move. Return False if a kill came first."""
         answered = await self.outages.answer(interaction, public=public)
         if interaction.deferred:
             self.deferred.add(str(interaction.id))
@@ -71,7 +74,7 @@ class Ledger:
         return answered
 
     async def move(self, turn, kept, interaction):
-        """True if it counted, and a kill took its answer."""
+        """Await a move and note it. Return True if it counted although a kill took its answer."""
         self._under_way = Move(turn, kept, interaction, time.time())
         if await self.ask(interaction, public=len(self.players) == 2):
             self._count()
@@ -80,7 +83,10 @@ class Ledger:
         return turn in self.moves and not interaction.answered
 
     async def check(self, tx):
-        """Only the one move that was under way and unanswered may have gone either way. Returns the stored game."""
+        """Check the stored game against this ledger, and return it.
+
+        Only the one move that was under way and unanswered may have gone either way.
+        """
         match = await matches.by_id(tx, self.id)
         if not match:
             may_be_lost = self._began and not self._began.answered
@@ -113,7 +119,10 @@ class Ledger:
         self._times.append(move.sent_at)
 
     def _clock_ran_out(self, match):
-        """A tournament's minute cannot be made longer, and kills can keep a board from its players for that long."""
+        """Return whether a tournament's clock may have moved for a player.
+
+        Its minute cannot be made longer, and kills can keep a board from its players for that long.
+        """
         if not match.origin.is_in_tournament:
             return False
         speed = self.outages.speed

@@ -10,7 +10,10 @@ STALLED_SECONDS = 300
 
 
 class Outages:
-    """A player sends only straight after `up`, with no wait between, so nothing is sent to a dead bot."""
+    """The kills and restarts of a soak's bot.
+
+    A player sends only straight after `up`, with no wait between, so nothing is sent to a dead bot.
+    """
 
     def __init__(self, bot, address, speed):
         self.bot = bot
@@ -36,10 +39,10 @@ class Outages:
         self.seconds_checking += time.monotonic() - began
 
     async def read(self, look):
-        """What `look(db)` gives.
+        """Open the database, and return what `look(db)` gives.
 
-        SQLite recovers from a crash only when nobody else has the file open. Until then a reader misses a commit
-        that was cut off while it synced, and which the next start will find. So readers take turns, and none stays.
+        SQLite recovers from a crash only when nobody else has the file open. Until then a reader misses a commit that
+        was cut off while it synced, and which the next start will find. So readers take turns, and none stays.
         """
 
         async def opened():
@@ -62,7 +65,10 @@ class Outages:
             await self._up.wait()
 
     async def answer(self, interaction, *, public=False):
-        """False if a kill came first. By then the bot is back, and all that is watched has been checked."""
+        """Await an interaction's answer, and return False if a kill came first.
+
+        By then the bot is back, and all that is watched has been checked.
+        """
         killed = self._killed
         waiting = asyncio.ensure_future(public_answer(interaction) if public else interaction.wait())
         try:

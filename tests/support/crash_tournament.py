@@ -52,7 +52,7 @@ class Tournament:
         return list(self.games.values())
 
     async def check(self, tx):
-        """The sign-up. Only the one step that was under way and unanswered may have gone either way."""
+        """Check the stored sign-up. Only the one step that was under way and unanswered may have gone either way."""
         stored = await store.by_id(tx, self.id) if self.id else None
         steps = len(stored.entrants) + (stored.phase is not Phase.OPEN) if stored else 0
         least = self._steps + bool(self._under_way and self._under_way.answered)
@@ -92,7 +92,7 @@ class Tournament:
 
 
 class Arena(Tournament):
-    """After the last kill everybody leaves, so that a soak need not wait until its time is up."""
+    """An arena that everybody leaves after the last kill, so that a soak need not wait until its time is up."""
 
     options = (("format", "arena"), ("minutes", 10))
     title = "🏆 Arena"

@@ -24,9 +24,10 @@ class Report(NamedTuple):
 
 
 async def kill_under_load(bot, address, kills, tables, entrants, arena, progress=lambda kills: None):
-    """`tables` play game after game, and beside a knockout of `entrants` in each mode and an arena of `arena`.
+    """Kill the bot `kills` times while people play, and return a report.
 
-    A move that is lost or doubled raises at once. What only the end can show is in the report.
+    `tables` play game after game, beside a knockout of `entrants` in each mode and an arena of `arena`. A move that is
+    lost or doubled raises at once. What only the end can show is in the report.
     """
     outages = Outages(bot, address, float(bot.env.get("SPEED", 1)))
     dice = random.Random(kills)
@@ -98,7 +99,7 @@ async def _naming_what_stalls(outages):
 
 
 async def _server(discord, threads):
-    """Its turns last a day, so that every move is a player's."""
+    """Return a new server whose turns last a day, so that every move is a player's."""
     guild = discord.guild()
     admin = guild.member("Admin", Permission.MANAGE_GUILD)
     await admin.slash(guild.channel(), "settings", threads=threads, turn_seconds=LONGEST_TURN)

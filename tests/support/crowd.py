@@ -23,7 +23,7 @@ async def crowd_through_a_kill(address, database_url, speed, pictures):
         offers = [each.message for each in asked]
 
         async def play(offer, players):
-            """As people do: press what is on show, and press again if nothing comes of it."""
+            """Play a game as people do: press what is on show, and again if nothing comes of it."""
             while "Rematch" not in (board := _newest_board(discord, offer)).buttons:
                 label = "Accept" if "Accept" in board.buttons else "Flip"
                 for player in players[1:] if label == "Accept" else players:

@@ -12,5 +12,8 @@ def fast_bot(discord, env, speed, since=None, cwd=None):
 
 
 def stand_in_for(speed):
-    """On a fast clock a moment's stall would look like a burst, so only real time is held to the exact limits."""
+    """Return a stand-in whose rate limits suit a bot at this speed.
+
+    On a fast clock a moment's stall would look like a burst, so only real time is held to the exact limits.
+    """
     return StandIn(speed=1 if speed == 1 else 4 * speed)

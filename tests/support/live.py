@@ -27,13 +27,18 @@ A_WEDNESDAY_NOON = datetime(2027, 3, 10, 12, tzinfo=UTC).timestamp()
 
 
 class WrongableClock(SkippingClock):
+    """A clock that skips every wait, and whose system time a test can set wrong."""
+
     _error = 0
 
     def __init__(self):
         super().__init__(A_WEDNESDAY_NOON)
 
     def time_of_ids(self):
-        """An id salts a deal, so ids that follow this clock seed every deal. They lie ahead, so none looks old."""
+        """Return the time from which the stand-in makes ids. It lies ahead, so that no id looks old.
+
+        An id salts a deal, so ids that follow this clock seed every deal.
+        """
         return self.time + 30 * 365 * 86_400
 
     def jump(self, seconds):
@@ -45,6 +50,8 @@ class WrongableClock(SkippingClock):
 
 
 class Live:
+    """A running bot, with a server, a channel and four members: `ann`, `bob`, `cy` and `mod`."""
+
     def __init__(self, discord, address, clock=None):
         self.discord = discord
         self.address = address
@@ -81,6 +88,7 @@ class Live:
         await self.start(**options)
 
     async def settle(self):
+        """Wait until the bot has finished every interaction under way."""
         while self.bot.gate.under_way:
             await asyncio.wait(self.bot.gate.under_way)
 
@@ -94,9 +102,11 @@ class Live:
         await self.bot.scheduler.catch_up()
 
     async def run(self, member, command, channel=None, **options):
+        """Run a slash command as `member`, and return the message that answers it."""
         return await self.answer(member.slash(channel or self.channel, command, **options))
 
     async def press(self, member, message, label=None, **options):
+        """Press a button as `member`, and return the message that answers it."""
         return await self.answer(member.click(message, label, **options))
 
     async def confirm(self, member, command, channel=None, **options):
@@ -105,7 +115,7 @@ class Live:
         return await self.press(member, answer, "Confirm") if "Confirm" in answer.buttons else answer
 
     async def end(self, channel=None):
-        """A moderator calls off what is on in the channel, and the scheduler shows that."""
+        """Have a moderator call off what is on in the channel, let the scheduler show that, and return the answer."""
         answer = await self.confirm(self.mod, "end", channel)
         await self.wait(0)
         return answer
@@ -132,7 +142,7 @@ class Live:
         return message
 
     async def deal(self, first=None, second=None, channel=None, **options):
-        """Challenge and accept. Returns the board."""
+        """Have Ann or `first` challenge Bob or `second`, accept, and return the board."""
         first = first or self.ann
         second = second or self.bob
         return await self.press(
@@ -140,19 +150,19 @@ class Live:
         )
 
     async def begin(self, first=None, second=None, channel=None, **options):
-        """Deal a game to which both have come, so that the clock will move for them. Returns the board."""
+        """Deal a game to which both players have come, so that the clock will move for them, and return the board."""
         board = await self.deal(first, second, channel, **options)
         return await self.come_to(board, first or self.ann, second or self.bob)
 
     async def come_to(self, board, *players):
-        """Each makes a first move that plays no card, by turning Auto on and off."""
+        """Have each player make a first move that plays no card, by turning Auto on and off."""
         for player in players:
             for _ in range(2):
                 await self.press(player, board, "Auto")
         return board
 
     async def play(self, first=None, second=None, channel=None, **options):
-        """A whole game by buttons. Returns the last board."""
+        """Play a whole game by buttons, and return the last board."""
         board = await self.deal(first, second, channel, **options)
         while "Flip" in board.buttons:
             for player in (first or self.ann, second or self.bob):
@@ -160,7 +170,7 @@ class Live:
         return board
 
     async def win(self, winner, loser, channel=None):
-        """The quickest result that counts for both."""
+        """Have `loser` resign after two rounds, the quickest result that counts for both, and return the last board."""
         board = await self.deal(winner, loser, channel)
         await self.flip_rounds(board, (winner, loser), 2)
         return await self.run(loser, "resign", channel)
@@ -170,7 +180,7 @@ class Live:
             await self.press(player, board, "Flip")
 
     async def abandon(self, first=None, second=None, channel=None, **options):
-        """Both flip once and leave, so the bot plays it out. Returns the last board."""
+        """Have both players flip once and leave, so that the bot plays the game out, and return the last board."""
         board = await self.deal(first, second, channel, **options)
         await self.flip_rounds(board, (first or self.ann, second or self.bob), 1)
         await self.wait(600)
@@ -180,7 +190,7 @@ class Live:
         await privacy.erase(self.db, user_id)
 
     async def extra_offer(self, channel=None):
-        """From Ann to Bob, beside any that they have open, as the first release allowed. Returns its message."""
+        """Store one more challenge from Ann to Bob, as the first release allowed, and return its message."""
         message = await self.run(self.ann, "leaderboard", channel)
         players = Person(self.ann.id, "Ann"), Person(self.bob.id, "Bob")
         place = Place(self.guild.id, message.channel.id, "en-US", Settings())
@@ -195,14 +205,14 @@ class Live:
         return [line async for line in lines_of(self.db) if kind in (None, line["kind"])]
 
     async def game(self):
-        """The only one stored."""
+        """Return the exported line of the only stored game."""
         [game] = await self.export("game")
         return game
 
     def boards(self):
-        """The channel's messages, without the short notices."""
+        """Return the channel's messages, without the short notices."""
         return [message for message in self.channel.messages if message.embeds]
 
     def own_requests(self):
-        """What the bot sent by channel, as against answers to interactions and edits by their tokens."""
+        """Return what the bot sent by channel, as against answers to interactions and edits by their tokens."""
         return [each for each in self.discord.requests if each.path.startswith("/channels")]

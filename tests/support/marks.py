@@ -8,4 +8,5 @@ on_postgres = pytest.mark.parametrize("address", ["postgres"], indirect=True)
 
 
 def through(*ways):
+    """Return a mark that runs a test once for each way of reaching the database. See hosting/conftest.py."""
     return pytest.mark.parametrize("address", ways, indirect=True)

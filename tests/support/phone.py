@@ -31,7 +31,7 @@ class Phone:
         self.page = page
 
     async def heights(self, posts):
-        """Of each named post, from its author line to its buttons."""
+        """Return the height of each named post, from its author line to its buttons."""
         in_order = list(posts.values())
         heights = []
         for first in range(0, len(in_order), _POSTS_A_PAGE):
@@ -61,7 +61,7 @@ class Phone:
 
 @asynccontextmanager
 async def phone():
-    """Not a fixture, because simcord must be entered and left by the same task."""
+    """Yield a `Phone`. This is no fixture, since simcord must start and stop in one task."""
     chromium = need(shutil.which("chromium"), "Chromium")
     async with simulation(SkippingClock(0), None, pictures=True) as sim, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)

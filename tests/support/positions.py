@@ -25,7 +25,10 @@ _OPENINGS = {1: ("10S 9H 3C", "AD 10D 5H"), 2: ("10S 9H 3C", "9D 10D 5H"), 3: ("
 
 
 def wars(count, battles, left=(0, 0)):
-    """Decks for so many wars, whose battles go as told (a winner's seat, or = for a tie), and so many cards more."""
+    """Return decks for `count` wars, with `left` cards more.
+
+    Each character of `battles` says how a battle goes: the winner's seat, or = for a tie.
+    """
     decks = []
     for seat, opening in enumerate(_OPENINGS[count]):
         names = " ".join([opening, *(f"4C 10D JH {_FACE_UP[battle][seat]}" for battle in battles)])
@@ -70,7 +73,7 @@ def challenge(players, mode=CLASSIC, **changes):
 
 
 def but(game, /, **changes):
-    """With fields changed, in whichever of its parts each is. A seat's field takes a pair, one for each seat."""
+    """Return a copy of the game with fields changed, in whichever of its parts each is. A seat's field takes a pair."""
     for name, value in changes.items():
         if name in ("private", "outside"):
             place = game.place
@@ -109,7 +112,10 @@ def _with_reserve_on_top(deck):
 
 
 def after_one_choice(players, decks, round_limit=40):
-    """The round that these decks give in Classic: each seat keeps back the card that Classic would lay seventh."""
+    """Return a Tactics match after the round that these decks give in Classic.
+
+    Each seat keeps back the card that Classic would lay seventh.
+    """
     match = in_tactics(players, tuple(map(_with_reserve_on_top, decks)), round_limit)
     first, second = (Move(seat, 0 if match.must_choose(seat) else None) for seat in (0, 1))
     return but(match, waiting=first).settled(NOW, second)
@@ -124,7 +130,7 @@ def tactics_deals(players):
 
 
 def tactics_rounds(players):
-    """Each is followed by the widest hands that there are."""
+    """Yield a name and a Tactics match for each kind of round, followed by the widest hands that there are."""
     tens = tuple(map(Card.parse, ["10S", "10H", "10D", "10C"]))
     for name, decks in ROUNDS.items():
         match = after_one_choice(players, longer(decks))

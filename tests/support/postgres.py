@@ -22,7 +22,7 @@ def ordinary_users_folder():
 
 
 def programs():
-    """The folder that holds initdb and pg_ctl, which Debian keeps off the PATH."""
+    """Return the folder that holds initdb and pg_ctl, which Debian keeps off the PATH, or None."""
     found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True), shutil.which("initdb")]
     return Path(found[0]).resolve().parent if found[0] else None
 
@@ -58,7 +58,7 @@ class PostgresServer:
         self._run("pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
 
     def new_database(self, copy_of=None):
-        """An empty one, or a copy of the one at that address."""
+        """Create an empty database, or a copy of the one at `copy_of`, and return its address."""
         name = f"war_{secrets.token_hex(6)}"
         options = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "war"]
         if copy_of:
@@ -75,7 +75,7 @@ class PostgresServer:
 
 
 class ProvidersServer(PostgresServer):
-    """It wants passwords from all but `war`, offers TLS, and has a socket in its folder as well."""
+    """A server like a provider's: it wants passwords from all but `war`, offers TLS, and has a Unix socket too."""
 
     def start(self):
         key_pair = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout data/server.key -out data/server.crt"
@@ -94,7 +94,7 @@ def pgbouncer_program():
 
 @contextmanager
 def pgbouncer(server):
-    """A real pooler in transaction mode, which hands its sessions round. Yields its port."""
+    """Run a real pooler in transaction mode, which hands its sessions round, and yield its port."""
     port = free_port()
     folder = ordinary_users_folder()
     (folder / "users").write_text('"war" ""\n')

@@ -1,4 +1,4 @@
-"""Transactions take turns, so of two things at once either may come first. Both orders must be valid."""
+"""Helpers for races. Transactions take turns, so either of two may come first, and both orders must be valid."""
 
 import asyncio
 
@@ -8,7 +8,7 @@ either_order = pytest.mark.parametrize("order", [1, -1], ids=["as written", "rev
 
 
 async def at_once(live, order, *starts):
-    """Each of `starts` begins something. Returns what they gave, in the order written."""
+    """Call `starts` together, forwards or backwards by `order`, and return their results in the order written."""
     results = await asyncio.gather(*(start() for start in starts[::order]))
     await live.settle()
     return results[::order]

@@ -11,7 +11,7 @@ from tests.support.stored import lines_of, open_database, restore, stored_career
 
 
 async def ranking(live, period="all", mode="classic"):
-    """Each ranked player's name, with their wins, losses and opponents beaten."""
+    """Return each ranked player's wins, losses and opponents beaten, by name."""
     page = await ladders.ladder(
         live.db.read(), Table.current(live.guild.id, Period(period), MODES[mode], live.clock.now()), 0
     )
@@ -66,9 +66,11 @@ def _asked_by(live, member):
 
 
 async def ratings(db, live):
+    """Return the ratings of those who have played a rated game, by user id."""
     stored = await stored_ratings(db, live.guild.id)
     return {user_id: rating for user_id, rating in stored.items() if rating.score.games}
 
 
 async def statuses(live):
+    """Return the status of each stored game, oldest first."""
     return [game["status"] for game in sorted(await live.export("game"), key=lambda game: int(game["id"]))]

@@ -1,3 +1,5 @@
+"""Helpers that take earlier releases from git and run them."""
+
 import subprocess
 import sys
 import tarfile
@@ -13,7 +15,7 @@ RELEASES = ["2f4932e", "92a36cc", VERSION_1, VERSION_2]  # formats 1, 4, 8 and 1
 
 
 def unpack(commit, folder, *parts):
-    """A released commit's source, taken from git. False if this copy of the project lacks it."""
+    """Unpack a released commit's source into `folder`. Return False if this copy of the project lacks it."""
     archive = subprocess.run(["git", "archive", commit, "bot", "engine", *parts], cwd=ROOT, capture_output=True)
     if archive.returncode:
         return False
@@ -31,6 +33,7 @@ def unpacked(commit):
 
 
 def command_line(source, database_url, *argv, given=None):
+    """Run the command line of the code in the folder `source`, and raise if it fails."""
     env = {"PYTHONPATH": str(source), "DATABASE_URL": database_url}
     command = [sys.executable, "-m", "bot", *argv]
     return subprocess.run(command, cwd=source / "bot", env=env, input=given, capture_output=True, text=True, check=True)

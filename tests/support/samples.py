@@ -17,7 +17,10 @@ from tests.support.tactics import choose, play_rounds
 
 
 async def a_bit_of_everything(live):
-    """Returns a board that waits for Bob's flip in round 2, and an offer that waits for him too."""
+    """Fill the server with games of Classic, tournaments and an erasure.
+
+    Return a board that waits for Bob's flip in round 2, and a challenge that waits for him too.
+    """
     ann = live.ann
     bob = live.bob
     cy = live.cy
@@ -50,7 +53,7 @@ async def a_bit_of_everything(live):
 
 
 async def the_other_ways_to_play(live):
-    """Tactics, the daily deal, a slow game, a DM and a weekly tournament, most of them in the middle of a round."""
+    """Add Tactics, the daily deal, a slow game, a DM and a weekly tournament, most in the middle of a round."""
     ann = live.ann
     bob = live.bob
     cy = live.cy

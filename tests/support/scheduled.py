@@ -7,7 +7,7 @@ WEEK = 7 * 86_400
 
 
 async def schedule(live, *joiners, **options):
-    """The moderator opens it for Friday, and so is in it."""
+    """Have the moderator schedule a tournament for Friday, which enters them, and return its sign-up."""
     sign_up = await live.run(live.mod, "tournament", **{"day": "friday", "time": "8pm"} | options)
     for member in joiners:
         await live.press(member, sign_up, "Join")

@@ -1,4 +1,4 @@
-"""Whether Discord would take a post."""
+"""A helper that checks a post against Discord's limits."""
 
 import json
 import re
@@ -9,6 +9,7 @@ from tests.standin import message_faults
 
 
 def size_faults(post, locale):
+    """Return the reasons for which Discord would refuse this post, or show it blank."""
     message = build_message(lambda _: post, Wording(locale, pictures=False)).for_send()
     sent = {
         "content": message["content"],

@@ -24,7 +24,7 @@ def as_export(lines):
 
 
 async def restore(db, numbered):
-    """Returns the number of games."""
+    """Import an export's numbered lines, and return the number of games."""
     return (await backups.restore(db, numbered))["game"]
 
 
@@ -48,5 +48,5 @@ async def caught_up(db):
 
 
 def url_of(address):
-    """As DATABASE_URL takes it."""
+    """Return the address as DATABASE_URL takes it."""
     return address if isinstance(address, str) else f"sqlite:///{address}"

@@ -18,7 +18,7 @@ def match_id(board):
 
 
 async def choose(live, player, board, seat, place=0):
-    """With a deck of three it presses Flip."""
+    """Keep the card at `place` in this seat's hand, or press Flip if the deck has only three."""
     row = rows(board)[seat]
     return await live.press(player, board, custom_id=row[min(place, len(row) - 1)]["custom_id"])
 
@@ -32,7 +32,7 @@ async def play_rounds(live, board, players, most=500):
 
 
 async def rated_win(live, winner, loser, rounds=2):
-    """The loser resigns after so many rounds. Returns the last board."""
+    """Have `loser` resign a game of Tactics after so many rounds, and return the last board."""
     board = await live.deal(winner, loser, mode="tactics")
     await play_rounds(live, board, (winner, loser), rounds)
     return await live.run(loser, "resign")

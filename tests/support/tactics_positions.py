@@ -16,14 +16,14 @@ WORKED_CHOICE = TACTICS_CASES["the worked choice: the nines meet and the ace fig
 
 
 def position(first, second, sizes=(30, 30), limit=40):
-    """These two hands, on top of hidden cards."""
+    """Return a game with these two hands, on top of hidden cards."""
     hands = (tuple(map(Card.parse, text.split())) for text in (first, second))
     return Game.start(tuple((hand + PACK)[:size] for hand, size in zip(hands, sizes, strict=True)), limit)
 
 
 @cache
 def random_games():
-    """Games between Recruits, from whole deals down to tiny decks, with short limits too."""
+    """Return games between Recruits, from whole deals down to tiny decks, with short limits too."""
     random = Random("tactics")
     recruit = player_of(Level.RECRUIT)
     games = []
@@ -48,7 +48,7 @@ def swapped(game):
 
 
 def disguised(game, random):
-    """The same to look at, but with other hidden cards, and the seen ones in another order."""
+    """Return a game that looks the same, but has other hidden cards and the seen ones in another order."""
     decks = []
     for deck, unseen in zip(game.decks, game.unseen, strict=True):
         hidden = deck[4:unseen]
@@ -59,7 +59,7 @@ def disguised(game, random):
 
 @cache
 def any_positions():
-    """Decks of all sizes, the shortest most often, and last rounds too."""
+    """Return positions with decks of all sizes, the shortest most often, and last rounds too."""
     random = Random("review")
     games = []
     for _ in range(1500):

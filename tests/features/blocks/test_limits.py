@@ -13,7 +13,7 @@ async def open_offers(live):
 
 
 async def pings(live, challenger, opponent):
-    """Whether a challenge pings. It is withdrawn again."""
+    """Post a challenge, withdraw it, and return whether it pinged anybody."""
     offer = await live.run(challenger, "challenge", opponent=opponent)
     await live.press(challenger, offer, "Withdraw")
     return bool(offer.pings)

@@ -22,7 +22,7 @@ async def news(live):
 
 @pytest.fixture
 async def post(live, news):
-    """Thursday's, a minute after it was sent."""
+    """Return Thursday's daily post, a minute after it was sent."""
     for moment in ("09:00", "09:01"):
         await go_to(live, at(f"2027-03-11T{moment}"))
     [post] = news.messages

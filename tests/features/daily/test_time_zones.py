@@ -197,7 +197,10 @@ async def test_the_announcement_waits_for_an_attempt_from_before_a_change_of_zon
 
 @pytest.fixture(params=["database", "export"])
 def upgrade_at(request, live, tmp_path):
-    """Start on what the last release stored on 10 March: one attempt finished below par, and one in play."""
+    """Return a function that starts the bot, at a given moment, on what the last release stored on 10 March.
+
+    That is one attempt finished below par, and one in play.
+    """
 
     async def upgrade(moment):
         live.address = tmp_path / "old.db"

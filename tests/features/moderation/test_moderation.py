@@ -27,7 +27,7 @@ async def ban(live, member, channel=None):
 
 
 async def void(live, number, channel=None):
-    """The game that ended as this one in turn, from 0."""
+    """Void the game at this index among the exported games, and return the answer."""
     game = (await live.export("game"))[number]
     return await live.confirm(live.mod, "moderate void", channel, game=game["id"])
 

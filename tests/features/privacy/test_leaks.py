@@ -30,7 +30,7 @@ from tests.support.texts import TEXTS
 
 @pytest.fixture
 async def installed(live):
-    """Ann has added the bot to her account."""
+    """Add the bot to Ann's account."""
     live.discord.user_install = True
     live.ann.install()
     await live.restart()
@@ -38,7 +38,7 @@ async def installed(live):
 
 @contextmanager
 def log_of_a_run(config):
-    """Logging as `run` sets it up, and afterwards as pytest had it."""
+    """Set up logging as `run` does, and afterwards put it back as pytest had it."""
     levels = {each: each.level for each in map(logging.getLogger, ("", "bot", "discord.client", "discord.state"))}
     handlers = logging.root.handlers
     logging.root.handlers = []
@@ -52,7 +52,7 @@ def log_of_a_run(config):
 
 
 async def practice(live, player=None, channel=None):
-    """Returns the private board of a game that has begun."""
+    """Begin a practice game, and return its private board."""
     player = player or live.ann
     return await live.press(player, await live.run(player, "challenge", channel, opponent=live.discord.bot), "Flip")
 

@@ -20,7 +20,7 @@ async def download(live, member):
 
 @pytest.fixture
 async def games(live, monkeypatch):
-    """The ids of twelve games of Ann's, which take several reads."""
+    """Play twelve games of Ann's, which take a download several reads, and return their ids."""
     monkeypatch.setattr(service, "_UNPACKED_AT_ONCE", 2)
     for _ in range(6):
         await live.win(live.ann, live.bob)

@@ -25,7 +25,7 @@ ONE_WIN = {"Ann": (1, 0, 1), "Bob": (0, 1, 0)}
 
 @pytest.fixture
 def abroad(live):
-    """A channel on another server."""
+    """Return a channel on another server."""
     return live.discord.guild().channel()
 
 
@@ -36,7 +36,7 @@ async def void_last(live, channel=None):
 
 
 async def win(live, channel=None, *, rounds_played=2, **options):
-    """Bob resigns to Ann, a second after whatever came before."""
+    """Have Bob resign a game to Ann, a second after whatever came before."""
     live.clock.time += 1
     board = await live.deal(channel=channel, **options)
     await live.flip_rounds(board, (live.ann, live.bob), rounds_played)

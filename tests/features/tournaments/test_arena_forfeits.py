@@ -68,7 +68,7 @@ async def test_if_neither_comes_both_forfeit_and_nobody_gains(live):
 
 
 async def two_forfeits_against_one_win(live):
-    """Ann gets four points from Bob's forfeits, and Cy two from a played game. Returns the table."""
+    """Give Ann four points from Bob's forfeits and Cy two from a played game, and return the table."""
     table = await start(live, live.bob)
     for _ in range(2):
         await bob_resigns_at_once(live)

@@ -14,7 +14,7 @@ async def test_blocks_do_not_steer_the_pairing(live):
 
 
 async def four_of_whom_two_have_finished(live):
-    """Ann has beaten Bob, and Cy and Mod are on their first game. Returns everybody."""
+    """Start an arena in which Ann has beaten Bob while Cy and Mod still play, and return all four."""
     everybody = live.ann, live.bob, live.cy, live.mod
     await start(live, *everybody[1:])
     await beat(live, live.ann, live.bob)

@@ -21,7 +21,7 @@ async def seated(live, board):
 
 
 async def resign(live, loser, rounds=2):
-    """In the game of Classic that is in play. Returns the last board."""
+    """Have `loser` resign the game of Classic that is in play, and return its last board."""
     board = board_in_play(live)
     await live.flip_rounds(board, await seated(live, board), rounds)
     last = await live.run(loser, "resign", board.channel)

@@ -22,7 +22,7 @@ TIMES = {
 
 
 async def scheduled_for(live, **options):
-    """The timestamp that the sign-up shows, or else the private refusal."""
+    """Schedule a tournament, and return the timestamp on its sign-up or the text of the refusal."""
     live.clock.time += 2  # within a person's rate limit
     message = await live.run(live.mod, "tournament", live.guild.channel(), **options)
     return message.text if message.private else int(message.text.split("<t:")[1].split(":")[0])
