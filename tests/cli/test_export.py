@@ -90,7 +90,7 @@ def test_each_migration_has_its_fixtures_and_is_as_it_was_released():
     assert released == {f"{path.name}.sha256": digest(path.read_text()) for path in schema.MIGRATIONS.iterdir()}
 
 
-KINDS = {kind.__struct_config__.tag: kind for feature in app.FEATURES for kind in feature.lines}
+KINDS = {kind.__struct_config__.tag: kind for feature in app.FEATURES for kind in feature.export_records}
 
 
 class NoRows:
