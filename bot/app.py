@@ -24,7 +24,6 @@ from bot.features import (
 from bot.games.commands.challenge_cog import Challenges
 from bot.games.commands.game_cog import Games
 from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock
-from bot.games.commands.review_cog import Reviews
 from bot.games.commands.threads import archive, pair_up
 from bot.games.export import ExportedChallenge, ExportedGame
 from bot.games.service import lifecycle, pairing
@@ -42,7 +41,7 @@ async def _forget_old_pings_and_challenges(tx: Transaction, before: float) -> No
 
 # The games lie below `Feature`, and so are plugged in from here.
 GAMES = Feature(
-    cogs=[Challenges, Games, Reviews],
+    cogs=[Challenges, Games],
     jobs={
         lifecycle.CLOCK: run_clock,
         lifecycle.ARCHIVE: archive,

@@ -1,4 +1,4 @@
-"""Playing and leaving a game."""
+"""The commands and buttons of a game: playing it, leaving it, and looking back at it."""
 
 import asyncio
 from functools import partial
@@ -9,27 +9,31 @@ from discord.app_commands import locale_str as _
 
 from bot.core.post import only_text
 from bot.core.questions import nothing_done
-from bot.core.refusals import NEEDS_MANAGE_MESSAGES, Refusal
+from bot.core.refusals import NEEDS_MANAGE_MESSAGES, OUTDATED, Refusal
 from bot.discord_ui.actions import action_of, log_action
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
-from bot.discord_ui.gate import SAVES_NAME
+from bot.discord_ui.gate import SAVES_NAME, Work
 from bot.discord_ui.registration import anywhere
 from bot.games import pictures
 from bot.games.boards import notices, proofs
 from bot.games.boards.calling_off import challenges_closed
 from bot.games.boards.details import challenge_details, details
 from bot.games.boards.own_games import own_games
+from bot.games.boards.review import review_post
 from bot.games.commands import sharing, showing
 from bot.games.commands.threads import accept_with_thread
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
-from bot.games.model.match import seat_of
+from bot.games.model.match import Status, seat_of
+from bot.games.model.review import review
 from bot.games.model.visible import challenge_view
 from bot.games.service import calling_off, lookup, moves
 from bot.games.service.lookup import TooLate
 from bot.games.service.moves import MustChoose, OpenChallenge, Turn
 from bot.storage import members
+
+_REVIEW = Work(1)  # it weighs every choice of a game
 
 
 class Games(Cog):
@@ -166,3 +170,24 @@ class Games(Cog):
     @button("how_to_check")
     async def how_to_check(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, proofs.how_to_check)
+
+    @button("review")
+    async def review(self, interaction: discord.Interaction, match_id: int) -> None:
+        await self._show(interaction, match_id, 0, edit=False)
+
+    @button("review_page")
+    async def review_page(self, interaction: discord.Interaction, match_id: int, page: int) -> None:
+        await self._show(interaction, match_id, page, edit=True)
+
+    async def _show(self, interaction: discord.Interaction, match_id: int, page: int, *, edit: bool) -> None:
+        self.bot.gate.limit_costly_work(interaction, _REVIEW)
+        db, action = self.db.read(), action_of(interaction)
+        match = await lookup.clicked_match(db, action, match_id)
+        seat = seat_of(match, action.person, refusals.NOT_YOUR_REVIEW)
+        if match.status is not Status.FINISHED or not match.terms.mode.has_review:  # in play, it would be advice
+            raise Refusal(OUTDATED)
+        settings = await members.settings(db, action.guild_id)
+        players = (await lookup.view_for(db, action, match)).players
+        reviewed = await asyncio.to_thread(review, match, seat)
+        render = partial(review_post, players=players, reviewed=reviewed, page=page)
+        await self.replies.private(interaction, render, edit=edit, pictures=settings.pictures)
