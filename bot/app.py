@@ -23,11 +23,11 @@ from bot.features import (
 )
 from bot.games.commands.challenge_cog import Challenges
 from bot.games.commands.game_cog import Games
-from bot.games.commands.jobs import call_player, close_search, lengthen_slow_turns, run_clock
+from bot.games.commands.jobs import close_challenge_to_anyone, lengthen_slow_turns, run_clock, send_start_ping
 from bot.games.commands.threads import archive, pair_up
 from bot.games.export import ExportedChallenge, ExportedGame
 from bot.games.service import lifecycle, pairing
-from bot.games.service.accepting import CALLS, CLOSE_SEARCH
+from bot.games.service.accepting import CLOSE_CHALLENGE_TO_ANYONE, START_PINGS
 from bot.games.service.live_messages import GameSource
 from bot.games.store import barriers, matches
 from bot.storage.database import Database, Transaction
@@ -46,8 +46,8 @@ GAMES = Feature(
         lifecycle.CLOCK: run_clock,
         lifecycle.ARCHIVE: archive,
         pairing.KIND: pair_up,
-        CLOSE_SEARCH: close_search,
-        **dict.fromkeys(CALLS, call_player),
+        CLOSE_CHALLENGE_TO_ANYONE: close_challenge_to_anyone,
+        **dict.fromkeys(START_PINGS, send_start_ping),
     },
     live_sources=[GameSource],
     export_records=[ExportedGame, ExportedChallenge],

@@ -7,7 +7,7 @@ import pytest
 from bot.discord_ui.live.updater import LiveMessages
 from bot.games.commands import jobs
 from bot.games.service import lifecycle
-from bot.games.service.accepting import CALLS
+from bot.games.service.accepting import START_PINGS
 from tests.standin import until
 from tests.support import tactics
 from tests.support.boards import round_to_play
@@ -86,7 +86,7 @@ async def test_a_notice_does_not_pass_for_the_edit_that_a_crash_prevented(live, 
     board = await live.deal()
     await crash_before_the_answer(live, monkeypatch, live.ann, board)
     match = await stored_game(live.db, tactics.match_id(board))
-    await jobs.call_player(live.bot, lifecycle.clock_timer(match)._replace(kind=CALLS[1]))
+    await jobs.send_start_ping(live.bot, lifecycle.clock_timer(match)._replace(kind=START_PINGS[1]))
     assert live.channel.messages[-1].pings
     await live.wait(10)
     assert "Ann flips" in board.text

@@ -98,7 +98,7 @@ async def deal(db: Database, seen: Tournament, pairing: Waiting, channel_id: int
         challenge = _challenge_for(tournament, pairing, channel_id, tx.now)
         if not pairing.absent:
             match = Match.dealt(await lifecycle.with_ranking(tx, challenge), str(tournament.salt), tx.now)
-            await accepting.close_searches(tx, match)
+            await accepting.close_challenges_to_anyone(tx, match)
             await lifecycle.save(tx, match, repaint_in=0)
             if isinstance(progress, Arena):
                 await _link_last_boards(tx, progress, pairing)

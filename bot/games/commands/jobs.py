@@ -29,7 +29,7 @@ from bot.games.model.match import AnyGame, Match, Status, scope_of
 from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import match_view
 from bot.games.service import challenging, lifecycle
-from bot.games.service.accepting import CALLS
+from bot.games.service.accepting import START_PINGS
 from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
 from bot.storage import restores, timers
@@ -71,8 +71,8 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
     return next_attention(game)
 
 
-async def call_player(bot: Bot, timer: Timer) -> float | None:
-    seat, db = CALLS.index(timer.kind), bot.db.read()
+async def send_start_ping(bot: Bot, timer: Timer) -> float | None:
+    seat, db = START_PINGS.index(timer.kind), bot.db.read()
     match = await matches.match_by_id(db, timer.subject_id)
     if not match or not match.is_open or match.seats[seat].moved:
         return None
@@ -82,7 +82,7 @@ async def call_player(bot: Bot, timer: Timer) -> float | None:
     return None if was_taken else db.now + LEASE_SECONDS
 
 
-async def close_search(bot: Bot, timer: Timer) -> None:
+async def close_challenge_to_anyone(bot: Bot, timer: Timer) -> None:
     """Close a challenge to anyone whose challenger has begun a game on another server."""
     if search := await matches.by_id(bot.db.read(), timer.subject_id):
         await challenging.close(bot.db, search, ChallengeStatus.PAIRED)

@@ -22,8 +22,8 @@ from bot.storage.database import Transaction
 from bot.storage.timers import Timer
 from engine.cards import Seat
 
-CALLS = ("call_challenger", "call_opponent")  # kinds of timer
-CLOSE_SEARCH = "close_search"  # a kind of timer, for a challenge to anyone
+START_PINGS = ("call_challenger", "call_opponent")  # kinds of timer
+CLOSE_CHALLENGE_TO_ANYONE = "close_search"  # a kind of timer, for a challenge to anyone
 _STILL_LOOKING_SECONDS = 30
 _BOARD_SECONDS = 1  # so that the ping stands beneath it
 
@@ -77,13 +77,13 @@ async def begin(tx: Transaction, action: Action, challenge: Challenge, thread_op
     if place != challenge.place:  # a new thread's first board pings the challenger
         match = match.with_player(0, pinged_in=1)
     elif tx.now - challenge.clock.since > _STILL_LOOKING_SECONDS:
-        await call_to_the_table(tx, match, seat=0)
+        await schedule_start_ping(tx, match, seat=0)
     if not is_practice:
-        await close_searches(tx, match)
+        await close_challenges_to_anyone(tx, match)
     return match.acted(1, tx.now)
 
 
-async def close_searches(tx: Transaction, match: Match) -> None:
+async def close_challenges_to_anyone(tx: Transaction, match: Match) -> None:
     """Close its players' challenges to anyone, which would bring them a second game.
 
     A slow game leaves them time for others, so it closes only those that asked for this very game.
@@ -97,13 +97,15 @@ async def close_searches(tx: Transaction, match: Match) -> None:
         if tx.holds(scope_of(search)):
             await lifecycle.save(tx, search.closed(ChallengeStatus.PAIRED, tx.now), repaint_in=0)
         else:
-            await timers.set_to(tx, Timer(CLOSE_SEARCH, search.id, match.place.guild_id, lane=search.id), tx.now)
+            await timers.set_to(
+                tx, Timer(CLOSE_CHALLENGE_TO_ANYONE, search.id, match.place.guild_id, lane=search.id), tx.now
+            )
 
 
-async def call_to_the_table(tx: Transaction, match: Match, seat: Seat) -> None:
+async def schedule_start_ping(tx: Transaction, match: Match, seat: Seat) -> None:
     """Ping that player, who has probably looked away. A slow game has pings of its own."""
     if not match.place.has_only_tokens and not match.terms.is_slow:
-        await timers.set_to(tx, lifecycle.clock_timer(match)._replace(kind=CALLS[seat]), tx.now + _BOARD_SECONDS)
+        await timers.set_to(tx, lifecycle.clock_timer(match)._replace(kind=START_PINGS[seat]), tx.now + _BOARD_SECONDS)
 
 
 async def _place_for(tx: Transaction, action: Action, challenge: Challenge, thread_options: ThreadOptions) -> Place:

@@ -105,7 +105,7 @@ async def begin(db: Database, pair: Pair, thread_options: ThreadOptions) -> None
         as_if_pressed = Action(newer.id, place.guild_id, place.channel_id, newer.challenger, place.locale)
         match = await accepting.begin(tx, as_if_pressed, older, thread_options)
         if match.place == older.place:  # their own message is not the one that becomes the board
-            await accepting.call_to_the_table(tx, match, seat=1)
+            await accepting.schedule_start_ping(tx, match, seat=1)
         await lifecycle.save(tx, match, repaint_in=0)
 
 
