@@ -11,7 +11,7 @@ from bot.core.people import Person
 from bot.core.wording import Wording
 from bot.games.boards import rounds
 from bot.games.boards.review import SYMBOLS, review_post
-from bot.games.model.review import Review
+from bot.games.model.story import Review
 from engine import Card, Level, Result, TacticsRecord, choose, hand, hold
 from engine.cards import rank_name, with_seat
 from engine.game import MAX_ROUNDS

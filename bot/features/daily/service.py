@@ -15,12 +15,12 @@ from bot.features.daily import post_store, store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
 from bot.features.rankings import Period
 from bot.games.model.achievements import ACHIEVEMENTS, AchievementScope, StatsNote
-from bot.games.model.counting import CountsFor
 from bot.games.model.day import FIRST_ZONE, Day
 from bot.games.model.match import Match, Status
 from bot.games.model.origin import DailyDeal
 from bot.games.model.refusals import DAILY_CLOSED
-from bot.games.model.review import review
+from bot.games.model.result import CountsFor
+from bot.games.model.story import review
 from bot.games.model.visible import MatchView
 from bot.games.service import lifecycle
 from bot.games.store import barriers, matches

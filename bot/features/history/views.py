@@ -14,8 +14,7 @@ from bot.games.boards.highlights import story_embed
 from bot.games.boards.last_board import last_picture, review_button
 from bot.games.boards.proofs import details_button
 from bot.games.export import game_record
-from bot.games.model.counting import CountsFor
-from bot.games.model.result import Cause, Credit
+from bot.games.model.result import Cause, CountsFor, Credit
 from bot.games.model.terms import LEVELS
 from bot.games.model.visible import MatchView
 from engine.cards import other

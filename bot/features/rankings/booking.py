@@ -10,10 +10,9 @@ from bot.features.rankings import recounting, store
 from bot.features.rankings.careers import performance
 from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating, discount_for
 from bot.features.rankings.standings import Period
-from bot.games.model.counting import CountsFor
 from bot.games.model.match import Match
 from bot.games.model.modes import Ranking
-from bot.games.model.result import Change, Credit
+from bot.games.model.result import Change, CountsFor, Credit
 from bot.storage import timers
 from bot.storage.database import Database, Transaction
 from bot.storage.timers import Timer

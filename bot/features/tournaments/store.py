@@ -12,11 +12,10 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit, seats_that_forfeit
 from bot.features.tournaments.schedule import Schedule
-from bot.games.model.counting import counts_for
 from bot.games.model.match import Match
 from bot.games.model.modes import MODES
 from bot.games.model.origin import Unranked
-from bot.games.model.result import Cause, Credit
+from bot.games.model.result import Cause, Credit, counts_for
 from bot.games.store import matches
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction

@@ -3,11 +3,10 @@
 from bot.core.post import join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.games.boards.rounds import short_name, unmarked_name
-from bot.games.model.counting import ROUNDS_FOR_A_WIN, absence_can_cost
 from bot.games.model.match import Status
 from bot.games.model.modes import Ranking
 from bot.games.model.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY, Unranked
-from bot.games.model.result import Cause, Credit
+from bot.games.model.result import ROUNDS_FOR_A_WIN, Cause, Credit, absence_can_cost
 from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import SEATS, other
 from engine.game import Ending

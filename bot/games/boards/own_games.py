@@ -8,7 +8,7 @@ from bot.core.languages import translatable
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines, join_sentences
 from bot.core.questions import Question, go_back_button
 from bot.core.wording import LazyText, Wording, moment
-from bot.games.model.counting import CountsFor
+from bot.games.model.result import CountsFor
 from bot.games.model.terms import LEVELS, Terms
 from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import other

@@ -8,7 +8,7 @@ from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.model.play import kept_cards
 from bot.games.model.position import Position
-from bot.games.model.review import Review
+from bot.games.model.story import Review
 from engine.cards import Card, other, rank_name, with_seat
 from engine.opponents import Level
 from engine.review import Consequence, Fate, JudgedChoice, Mark, Prize, Reason

@@ -26,7 +26,7 @@ from bot.games.commands.threads import accept_with_thread
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import Status, seat_of
-from bot.games.model.review import review
+from bot.games.model.story import review
 from bot.games.model.visible import challenge_view
 from bot.games.service import calling_off, lookup, moves
 from bot.games.service.lookup import TooLate

@@ -11,7 +11,6 @@ from bot.discord_ui.posted import Role
 from bot.discord_ui.scheduler import FUTURE_SECONDS
 from bot.games.boards import notices
 from bot.games.model.challenge import Challenge, ChallengeStatus
-from bot.games.model.counting import absence_can_cost
 from bot.games.model.deadlines import (
     SLOW_RESTART_SECONDS,
     UNSEEN_SECONDS,
@@ -26,7 +25,7 @@ from bot.games.model.deadlines import (
     with_new_clock,
 )
 from bot.games.model.match import AnyGame, Match, Status, scope_of
-from bot.games.model.result import Cause, Credit
+from bot.games.model.result import Cause, Credit, absence_can_cost
 from bot.games.model.visible import match_view
 from bot.games.service import challenging, lifecycle
 from bot.games.service.accepting import START_PINGS

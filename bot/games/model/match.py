@@ -10,11 +10,10 @@ from bot.core.refusals import Refusal
 from bot.core.wording import hand
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
-from bot.games.model.counting import ROUNDS_FOR_A_WIN, CountsFor, counts_for
 from bot.games.model.modes import GameRecord
 from bot.games.model.origin import Fixture, Origin, Unranked
 from bot.games.model.play import Move, Play
-from bot.games.model.result import Cause, Credit, GameResult, Score
+from bot.games.model.result import ROUNDS_FOR_A_WIN, Cause, CountsFor, Credit, GameResult, Score, counts_for
 from bot.games.model.terms import GameClock, Terms
 from engine.cards import SEATS, Deck, Seat, commitment, deal, other, with_seat
 from engine.daily import DailyScore

@@ -1,9 +1,13 @@
 """How a game ended, and what it counts for. That is stored with it, so a later rule changes no earlier result."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from bot.core.places import Place
+from bot.games.model.origin import Unranked
+from bot.games.model.terms import Terms
 from engine.cards import Seat
+from engine.game import Outcome
 
 # Of the rules for achievements. In the first, a resignation earned none for winning, and Auto could earn Ambush.
 EDITION = 2
@@ -72,3 +76,34 @@ class GameResult(NamedTuple):
     rating_changes: tuple[Change, Change] | None = None
     discount: float = 0.0  # of a ranked game: the share of its weight that a new account takes off
     reset_count: int | None = None  # of a ranked game: how often its server's rankings had been reset
+
+
+ROUNDS_FOR_A_WIN = 2  # a resignation before so many are played gives the other player nothing
+
+
+class CountsFor(Enum):
+    """Whose record a game is on."""
+
+    NOBODY = auto()
+    THE_LOSER = auto()
+    BOTH = auto()
+
+    def score(self, winner: Seat | None, seat: Seat) -> Score:
+        """Return what the game adds to this seat's record, which may be nothing."""
+        if self is CountsFor.NOBODY or (self is CountsFor.THE_LOSER and winner == seat):
+            return Score()
+        return Score.of_game(winner, seat)
+
+
+def counts_for(outcome: Outcome | None, credit: Credit, unranked: Unranked | None) -> CountsFor:
+    """Return whose record a game is on. One with no outcome is in play, or was called off."""
+    if outcome is None or credit in (Credit.UNPLAYED, Credit.VOIDED) or unranked is Unranked.WALKOVER:
+        return CountsFor.NOBODY
+    if credit is Credit.LOSS_ONLY and unranked is not Unranked.PRACTICE:
+        return CountsFor.THE_LOSER
+    return CountsFor.BOTH
+
+
+def absence_can_cost(terms: Terms, place: Place) -> bool:
+    """Return whether a second missed first move is a loss: only where it could dodge a hand, and followed a ping."""
+    return terms.mode.shows_hands and not place.has_only_tokens

@@ -1,4 +1,4 @@
-"""A game looked back on. It holds only what its rounds have shown."""
+"""A game looked back on: the story that its rounds tell, and the review of a player's choices."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +9,10 @@ from bot.games.model.modes import GameRecord, Mode
 from bot.games.model.play import NOTHING_KEPT, Choices, Kept, kept_cards, reserves_of
 from engine.cards import Seat
 from engine.game import Ending, Outcome
-from engine.record import Replay
+from engine.measures import CHANCE, LEAD
+from engine.opponents import Level
+from engine.record import Replay, TacticsRecord
+from engine.review import GameReview, review_game
 from engine.round import Round
 
 
@@ -64,3 +67,22 @@ def _story_of(record: GameRecord, mode: Mode, choices: tuple[Choices, ...]) -> S
 
 def _fallen(played: Round) -> int:
     return len(played.casualties)
+
+
+class Review(NamedTuple):
+    match_id: int
+    seat: Seat
+    against: Level | None
+    in_cards: bool  # as the daily deal is scored; any other game is counted in points of winning chance
+    game: GameReview
+
+
+def review(match: Match, seat: Seat) -> Review:
+    """Raises ValueError for a mode that has no choices."""
+    record = match.record
+    if not isinstance(record, TacticsRecord):
+        raise ValueError("only a game of Tactics has a review")
+    in_cards = match.origin.day is not None
+    on_auto = match.play.rounds_on_auto(seat)
+    game = review_game(record, seat, match.terms.level, LEAD if in_cards else CHANCE, on_auto)
+    return Review(match.id, seat, match.terms.level, in_cards, game)

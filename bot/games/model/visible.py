@@ -11,13 +11,12 @@ from bot.core.people import Action, Person
 from bot.core.places import Place
 from bot.core.wording import LazyText
 from bot.games.model.challenge import Challenge, ChallengeStatus
-from bot.games.model.counting import CountsFor
 from bot.games.model.deadlines import deadline, wait_ends, wait_seconds
 from bot.games.model.match import AnyGame, Match, Player, Status
 from bot.games.model.modes import GameRecord
 from bot.games.model.origin import Origin, Unranked
 from bot.games.model.play import Kept
-from bot.games.model.result import GameResult
+from bot.games.model.result import CountsFor, GameResult
 from bot.games.model.story import Story, story_of
 from bot.games.model.terms import LEVELS, GameClock, Terms
 from engine.cards import Deck, Decks, Seat, commitment
