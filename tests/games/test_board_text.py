@@ -7,10 +7,10 @@ import pytest
 from bot.core.people import Person
 from bot.core.wording import AS_TEXT, Wording, faces, moment
 from bot.features.help.rules import RULES_PAGES
-from bot.games.boards import highlights, rounds
+from bot.games.boards import rounds
 from bot.games.boards.board import board, log_entry
 from bot.games.boards.challenges import accepted, invitation
-from bot.games.boards.details import details
+from bot.games.boards.details import details, story_embed
 from bot.games.model.achievements import ACHIEVEMENTS
 from bot.games.model.challenge import ChallengeStatus
 from bot.games.model.modes import TACTICS
@@ -212,7 +212,7 @@ def test_only_a_real_comeback_is_told():
         view = match_view(positions.dealt(PLAYERS, deal("comebacks", str(number))).played_out(positions.NOW))
         story = view.story
         was_far_behind = min(story.chances_of(story.victor)) < 0.25
-        assert ("came back" in highlights.story_embed(WORDING, view).fields[0].value) == was_far_behind
+        assert ("came back" in story_embed(WORDING, view).fields[0].value) == was_far_behind
         told.add(was_far_behind)
     assert told == {True, False}
 

@@ -5,8 +5,8 @@ from bot.core.post import Button, Colour, Embed, Post, Style, bold, join_lines, 
 from bot.core.wording import MARKS, Wording, hand
 from bot.games import pictures
 from bot.games.boards import rounds
-from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.modes import IN_SHORT
+from bot.games.boards.rounds import card_by_card
 from bot.games.model.terms import HABITS
 from engine.cards import PACK, Card
 from engine.game import MAX_ROUNDS, Game

@@ -9,8 +9,8 @@ from bot.core.people import Person
 from bot.core.post import Button, Colour, Download, Embed, Post, Style, bold, join_lines, join_paragraphs
 from bot.core.wording import Wording, moment
 from bot.games.boards import daily, rounds
+from bot.games.boards.details import story_embed
 from bot.games.boards.endings import verdict
-from bot.games.boards.highlights import story_embed
 from bot.games.boards.last_board import last_picture, review_button
 from bot.games.boards.proofs import details_button
 from bot.games.export import game_record

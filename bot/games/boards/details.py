@@ -1,15 +1,19 @@
-"""All that a board leaves out, for whoever asks."""
+"""The answer to Details: all that a board leaves out, with the highlights of a finished game."""
 
-from bot.core.post import Colour, Embed, Field, Post, fields_of, join_lines, join_paragraphs, join_sentences
+from bot.core.post import Colour, Embed, Field, Post, bold, fields_of, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import MARKS, Wording, moment
-from bot.games.boards import challenges, highlights, proofs, rounds
-from bot.games.boards.card_by_card import card_by_card
+from bot.games import pictures
+from bot.games.boards import challenges, proofs, rounds
+from bot.games.boards.endings import explanation, verdict
 from bot.games.boards.modes import BOARDS
+from bot.games.boards.rounds import card_by_card
 from bot.games.model.achievements import ACHIEVEMENTS, achievement_line
 from bot.games.model.match import Status
+from bot.games.model.story import Story
 from bot.games.model.terms import HABITS
 from bot.games.model.visible import ChallengeView, MatchView
 from engine.cards import SEATS
+from engine.round import Result
 
 
 def details(words: Wording, match: MatchView) -> Post:
@@ -22,7 +26,7 @@ def details(words: Wording, match: MatchView) -> Post:
     if words.pictures:
         embeds.append(Embed("🔎 " + words.say("The key to the picture"), _key(words), Colour.GREY))
     if match.outcome:
-        story = highlights.story_embed(words, match)
+        story = story_embed(words, match)
         embeds.append(story._replace(fields=(*story.fields, *_achievements(words, match))))
     embeds.append(_deal(words, match))
     return Post("🔎 " + words.versus(match.players), tuple(embeds), (proofs.check_button(words),))
@@ -72,3 +76,66 @@ def _deal(words: Wording, match: MatchView) -> Embed:
         terms = join_lines(terms, words.say("This game was imported without its secret, so I can't prove its deal."))
     secret = match.record.secret if match.record else None
     return Embed("", terms, Colour.FELT, proofs.proof_fields(words, match.commitment, secret, match.salt))
+
+
+_COMEBACK_WORTH_TELLING = 0.25
+
+
+def story_embed(words: Wording, match: MatchView) -> Embed:
+    """A finished game at a glance."""
+    story = match.story
+    last = match.last_round
+    knockout = rounds.result(words, last, match.players) if last and last.result is Result.UNFINISHED else None
+    moments = _moments(words, match, story)
+    return Embed(
+        "🏁 " + words.say("Game over"),
+        join_lines(bold(verdict(words, match)), knockout, explanation(words, match)),
+        Colour.GOLD,
+        fields=(Field(words.say("How it went"), moments),) if moments else (),
+        footer=words.say("Game {id}", id=match.id),
+        picture=None if match.origin.day else pictures.chart_picture(words, match.players, story),
+    )
+
+
+def _moments(words: Wording, match: MatchView, story: Story) -> str:
+    if match.origin.day:  # which is played for a score, and not for a win
+        return _bloodiest(words, story) or ""
+    return join_lines(_turning_point(words, story), _bloodiest(words, story), _comeback(words, match, story))
+
+
+def _turning_point(words: Wording, story: Story) -> str | None:
+    number = story.turning_point
+    if story.victor is None or number is None:
+        return None
+    chances = story.chances_of(story.victor)
+    before, after = words.percent(chances[number - 1]), words.percent(chances[number])
+    text = words.say(
+        "Turning point: round {number}, from {before} to {after} for {player}",
+        number=number,
+        before=before,
+        after=after,
+        player=MARKS[story.victor],
+    )
+    return "📈 " + text
+
+
+def _bloodiest(words: Wording, story: Story) -> str | None:
+    bloodiest = story.bloodiest
+    if bloodiest is None:
+        return None
+    return "💀 " + words.plural(
+        "Bloodiest: round {number}, with {n} casualty",
+        "Bloodiest: round {number}, with {n} casualties",
+        len(bloodiest.casualties),
+        number=bloodiest.number,
+    )
+
+
+def _comeback(words: Wording, match: MatchView, story: Story) -> str | None:
+    if story.victor is None:
+        return None
+    lowest = min(story.chances_of(story.victor))
+    if lowest >= _COMEBACK_WORTH_TELLING:
+        return None
+    player = words.seat(match.players, story.victor)
+    return "🧗 " + words.say("{player} came back from {chance}", player=player, chance=words.percent(lowest))

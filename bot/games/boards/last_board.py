@@ -4,9 +4,9 @@ from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines
 from bot.core.wording import MARKS, Wording
 from bot.games import pictures
 from bot.games.boards import daily, proofs, rounds
-from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.endings import explanation, verdict, what_it_counts_for, why_called_off
+from bot.games.boards.rounds import card_by_card
 from bot.games.model.achievements import ACHIEVEMENTS
 from bot.games.model.match import Status
 from bot.games.model.result import Cause, Credit

@@ -8,9 +8,8 @@ from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines
 from bot.core.wording import MARKS, Wording, hand, label
 from bot.games import pictures
 from bot.games.boards import rounds
-from bot.games.boards.card_by_card import card_by_card
 from bot.games.boards.proofs import details_button
-from bot.games.boards.rounds import short_name
+from bot.games.boards.rounds import card_by_card, short_name
 from bot.games.model.modes import CLASSIC, TACTICS, Mode
 from bot.games.model.play import Clash
 from bot.games.model.position import Position

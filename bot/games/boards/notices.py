@@ -5,8 +5,8 @@ Those link to the channel and not to the live board, which may move while they a
 
 from bot.core.post import Colour, Embed, Post, Render, bold, join_lines
 from bot.core.wording import Wording, hand, mention, mentions
-from bot.games.boards import challenges, last_board, rounds, turns
-from bot.games.boards.board import board
+from bot.games.boards import challenges, last_board, rounds
+from bot.games.boards.board import board, otherwise, when_time_is_up, whose_move
 from bot.games.boards.endings import caveat
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer
@@ -22,7 +22,7 @@ def first_flip(words: Wording, match: MatchView) -> Post:
     flipped = words.say(
         "{player} flips {cards}", player=words.seat(match.players, match.flipped), cards=hand(match.flipped_cards)
     )
-    return Post(join_lines(flipped, turns.whose_move(words, match)))
+    return Post(join_lines(flipped, whose_move(words, match)))
 
 
 def reminder(words: Wording, match: MatchView) -> Post:
@@ -33,7 +33,7 @@ def reminder(words: Wording, match: MatchView) -> Post:
     content = words.say(
         "{player}, it's your move. If you don't make it, I will {when}. [Go to the board]({link})",
         player=mention(awaited),
-        when=turns.when_time_is_up(words, match),
+        when=when_time_is_up(words, match),
         link=match.place.link(),
     )
     return Post("⏰ " + content, pings=(awaited.id,))
@@ -46,7 +46,7 @@ def _last_call(words: Wording, match: MatchView) -> Post:
         call = words.say("{player}, please make your first move on [the board]({link}).", **blanks)
     else:
         call = words.say("{player}, one of you must move on [the board]({link}).", **blanks)
-    return Post(join_lines("⏰ " + call, turns.otherwise(words, match)), pings=tuple(player.id for player in players))
+    return Post(join_lines("⏰ " + call, otherwise(words, match)), pings=tuple(player.id for player in players))
 
 
 def put_on_auto(words: Wording, match: MatchView, seats: tuple[Seat, ...]) -> Post:
