@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from bot.core.people import Person
 from bot.core.post import Picture
 from bot.core.wording import Wording
-from bot.games.pictures import alt_text, shapes, strip
+from bot.games.pictures import alt_text, bands, shapes
 from bot.games.pictures.canvas import MIDDLE, WIDTH, Box
 from bot.games.pictures.frame import FOOT, OUTWARD, Frame, picture, side
 from bot.games.pictures.palette import Colour
@@ -100,11 +100,11 @@ def _draw_champion(frame: Frame, stages: Sequence[Stage], who: int | None) -> No
         _draw_nobody(frame, MIDDLE, _Y, 60, "?")
         frame.symbol(shapes.crown, MIDDLE, _Y - 50, 48, Colour.QUIET)
         under_way = next((stage for stage in stages if any(bout.winner is None for bout in stage)), stages[-1])
-        strip.draw_remark(frame, _stage_name(words, under_way))
+        bands.draw_remark(frame, _stage_name(words, under_way))
     else:
         frame.face(who, MIDDLE, _Y, 80, Colour.GOLD)
         frame.symbol(shapes.crown, MIDDLE, _Y - 58, 56, Colour.GOLD, outlined=True)
-        strip.draw_remark(frame, words.say("{player} wins the tournament", player=frame.name(who)))
+        bands.draw_remark(frame, words.say("{player} wins the tournament", player=frame.name(who)))
 
 
 def _draw_link(frame: Frame, start: tuple[int, int], end: tuple[int, int], *, has_won: bool) -> None:

@@ -7,9 +7,9 @@ from bot.core.post import Picture
 from bot.core.wording import Wording, faces
 from bot.games.model.position import Position
 from bot.games.pictures import alt_text, cards, shapes
+from bot.games.pictures.bands import draw_header
 from bot.games.pictures.canvas import MIDDLE, Align, Box
 from bot.games.pictures.frame import UNDER_HEADER, Frame, picture, side
-from bot.games.pictures.header import draw_header
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
 from bot.games.pictures.table import FILE_NAME
 from engine.cards import SEATS, Deck, Seat

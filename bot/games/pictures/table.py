@@ -7,10 +7,10 @@ from bot.core.people import Players
 from bot.core.post import Picture
 from bot.core.wording import Wording
 from bot.games.model.play import NOTHING_KEPT, Clash, Kept
-from bot.games.pictures import alt_text, cards, shapes, strip
+from bot.games.pictures import alt_text, bands, cards, shapes
+from bot.games.pictures.bands import draw_banner, draw_header
 from bot.games.pictures.canvas import MIDDLE, Box
 from bot.games.pictures.frame import FOOT, UNDER_BANNER, UNDER_HEADER, Frame, picture, side
-from bot.games.pictures.header import draw_banner, draw_header
 from bot.games.pictures.lettering import Font
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
 from bot.games.pictures.wars import draw_suspense, draw_wars
@@ -84,13 +84,13 @@ def _draw_flip(frame: Frame, decks: tuple[int, int], flipped: Decks, awaited: Co
         else:
             frame.write("?", x, total_y, 48, Colour.PAPER)
     frame.write(frame.words.say("VS"), MIDDLE, total_y, 26, Colour.QUIET, widest=90, font=Font.SLANTED, outlined=True)
-    strip.draw_awaited(frame, [seat for seat in SEATS if flipped[seat]], awaited)
+    bands.draw_awaited(frame, [seat for seat in SEATS if flipped[seat]], awaited)
 
 
 def _draw_suspense(frame: Frame, clash: Clash) -> None:
     draw_header(frame, clash.decks)
     draw_suspense(frame, clash)
-    strip.draw_unknown_sum(frame, clash.at_stake)
+    bands.draw_unknown_sum(frame, clash.at_stake)
 
 
 def _draw_round(frame: Frame, played: Round, kept: Kept) -> None:
@@ -108,13 +108,13 @@ def _draw_last(frame: Frame, outcome: Outcome, decks: tuple[int, int], last: Rou
         frame.halves(UNDER_BANNER)
     else:
         _draw_flag(frame, other(outcome.winner), UNDER_BANNER)
-    strip.draw_remark(frame, frame.words.say("The game ended early"))
+    bands.draw_remark(frame, frame.words.say("The game ended early"))
 
 
 def _draw_early_resignation(frame: Frame, resigned: Seat, decks: tuple[int, int]) -> None:
     draw_header(frame, decks)
     _draw_flag(frame, resigned, UNDER_HEADER)
-    strip.draw_remark(frame, frame.words.say("{player} resigned", player=frame.name(resigned)))
+    bands.draw_remark(frame, frame.words.say("{player} resigned", player=frame.name(resigned)))
 
 
 def _draw_flag(frame: Frame, resigned: Seat, top: int) -> None:
@@ -130,9 +130,9 @@ def _draw_table(frame: Frame, played: Round, kept: Kept, top: int) -> None:
     else:
         _draw_plain_round(frame, played, kept, top)
     if played.result is Result.UNFINISHED:
-        strip.draw_shortage(frame, played)
+        bands.draw_shortage(frame, played)
     else:
-        strip.draw_sum(frame, played)
+        bands.draw_sum(frame, played)
 
 
 def _draw_plain_round(frame: Frame, played: Round, kept: Kept, top: int) -> None:
