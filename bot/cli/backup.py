@@ -15,7 +15,7 @@ from bot.cli.config import Config
 from bot.cli.mistakes import Mistake, cause_and_cure, complain, counted, printable
 from bot.core import private_files
 from bot.core.clock import DAY
-from bot.storage import scratch
+from bot.storage import opening
 from bot.storage.backups import BackupError
 from bot.storage.keys import Purpose
 
@@ -57,7 +57,7 @@ async def _write(config: Config, path: Path) -> bool:
 
 
 async def _try_importing(file: Path) -> None:
-    async with scratch.empty_database(app.context()) as trial:
+    async with opening.empty_database(app.context()) as trial:
         try:
             with reading.opened(str(file)) as text:
                 await transfer.read_export(trial, text, "Checking")

@@ -17,7 +17,7 @@ from bot.features.servers import StoredServer
 from bot.features.servers import forget as forget_server
 from bot.storage.backend import CommitInDoubt, StorageError
 from bot.storage.database import Database
-from bot.storage.sqlite import files, writers
+from bot.storage.sqlite import files
 
 
 def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
@@ -39,7 +39,7 @@ def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
             print(servers.table(chosen), file=sys.stderr)
         terminal.confirm(f"Delete all that {database} holds about {_described(chosen)}?")
     work = partial(_forget, chosen, only_departed=departed is not None)
-    asyncio.run(_delete(config, work, rewrite=not writers.may_be_several()))  # where it can hold up no running bot
+    asyncio.run(_delete(config, work, rewrite=not files.may_be_several()))  # where it can hold up no running bot
     return 0
 
 

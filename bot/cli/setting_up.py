@@ -13,11 +13,11 @@ from bot.cli.config import Config, ConfigError
 from bot.cli.mistakes import Mistake, complain, require_extra
 from bot.core import private_files
 from bot.core.clock import Clock
-from bot.storage import scratch
+from bot.storage import opening
 from bot.storage.backend import BadStatement, NeedsAttention, StorageError
 from bot.storage.database import Database
 from bot.storage.schema import EmptyDatabase, NewerDatabase, OlderDatabase
-from bot.storage.sqlite import writers
+from bot.storage.sqlite import files
 
 ENV_FILE_VARIABLE = "CASUALTY_WAR_ENV_FILE"
 
@@ -70,7 +70,7 @@ async def database(config: Config, clock: Clock | None = None, *, read_only: boo
 @asynccontextmanager
 async def database_of_any_format(config: Config) -> AsyncIterator[Database]:
     with plain_database_errors(config):
-        async with scratch.open_any_format(config.database, app.context()) as db:
+        async with opening.open_any_format(config.database, app.context()) as db:
             yield db
 
 
@@ -81,7 +81,7 @@ def require_no_other_writer(config: Config) -> None:
 
 
 def _as_a_writer(config: Config) -> AbstractContextManager[None]:
-    return writers.as_a_writer(config.database) if isinstance(config.database, Path) else nullcontext()
+    return files.as_a_writer(config.database) if isinstance(config.database, Path) else nullcontext()
 
 
 @contextmanager

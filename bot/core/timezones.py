@@ -6,7 +6,71 @@ from datetime import datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from bot.core.timezone_words import MEANINGS
+# What people mean by the short words for time zones, which is seldom what the tz database means by them.
+# Whoever types "MST" in January still means their own clock in July, so a word leads to a place, with its summer time.
+# A word with several places is ambiguous: many people use it for each, and their clocks differ.
+_WORDS_AND_PLACES = {
+    "et, est, edt, eastern": "America/New_York",
+    "ct, cdt, central": "America/Chicago",
+    "cst": "America/Chicago America/Mexico_City Asia/Shanghai",
+    "mt, mst, mdt, mountain": "America/Denver",
+    "pt, pst, pdt, pacific": "America/Los_Angeles",
+    "akst, akdt": "America/Anchorage",
+    "hst": "Pacific/Honolulu",
+    "hdt": "America/Adak",
+    "ast": "America/Halifax America/Puerto_Rico Asia/Riyadh",
+    "atlantic": "America/Halifax America/Puerto_Rico",
+    "adt": "America/Halifax",
+    "nst, ndt, -3:30, -2:30": "America/St_Johns",
+    "brt": "America/Sao_Paulo",
+    "art": "America/Argentina/Buenos_Aires",
+    "gmt, greenwich, greenwich mean": "Europe/London UTC",
+    "bst, uk": "Europe/London",
+    "wet": "Europe/Lisbon",
+    "cet, cest, met, mest, mez, mesz": "CET",
+    "eet, eest": "EET",
+    "msk": "Europe/Moscow",
+    "wat": "Africa/Lagos",
+    "cat": "Africa/Maputo",
+    "eat": "Africa/Nairobi",
+    "sast": "Africa/Johannesburg",
+    "ist": "Asia/Kolkata Europe/Dublin Asia/Jerusalem",
+    "idt": "Asia/Jerusalem",
+    "+3:30": "Asia/Tehran",
+    "+4:30": "Asia/Kabul",
+    "pkt": "Asia/Karachi",
+    "india, +5:30": "Asia/Kolkata",
+    "+5:45": "Asia/Kathmandu",
+    "+6:30": "Asia/Yangon",
+    "wib": "Asia/Jakarta",
+    "wita": "Asia/Makassar",
+    "wit": "Asia/Jayapura",
+    "sgt": "Asia/Singapore",
+    "sst": "Asia/Singapore Pacific/Pago_Pago",
+    "hkt": "Asia/Hong_Kong",
+    "pht": "Asia/Manila",
+    "kst": "Asia/Seoul",
+    "jst": "Asia/Tokyo",
+    "chst": "Pacific/Guam",
+    "awst": "Australia/Perth",
+    "acst, +9:30": "Australia/Adelaide Australia/Darwin",
+    "acdt, +10:30": "Australia/Adelaide",
+    "aest": "Australia/Sydney Australia/Brisbane",
+    "aet, aedt": "Australia/Sydney",
+    "nzt, nzst, nzdt": "Pacific/Auckland",
+    # The database has each of these for one place alone.
+    "cordoba": "America/Argentina/Cordoba Europe/Madrid",
+    "la rioja": "America/Argentina/La_Rioja Europe/Madrid",
+    "san juan": "America/Puerto_Rico America/Argentina/San_Juan",
+    "san luis": "America/Mexico_City America/Argentina/San_Luis",
+    "petersburg": "Europe/Moscow America/Indiana/Petersburg",
+    "samoa": "Pacific/Apia Pacific/Pago_Pago",
+    "victoria": "Australia/Melbourne America/Vancouver",
+    # These end names such as Brazil/East, and say nothing by themselves.
+    "north, south, east, west, center, general, continental": "",
+}
+MEANINGS = {word: places.split() for words, places in _WORDS_AND_PLACES.items() for word in words.split(", ")}
+
 
 UTC = "UTC"
 _NOT_ZONES = {"localtime", "Factory", "posixrules"}  # files of the host's own, in whatever folder

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from typing import Any
 
-from bot.storage import restores
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import Count, ExportHooks, ExportRecord
@@ -14,6 +13,7 @@ from bot.storage.unreadable import UnreadableRecord
 from engine.record import RecordError
 
 FORMAT = 5
+_CLOCKS_DIFFER_SECONDS = 60  # between the machine that restores and the bot's
 
 
 class BackupError(Exception):
@@ -77,7 +77,7 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
             raise BackupError("the file is empty. Give one that `casualty-war backup` or `export` wrote")
         if kinds["export"] > kinds["end"]:
             raise BackupError('the export is cut short: its last line, of the kind "end", is missing. Export again')
-        await restores.note(tx)
+        await note(tx)
     return kinds
 
 
@@ -108,3 +108,20 @@ async def _take(tx: Transaction, line: ExportRecord, as_written: Mapping[str, An
             )
     else:
         await line.restore(tx, as_written)
+
+
+async def note(tx: Transaction) -> None:
+    await tx.execute("DELETE FROM restores")
+    await tx.execute("INSERT INTO restores VALUES (?)", tx.now)
+
+
+async def restored_at(db: Reader) -> float:
+    """Return the time, or 0 if there was no restore. One by a clock that was far ahead silences nothing.
+
+    Whatever fell due between the backup and then was probably done by the database that was lost, so the bot says
+    nothing about it.
+    """
+    found = await db.fetch_one(
+        "SELECT restored_at FROM restores WHERE restored_at <= ?", db.now + _CLOCKS_DIFFER_SECONDS
+    )
+    return found[0] if found else 0

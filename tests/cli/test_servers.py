@@ -12,7 +12,7 @@ import pytest
 from bot.features.servers import forget
 from bot.storage import schema
 from bot.storage.sqlite import connection as sqlite
-from bot.storage.sqlite import writers
+from bot.storage.sqlite import files
 from tests.standin import until
 from tests.storage.contents import all_rows
 from tests.support.command_line import Terminal
@@ -103,10 +103,10 @@ async def test_forget_leaves_nothing_of_one_server_and_all_of_another(live, oper
     assert ran == (0, f"Forgot server {live.guild.id} (games: 5, in play: 2, players: 3).\n", "")
     assert await contents(live) == before
     if isinstance(live.address, Path):
-        files = b"".join(each.read_bytes() for each in live.address.parent.glob("war.db*"))
+        on_disk = b"".join(each.read_bytes() for each in live.address.parent.glob("war.db*"))
         traces = [b"Leaving", *(each.to_bytes(8) for each in (live.guild.id, board.channel.id, leaver.id))]
-        assert [each for each in traces if each in files] == []
-        assert b"Staying" in files
+        assert [each for each in traces if each in on_disk] == []
+        assert b"Staying" in on_disk
 
     await live.start()
     assert (await live.press(leaver, board, "Flip")).private
@@ -195,7 +195,7 @@ async def test_mistakes_make_no_database(cli, tmp_path):
 
 
 async def test_where_no_bot_can_be_running_forget_rewrites_the_file(operate, address, tmp_path, monkeypatch):
-    monkeypatch.setattr(writers, "may_be_several", lambda: False)
+    monkeypatch.setattr(files, "may_be_several", lambda: False)
     members = [{"kind": "member", "user_id": each, "guild_id": 5, "name": "Somebody" * 4} for each in range(1, 2001)]
     (tmp_path / "export").write_text(as_export(members))
     await operate("import", "export")

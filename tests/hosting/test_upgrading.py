@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bot import __version__
-from bot.storage import schema, scratch
+from bot.storage import opening, schema
 from tests.standin import BotExited, BotProcess
 from tests.storage.contents import all_rows
 from tests.support.decks import FIXTURES
@@ -54,7 +54,7 @@ def pull(tmp_path, monkeypatch):
 
 @through("sqlite", "postgres", "pooler")
 async def test_only_a_start_changes_the_format(operate, address, pull, monkeypatch):
-    monkeypatch.setattr(scratch, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(opening, "_ROWS_AT_ONCE", 3)
     await operate("import", RELEASED / "export.jsonl")
     before = await all_rows(address)
     exported = (await operate("export")).out
@@ -85,13 +85,13 @@ async def test_reading_an_older_format_waits_for_no_writer_and_writes_nothing(op
 async def test_an_upgrade_in_the_middle_of_a_backup_is_noticed(operate, address, pull, monkeypatch):
     await operate("import", RELEASED / "export.jsonl")
     pull()
-    copy_table = scratch._copy_table
+    copy_table = opening._copy_table
 
     async def upgrade_first(*args):
         async with open_database(address):
             await copy_table(*args)
 
-    monkeypatch.setattr(scratch, "_copy_table", upgrade_first)
+    monkeypatch.setattr(opening, "_copy_table", upgrade_first)
     assert (await operate("backup")).complains_of("upgraded it while", "Run this again")
 
 

@@ -17,7 +17,7 @@ from bot.features.champions.model import (
     settled_at,
 )
 from bot.features.rankings import Period
-from bot.storage import members, restores
+from bot.storage import backups, members
 from bot.storage.database import Database, Reader, Transaction
 
 OPTION_NAMES = {"announcements", "champion_role"}
@@ -31,7 +31,7 @@ async def prepare(db: Database, guild_id: int) -> ChampionTasks | None:
         to_announce = None
         final_at = await _final_at(tx, guild_id, crowning.month)
         is_final = final_at <= tx.now
-        if settings.announcements and is_final and final_at > await restores.restored_at(tx):
+        if settings.announcements and is_final and final_at > await backups.restored_at(tx):
             champions = await _champions_of(tx, guild_id, crowning.month)
             to_announce = champions if champions.people or champions.daily_winners else None
         wanted = await _rightful_holders(tx, guild_id, settings, present)

@@ -9,7 +9,7 @@ from bot.features.daily import post_store, store
 from bot.features.daily.model import News
 from bot.features.daily.post_store import Posting, PostMessage
 from bot.games.model.day import Day
-from bot.storage import members, restores
+from bot.storage import backups, members
 from bot.storage.database import Database, Reader, Transaction
 
 _REST_AFTER_DAYS = 7
@@ -42,7 +42,7 @@ async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
             return None
         last_played = await store.last_played(tx, guild_id)
         is_resting = today.since_epoch - max(last_played.since_epoch, posting.first_day) > _REST_AFTER_DAYS
-        if is_resting or due_at <= await restores.restored_at(tx):
+        if is_resting or due_at <= await backups.restored_at(tx):
             await post_store.save(tx, posting._replace(last_day=today.since_epoch))
             return None
         is_first = not posting.posted_at and not await post_store.find_message(tx, guild_id)

@@ -16,7 +16,7 @@ from bot.games.model.origin import Fixture, Unranked
 from bot.games.model.terms import GameClock, Terms
 from bot.games.service import accepting, lifecycle
 from bot.games.store import matches
-from bot.storage import restores, timers
+from bot.storage import backups, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.bracket import pairing_secret
@@ -28,7 +28,7 @@ async def bring_up_to_date(db: Database, timer: Timer, connected_since: float) -
         if not (before := await store.by_id(tx, timer.subject_id)):
             return None
         progress = await store.progress(tx, before)
-        skipped = progress.without_what_was_due(await restores.restored_at(tx))
+        skipped = progress.without_what_was_due(await backups.restored_at(tx))
         if skipped != before:  # its message stays as it is
             await store.save(tx, skipped)
             await store.save_entrants(tx, skipped)

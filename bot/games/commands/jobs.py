@@ -31,7 +31,7 @@ from bot.games.service import challenging, lifecycle
 from bot.games.service.accepting import START_PINGS
 from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
-from bot.storage import restores, timers
+from bot.storage import backups, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS
@@ -104,7 +104,7 @@ async def _was_left_behind(db: Reader, match: Match) -> bool:
     due = deadline(match)
     if match.version or due is None or match.terms.is_slow or match.place.is_private:
         return False
-    return due + UNSEEN_SECONDS < await restores.restored_at(db)
+    return due + UNSEEN_SECONDS < await backups.restored_at(db)
 
 
 async def _call_off_in_silence(db: Database, match: Match) -> float | None:
@@ -127,7 +127,7 @@ async def _tick(tx: Transaction, game: AnyGame, connected_since: float) -> AnyGa
     if isinstance(game, Challenge):
         if not game.has_lapsed(tx.now):
             return game
-        if game.lapses_at <= await restores.restored_at(tx):  # its message may be a game's last board by now
+        if game.lapses_at <= await backups.restored_at(tx):  # its message may be a game's last board by now
             await lifecycle.save_quietly(tx, lapsed := game.closed(ChallengeStatus.LAPSED, tx.now))
             return lapsed
         return await lifecycle.save(tx, game.after_deadline(tx.now, connected_since), repaint_in=0)

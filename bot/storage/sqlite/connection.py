@@ -24,7 +24,7 @@ from bot.storage.backend import (
     StorageError,
     Writer,
 )
-from bot.storage.sqlite import files, writers
+from bot.storage.sqlite import files
 from bot.storage.sqlite.trips import on_its_thread
 from bot.storage.sqlite.turns import Turns
 
@@ -137,7 +137,7 @@ class SQLite:
             stored = await _format_unless_a_strangers(writing)
             if not read_only:
                 files.make_private(path)
-                if 0 < stored < schema.newest_format() and not writers.may_be_several():
+                if 0 < stored < schema.newest_format() and not files.may_be_several():
                     await _require_nobody_else(writing)
                 for pragma in _DURABLE if durable else _THROWAWAY:
                     await writing.fetch(f"PRAGMA {pragma}")
