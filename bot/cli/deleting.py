@@ -39,7 +39,9 @@ def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
             print(servers.table(chosen), file=sys.stderr)
         terminal.confirm(f"Delete all that {database} holds about {_described(chosen)}?")
     work = partial(_forget, chosen, only_departed=departed is not None)
-    asyncio.run(_delete(config, work, rewrite=not files.may_be_several()))  # where it can hold up no running bot
+    asyncio.run(
+        _delete(config, work, rewrite=not files.allows_several_writers())
+    )  # where it can hold up no running bot
     return 0
 
 

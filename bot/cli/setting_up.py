@@ -81,7 +81,7 @@ def require_no_other_writer(config: Config) -> None:
 
 
 def _as_a_writer(config: Config) -> AbstractContextManager[None]:
-    return files.as_a_writer(config.database) if isinstance(config.database, Path) else nullcontext()
+    return files.writer_lock(config.database) if isinstance(config.database, Path) else nullcontext()
 
 
 @contextmanager

@@ -97,7 +97,7 @@ class Backend(Readable, Protocol):
 
 
 @asynccontextmanager
-async def in_time() -> AsyncIterator[None]:
+async def turn_timeout() -> AsyncIterator[None]:
     """Raise Locked if the wait for a turn takes too long."""
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):

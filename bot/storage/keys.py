@@ -27,7 +27,7 @@ async def find(db: Reader, purpose: Purpose) -> str | None:
 
 
 async def find_or_make(tx: Transaction, purpose: Purpose) -> str:
-    return await find(tx, purpose) or await make(tx, purpose, tx.new_secret())
+    return await find(tx, purpose) or await save(tx, purpose, tx.new_secret())
 
 
 async def make_missing(db: Database) -> None:
@@ -37,7 +37,7 @@ async def make_missing(db: Database) -> None:
             await find_or_make(tx, purpose)
 
 
-async def make(tx: Transaction, purpose: Purpose, secret: str) -> str:
+async def save(tx: Transaction, purpose: Purpose, secret: str) -> str:
     """In the place of any earlier one."""
     sql = "INSERT INTO secret_keys VALUES (?, ?) ON CONFLICT (purpose) DO UPDATE SET secret = excluded.secret"
     await tx.execute(sql, purpose.value, secret)

@@ -195,7 +195,7 @@ async def test_mistakes_make_no_database(cli, tmp_path):
 
 
 async def test_where_no_bot_can_be_running_forget_rewrites_the_file(operate, address, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "may_be_several", lambda: False)
+    monkeypatch.setattr(files, "allows_several_writers", lambda: False)
     members = [{"kind": "member", "user_id": each, "guild_id": 5, "name": "Somebody" * 4} for each in range(1, 2001)]
     (tmp_path / "export").write_text(as_export(members))
     await operate("import", "export")

@@ -44,7 +44,7 @@ async def test_beside_the_bot_only_reading_is_allowed(discord, operate, database
 async def test_two_may_write_only_if_both_have_the_fix(operate, address, tmp_path, monkeypatch, first, second, allowed):
     (tmp_path / "export").write_text(as_export([]))
     monkeypatch.setattr(sqlite3, "sqlite_version_info", first)
-    with files.as_a_writer(address):
+    with files.writer_lock(address):
         monkeypatch.setattr(sqlite3, "sqlite_version_info", second)
         ran = await operate("import", "export")
     assert (ran.status == 0) == allowed

@@ -64,7 +64,7 @@ async def keep_a_deal_ready(db: Database) -> float:
 
 async def replace_key(db: Database) -> None:
     async with db.transaction() as tx:
-        await keys.make(tx, Purpose.DAILY, tx.new_secret())
+        await keys.save(tx, Purpose.DAILY, tx.new_secret())
         await store.drop_deals_not_begun(tx)
 
 

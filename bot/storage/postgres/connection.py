@@ -20,10 +20,10 @@ from bot.storage.backend import (
     Row,
     Statement,
     StorageError,
-    in_time,
+    turn_timeout,
 )
 from bot.storage.postgres import locks
-from bot.storage.postgres.errors import FAILURES, translated, unavailable
+from bot.storage.postgres.errors import FAILURES, as_storage_error, translate_error
 from bot.storage.postgres.pool import POOL_SIZE, TIDY_SECONDS, Pool
 
 log = logging.getLogger(__name__)
@@ -45,13 +45,13 @@ class _Connection:
         try:
             return cast(list[Row], await self._raw.fetch(_numbered(sql), *args, timeout=self._timeout))
         except FAILURES as error:
-            raise translated(error, sql) from None
+            raise translate_error(error, sql) from None
 
     async def execute(self, sql: str, *args: object) -> int:
         try:
             status: str = await self._raw.execute(_numbered(sql), *args, timeout=self._timeout)
         except FAILURES as error:
-            raise translated(error, sql) from None
+            raise translate_error(error, sql) from None
         count = status.rpartition(" ")[2]  # as in "UPDATE 3"
         return int(count) if count.isdecimal() else 0
 
@@ -59,7 +59,7 @@ class _Connection:
         try:
             await self._raw.executemany(_numbered(sql), rows, timeout=self._timeout)
         except FAILURES as error:
-            raise translated(error, sql) from None
+            raise translate_error(error, sql) from None
 
     async def execute_together(self, statements: Sequence[Statement]) -> None:
         sql = _as_one(*(sql for sql, _ in statements))
@@ -90,7 +90,7 @@ class _Connection:
         except TimeoutError:
             raise Locked("it is locked, or does not answer") from None
         except FAILURES as error:
-            raise unavailable(error) from None
+            raise as_storage_error(error) from None
         return status == "SELECT 1"
 
     async def commit(self) -> None:
@@ -98,7 +98,7 @@ class _Connection:
             await self._raw.execute("COMMIT", timeout=self._timeout)
         except FAILURES as error:
             self._cut()
-            raise CommitInDoubt(f"a commit got no answer: {unavailable(error)}") from None
+            raise CommitInDoubt(f"a commit got no answer: {as_storage_error(error)}") from None
 
     async def roll_back(self, *, end_session: bool = False) -> None:
         """Never fails. Closing the connection would not end a session that a pooler keeps."""
@@ -136,7 +136,7 @@ class Postgres:
         """Queue for the first scope without a connection, so that a busy server cannot take them all."""
         queue = self._queues.setdefault(scopes[0] if scopes else None, asyncio.Lock())
         async with AsyncExitStack() as held:
-            async with in_time():
+            async with turn_timeout():
                 await held.enter_async_context(queue)
                 await held.enter_async_context(self._connections_for_writers)
                 connection = await held.enter_async_context(self.writer(scopes))

@@ -18,7 +18,7 @@ _BUGS = (
 _NOT_BUGS = (asyncpg.DuplicatePreparedStatementError, asyncpg.InvalidCachedStatementError)
 
 
-def translated(error: Exception, sql: str) -> Exception:
+def translate_error(error: Exception, sql: str) -> Exception:
     """Raise it `from None`: the original quotes the row, secret and all."""
     cause = _first_line(error)
     if isinstance(error, asyncpg.UniqueViolationError):
@@ -32,10 +32,10 @@ def translated(error: Exception, sql: str) -> Exception:
     miscounted_arguments = isinstance(error, asyncpg.InterfaceError) and cause.startswith("the server expects")
     if miscounted_arguments or (isinstance(error, _BUGS) and not isinstance(error, _NOT_BUGS)):
         return BadStatement(cause, sql)
-    return unavailable(error)
+    return as_storage_error(error)
 
 
-def unavailable(error: Exception) -> StorageError:
+def as_storage_error(error: Exception) -> StorageError:
     return StorageError(_first_line(error) or "it does not answer")
 
 

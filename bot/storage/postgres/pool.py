@@ -11,7 +11,7 @@ from typing import Any
 import asyncpg
 
 from bot.storage.backend import TIMEOUT_SECONDS, NeedsAttention, StorageError
-from bot.storage.postgres.errors import FAILURES, unavailable
+from bot.storage.postgres.errors import FAILURES, as_storage_error
 from bot.storage.postgres.options import Options, options_for
 
 log = logging.getLogger(__name__)
@@ -39,11 +39,11 @@ class Pool:
                 " Download the provider's root certificate, and add sslrootcert=FILE to DATABASE_URL"
             ) from None
         except asyncpg.ClientConfigurationError as error:
-            raise NeedsAttention(f"{unavailable(error)}. Correct DATABASE_URL") from None
+            raise NeedsAttention(f"{as_storage_error(error)}. Correct DATABASE_URL") from None
         except ValueError:
             raise StorageError("its address cannot be read") from None  # the error may quote the password
         except FAILURES as error:
-            raise unavailable(error) from None
+            raise as_storage_error(error) from None
         for warning in options.warnings:
             log.warning(warning)
         pool = await asyncpg.create_pool(
@@ -63,7 +63,7 @@ class Pool:
             async with asyncio.timeout(TIMEOUT_SECONDS):  # asyncpg's own would cost a task
                 raw = await self._pool.acquire()
         except FAILURES as error:
-            raise unavailable(error) from None
+            raise as_storage_error(error) from None
         try:
             yield raw
         except StorageError:

@@ -90,7 +90,7 @@ class _Connection:
         try:
             return await on_its_thread(self.raw, with_opening)
         except sqlite3.Error as error:
-            raise _translated(error, sql, self._path) from error
+            raise _translate_error(error, sql, self._path) from error
 
     async def lock_records(self, user_ids: Collection[int]) -> None:
         """A writer has the whole file already."""
@@ -106,7 +106,7 @@ class _Connection:
                 for row in rows:
                     yield row
         except sqlite3.Error as error:
-            raise _translated(error, sql, self._path) from error
+            raise _translate_error(error, sql, self._path) from error
 
 
 class SQLite:
@@ -137,7 +137,7 @@ class SQLite:
             stored = await _format_unless_a_strangers(writing)
             if not read_only:
                 files.make_private(path)
-                if 0 < stored < schema.newest_format() and not files.may_be_several():
+                if 0 < stored < schema.newest_format() and not files.allows_several_writers():
                     await _require_nobody_else(writing)
                 for pragma in _DURABLE if durable else _THROWAWAY:
                     await writing.fetch(f"PRAGMA {pragma}")
@@ -258,7 +258,7 @@ def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
 
 
-def _translated(error: sqlite3.Error, sql: str, path: Path) -> Exception:
+def _translate_error(error: sqlite3.Error, sql: str, path: Path) -> Exception:
     code, cause = _code(error), str(error)
     if code in _DUPLICATE_KEY:
         return DuplicateKey(cause, sql)

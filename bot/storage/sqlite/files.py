@@ -137,13 +137,13 @@ def _size(path: Path) -> int:
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
-def may_be_several() -> bool:
+def allows_several_writers() -> bool:
     major, minor, patch = version = sqlite3.sqlite_version_info
     return version >= _FIXED_FROM or patch >= _FIXED_BRANCHES.get((major, minor), patch + 1)
 
 
 @contextmanager
-def as_a_writer(path: Path) -> Iterator[None]:
+def writer_lock(path: Path) -> Iterator[None]:
     """Holds a lock on an empty database beside the real one. That works on every system, and ends with the process.
 
     With a fixed SQLite the lock is shared, and so keeps out only those who lack the fix.
@@ -155,7 +155,7 @@ def as_a_writer(path: Path) -> Iterator[None]:
         try:
             holder = stack.enter_context(closing(sqlite3.connect(lock, timeout=_WAIT_SECONDS, isolation_level=None)))
             holder.execute("PRAGMA journal_mode = OFF")
-            holder.execute("BEGIN" if may_be_several() else "BEGIN EXCLUSIVE")
+            holder.execute("BEGIN" if allows_several_writers() else "BEGIN EXCLUSIVE")
             holder.execute("SELECT COUNT(*) FROM sqlite_master").fetchall()
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:

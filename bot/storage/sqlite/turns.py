@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from typing import Protocol
 
-from bot.storage.backend import StorageError, Writer, in_time
+from bot.storage.backend import StorageError, Writer, turn_timeout
 
 
 class _Writer(Writer, Protocol):
@@ -86,7 +86,7 @@ class Turns:
         shared = None
         try:
             async with AsyncExitStack() as turn, AsyncExitStack() as ending:
-                async with in_time():
+                async with turn_timeout():
                     await turn.enter_async_context(self._turn)
                     shared = self._latest if self._latest and self._latest.is_open else None
                     writer = await ending.enter_async_context(shared.savepoint() if shared else self._begin())

@@ -106,7 +106,7 @@ async def test_a_ban_and_a_block_outlast_an_erasure_without_the_id_and_can_be_li
     assert str(ann.id) not in str(await all_rows(live.address)) + str(await live.export())
 
     async with live.db.transaction() as tx:
-        await keys.make(tx, Purpose.DAILY, "another")
+        await keys.save(tx, Purpose.DAILY, "another")
     await move_by_export(live, tmp_path / "restored.db")
     assert (await live.run(ann, "tournament")).text == TEXTS.BANNED
     assert (await live.run(ann, "challenge", abroad, opponent=live.bob)).private
