@@ -98,7 +98,7 @@ def _parser() -> argparse.ArgumentParser:
         "--pause-on-failure", type=_at_least_one, metavar="SECONDS", help="for a supervisor that restarts it too soon"
     )
     demo = command("demo", "demo:main", "Play the real bot on a simulated server, with no token.")
-    demo.add_argument("--text", action="store_true", help="play in the terminal instead of a browser")
+    demo.add_argument("--text", action="store_true", help="print a game in the terminal instead of opening a browser")
     demo.add_argument("--tournament", action="store_true", help="show a small tournament of simulated members")
     demo.add_argument("--seed", help="deal the same cards each time")
     replay = command("replay", "replay:main", "Play game records by the rules, and check their deals and results.")

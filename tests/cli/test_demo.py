@@ -17,7 +17,7 @@ from tests.support.needs import need
 @pytest.mark.parametrize(
     ("argv", "expected"),
     [
-        (["demo", "--text"], ["simulation", "Round 1", "Game over", "Secret:", "Leaderboard", "play Tactics"]),
+        (["demo", "--text"], ["simulation", "Round 1", "Game over", "Secret:", "Leaderboard"]),
         (["demo", "--text", "--tournament"], ["Semi-finals", "wins the tournament", "Leaderboard"]),
         (["run", "--or-demo"], ["Reset Token", "Game over"]),
     ],

@@ -1,8 +1,6 @@
 """A terminal in place of the channel, for the demo."""
 
 import re
-import signal
-from collections.abc import Collection
 
 import discord
 import simcord
@@ -22,34 +20,14 @@ class Screen:
         self._sim = sim
         self._clock = clock
 
-    async def type(
-        self, member: simcord.MemberActor, command: str, **options: simcord.MemberActor | str
-    ) -> discord.Message:
-        typed = "".join(
-            f" {name}: {value if isinstance(value, str) else '@' + value.name}" for name, value in options.items()
-        )
+    async def type(self, member: simcord.MemberActor, command: str, **options: simcord.MemberActor) -> discord.Message:
+        typed = "".join(f" {name}: @{value.name}" for name, value in options.items())
         self.console.print(f"\n{member.name} types /{command}{typed}", style="dim")
         return self._answered(await member.slash(self._sim.channel, command, **options))
 
     async def press(self, member: simcord.MemberActor, message: discord.Message, label: str) -> discord.Message:
         self.console.print(f"\n{member.name} presses {label}", style="dim")
         return self._answered(await member.click(message, label=label))
-
-    async def tap(self, member: simcord.MemberActor, message: discord.Message, card: discord.Button) -> discord.Message:
-        """By its id, since both hands may hold the same card. Which card it was stays secret."""
-        self.console.print(f"\n{member.name} chooses", style="dim")
-        return self._answered(await member.click(message, custom_id=card.custom_id))
-
-    def ask(self, question: str, answers: Collection[str]) -> str:
-        """Until the visitor gives one of these answers. Ctrl-C raises KeyboardInterrupt, and Ctrl-D EOFError."""
-        # asyncio's own handler would only cancel the task, and leave `input` waiting.
-        asyncios = signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            while (answer := self.console.input(f"\n{question} ").strip().lower()) not in answers:
-                self.console.print(f"Type one of: {', '.join(filter(None, answers))}.")
-        finally:
-            signal.signal(signal.SIGINT, asyncios)
-        return answer
 
     def show(self, message: discord.Message) -> None:
         if message.content:

@@ -1,9 +1,7 @@
 """The demo in a terminal: what the channel would show."""
 
-import sys
 import time
 
-from bot.cli.demo import tactics
 from bot.cli.demo.crowd import Crowd
 from bot.cli.demo.screen import Screen
 from bot.cli.demo.simulation import Simulation, SkippingClock, button_labels, simulation
@@ -17,12 +15,6 @@ async def show(*, tournament: bool, seed: str | None) -> None:
         screen.console.print("A simulation: the real bot on a made-up server. Nothing is sent to Discord or kept.")
         await (_tournament(sim, screen, clock) if tournament else _game(sim, screen))
         await screen.type(sim.members[0], "leaderboard")
-        if tournament:
-            return
-        if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-            await tactics.offer_games(sim, screen)
-        else:
-            screen.console.print("\nIn a terminal you can go on to play Tactics: at each level, or as both seats.")
 
 
 async def _game(sim: Simulation, screen: Screen) -> None:
