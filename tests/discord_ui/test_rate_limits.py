@@ -7,7 +7,7 @@ import pytest
 
 from bot.core.post import Post
 from bot.core.wording import Wording
-from bot.discord_ui.sending import buckets, delivery
+from bot.discord_ui.sending import delivery
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from tests.standin import until
 from tests.standin.errors import RateLimited
@@ -24,7 +24,7 @@ async def real_threads(live, monkeypatch):
     That clock skips the bot's pacing, so the other limits stay off.
     """
     live.discord.follow(live.clock)
-    monkeypatch.setattr(buckets, "monotonic", live.discord.clock.now)
+    monkeypatch.setattr("bot.discord_ui.sending.rate_limits.monotonic", live.discord.clock.now)
     rate_limits = live.discord.rate_limits
     real = rate_limits.limits["create_thread"]
     rate_limits.limits["create_thread"] = real._replace(seconds=real.seconds * rate_limits.speed)
