@@ -24,10 +24,9 @@ from bot.discord_ui.live.updater import LiveMessages
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.registration import Translator, command_ids
 from bot.discord_ui.scheduler import Job, Scheduler, SchedulerHooks
-from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, ErrorKind, describe, kind_of, retry_after_of
-from bot.discord_ui.sending.guilds import GuildSender
+from bot.discord_ui.sending.own_requests import ChannelSender, GuildSender
 from bot.discord_ui.sending.rate_limits import LONGEST_WAIT_SECONDS, Bucket, RequestLimiter
 from bot.discord_ui.sending.replies import Replies
 from bot.discord_ui.sending.tokens import TokenSender

@@ -9,7 +9,7 @@ from datetime import timedelta
 import pytest
 
 from bot.discord_ui import scheduler
-from bot.discord_ui.sending import channels, response
+from bot.discord_ui.sending import own_requests, response
 from bot.games.service.challenging import MOST_OPEN_CHALLENGES
 from tests.standin import until
 from tests.support.boards import round_to_play
@@ -210,7 +210,7 @@ async def test_a_post_that_is_found_again_by_its_nonce_is_brought_up_to_date(liv
     live.discord.fail("POST", "/messages$", status=503, after_landing=True)
     await live.wait(60)
     await live.run(live.mod, "settings", language="de")
-    monkeypatch.setattr(channels, "_JUST_POSTED", timedelta(days=-50 * 365))
+    monkeypatch.setattr(own_requests, "_JUST_POSTED", timedelta(days=-50 * 365))
     await live.wait(10)
     [shown] = live.boards()
     assert "Runde 1" in shown.text

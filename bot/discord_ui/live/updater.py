@@ -14,9 +14,9 @@ from bot.discord_ui.live import store as live_store
 from bot.discord_ui.live.source import Interlude, LiveMessageSource
 from bot.discord_ui.permissions import with_warning
 from bot.discord_ui.posted import ExpectedAnswer, MessageSet, PostedMessage, Role, Token
-from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
+from bot.discord_ui.sending.own_requests import ChannelSender
 from bot.discord_ui.sending.replies import Replies
 from bot.discord_ui.sending.response import Answer, Response
 from bot.discord_ui.sending.tokens import TokenSender

@@ -14,9 +14,9 @@ from bot.core.post import Render
 from bot.core.wording import Wording
 from bot.discord_ui.actions import action_of, is_click, is_click_in_private
 from bot.discord_ui.monitor import Monitor
-from bot.discord_ui.sending.channels import ChannelSender
 from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, ErrorKind, SendFailed
+from bot.discord_ui.sending.own_requests import ChannelSender
 from bot.discord_ui.sending.response import Answer, Response
 from bot.storage import members
 from bot.storage.database import Database

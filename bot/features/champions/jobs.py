@@ -11,7 +11,7 @@ from bot.core.clock import LEASE_SECONDS
 from bot.core.wording import Wording
 from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
-from bot.discord_ui.sending.guilds import GuildSender
+from bot.discord_ui.sending.own_requests import GuildSender
 from bot.features.champions import service, store
 from bot.features.champions.model import ChampionTasks, Holder, Obstacle
 from bot.features.champions.views import announcement
