@@ -54,7 +54,7 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
     seats: tuple[int, ...] = ()  # whom a notice is about
     rests_until: float = 0  # the scheduler makes no edit before then
 
-    def but(self, **changes: Any) -> "PostedMessage":
+    def replace(self, **changes: Any) -> "PostedMessage":
         return msgspec.structs.replace(self, **changes)
 
     @property
@@ -64,7 +64,7 @@ class PostedMessage(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def without_tokens_dead_by(self, time: float) -> "PostedMessage":
         if self.token and self.token.expires_at <= time:
-            return self.but(token=self.next_token, next_token=None).without_tokens_dead_by(time)
+            return self.replace(token=self.next_token, next_token=None).without_tokens_dead_by(time)
         return self
 
     @property
@@ -137,13 +137,13 @@ class MessageSet(NamedTuple):
         """
         known, known_before = self.find(message.message_id), before.find(message.message_id)
         if _edits(known) != _edits(known_before):
-            message = message.but(version=None)  # another edit was noted meanwhile, and either may have landed last
+            message = message.replace(version=None)  # another edit was noted meanwhile, and either may have landed last
         if earlier := known or known_before:
-            message = message.but(was_offer=earlier.was_offer or earlier.role is Role.INVITATION)
+            message = message.replace(was_offer=earlier.was_offer or earlier.role is Role.INVITATION)
             if not message.token:
-                message = message.but(token=earlier.token, next_token=earlier.next_token)
+                message = message.replace(token=earlier.token, next_token=earlier.next_token)
         messages = [each for each in self.messages if each is not known]
-        messages.append(message.but(edits=_edits(known) + 1))
+        messages.append(message.replace(edits=_edits(known) + 1))
         if not private:
             messages.sort(key=lambda each: each.message_id)
         return self._replace(messages=tuple(messages))
@@ -165,7 +165,7 @@ class MessageSet(NamedTuple):
         """Note that the live message shows this step, before the interaction with this token has edited it."""
         live = self.live
         assert live
-        edited = live.but(version=step.version, round=step.round, next_token=token, edits=live.edits + 1)
+        edited = live.replace(version=step.version, round=step.round, next_token=token, edits=live.edits + 1)
         return self._replace(messages=tuple(edited if each is live else each for each in self.messages))
 
     def without(self, retired: list[PostedMessage], *, is_over: bool) -> "MessageSet":
@@ -175,7 +175,7 @@ class MessageSet(NamedTuple):
             if message not in retired:
                 messages.append(message)
             elif self.is_thread_link(message) and not is_over:  # it has the result still to give
-                messages.append(message.but(role=Role.THREAD_LINK))
+                messages.append(message.replace(role=Role.THREAD_LINK))
         return self._replace(messages=tuple(messages))
 
     def expecting(self, answer: ExpectedAnswer) -> "MessageSet":
@@ -186,7 +186,8 @@ class MessageSet(NamedTuple):
 
     def without_tokens_of(self, message_id: int) -> "MessageSet":
         bare = (
-            each.but(token=None, next_token=None) if each.message_id == message_id else each for each in self.messages
+            each.replace(token=None, next_token=None) if each.message_id == message_id else each
+            for each in self.messages
         )
         return self._replace(messages=tuple(bare))
 
@@ -195,7 +196,7 @@ class MessageSet(NamedTuple):
 
     def with_doubt(self) -> "MessageSet":
         """After a request that failed, and yet may have landed."""
-        return self._replace(messages=tuple(message.but(version=None) for message in self.messages))
+        return self._replace(messages=tuple(message.replace(version=None) for message in self.messages))
 
 
 def _edits(message: PostedMessage | None) -> int:

@@ -142,7 +142,9 @@ class _Common(ExportRecord, kw_only=True):
         await matches.insert(tx, game)
         if next_attention(game) is not None:  # at once, in case its wait began by a clock that was ahead
             await timers.set_to(tx, lifecycle.clock_timer(game), tx.now)
-        posted = [lifecycle.as_posted(game).but(message_id=self.message_id, version=None)] if self.message_id else []
+        posted = (
+            [lifecycle.as_posted(game).replace(message_id=self.message_id, version=None)] if self.message_id else []
+        )
         if self.signpost:  # a thread has the id of its message
             posted.insert(0, PostedMessage(Role.THREAD_LINK, self.channel_id))
         messages = _messages_of(game, tuple(posted))

@@ -38,6 +38,6 @@ async def crash_after_the_answer(live, monkeypatch, act):
         pass
 
     with monkeypatch.context() as crash:
-        crash.setattr(live_store, "shown", never_noted)
+        crash.setattr(live_store, "mark_shown", never_noted)
         await act
     await live.restart(pictures=live.db.context.pictures)

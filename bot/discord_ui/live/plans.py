@@ -63,7 +63,7 @@ def repaint(source: LiveMessageSource, messages: MessageSet) -> Repaint:
 def retirements(source: LiveMessageSource, messages: MessageSet) -> list[Retirement]:
     return [
         Retirement(message, source.remains_of(message, messages), _channel_of(message, messages, source.place))
-        for message in source.spent(messages)
+        for message in source.messages_to_retire(messages)
     ]
 
 
@@ -77,7 +77,7 @@ def _channel_of(message: PostedMessage, messages: MessageSet, place: Place) -> i
 
 def after_failure(source: LiveMessageSource, messages: MessageSet, kind: ErrorKind, now: float) -> Setback:
     unseen_for = now - (messages.unseen_since or now)
-    time_left = source.lost_after - unseen_for
+    time_left = source.abandon_after_seconds - unseen_for
     if source.place.has_only_tokens and kind is not ErrorKind.PASSING:
         # The next press shows where it stands. Marked so, a public result is also found by a typed command.
         return Setback(forbidden=not source.place.is_private)

@@ -30,7 +30,7 @@ class LiveMessageSource(ABC):
         self.scope = place.scope  # of a transaction that changes it, or the notes on its messages
         self.is_over = is_over
         self.is_waited_for = False  # people cannot go on without its message, so a refused one is tried again
-        self.lost_after = inf  # the seconds for which that goes on, before `lose` is called
+        self.abandon_after_seconds = inf  # the seconds for which that goes on, before `abandon` is called
         self.is_worth_a_new_message = True
         self.seconds_between_edits = 0
 
@@ -47,7 +47,7 @@ class LiveMessageSource(ABC):
     def render(self, words: Wording) -> Post: ...
 
     @abstractmethod
-    async def lose(self, tx: Transaction) -> None:
+    async def abandon(self, tx: Transaction) -> None:
         """Its channel is gone, or has refused it for too long."""
 
     def render_first(self, words: Wording) -> Post:
@@ -66,13 +66,13 @@ class LiveMessageSource(ABC):
         """It may change itself, to allow for being shown late."""
         return self
 
-    async def shown_after_all(self, tx: Transaction) -> None:
+    async def on_shown_after_failure(self, tx: Transaction) -> None:
         """The bot could not show it, but now somebody's own command has."""
         return
 
-    def spent(self, messages: MessageSet) -> list[PostedMessage]:
+    def messages_to_retire(self, messages: MessageSet) -> list[PostedMessage]:
         live = messages.live
         return [each for each in messages.messages if each is not live and not self.is_still_true(each)]
 
-    def no_messages(self) -> MessageSet:
+    def empty_message_set(self) -> MessageSet:
         return MessageSet(self.id, self.kind, self.place.guild_id, self.place.channel_id)

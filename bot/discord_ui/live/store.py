@@ -42,7 +42,7 @@ _unpack_messages = msgspec.json.Decoder(tuple[PostedMessage, ...]).decode
 _unpack_expected = msgspec.json.Decoder(tuple[ExpectedAnswer, ...]).decode
 
 
-class Prepared(NamedTuple):
+class PreparedAnswer(NamedTuple):
     """The notes as a change has saved them, for the interaction that is to show it."""
 
     messages: MessageSet
@@ -85,7 +85,7 @@ async def is_work_owed_in(db: Reader, channel_id: int) -> bool:
     )
 
 
-async def changed(
+async def mark_changed(
     tx: Transaction, kind: str, subject_id: int, version: int, place: Place, repaint_in: float = LEASE_SECONDS
 ) -> None:
     """The subject has a new version. The caller has `repaint_in` seconds to show it, and then the scheduler does."""
@@ -102,10 +102,10 @@ async def expect_answer(tx: Transaction, action: Action, subject_id: int, messag
             await timers.bring_forward(tx, repaint_timer(messages), tx.now + LEASE_SECONDS)
 
 
-async def prepare(
+async def prepare_answer(
     tx: Transaction, action: Action, messages: MessageSet, step: PostedMessage, *, expects_answer: bool
-) -> Prepared:
-    """Note a subject's next step and the answer that will show it, as `changed` and `expect_answer` would."""
+) -> PreparedAnswer:
+    """Note a subject's next step and the answer that will show it, as `mark_changed` and `expect_answer` would."""
     assert step.version is not None
     has_edit_ahead = False
     if action.token and expects_answer:
@@ -116,10 +116,10 @@ async def prepare(
     messages = messages._replace(wanted=step.version)
     await save(tx, messages)
     await timers.set_to(tx, repaint_timer(messages), tx.now + LEASE_SECONDS)
-    return Prepared(messages, tx.now, has_edit_ahead)
+    return PreparedAnswer(messages, tx.now, has_edit_ahead)
 
 
-async def shown(
+async def mark_shown(
     tx: Transaction, source: LiveMessageSource, message: PostedMessage, before: MessageSet, answer_to: int | None = None
 ) -> None:
     """`before` is the set as it was when the request began. `answer_to` is the interaction that it answers."""
@@ -127,14 +127,14 @@ async def shown(
         return  # its server has been forgotten
     tidy_at = max(tx.now, message.rests_until)  # after any interlude, since an earlier message may give the result
     if source.seconds_between_edits:
-        message = message.but(rests_until=tx.now + source.seconds_between_edits)
+        message = message.replace(rests_until=tx.now + source.seconds_between_edits)
     messages = stored.with_message(message, before, private=source.place.is_private).without_answer_to(answer_to)
     # If the subject has moved on since it was shown, only a look at it can tell which notices are spent.
     cannot_tell = source.version < messages.wanted and any(each.is_notice for each in messages.messages)
     if messages.is_current and source.is_over:  # its last message will need no more edits
         messages = messages.without_tokens_of(message.message_id)
     async with tx.one_trip():
-        if cannot_tell or source.spent(messages):
+        if cannot_tell or source.messages_to_retire(messages):
             await timers.set_to(tx, tidy_timer(messages), tidy_at)
         if not messages.is_current:
             delay = REPAINT_AFTER_NOTICE_SECONDS if message.is_notice else REPAINT_SECONDS
@@ -143,10 +143,10 @@ async def shown(
             await timers.set_to(tx, repaint_timer(messages), messages.next_answer_at)
         await save(tx, messages._replace(forbidden=False, unseen_since=None))
     if stored.unseen_since is not None and message.token:
-        await source.shown_after_all(tx)
+        await source.on_shown_after_failure(tx)
 
 
-async def failed(tx: Transaction, subject_id: int, retry_in: float = 0, *, forbidden: bool = False) -> None:
+async def mark_failed(tx: Transaction, subject_id: int, retry_in: float = 0, *, forbidden: bool = False) -> None:
     """It counts as unseen from now until it has been shown."""
     if messages := await find(tx, subject_id):
         unseen_since = min(messages.unseen_since or tx.now, tx.now)  # the system clock may have gone back
@@ -165,22 +165,24 @@ async def give_up(tx: Transaction, tried: MessageSet, *, forbidden: bool) -> Non
             await timers.set_to(tx, tidy_timer(messages), tx.now)
 
 
-async def allow_again(tx: Transaction, subject_id: int) -> None:
+async def clear_forbidden(tx: Transaction, subject_id: int) -> None:
     await tx.execute("UPDATE live_messages SET forbidden = FALSE WHERE subject_id = ?", subject_id)
 
 
-async def answer_found(tx: Transaction, subject_id: int, answer: ExpectedAnswer, message: PostedMessage | None) -> None:
+async def resolve_expected_answer(
+    tx: Transaction, subject_id: int, answer: ExpectedAnswer, message: PostedMessage | None
+) -> None:
     """With no message, there turned out to be none."""
     if messages := await find(tx, subject_id):
         if message:
             if known := messages.find(message.message_id):
-                message = known.but(token=message.token, version=None)
+                message = known.replace(token=message.token, version=None)
             messages = messages.with_message(message, before=messages)
             await timers.set_to(tx, tidy_timer(messages), tx.now)
         await save(tx, messages.without_answer_to(answer.interaction_id))
 
 
-async def look_again_later(tx: Transaction, subject_id: int, answer: ExpectedAnswer) -> None:
+async def postpone_expected_answer(tx: Transaction, subject_id: int, answer: ExpectedAnswer) -> None:
     if messages := await find(tx, subject_id):
         later = answer._replace(due_at=tx.now + LEASE_SECONDS)
         await save(tx, messages.without_answer_to(answer.interaction_id).expecting(later))
@@ -213,7 +215,7 @@ async def forget_dead_tokens(db: Database) -> None:
 
 def _answer_to(action: Action, message: PostedMessage, now: float) -> ExpectedAnswer:
     assert action.token
-    return ExpectedAnswer(action.id, now + LEASE_SECONDS, message.but(token=Token.issued(action.token, now)))
+    return ExpectedAnswer(action.id, now + LEASE_SECONDS, message.replace(token=Token.issued(action.token, now)))
 
 
 def _notes(messages: MessageSet) -> Row:

@@ -46,12 +46,12 @@ class LiveMessages:
         self._needless_timers = needless_timers
         self._kinds = {source.kind: source for source in sources}
 
-    async def of(self, source: LiveMessageSource) -> MessageSet:
+    async def messages_of(self, source: LiveMessageSource) -> MessageSet:
         """A change is stored before it is answered, so its answer goes out even if the database has failed since."""
         with suppress(StorageError):
             if messages := await live_store.find(self._db.read(), source.id):
                 return messages
-        return source.no_messages()
+        return source.empty_message_set()
 
     async def answer(
         self,
@@ -63,7 +63,7 @@ class LiveMessages:
         notice: PostedMessage | None = None,
         warn: bool = False,
         interlude: Interlude | None = None,
-        prepared: live_store.Prepared | None = None,
+        prepared: live_store.PreparedAnswer | None = None,
     ) -> PostedMessage | None:
         """Answer a click in place, and a command with a new message. Returns the message, if it is now noted.
 
@@ -71,7 +71,7 @@ class LiveMessages:
         `prepared` is what a move has noted for this answer, and may leave nothing to note afterwards.
         An `interlude` is shown first, unless the answer has no picture, or has such a refusal to explain.
         """
-        before = prepared.messages if prepared else await self.of(source)
+        before = prepared.messages if prepared else await self.messages_of(source)
         message = notice or source.as_posted
         render = render or source.render
         self._needless_timers.keep(live_store.repaint_timer(before))
@@ -90,9 +90,11 @@ class LiveMessages:
                 # Which also reopens an archived thread.
                 return await self.answer(interaction, source, render, new_message=True, warn=warn, interlude=interlude)
             async with self._db.transaction(source.scope) as tx:
-                await live_store.failed(tx, source.id)
+                await live_store.mark_failed(tx, source.id)
             return None
-        if prepared and prepared.has_edit_ahead and await self.of(source) == before:  # so it overlapped no other
+        if (
+            prepared and prepared.has_edit_ahead and await self.messages_of(source) == before
+        ):  # so it overlapped no other
             self._needless_timers.add(live_store.repaint_timer(before), prepared.saved_at)
             return before.live
         response = Response.to(interaction)
@@ -100,9 +102,9 @@ class LiveMessages:
         token = Token.issued(
             interaction.token, now, for_original=not response.followed_up, guild_id=guild_id_of(interaction)
         )
-        message = message.but(message_id=sent.message_id, token=token)
+        message = message.replace(message_id=sent.message_id, token=token)
         if interlude and sent.has_picture:
-            message = message.but(version=None, rests_until=now + interlude.seconds)
+            message = message.replace(version=None, rests_until=now + interlude.seconds)
         is_hidden = response.forced_private and message.role is not Role.INVITATION
         if is_hidden or (on_own_copy and not source.place.is_private):
             if message.rests_until:  # no repaint will come to this copy
@@ -111,12 +113,12 @@ class LiveMessages:
             await self.repaint_soon(source.id)  # the message that everybody sees stays the live one
             return None
         async with self._db.transaction(source.scope) as tx:
-            await live_store.shown(tx, source, message, before, answer_to=interaction.id)
+            await live_store.mark_shown(tx, source, message, before, answer_to=interaction.id)
         return message
 
     async def post_anew(self, source: LiveMessageSource) -> None:
         """Post its live message by channel, below any earlier one. Raises SendFailed if Discord does not take it."""
-        before = await self.of(source)
+        before = await self.messages_of(source)
         once = plans.repaint(source, before).once
         sent = await self._channels.send(source.place.channel_id, source.render, source.place.words, once=once)
         await self._note_sent(source, sent, before)
@@ -154,7 +156,7 @@ class LiveMessages:
 
     async def post_notice(self, source: LiveMessageSource, notice: PostedMessage, render: Render) -> bool:
         """False if it failed in a way that may pass."""
-        before, place = await self.of(source), source.place
+        before, place = await self.messages_of(source), source.place
         if before.forbidden or place.has_only_tokens:
             return True
         once = f"{source.id}:{notice.role}:{notice.round}:{notice.seats}:{source.is_over}"
@@ -164,21 +166,21 @@ class LiveMessages:
             return failure.kind is not ErrorKind.PASSING
         if not source.is_over:  # word of the end stays true, so it is never retired
             async with self._db.transaction(source.scope) as tx:
-                await live_store.shown(tx, source, notice.but(message_id=sent.message_id), before)
+                await live_store.mark_shown(tx, source, notice.replace(message_id=sent.message_id), before)
         return True
 
     async def check_channel(self, source: LiveMessageSource) -> None:
         """Note it as unseen if people cannot be using its channel. The bot is told of no such change."""
-        before = await self.of(source)
+        before = await self.messages_of(source)
         if before.unseen_since is None:
             try:
                 await self._require_open_channel(source)
             except SendFailed as failure:
                 await self._after_failure(source, before, failure.kind)
 
-    async def lose(self, source: LiveMessageSource) -> None:
+    async def abandon(self, source: LiveMessageSource) -> None:
         async with self._db.transaction(source.scope) as tx:
-            await source.lose(tx)
+            await source.abandon(tx)
             if messages := await live_store.find(tx, source.id):
                 await live_store.give_up(tx, messages, forbidden=True)
 
@@ -198,7 +200,7 @@ class LiveMessages:
             if not (messages := await live_store.find(tx, source.id)):
                 return None
             await live_store.save(tx, left := messages.without(retired, is_over=source.is_over))
-        if retry_in is None and (messages.wanted != before.wanted or source.spent(left)):
+        if retry_in is None and (messages.wanted != before.wanted or source.messages_to_retire(left)):
             retry_in = 0  # the subject has moved on, and a notice may have been spent since
         return None if retry_in is None else tx.now + retry_in
 
@@ -229,7 +231,7 @@ class LiveMessages:
 
     async def _note_sent(self, source: LiveMessageSource, sent: Sent, before: MessageSet) -> None:
         async with self._db.transaction(source.scope) as tx:
-            await live_store.shown(tx, source, source.as_posted.but(message_id=sent.message_id), before)
+            await live_store.mark_shown(tx, source, source.as_posted.replace(message_id=sent.message_id), before)
 
     async def _retire(self, source: LiveMessageSource, retirement: plans.Retirement) -> None:
         """By its token if that lives. The bot's own rate limit is used only where a move would not miss it."""
@@ -258,10 +260,10 @@ class LiveMessages:
                 found = await self._find_answer(answer, source, messages)
             except SendFailed:
                 async with self._db.transaction(source.scope) as tx:
-                    await live_store.look_again_later(tx, source.id, answer)
+                    await live_store.postpone_expected_answer(tx, source.id, answer)
             else:
                 async with self._db.transaction(source.scope) as tx:
-                    await live_store.answer_found(tx, source.id, answer, found)
+                    await live_store.resolve_expected_answer(tx, source.id, answer, found)
         return bool(due)
 
     async def _find_answer(
@@ -275,7 +277,7 @@ class LiveMessages:
         if is_the_message_clicked and not messages.find(found.id):  # and so it shows something else
             return None
         role = answer.message.role if found.embeds else Role.WAIT_NOTICE
-        return answer.message.but(message_id=found.id, role=role, version=None)
+        return answer.message.replace(message_id=found.id, role=role, version=None)
 
     async def _require_open_channel(self, source: LiveMessageSource) -> None:
         if await self._channels.is_locked(source.place.channel_id):
@@ -284,13 +286,13 @@ class LiveMessages:
     async def _after_failure(self, source: LiveMessageSource, before: MessageSet, kind: ErrorKind) -> None:
         setback = plans.after_failure(source, before, kind, self._db.context.clock.now())
         if setback.is_lost:
-            await self.lose(source)
+            await self.abandon(source)
             return
         async with self._db.transaction(source.scope) as tx:
             if setback.retry_in is None:
                 await live_store.give_up(tx, before, forbidden=setback.forbidden)
             else:
-                await live_store.failed(tx, source.id, setback.retry_in, forbidden=setback.forbidden)
+                await live_store.mark_failed(tx, source.id, setback.retry_in, forbidden=setback.forbidden)
 
 
 def _interlude_or(words: Wording, render: Render, interlude: Interlude) -> Post:

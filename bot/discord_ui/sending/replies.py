@@ -44,7 +44,7 @@ class Replies:
         with suppress(SendFailed):
             await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PRIVATE)
 
-    async def add(self, interaction: discord.Interaction, render: Render) -> None:
+    async def follow_up(self, interaction: discord.Interaction, render: Render) -> None:
         """One more message for the caller alone, once they have had their answer."""
         if interaction.response.is_done():
             with suppress(SendFailed):

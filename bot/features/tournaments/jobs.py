@@ -46,7 +46,7 @@ async def run_tournament(bot: Bot, timer: Timer) -> float | None:
     except SendFailed as failure:
         if failure.kind is not ErrorKind.CHANNEL_GONE:
             return now + (LEASE_SECONDS if failure.kind is ErrorKind.PASSING else _AFTER_REFUSAL_SECONDS)
-        await bot.live.lose(TournamentSource(progress))
+        await bot.live.abandon(TournamentSource(progress))
         return None
     began = tournament.started_at or tournament.closes_at
     if tournament.is_over and not tournament.announced and began <= now < began + DAY:
@@ -170,7 +170,7 @@ class _Visit:
         with suppress(SendFailed):
             for match in await store.refused_games(db, self._tournament.id):
                 if await self._bot.channels.is_locked(match.place.channel_id):
-                    await self._bot.live.lose(await MatchSource.of(db, match))
+                    await self._bot.live.abandon(await MatchSource.of(db, match))
 
     async def _has_room_to_replay(self, pairing: Waiting) -> bool:
         """A game that could not be shown is played again in the tournament's channel, unless that is no better."""
@@ -246,4 +246,4 @@ class _Visit:
         self._tournament = await running.note(self._bot.db, self._tournament, change)
 
     async def _messages(self) -> MessageSet:
-        return await self._bot.live.of(self._event)
+        return await self._bot.live.messages_of(self._event)

@@ -71,13 +71,13 @@ class TournamentSource(ChannelTournament):
             return None
         return partial(notices.summary, event=self.view, link=link, state=state)
 
-    def spent(self, messages: MessageSet) -> list[PostedMessage]:
+    def messages_to_retire(self, messages: MessageSet) -> list[PostedMessage]:
         """Return every message but the live one and, while people can join, the newest call to do so."""
         calls = [each for each in messages.messages if each.role is Role.CALL_NOTICE]
         kept = calls[-1:] if self.view.takes_entrants else []
-        return [each for each in super().spent(messages) if each not in kept]
+        return [each for each in super().messages_to_retire(messages) if each not in kept]
 
-    async def lose(self, tx: Transaction) -> None:
+    async def abandon(self, tx: Transaction) -> None:
         tournament = await service.load(tx, self.id)
         await service.call_off(tx, tournament._replace(announced=True))  # its channel is gone, so nobody can be told
 

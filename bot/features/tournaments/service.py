@@ -136,7 +136,7 @@ async def save(tx: Transaction, tournament: Tournament, *, repaint_in: float = 0
     tournament = tournament._replace(version=tournament.version + 1)
     await store.save(tx, tournament)
     await store.save_entrants(tx, tournament)
-    await live_store.changed(tx, store.KIND, tournament.id, tournament.version, tournament.place, repaint_in)
+    await live_store.mark_changed(tx, store.KIND, tournament.id, tournament.version, tournament.place, repaint_in)
     if tournament.phase is Phase.OPEN:
         await timers.set_to(tx, store.timer(tournament), tournament.next_step_at)
     else:
@@ -150,7 +150,7 @@ async def wake(tx: Transaction, tournament: Tournament, seconds_later: float = 0
     """What Discord refused gets one more try: the posts, and for a field too large for one channel, threads."""
     threads = tournament.threads or len(tournament.entrants) > MOST_WITHOUT_THREADS
     await save(tx, tournament._replace(threads=threads), repaint_in=seconds_later, act_in=seconds_later)
-    await live_store.allow_again(tx, tournament.id)
+    await live_store.clear_forbidden(tx, tournament.id)
 
 
 async def call_off(tx: Transaction, tournament: Tournament) -> None:

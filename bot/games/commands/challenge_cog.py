@@ -208,7 +208,7 @@ class Challenges(Cog):
         if Response.to(interaction).forced_private:
             await challenging.close(self.db, game, ChallengeStatus.HIDDEN)  # its message will say why
         elif not game.opponent and (note := await self._note_on_any_wait(game)):
-            await self.replies.add(interaction, note)
+            await self.replies.follow_up(interaction, note)
 
     async def _find_game_from_private(self, interaction: discord.Interaction) -> None:
         """Answer in private and post by channel, since a public answer would look like a reply to a deleted message."""

@@ -84,7 +84,7 @@ class Games(Cog):
         if questions := await calling_off.questions(db, action):
             await self.replies.private(interaction, partial(questions[0].render, now=db.now))
             for question in questions[1:]:
-                await self.replies.add(interaction, partial(question.render, now=db.now))
+                await self.replies.follow_up(interaction, partial(question.render, now=db.now))
             return
         count = await calling_off.close_challenges(self.db, action)
         log_action(interaction, "end")

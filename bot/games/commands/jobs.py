@@ -154,7 +154,7 @@ async def _tell_of(bot: Bot, before: Match, source: MatchSource) -> None:
         was_taken = await bot.live.post_notice(source, source.notice(Role.WAIT_NOTICE), reminder)
         if not was_taken and match.waits_for_somebody_to_come:
             async with bot.db.transaction(source.scope) as tx:
-                await live_store.failed(tx, match.id)  # so the wait begins again, and with it the ping
+                await live_store.mark_failed(tx, match.id)  # so the wait begins again, and with it the ping
     seats = tuple(seat for seat in SEATS if match.seats[seat].timed_out and not before.seats[seat].timed_out)
     if seats and match.is_open:
         render = partial(notices.put_on_auto, match=view, seats=seats)

@@ -100,7 +100,7 @@ async def _post(
             return True
     if await bot.replies.announce(interaction, render):
         return True
-    await bot.replies.add(interaction, Refusal(NOT_POSTED).render)
+    await bot.replies.follow_up(interaction, Refusal(NOT_POSTED).render)
     return False
 
 

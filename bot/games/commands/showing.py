@@ -33,7 +33,7 @@ async def show(
     game: AnyGame,
     *,
     new_message: bool = False,
-    prepared: live_store.Prepared | None = None,
+    prepared: live_store.PreparedAnswer | None = None,
 ) -> None:
     """Answer a click in place, and a command with a new board. After a war, an interlude may come first."""
     place = game.place
@@ -49,7 +49,9 @@ async def show(
     if place.is_private and not is_click(interaction):  # it must not hide a game whose clock is running
         render = await with_pointer(bot, interaction, render)
     if isinstance(source, MatchSource) and place.is_outside_servers and not place.is_private and not new_message:
-        render = _with_missed_rounds(source, prepared.messages if prepared else await bot.live.of(source), render)
+        render = _with_missed_rounds(
+            source, prepared.messages if prepared else await bot.live.messages_of(source), render
+        )
     is_new = isinstance(game, Match) and game.dealt_by(interaction.id)
     first = None
     has_nothing_added = render == source.render
@@ -61,7 +63,7 @@ async def show(
     if first and shown and shown.rests_until:
         # Its timer may belong to another process, which would not hear of it in time. A shutdown waits for this too.
         await bot.clock.sleep(first.seconds)
-        await bot.scheduler.run_now(live_store.repaint_timer(source.no_messages()))
+        await bot.scheduler.run_now(live_store.repaint_timer(source.empty_message_set()))
 
 
 async def show_move(bot: Bot, interaction: discord.Interaction, moved: Moved) -> None:
@@ -76,8 +78,8 @@ async def post_challenge(bot: Bot, interaction: discord.Interaction, challenge: 
     source = ChallengeSource(challenge)
     prepare_faces(bot, challenge)
     await bot.live.repaint_soon(challenge.id)
-    await bot.scheduler.run_now(live_store.repaint_timer(source.no_messages()))
-    if (await bot.live.of(source)).forbidden:
+    await bot.scheduler.run_now(live_store.repaint_timer(source.empty_message_set()))
+    if (await bot.live.messages_of(source)).forbidden:
         await bot.live.answer(interaction, source, new_message=True)
 
 
@@ -104,7 +106,7 @@ async def show_after_question(bot: Bot, interaction: discord.Interaction, match:
         await show(bot, interaction, match, new_message=True)  # the board's own token may be dead
     else:
         source = MatchSource(match, match_view(match))
-        render = partial(notices.go_to_board, match=source.view, live_id=(await bot.live.of(source)).live_id)
+        render = partial(notices.go_to_board, match=source.view, live_id=(await bot.live.messages_of(source)).live_id)
         await bot.replies.private(interaction, render, edit=True)
         await bot.live.repaint_soon(match.id)
 
@@ -173,7 +175,7 @@ async def show_status(bot: Bot, interaction: discord.Interaction) -> None:
         await _try_again_if_refused(bot, on_show[0])
         await bot.replies.private(interaction, await with_pointer(bot, interaction, copies.pop(0)))
     for copy in copies:
-        await bot.replies.add(interaction, copy)
+        await bot.replies.follow_up(interaction, copy)
     for tournament in on_show:
         if not tournament.is_over:
             await bot.live.repaint_soon(tournament.id, even_if_current=True)
@@ -189,7 +191,7 @@ async def with_pointer(bot: Bot, interaction: discord.Interaction, render: Rende
 
 
 async def _try_again_if_refused(bot: Bot, tournament: ChannelTournament) -> None:
-    if (await bot.live.of(tournament)).forbidden:
+    if (await bot.live.messages_of(tournament)).forbidden:
         async with bot.db.transaction(tournament.scope) as tx:
             await tournament.try_again(tx)
 

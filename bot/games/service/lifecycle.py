@@ -31,7 +31,7 @@ class Moved(NamedTuple):
     """A match as a person's move has saved it."""
 
     match: Match
-    prepared: live_store.Prepared | None = None
+    prepared: live_store.PreparedAnswer | None = None
 
 
 async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, answering: Action | None = None) -> G:
@@ -47,7 +47,7 @@ async def save(tx: Transaction, game: G, *, repaint_in: float = LEASE_SECONDS, a
     await matches.save(tx, game)
     async with tx.one_trip():
         await timers.set_to(tx, clock_timer(game), next_attention(game))
-        await live_store.changed(tx, KIND, game.id, game.version, game.place, repaint_in)
+        await live_store.mark_changed(tx, KIND, game.id, game.version, game.place, repaint_in)
     if answering:
         await expect_answer(tx, answering, game)
     if game.place.parent_id and not game.is_open:
@@ -72,7 +72,7 @@ async def save_move(
     async with tx.one_trip():
         await matches.save_move(tx, match)
         await timers.set_to(tx, clock_timer(match), next_attention(match))
-        prepared = await live_store.prepare(
+        prepared = await live_store.prepare_answer(
             tx, action, messages, as_posted(match), expects_answer=is_typed or has_interlude
         )
     return Moved(match, prepared)
@@ -88,7 +88,7 @@ async def show_again(tx: Transaction, match: Match) -> Match:
     """For one that is over and booked, when its last board has something new to say."""
     match = replace(match, version=match.version + 1)
     await matches.save(tx, match)
-    await live_store.changed(tx, KIND, match.id, match.version, match.place, repaint_in=0)
+    await live_store.mark_changed(tx, KIND, match.id, match.version, match.place, repaint_in=0)
     return match
 
 

@@ -50,7 +50,7 @@ class GameSource(LiveMessageSource):
     def as_posted(self) -> PostedMessage:
         return lifecycle.as_posted(self._game)
 
-    async def lose(self, tx: Transaction) -> None:
+    async def abandon(self, tx: Transaction) -> None:
         match = await matches.match_by_id(tx, self.id)
         if match and match.is_open:
             await lifecycle.save(tx, match.called_off(Cause.UNSEEN, tx.now), repaint_in=0)
@@ -75,7 +75,7 @@ class MatchSource(GameSource):
         self.match = match
         self.view = view
         self.is_waited_for = match.can_stand_still
-        self.lost_after = SLOW_UNSEEN_SECONDS if match.terms.is_slow else UNSEEN_SECONDS
+        self.abandon_after_seconds = SLOW_UNSEEN_SECONDS if match.terms.is_slow else UNSEEN_SECONDS
 
     @classmethod
     async def of(cls, db: Reader, match: Match, seen_on: int | None = None) -> "MatchSource":
@@ -104,7 +104,7 @@ class MatchSource(GameSource):
 
     def notice(self, role: Role, seats: tuple[Seat, ...] = ()) -> PostedMessage:
         wait_ends = self.view.wait_ends if role is Role.WAIT_NOTICE else None
-        return self.as_posted.but(role=role, seats=seats, wait_ends=wait_ends)
+        return self.as_posted.replace(role=role, seats=seats, wait_ends=wait_ends)
 
     def is_still_true(self, notice: PostedMessage) -> bool:
         if self.is_over:
@@ -151,7 +151,7 @@ class MatchSource(GameSource):
                 await lifecycle.save_quietly(tx, match)
         return await MatchSource.of(db.read(), match)
 
-    async def shown_after_all(self, tx: Transaction) -> None:
+    async def on_shown_after_failure(self, tx: Transaction) -> None:
         match = await matches.match_by_id(tx, self.id)
         if match and match.can_stand_still and match.clock.not_before:  # or else a move has just restarted it
             await lifecycle.save(tx, with_new_clock(match, tx.now), repaint_in=0)
