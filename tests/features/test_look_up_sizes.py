@@ -34,7 +34,7 @@ NAMES = {"markup": "." * 32, "emoji": "😀" * 32, "right to left": "א" + "😀
 def resigned_game(name):
     players = Person(BIG, name), Person(BIG + 1, name)
     match = but(positions.dealt(players, LONG_GAME, 500), id=BIG, salt=str(BIG), unranked=Unranked.DAILY_LIMIT)
-    return match_view(match.settled(4e9).left_by(0, 4e9), BIG)
+    return match_view(match.settled(4e9).resigned_by(0, 4e9), BIG)
 
 
 def every_post(words, name):

@@ -64,7 +64,7 @@ def matches(players):
     for decks in (LARGEST_TABLE, *map(decks_of, list(CASES)[:26])):
         dealt = but(positions.dealt(players, decks, 500), id=BIG, salt=str(BIG), unranked=Unranked.DAILY_LIMIT)
         settled = but(dealt.settled(4e9), origin=positions.A_FIXTURE)
-        yield from (but(dealt, flipped=0), dealt.played_out(4e9), dealt.left_by(0, 4e9))
+        yield from (but(dealt, flipped=0), dealt.played_out(4e9), dealt.resigned_by(0, 4e9))
         if settled.is_open:
             yield from (settled, but(settled, flipped=0, auto=(True, False)), settled.called_off(None, 4e9))
         else:

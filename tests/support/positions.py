@@ -180,14 +180,14 @@ def endings(players, mode=CLASSIC):
     yield "drawn at the limit", after_one_round(longer(ROUNDS["stalemate"]), 1)
     yield "drawn in a tournament", but(after_one_round(wars(1, "", (2, 2))), origin=A_FIXTURE)
     yield "played out", start(players, decks_of("a whole game, 1")).played_out(NOW)
-    yield "resigned at once", start(players, longer(PLAIN)).left_by(0, NOW)
-    yield "resigned", after_one_round(longer(PLAIN)).left_by(0, NOW)
+    yield "resigned at once", start(players, longer(PLAIN)).resigned_by(0, NOW)
+    yield "resigned", after_one_round(longer(PLAIN)).resigned_by(0, NOW)
     for credit in Credit:
         yield (
             f"two cards, {credit}",
             but(after_one_round(wars(3, "==0=1==0", (9, 2))), credit=credit, abandoned=True),
         )
-        yield f"resigned, {credit}", but(after_one_round(longer(PLAIN)).left_by(0, NOW), credit=credit)
+        yield f"resigned, {credit}", but(after_one_round(longer(PLAIN)).resigned_by(0, NOW), credit=credit)
     yield "private", but(after_one_round(wars(3, "==0=1==0", (9, 2))), unranked=Unranked.PRACTICE, private=True)
     yield "time ran out", but(after_one_round(wars(3, "==0=1==0", (9, 2))), timed_out=(False, True))
     unplayed = but(start(players, longer(PLAIN)), moved=(True, False))

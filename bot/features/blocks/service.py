@@ -81,4 +81,4 @@ async def _close_challenges(tx: Transaction, user_id: int, blocked_id: int) -> N
         if isinstance(game, Challenge) and game.opponent:
             is_from_blocked = game.opponent.id == user_id and blocked_id in (EVERYBODY, game.challenger.id)
             if is_from_blocked or game.opponent.id == blocked_id:
-                await lifecycle.save(tx, game.left_by(1 if is_from_blocked else 0, tx.now), repaint_in=0)
+                await lifecycle.save(tx, game.closed_by(1 if is_from_blocked else 0, tx.now), repaint_in=0)

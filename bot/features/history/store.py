@@ -8,7 +8,7 @@ from bot.core.people import Action
 from bot.core.refusals import Refusal
 from bot.games.model.match import Match, Status
 from bot.games.model.refusals import UNKNOWN_GAME
-from bot.games.model.visible import MatchView, is_found_by, match_view
+from bot.games.model.visible import MatchView, is_visible_to, match_view
 from bot.games.service import lookup
 from bot.games.store import matches
 from bot.storage.database import Reader
@@ -35,7 +35,7 @@ async def finished_game(db: Reader, action: Action, typed: str) -> MatchView:
         match = next(iter(await search(db, action, typed)), None)
     elif not (match := next(iter(await _latest_here(db, action, 1)), None)):
         raise Refusal(NO_FINISHED_GAME)
-    if not match or not is_found_by(match, action) or match.status is not Status.FINISHED:
+    if not match or not is_visible_to(match, action) or match.status is not Status.FINISHED:
         raise Refusal(UNKNOWN_GAME)
     return await lookup.view_for(db, action, match)
 

@@ -12,7 +12,7 @@ from bot.games.model.challenge import Challenge, ChallengeStatus
 from bot.games.model.match import AnyGame, Match, Status, seat_of
 from bot.games.model.refusals import UNKNOWN_GAME
 from bot.games.model.result import Cause, Credit
-from bot.games.model.visible import is_found_by, match_view
+from bot.games.model.visible import is_visible_to, match_view
 from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
 from bot.storage import keys
@@ -67,7 +67,7 @@ async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
         raise Refusal(UNKNOWN_GAME)
     if match.origin.day:
         raise Refusal(CANNOT_VOID_DAILY)
-    if not is_found_by(match, action):  # somebody's private game
+    if not is_visible_to(match, action):  # somebody's private game
         raise Refusal(UNKNOWN_GAME)
     if not match.can_be_voided:
         raise Refusal(NOTHING_TO_VOID)

@@ -14,7 +14,7 @@ from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
 from bot.feature import Feature
 from bot.games.export import line_for_player
-from bot.games.model.match import seat_of
+from bot.games.model.match import given_up_by, seat_of
 from bot.games.model.origin import Unranked
 from bot.games.model.visible import view_of
 from bot.games.service import lifecycle
@@ -129,7 +129,7 @@ async def _erase_a_piece(db: Database, user_id: int) -> bool:
         alias = await tx.fetch_number("SELECT alias_id FROM erasures WHERE user_id = ?", user_id)
         alias = alias or -1 - int(tx.new_secret()[:15], 16)
         for game in await matches.open_for(tx, user_id):
-            await lifecycle.save(tx, game.left_by(seat_of(game, Person(user_id, "")), tx.now), repaint_in=0)
+            await lifecycle.save(tx, given_up_by(game, seat_of(game, Person(user_id, "")), tx.now), repaint_in=0)
         renamed = []
         for seat in _SEATS:  # the latest first, so that the games just left are repainted without the name
             latest = f"SELECT id FROM matches WHERE {seat} = ? ORDER BY ended_at DESC LIMIT {_ERASED_AT_ONCE}"

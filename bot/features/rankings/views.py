@@ -6,7 +6,7 @@ from bot.core.post import Button, Colour, Embed, Field, Post, bold, fields_of, j
 from bot.core.wording import Wording, moment
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated, Rating
 from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Season, Standing
-from bot.games.model.modes import CLASSIC, MODE_NAMES, MODES, Mode, titled
+from bot.games.model.modes import CLASSIC, MODE_NAMES, MODES, Mode, title_with_mode
 from bot.games.model.result import Score
 
 PERIODS = {
@@ -49,7 +49,7 @@ def season_score(words: Wording, season: Season) -> str:
     """What its champions won it with."""
     best, mode = season.champions[0], MODES.get(season.table.mode, CLASSIC)
     score = _beaten(words, best.beaten) if season.table.by_people else count_wins(words, best.score.wins)
-    return titled(words, score, mode)
+    return title_with_mode(words, score, mode)
 
 
 def _name(words: Wording, mode: Mode, period: Period) -> str:

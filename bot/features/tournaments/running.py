@@ -106,7 +106,7 @@ async def deal(db: Database, seen: Tournament, pairing: Waiting, channel_id: int
         match = Match.dealt(challenge, str(tournament.salt), tx.now)
         both_left = len(pairing.absent) == len(SEATS)
         await matches.save(
-            tx, match.called_off(None, tx.now) if both_left else match.left_by(pairing.absent[0], tx.now)
+            tx, match.called_off(None, tx.now) if both_left else match.resigned_by(pairing.absent[0], tx.now)
         )
         return True
 

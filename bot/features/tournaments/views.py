@@ -21,7 +21,7 @@ from bot.core.wording import LONGEST_NAME, Wording, as_text, moment
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.visible import TournamentView
 from bot.games.boards import proofs
-from bot.games.model.modes import titled
+from bot.games.model.modes import title_with_mode
 
 _HEADINGS = 1000  # room for all but the names
 
@@ -41,7 +41,7 @@ def overview(
             break
     colour = Colour.GREY if event.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
     headline, _, description = state.partition("\n")
-    title = titled(words, "🏆 " + kind(words, event), event.mode)
+    title = title_with_mode(words, "🏆 " + kind(words, event), event.mode)
     footer = join_lines(_footer(words, event), proofs.code_footer(words, event.commitment))
     embed = Embed(title, description, colour, tuple(fields), footer, picture)
     details = Button(words.say("Details"), "tournament_details", (event.id,))

@@ -10,7 +10,7 @@ from bot.games.boards.endings import what_it_counts_for
 from bot.games.boards.modes import BOARDS
 from bot.games.boards.proofs import code_footer, details_button
 from bot.games.model.challenge import CHALLENGE_SECONDS, SLOW_CHALLENGE_SECONDS, ChallengeStatus
-from bot.games.model.modes import Mode, titled
+from bot.games.model.modes import Mode, title_with_mode
 from bot.games.model.origin import Friendly
 from bot.games.model.result import Score
 from bot.games.model.terms import HABITS, LEVELS, Terms
@@ -147,7 +147,7 @@ def _embed(words: Wording, challenge: ChallengeView, title: str, text: str) -> E
         text = join_paragraphs(text, "🐢 " + words.say("A slow game, in its own thread: you have a day for each move."))
     description = join_paragraphs(text, join_lines(terms_in_full(words, challenge), lapses))
     footer = code_footer(words, challenge.commitment)
-    return Embed("🃏 " + titled(words, title, mode), description, Colour.FELT, footer=footer)
+    return Embed("🃏 " + title_with_mode(words, title, mode), description, Colour.FELT, footer=footer)
 
 
 def _last_buttons(words: Wording, challenge: ChallengeView) -> tuple[Button, ...]:

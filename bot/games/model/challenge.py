@@ -62,7 +62,7 @@ class Challenge:
     def closed(self, status: ChallengeStatus, at: float) -> "Challenge":
         return replace(self, status=status, clock=self.clock.restarted(at))
 
-    def left_by(self, seat: Seat, at: float) -> "Challenge":
+    def closed_by(self, seat: Seat, at: float) -> "Challenge":
         return self.closed(ChallengeStatus.WITHDRAWN if seat == 0 else ChallengeStatus.DECLINED, at)
 
     def after_deadline(self, now: float, connected_since: float) -> "Challenge":

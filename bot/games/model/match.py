@@ -238,7 +238,7 @@ class Match:
         # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
         return match.with_clock(not_before=at + self.clock.turn_seconds if match.on_turn_clock else None)
 
-    def left_by(self, seat: Seat, at: float) -> "Match":
+    def resigned_by(self, seat: Seat, at: float) -> "Match":
         """Return the match as it stands after this seat resigns."""
         if self.game.rounds_played >= ROUNDS_FOR_A_WIN:
             credit = Credit.FULL
@@ -336,3 +336,10 @@ def seat_of(game: AnyGame, person: Person, otherwise: str = refusals.NOT_A_PLAYE
     if seat is None:
         raise Refusal(otherwise)
     return seat
+
+
+def given_up_by(game: AnyGame, seat: Seat, at: float) -> AnyGame:
+    """Return the game after this seat leaves it: a match is resigned, and a challenge is withdrawn or declined."""
+    if isinstance(game, Challenge):
+        return game.closed_by(seat, at)
+    return game.resigned_by(seat, at)

@@ -174,5 +174,5 @@ def keys_ranked_by(ranking: Ranking) -> str:
     return ", ".join(f"'{key}'" for key, mode in MODES.items() if mode.ranking is ranking)
 
 
-def titled(words: Wording, title: str, mode: Mode) -> str:
+def title_with_mode(words: Wording, title: str, mode: Mode) -> str:
     return f"{title} · {words.say(mode.label)}" if mode.label else title

@@ -109,7 +109,7 @@ class MatchView(NamedTuple):
         return self.counts_for is CountsFor.BOTH
 
 
-def is_found_by(game: AnyGame, action: Action) -> bool:
+def is_visible_to(game: AnyGame, action: Action) -> bool:
     """Whether they may see it at all. A game belongs to its server, and without one to its players."""
     place, is_player = game.place, game.find_seat(action.person.id) is not None
     is_shared = isinstance(game, Match) and game.result is not None and game.result.shared

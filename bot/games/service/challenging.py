@@ -87,7 +87,7 @@ async def replace_practice(db: Database, action: Action, match_id: int, asked: T
             raise TooLate(earlier)
         terms = _with_defaults(asked, Practice())
         new_practice_question(match_view(earlier), terms).require_confirmed(stamp, tx.now)
-        await lifecycle.save(tx, earlier.left_by(seat_of(earlier, action.person), tx.now), repaint_in=0)
+        await lifecycle.save(tx, earlier.resigned_by(seat_of(earlier, action.person), tx.now), repaint_in=0)
         bot = earlier.players[1]
         return await lifecycle.save(tx, await lifecycle.new_challenge(tx, action, bot, terms, Practice()))
 
@@ -111,7 +111,7 @@ async def decline(db: Database, action: Action, challenge_id: int, *, own_only: 
         if own_only and found.challenger.id != action.person.id:
             raise Refusal(refusals.NOT_THE_CHALLENGER)
         return await lifecycle.save(
-            tx, found.left_by(seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE), tx.now)
+            tx, found.closed_by(seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE), tx.now)
         )
 
 

@@ -14,7 +14,7 @@ from bot.games.hooks import GameHooks
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match
-from bot.games.model.visible import ChallengeView, MatchView, is_found_by, match_view, view_of
+from bot.games.model.visible import ChallengeView, MatchView, is_visible_to, match_view, view_of
 from bot.games.store import barriers, matches
 from bot.storage import members
 from bot.storage.database import Reader
@@ -45,7 +45,7 @@ async def _require_found(db: Reader, action: Action, game_id: int, game: AnyGame
     """Return the game, or say why the button leads to none. Closed challenges are forgotten after a while."""
     if not game and await matches.exists(db, game_id):
         raise Refusal(refusals.UNREADABLE)
-    if not game or not is_found_by(game, action):
+    if not game or not is_visible_to(game, action):
         raise Closed(refusals.CHALLENGE_CLOSED)
     return game
 
@@ -144,7 +144,7 @@ async def link_to(db: Reader, game: AnyGame) -> str:
 async def open_games(db: Reader, action: Action) -> list[tuple[ChallengeView | MatchView, str]]:
     """The caller's games and challenges, each with its link. A private one is found only on its own server."""
     games = await matches.open_for(db, action.person.id)
-    listed = [game for game in games if not game.place.is_private or is_found_by(game, action)]
+    listed = [game for game in games if not game.place.is_private or is_visible_to(game, action)]
     messages = await live_store.find_many(db, [game.id for game in listed]) if listed else {}
     live_ids = {game_id: each.live_id for game_id, each in messages.items()}
     return [(view_of(game, action.person.id), game.place.link(live_ids.get(game.id))) for game in listed]

@@ -14,8 +14,8 @@ from bot.games.boards.modes import BOARDS
 from bot.games.boards.own_games import ask_before_leaving, playing_out_question, resigning_question
 from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
-from bot.games.model.match import AnyGame, Match, Status, scope_of, seat_of
-from bot.games.model.visible import is_found_by, match_view
+from bot.games.model.match import AnyGame, Match, Status, given_up_by, scope_of, seat_of
+from bot.games.model.visible import is_visible_to, match_view
 from bot.games.service import accepting, lifecycle, lookup
 from bot.games.service.accepting import ThreadOptions
 from bot.games.service.lifecycle import Moved
@@ -127,7 +127,7 @@ async def resign(db: Database, action: Action) -> AnyGame:
         seat = seat_of(game, action.person)
         if isinstance(game, Match):
             game = await lifecycle.refresh_player_name(tx, game, action.person, seat)
-        return await lifecycle.save(tx, game.left_by(seat, tx.now), answering=action)
+        return await lifecycle.save(tx, given_up_by(game, seat, tx.now), answering=action)
 
 
 async def resign_by_button(db: Database, action: Action, match_id: int, stamp: str) -> Match:
@@ -136,11 +136,11 @@ async def resign_by_button(db: Database, action: Action, match_id: int, stamp: s
         match, seat = await own_game_in_play(tx, action, match_id)
         question_for_resigning(match, action.person, tx.now).require_confirmed(stamp, tx.now)
         match = await lifecycle.refresh_player_name(tx, match, action.person, seat)
-        return await lifecycle.save(tx, match.left_by(seat, tx.now))
+        return await lifecycle.save(tx, match.resigned_by(seat, tx.now))
 
 
 def question_for_resigning(match: Match, person: Person, now: float) -> Question:
-    return resigning_question(match_view(match.left_by(seat_of(match, person), now), person.id))
+    return resigning_question(match_view(match.resigned_by(seat_of(match, person), now), person.id))
 
 
 async def share(db: Database, action: Action, match_id: int, *, daily: bool = False) -> Match:
@@ -195,7 +195,7 @@ async def _flipped(tx: Transaction, match: Match, person: Person, seat: Seat) ->
 
 async def _resign_options(db: Reader, action: Action) -> list[Question]:
     """What a `/resign` may have meant on this server. With nothing there, the refusal links to a game on another."""
-    games = [match for match in await lookup.games_elsewhere(db, action) if is_found_by(match, action)]
+    games = [match for match in await lookup.games_elsewhere(db, action) if is_visible_to(match, action)]
     if isinstance(practice := await matches.practice_of(db, action.guild_id, action.person.id), Match):
         games.append(practice)
     found = [question_for_resigning(match, action.person, db.now) for match in games[:_MOST_OFFERED]]

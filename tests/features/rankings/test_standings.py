@@ -187,7 +187,7 @@ async def test_a_title_counts_on_its_own_server(live, abroad):
 async def test_a_finished_game_that_is_saved_again_is_booked_once(live):
     board = await live.deal()
     await live.flip_rounds(board, (live.ann, live.bob), 2)
-    resigned = (await stored_game(live.db, match_id(board))).left_by(1, live.clock.now())
+    resigned = (await stored_game(live.db, match_id(board))).resigned_by(1, live.clock.now())
     for _ in range(2):
         async with live.db.transaction() as tx:
             saved = await lifecycle.save(tx, resigned)
