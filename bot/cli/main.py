@@ -115,9 +115,9 @@ def _parser() -> argparse.ArgumentParser:
     backup = command("backup", "backup:main", "Write a dated, checked export into a folder, and print its path.")
     backup.add_argument("folder", type=Path, nargs="?", default="backups", metavar="FOLDER", help="default: backups")
     backup.add_argument("--keep", type=_at_least_one, metavar="N", help="keep only this database's newest N there")
-    export = command("export", "transfer:export", "Write the database to standard output as JSON Lines.")
+    export = command("export", "backup:export", "Write the database to standard output as JSON Lines.")
     export.add_argument("file", nargs="?", help=argparse.SUPPRESS)
-    restore = command("restore", "transfer:restore", "Read a backup or an export into an empty database.", "import")
+    restore = command("restore", "backup:restore", "Read a backup or an export into an empty database.", "import")
     restore.add_argument("file", metavar="FILE", help="what `backup` or `export` wrote; - is standard input")
     doctor = command("doctor", "doctor:main", "Check the settings, the database and the token; print the invite link.")
     doctor.add_argument(
@@ -168,7 +168,7 @@ def _pause(seconds: int) -> None:
 def _carry_out(options: dict[str, Any]) -> int:
     """Run the command, and return its exit status."""
     module, _, function = options.pop("target").partition(":")
-    if module in ("backup", "transfer") and threading.current_thread() is threading.main_thread():
+    if module == "backup" and threading.current_thread() is threading.main_thread():
         _stop_as_on_ctrl_c()
     try:
         # Imported only now, so that `replay` and `--help` do not wait for discord.py.
