@@ -29,14 +29,14 @@ from bot.games.export import ExportedChallenge, ExportedGame
 from bot.games.service import lifecycle, pairing
 from bot.games.service.accepting import CLOSE_CHALLENGE_TO_ANYONE, START_PINGS
 from bot.games.service.live_messages import GameSource
-from bot.games.store import barriers, matches
+from bot.games.store import barriers, bulk, matches
 from bot.storage.database import Database, Transaction
 from bot.storage.opening import connect
 
 
 async def _forget_old_pings_and_challenges(tx: Transaction, before: float) -> None:
     await barriers.forget_pings(tx, before)
-    await matches.forget_closed_challenges(tx, before)
+    await bulk.forget_closed_challenges(tx, before)
 
 
 # The games lie below `Feature`, and so are plugged in from here.

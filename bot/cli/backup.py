@@ -20,7 +20,7 @@ from bot.cli.config import Config
 from bot.cli.mistakes import Mistake, cause_and_cure, complain, counted, printable
 from bot.core import private_files
 from bot.core.clock import DAY
-from bot.games.store import matches
+from bot.games.store import bulk
 from bot.storage import backups, opening
 from bot.storage.backups import BackupError
 from bot.storage.database import Database
@@ -150,7 +150,7 @@ async def write_export(db: Database, file: TextIO, *, checked: bool = False) -> 
     games = 0
     is_whole = True
     # Where the lines themselves go to the terminal, a bar would be drawn in among them.
-    with terminal.progress("Exporting", await matches.count(db.read()), shown=not file.isatty()) as show:
+    with terminal.progress("Exporting", await bulk.count_dealt(db.read()), shown=not file.isatty()) as show:
         async with aclosing(backups.export(db, checked=checked)) as lines:
             async for line in lines:
                 print(json.dumps(line), file=file)

@@ -15,6 +15,7 @@ from bot.core.refusals import Refusal
 from bot.features import privacy
 from bot.features.servers import StoredServer
 from bot.features.servers import forget as forget_server
+from bot.games.store import bulk
 from bot.storage.backend import CommitInDoubt, StorageError
 from bot.storage.database import Database
 from bot.storage.sqlite import files
@@ -104,7 +105,7 @@ async def _delete(config: Config, work: Callable[[Database], Awaitable[str]], *,
 
 async def _names_of(config: Config, user_id: int) -> list[str] | None:
     async with setting_up.database(config, read_only=True) as db:
-        if await privacy.is_the_bot(db.read(), user_id):
+        if await bulk.is_the_bot(db.read(), user_id):
             raise Mistake(f"{user_id} is the bot's own id. Copy User ID on the person's own profile gives theirs.")
         return await privacy.names_of(db.read(), user_id)
 

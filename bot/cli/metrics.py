@@ -12,7 +12,7 @@ from bot.cli.config import Config
 from bot.cli.mistakes import Mistake
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
-from bot.games.store import matches
+from bot.games.store import bulk
 from bot.storage.backend import StorageError
 
 _BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 10)
@@ -43,7 +43,7 @@ class Metrics(Monitor):
     async def serving(self, bot: Bot, config: Config) -> AsyncIterator[None]:
         async def metrics(_: web.Request) -> web.Response:
             with suppress(StorageError):  # the other figures matter most just then
-                self._games.set(await matches.count_in_play(bot.db.read(), config.shards))
+                self._games.set(await bulk.count_in_play(bot.db.read(), config.shards))
             return web.Response(body=generate_latest(REGISTRY), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
         async def health(_: web.Request) -> web.Response:

@@ -16,7 +16,7 @@ from bot.discord_ui import internals
 from bot.discord_ui.client import Bot
 from bot.discord_ui.monitor import Monitor
 from bot.discord_ui.permissions import invite_link
-from bot.games.store import matches
+from bot.games.store import bulk
 from bot.storage import keys
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
         # All that can fail here does so before Discord counts a login.
         db = await stack.enter_async_context(setting_up.database(config, clock))
         await keys.make_missing(db)
-        contents = "is new" if db.is_new else f"holds {counted(await matches.count(db.read()), 'game')}"
+        contents = "is new" if db.is_new else f"holds {counted(await bulk.count_dealt(db.read()), 'game')}"
         if config.metrics_port:
             require_extra("metrics", "METRICS_PORT", "prometheus_client")
             from bot.cli.metrics import Metrics

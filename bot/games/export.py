@@ -27,8 +27,8 @@ from bot.games.model.result import Cause, Credit, GameResult
 from bot.games.model.terms import GameClock, Pace, Terms
 from bot.games.model.visible import ChallengeView, MatchView, challenge_view, match_view
 from bot.games.service import lifecycle, pairing
-from bot.games.store import matches
-from bot.games.store.rows import COLUMNS, TABLES, from_row
+from bot.games.store import bulk, matches
+from bot.games.store.rows import from_row
 from bot.storage import timers
 from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
@@ -46,10 +46,6 @@ _Flags = tuple[bool, bool]
 _Rounds = Annotated[int, Meta(ge=1, le=MAX_RECORD_ROUNDS)]
 _OF_A_RECORD = ("id", "guild_id", "channel_id", "players", "ranked", "level", "day", "credit", "cause")
 # Past games go in the order in which they were booked, because streaks are counted again on the way back in.
-_ALL = f"""
-    SELECT {COLUMNS}, l.messages FROM {TABLES} LEFT JOIN live_messages l ON l.subject_id = m.id WHERE {{where}}
-    ORDER BY m.ended_at IS NULL, COALESCE(m.booked_at, m.ended_at), m.id
-"""
 
 
 class _Turns(msgspec.Struct):
@@ -158,7 +154,7 @@ class ExportedChallenge(_Common, tag="offer", kw_only=True):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
-        async for row in stream(_ALL.format(where="m.dealt IS NULL AND m.status = 'offered'")):
+        async for row in stream(bulk.OPEN_CHALLENGES_FOR_EXPORT):
             yield _line_unless_damaged(cls._in_full, row)
 
     @classmethod
@@ -223,7 +219,7 @@ class ExportedGame(_Common, tag="game", kw_only=True):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
-        async for row in stream(_ALL.format(where="m.dealt IS NOT NULL")):
+        async for row in stream(bulk.MATCHES_FOR_EXPORT):
             yield _line_unless_damaged(cls._in_full, row)
 
     @classmethod

@@ -15,6 +15,8 @@ from bot.storage.unreadable import DAMAGE, set_aside
 from engine.record import RecordError, whole_number
 
 PROFILE = "name", "username", "avatar", "avatar_guild_id"  # the columns from which `person_from` makes a person
+PLAYERS_BY_SERVER = "SELECT guild_id, COUNT(*) AS players FROM members GROUP BY guild_id"
+SERVERS_WITH_SETTINGS = "SELECT guild_id FROM guilds"
 _SAVE = f"""
     INSERT INTO members (user_id, guild_id, {", ".join(PROFILE)}) VALUES (?, ?, ?, ?, ?, ?)
     ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in PROFILE)}
@@ -49,6 +51,27 @@ def unpack_settings(text: str | None) -> Settings:
 def profile_columns(table: str) -> str:
     """Return `PROFILE` for a SELECT in which `members` has that alias."""
     return ", ".join(f"{table}.{column}" for column in PROFILE)
+
+
+def join_profile(alias: str, user_id: str, guild_id: str) -> str:
+    """Return SQL that joins a person's row of `members` under an alias. The ids are SQL too."""
+    return f"LEFT JOIN members {alias} ON {alias}.user_id = {user_id} AND {alias}.guild_id = {guild_id}"
+
+
+def join_settings(alias: str, guild_id: str) -> str:
+    """Return SQL that joins a server's row under an alias, for its column `settings`. The id is SQL too."""
+    return f"LEFT JOIN guilds {alias} ON {alias}.guild_id = {guild_id}"
+
+
+def name_column(table: str) -> str:
+    """Return SQL that selects the name for a row of a table with a `user_id` and a `guild_id`."""
+    return f"(SELECT name FROM members m WHERE m.user_id = {table}.user_id AND m.guild_id = {table}.guild_id)"
+
+
+async def add_name(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
+    """Store a person's name on a server, unless they have one there."""
+    sql = "INSERT INTO members (user_id, guild_id, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+    await tx.execute(sql, user_id, guild_id, name)
 
 
 def person_from(user_id: int, profile: Sequence[Any]) -> Person:

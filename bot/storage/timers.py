@@ -7,6 +7,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.core.clock import LEASE_SECONDS
+from bot.core.people import NO_SERVER
 from bot.core.shards import Shards
 from bot.storage.backend import placeholders
 from bot.storage.database import SWEEPING_SCOPE, Database, Reader, Transaction
@@ -120,6 +121,23 @@ async def pull_back(tx: Transaction, shards: Shards, set_after: float) -> None:
     sql = f"UPDATE timers SET due_at = ?, set_at = ? WHERE set_at > ? AND {owned_by(shards)}"
     await tx.execute(sql, tx.now, tx.now, set_after)
     tx.next_timer_at = tx.now
+
+
+async def move_outside_servers(tx: Transaction, kind: str, subject_ids: Collection[int]) -> None:
+    """Take these timers from their server, and give each a lane of its own."""
+    sql = f"UPDATE timers SET guild_id = {NO_SERVER}, lane = subject_id WHERE {_ONE}"
+    await tx.execute_many(sql, [(kind, subject_id) for subject_id in subject_ids])
+
+
+def subjects_of(shards: Shards) -> str:
+    """Return a query for the subjects of these shards' timers. More conditions may follow it, after AND."""
+    return f"SELECT subject_id FROM timers WHERE {owned_by(shards)}"
+
+
+def subjects_of_kind(*kinds: str) -> str:
+    """Return a query for the subjects of the timers of these kinds, which must be constants."""
+    quoted = ", ".join(f"'{kind}'" for kind in kinds)
+    return f"SELECT subject_id FROM timers WHERE kind IN ({quoted})"
 
 
 def owned_by(shards: Shards) -> str:

@@ -11,11 +11,12 @@ from bot.storage.export import ExportRecord, Id, Text
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Row)
 # What unpacking a damaged value can raise. A failure of the database itself is none of these.
 DAMAGE = (ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
 
 
-def readable(rows: Iterable[Row], read: Callable[[Row], T], what: str) -> list[T]:
+def readable(rows: Iterable[R], read: Callable[[R], T], what: str) -> list[T]:
     """Return what `read` makes of each row, without those that it cannot read. A row begins with its id."""
     found = []
     for row in rows:

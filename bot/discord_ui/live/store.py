@@ -24,6 +24,7 @@ REPAINT_SECONDS = 0.5
 # A notice has said it already, and a quick next step spares the edit.
 REPAINT_AFTER_NOTICE_SECONDS = 3
 _SETS_AT_ONCE = 200
+MESSAGES_COLUMN = "live_messages.messages"
 REFUSED_IN_CHANNEL = "SELECT subject_id FROM live_messages WHERE channel_id = ? AND forbidden"
 COLUMNS = ", ".join(f"live_messages.{column}" for column in MessageSet._fields)
 
@@ -79,7 +80,7 @@ async def live_id(db: Reader, subject_id: int) -> int | None:
 
 
 async def is_work_owed_in(db: Reader, channel_id: int) -> bool:
-    owed = f"SELECT subject_id FROM timers WHERE kind IN ('{REPAINT}', '{TIDY}')"
+    owed = timers.subjects_of_kind(REPAINT, TIDY)
     return bool(
         await db.fetch(f"SELECT 1 FROM live_messages WHERE subject_id IN ({owed}) AND channel_id = ?", channel_id)
     )
@@ -201,6 +202,21 @@ async def restore(tx: Transaction, messages: MessageSet, *, repaint: bool) -> No
 
 async def forget(tx: Transaction, subject_id: int) -> None:
     await tx.execute("DELETE FROM live_messages WHERE subject_id = ?", subject_id)
+
+
+async def forget_selected(tx: Transaction, subject_ids: str, *args: object) -> None:
+    """Delete what is stored of the messages of many sources. `subject_ids` is SQL: a list, or a query."""
+    await tx.execute(f"DELETE FROM live_messages WHERE subject_id IN ({subject_ids})", *args)
+
+
+def join_on(subject_id: str) -> str:
+    """Return SQL that joins a source's row, for `COLUMNS`. The id is SQL too."""
+    return f"LEFT JOIN live_messages ON subject_id = {subject_id}"
+
+
+def is_refused(subject_id: str) -> str:
+    """Return a condition in SQL: Discord refuses to show the source with this id, which is SQL too."""
+    return f"EXISTS (SELECT 1 FROM live_messages l WHERE l.subject_id = {subject_id} AND l.forbidden)"
 
 
 async def forget_dead_tokens(db: Database) -> None:

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from bot.core.languages import translatable
-from bot.core.people import Action, Erasure, Person
+from bot.core.people import Action, Person
 from bot.core.refusals import Refusal
 from bot.games.model.challenge import Challenge
 from bot.games.service import lifecycle, pairing
 from bot.games.store import barriers, matches
 from bot.games.store.barriers import EVERYBODY
-from bot.storage import keys
 from bot.storage.database import EVERYTHING, Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, UserId
 
@@ -29,12 +28,11 @@ async def change(db: Database, action: Action, target: int, *, block: bool | Non
     """Block one person or `EVERYBODY`, or allow them again. Without `block`, whichever is a change."""
     me = action.person.id
     async with db.once(action, EVERYTHING) as tx:
-        ids = await keys.ids_of(tx, target)
-        was_blocked = await tx.execute("DELETE FROM blocks WHERE user_id = ? AND blocked_id IN (?, ?)", me, *ids)
+        was_blocked = await barriers.unblock(tx, me, target)
         if block or (block is None and not was_blocked):
             if target != EVERYBODY and len((await block_list(tx, action)).people) >= MOST_BLOCKS:
                 raise Refusal(TOO_MANY_BLOCKS, most=MOST_BLOCKS)
-            await tx.execute("INSERT INTO blocks VALUES (?, ?)", me, target)
+            await barriers.block(tx, me, target)
             await _close_challenges(tx, me, target)
         else:
             for game in await matches.open_for(tx, me):
@@ -44,25 +42,12 @@ async def change(db: Database, action: Action, target: int, *, block: bool | Non
 
 
 async def block_list(db: Reader, action: Action) -> BlockList:
-    sql = """
-        SELECT b.blocked_id, m.name FROM blocks b LEFT JOIN members m ON m.user_id = b.blocked_id AND m.guild_id = ?
-        WHERE b.user_id = ? ORDER BY b.blocked_id
-    """
-    blocked = [Person(user_id, name or "") for user_id, name in await db.fetch(sql, action.guild_id, action.person.id)]
+    blocked = await barriers.people_blocked_by(db, action.person.id, action.guild_id)
     return BlockList(
         everybody=any(each.id == EVERYBODY for each in blocked),
         people=[each for each in blocked if each.id > 0],
         erased=sum(each.erased for each in blocked),
     )
-
-
-async def erase(tx: Transaction, erasure: Erasure) -> None:
-    await tx.execute("DELETE FROM blocks WHERE user_id = ?", erasure.user_id)
-    copy = (
-        "INSERT INTO blocks SELECT user_id, CAST(? AS BIGINT) FROM blocks WHERE blocked_id = ? ON CONFLICT DO NOTHING"
-    )
-    await tx.execute(copy, erasure.hashed_id, erasure.user_id)
-    await tx.execute("DELETE FROM blocks WHERE blocked_id = ?", erasure.user_id)
 
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:

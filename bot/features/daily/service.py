@@ -23,7 +23,7 @@ from bot.games.model.result import CountsFor
 from bot.games.model.story import review
 from bot.games.model.visible import MatchView
 from bot.games.service import lifecycle
-from bot.games.store import barriers, matches
+from bot.games.store import attempts, barriers
 from bot.storage import keys, members, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.keys import Purpose
@@ -78,7 +78,7 @@ async def take_up(db: Database, action: Action, bot: Person) -> Match:
     async with db.once(action) as tx:
         await barriers.require_allowed(tx, action)
         timezone = await _timezone(tx, action.guild_id)
-        match = await matches.open_attempt(tx, me) or await store.attempt(tx, me, Day.at(tx.now, timezone))
+        match = await attempts.find_open(tx, me) or await attempts.find(tx, me, Day.at(tx.now, timezone))
         match = match or await _begin(tx, action, bot, timezone)
         assert match.origin.day
         await members.save(tx, action.guild_id, action.person)
@@ -177,7 +177,7 @@ async def check_import(tx: Transaction, match: Match) -> None:
 
 async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote:
     day = await today_on(db, guild_id)
-    if attempt := await matches.open_attempt(db, user_id):  # yesterday's may still carry the streak on
+    if attempt := await attempts.find_open(db, user_id):  # yesterday's may still carry the streak on
         day = min(day, attempt.origin.day or day)
     streaks = await store.streaks(db, user_id, day)
     return StatsNote(partial(views.streaks_line, streaks=streaks), AchievementScope.DAILY, streaks)

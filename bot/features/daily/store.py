@@ -14,8 +14,7 @@ from bot.core.timezones import UTC
 from bot.features.daily.lines import DatedRecord
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
 from bot.games.model.day import LAST_ZONE, Day
-from bot.games.model.match import Match
-from bot.games.store import barriers, matches
+from bot.games.store import attempts, barriers
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import Id, Secret
@@ -29,16 +28,11 @@ KIND = "daily_deal"  # of timer
 TIMER = Timer(KIND, 0, NO_SERVER, lane=0)
 
 _DEALS = "SELECT day, secret, par, every_zone FROM daily_deals"
+_VISITS_AND_ATTEMPTS = f"daily_visits v JOIN {attempts.TABLE} a ON a.user_id = v.user_id AND a.day = v.day"
 _FINISHED = f"""
-    FROM daily_visits v JOIN matches m ON m.challenger_id = v.user_id AND m.day = v.day
-    LEFT JOIN members n ON n.user_id = v.user_id AND n.guild_id = v.guild_id
-    WHERE v.guild_id = ? AND m.daily_score IS NOT NULL AND {barriers.not_banned("v")}
+    FROM {_VISITS_AND_ATTEMPTS} {members.join_profile("n", "v.user_id", "v.guild_id")}
+    WHERE v.guild_id = ? AND a.score IS NOT NULL AND {barriers.not_banned("v.user_id", "v.guild_id")}
 """
-_LATEST_STREAK = """
-    SELECT daily_streak FROM matches WHERE challenger_id = ? AND day >= ? AND daily_streak > 0
-    ORDER BY day DESC LIMIT 1
-"""
-_BEST_STREAK = "SELECT COALESCE(MAX(daily_streak), 0) FROM matches WHERE challenger_id = ? AND day IS NOT NULL"
 
 
 async def deal(db: Reader, day: Day) -> Deal | None:
@@ -60,13 +54,9 @@ async def open_in_every_zone(tx: Transaction) -> None:
 
 async def drop_deals_not_begun(tx: Transaction) -> None:
     """Delete those that are still to be played somewhere, so that they are picked again."""
-    begun = "SELECT day FROM daily_tickets UNION SELECT day FROM matches WHERE day >= ?"
+    begun = f"SELECT day FROM daily_tickets UNION SELECT day FROM {attempts.TABLE} a WHERE day >= ?"
     first = Day.at(tx.now, LAST_ZONE).since_epoch
     await tx.execute(f"DELETE FROM daily_deals WHERE day >= ? AND day NOT IN ({begun})", first, first)
-
-
-async def attempt(db: Reader, user_id: int, day: Day) -> Match | None:
-    return await matches.find_match(db, "m.challenger_id = ? AND m.day = ?", user_id, day.since_epoch)
 
 
 async def last_begun(db: Reader, user_id: int, earliest: Day) -> Day | None:
@@ -98,17 +88,17 @@ async def servers_visited(db: Reader, user_id: int, day: Day) -> list[int]:
 
 async def last_deadline(db: Reader, guild_id: int, day: Day) -> float:
     """Return when the last unfinished attempt that was opened on this server closes, or 0 if there is none."""
-    sql = """
-        SELECT MAX(m.closes_at) FROM daily_visits v JOIN matches m ON m.challenger_id = v.user_id AND m.day = v.day
-        WHERE v.guild_id = ? AND v.day = ? AND m.ended_at IS NULL
+    sql = f"""
+        SELECT MAX(a.closes_at) FROM {_VISITS_AND_ATTEMPTS}
+        WHERE v.guild_id = ? AND v.day = ? AND a.ended_at IS NULL
     """
     return await db.fetch_number(sql, guild_id, day.since_epoch)
 
 
 async def streaks(db: Reader, user_id: int, today: Day) -> Streaks:
     """A streak is current while finishing today would carry it on."""
-    current = await db.fetch_number(_LATEST_STREAK, user_id, today.since_epoch - DAYS_FORGIVEN - 1)
-    return Streaks(current, await db.fetch_number(_BEST_STREAK, user_id))
+    current = await attempts.latest_streak(db, user_id, Day(today.since_epoch - DAYS_FORGIVEN - 1))
+    return Streaks(current, await attempts.best_streak(db, user_id))
 
 
 async def server_streak(db: Reader, guild_id: int, last: Day) -> int:
@@ -126,8 +116,8 @@ async def results(db: Reader, guild_id: int, dealt: Deal | None) -> list[DailyRe
     """Return a deal's finished attempts on a server, best first. A date without a deal has none."""
     if not dealt:
         return []
-    columns = f"m.daily_score, m.daily_stars, v.user_id, {members.profile_columns('n')}"
-    sql = f"SELECT {columns} {_FINISHED} AND v.day = ? ORDER BY m.daily_score DESC, m.ended_at, v.user_id"
+    columns = f"a.score, a.stars, v.user_id, {members.profile_columns('n')}"
+    sql = f"SELECT {columns} {_FINISHED} AND v.day = ? ORDER BY a.score DESC, a.ended_at, v.user_id"
     found = await db.fetch(sql, guild_id, dealt.day.since_epoch)
     ranked = []
     for place, (points, stars, user_id, *profile) in zip(shared_places([row[0] for row in found]), found, strict=True):
@@ -138,7 +128,7 @@ async def results(db: Reader, guild_id: int, dealt: Deal | None) -> list[DailyRe
 
 async def placing(db: Reader, guild_id: int, day: Day, user_id: int, score: DailyScore) -> Placing | None:
     """Return where a person's score stands on a server, or None if they are not on its table."""
-    counts = "COUNT(*), COUNT(CASE WHEN m.daily_score > ? THEN 1 END), COUNT(CASE WHEN v.user_id = ? THEN 1 END)"
+    counts = "COUNT(*), COUNT(CASE WHEN a.score > ? THEN 1 END), COUNT(CASE WHEN v.user_id = ? THEN 1 END)"
     sql = f"SELECT {counts} {_FINISHED} AND v.day = ?"
     [(players, ahead, own)] = await db.fetch(sql, score.points, user_id, guild_id, day.since_epoch)
     return Placing(ahead + 1, players) if own else None
@@ -148,7 +138,7 @@ async def tallies(db: Reader, guild_id: int, first: Day, last: Day) -> list[Tall
     """Add up each person's stars for the deals of these dates, best first."""
     days = first.since_epoch, last.since_epoch
     deals = {row[0]: _deal_of(*row) for row in await db.fetch(f"{_DEALS} WHERE day BETWEEN ? AND ?", *days)}
-    sql = f"SELECT v.user_id, n.name, v.day, m.daily_score, m.daily_stars {_FINISHED} AND v.day BETWEEN ? AND ?"
+    sql = f"SELECT v.user_id, n.name, v.day, a.score, a.stars {_FINISHED} AND v.day BETWEEN ? AND ?"
     stars: defaultdict[Person, list[int]] = defaultdict(list)
     for user_id, name, day, points, stored in await db.fetch(sql, guild_id, *days):
         stars[Person(user_id, name or "")].append(deals[day].stars_for(DailyScore(points), stored))

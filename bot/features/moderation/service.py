@@ -1,7 +1,7 @@
 """What a server's admins can do: ban and unban a member, void a game, and reset the rankings."""
 
 from bot.core.languages import translatable
-from bot.core.people import Action, Erasure, Person
+from bot.core.people import Action, Person
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import PostedMessage, Role
@@ -15,8 +15,7 @@ from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import is_visible_to, match_view
 from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
-from bot.storage import keys
-from bot.storage.database import Database, Reader, Transaction
+from bot.storage.database import Database, Reader
 from bot.storage.export import ExportRecord, Id, UserId
 from bot.storage.timers import Timer
 
@@ -26,8 +25,6 @@ CANNOT_VOID_DAILY = translatable(
 CANNOT_BAN = translatable("You can't ban a bot. Pick a person.")
 NOT_BANNED = translatable("That person isn't banned here. Pick one who is, or paste their user id.")
 NOTHING_TO_VOID = translatable("That game already counts for nobody. Pick another from the list.")
-
-_COPY_BANS = "INSERT INTO bans SELECT CAST(? AS BIGINT), guild_id, 1 FROM bans WHERE user_id = ? ON CONFLICT DO NOTHING"
 
 
 async def ban(db: Database, action: Action, player: Person, stamp: str | None) -> bool:
@@ -47,15 +44,14 @@ async def ban(db: Database, action: Action, player: Person, stamp: str | None) -
                     game_ids.append(game.id)
         if is_new and (game_ids or tournament_ids or stamp is not None):
             views.ban_question(player, game_ids, tournament_ids).require_confirmed(stamp, tx.now)
-        await tx.execute("INSERT INTO bans VALUES (?, ?, 1) ON CONFLICT DO NOTHING", player.id, guild_id)
+        await barriers.ban(tx, guild_id, player.id)
         await rankings.announce_change(tx, guild_id)
         return is_new
 
 
 async def unban(db: Database, action: Action, player: Person) -> None:
     async with db.once(action) as tx:
-        ids = await keys.ids_of(tx, player.id)
-        if not await tx.execute("DELETE FROM bans WHERE user_id IN (?, ?) AND guild_id = ?", *ids, action.guild_id):
+        if not await barriers.unban(tx, action.guild_id, player.id):
             raise Refusal(NOT_BANNED)
         await rankings.announce_change(tx, action.guild_id)
 
@@ -98,15 +94,8 @@ async def reset(db: Database, action: Action, stamp: str) -> None:
         await rankings.reset(tx, action.guild_id)
 
 
-async def erase(tx: Transaction, erasure: Erasure) -> None:
-    await tx.execute(_COPY_BANS, erasure.alias, erasure.user_id)  # or the alias would turn up among the past champions
-    await tx.execute(_COPY_BANS, erasure.hashed_id, erasure.user_id)
-    await tx.execute("DELETE FROM bans WHERE user_id = ?", erasure.user_id)
-
-
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
-    sql = "SELECT DISTINCT guild_id FROM bans WHERE user_id IN (?, ?) ORDER BY guild_id"
-    return {"banned_on": [str(guild_id) for (guild_id,) in await db.fetch(sql, *await keys.ids_of(db, user_id))]}
+    return {"banned_on": [str(guild_id) for guild_id in await barriers.banned_on(db, user_id)]}
 
 
 class ExportedBan(ExportRecord, tag="ban"):

@@ -3,9 +3,9 @@
 from bot.feature import Feature
 from bot.features.privacy import service
 from bot.features.privacy.cog import Privacy
-from bot.features.privacy.service import erase, is_the_bot, names_of
+from bot.features.privacy.service import erase, names_of
 
-__all__ = ["FEATURE", "erase", "is_the_bot", "names_of"]
+__all__ = ["FEATURE", "erase", "names_of"]
 
 FEATURE = Feature(
     cogs=[Privacy],

@@ -15,10 +15,9 @@ from bot.discord_ui.live import store as live_store
 from bot.feature import Feature
 from bot.games.export import line_for_player
 from bot.games.model.match import given_up_by, seat_of
-from bot.games.model.origin import Unranked
 from bot.games.model.visible import view_of
 from bot.games.service import lifecycle
-from bot.games.store import matches
+from bot.games.store import barriers, bulk, matches
 from bot.storage import keys, members, timers
 from bot.storage.backend import StorageError
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
@@ -35,11 +34,6 @@ HALF_ERASED = translatable(
 _UNPACKED_AT_ONCE = 32  # nobody else is served meanwhile
 _ERASED_AT_ONCE = 500  # games, in one transaction
 _SEATS = ("challenger_id", "opponent_id")
-_KNOWN = """
-    SELECT 1 FROM members WHERE user_id = ?
-    UNION SELECT 1 FROM blocks WHERE user_id = ? OR blocked_id = ?
-    UNION SELECT 1 FROM bans WHERE user_id = ?
-"""
 
 
 async def own_summary(db: Reader, user_id: int) -> dict[str, Any]:
@@ -57,23 +51,15 @@ async def has_data(db: Reader, user_id: int) -> bool:
 
 async def names_of(db: Reader, user_id: int) -> list[str] | None:
     """None if an erasure would not find this id. Somebody who is only banned or blocked has no name."""
-    if not await db.fetch(_KNOWN, *[user_id] * _KNOWN.count("?")):
+    profiles = await members.on_each_server(db, user_id)
+    if not profiles and not await barriers.mentions(db, user_id):
         return None
-    return sorted({person.name for person in (await members.on_each_server(db, user_id)).values()})
-
-
-async def is_the_bot(db: Reader, user_id: int) -> bool:
-    return bool(
-        await db.fetch(
-            "SELECT 1 FROM matches WHERE opponent_id = ? AND unranked = ? LIMIT 1", user_id, Unranked.PRACTICE
-        )
-    )
+    return sorted({person.name for person in profiles.values()})
 
 
 async def own_games(db: Reader, user_id: int, after_id: int) -> AsyncIterator[list[dict[str, Any]]]:
     """A person's games and challenges as they may see them, a few at a time, in the order of their ids."""
-    sql = " UNION ALL ".join(f"SELECT id FROM matches WHERE {seat} = ?" for seat in _SEATS)
-    ids = sorted(game_id for (game_id,) in await db.fetch(sql, user_id, user_id) if game_id > after_id)
+    ids = [game_id for game_id in await bulk.ids_with_player(db, user_id) if game_id > after_id]
     for start in range(0, len(ids), _UNPACKED_AT_ONCE):
         some = ids[start : start + _UNPACKED_AT_ONCE]
         messages = await live_store.find_many(db, some)

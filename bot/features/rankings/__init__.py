@@ -6,11 +6,12 @@ from bot.features.rankings.booking import announce_change, book, follow_settings
 from bot.features.rankings.cog import Rankings
 from bot.features.rankings.ladders import champions, seasons_before
 from bot.features.rankings.standings import Period, Season
-from bot.features.rankings.store import reset_count
+from bot.features.rankings.store import SERVERS_WITH_RESETS, reset_count
 from bot.features.rankings.views import season_score, tabs
 
 __all__ = [
     "FEATURE",
+    "SERVERS_WITH_RESETS",
     "Period",
     "Season",
     "announce_change",

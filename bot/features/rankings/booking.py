@@ -8,11 +8,12 @@ from bot.core.settings import Settings
 from bot.feature import Feature
 from bot.features.rankings import recounting, store
 from bot.features.rankings.careers import performance
-from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating, discount_for
+from bot.features.rankings.ratings import RatedGame, Rating, discount_for
 from bot.features.rankings.standings import Period
 from bot.games.model.match import Match
 from bot.games.model.modes import Ranking
-from bot.games.model.result import Change, CountsFor, Credit
+from bot.games.model.result import NO_WEIGHT, Change, CountsFor, Credit
+from bot.games.store import results
 from bot.storage import timers
 from bot.storage.database import Database, Transaction
 from bot.storage.timers import Timer
@@ -114,8 +115,8 @@ async def _book_ratings(tx: Transaction, match: Match, reset_count: int) -> Matc
     stored = await store.ratings(tx, guild_id, *ids)
     before = stored.get(ids[0], Rating()), stored.get(ids[1], Rating())
     both_placed = all(rating.has_place for rating in before)
-    first_meeting = not both_placed and not await store.have_met(tx, guild_id, reset_count, ids)
-    earlier = await store.meetings_within(tx, guild_id, reset_count, ids, Period.MONTH.span(match.clock.since))
+    first_meeting = not both_placed and not await results.have_met(tx, guild_id, reset_count, ids)
+    earlier = await results.count_meetings(tx, guild_id, reset_count, ids, Period.MONTH.span(match.clock.since))
     game = RatedGame(ids, match.game.outcome.winner, match.result.credit, match.result.discount)
     after = game.rate(before, first_meeting=first_meeting, earlier=earlier)
     await store.save_ratings(tx, guild_id, {ids[seat]: after[seat] for seat in SEATS if after[seat] != before[seat]})
@@ -130,7 +131,7 @@ async def _change_standings(tx: Transaction, match: Match, sign: int) -> None:
         score = match.score_for(seat)
         may_be_new = score.wins and match.result.discount < NO_WEIGHT
         for period in periods if score.games else ():
-            is_only_win = may_be_new and not await store.has_another_win(tx, match, seat, period.span(ended_at))
+            is_only_win = may_be_new and not await results.has_another_win(tx, match, seat, period.span(ended_at))
             wins, losses, draws, beaten = (sign * each for each in (*score, bool(is_only_win)))
             rows.append((match.players[seat].id, guild_id, period.key(ended_at), mode.key, wins, losses, draws, beaten))
     await store.add_to_standings(tx, rows)

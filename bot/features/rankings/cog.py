@@ -23,7 +23,7 @@ from bot.games.model.achievements import CATALOGUE
 from bot.games.model.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
 from bot.games.model.refusals import BOT_RECORD
 from bot.games.model.result import Score
-from bot.games.store import matches
+from bot.games.store import results
 from bot.storage import members
 from bot.storage.backend import StorageError
 
@@ -92,7 +92,7 @@ class Rankings(Cog):
             career=await self._career(guild_id, player.id),
             ranked=ranked.score if ranked else Score(),
             caller=action.person,
-            against_caller=await matches.score_between(db, guild_id, player.id, action.person.id),
+            against_caller=await results.score_between(db, guild_id, player.id, action.person.id),
             rated=await ladders.rating_of(db, guild_id, player.id),
             notes=[note for note in notes if note],
         )

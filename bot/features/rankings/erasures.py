@@ -6,7 +6,8 @@ from msgspec import Meta
 
 from bot.core.people import LARGEST_ID, Erasure
 from bot.features.rankings.standings import Period
-from bot.features.rankings.store import COUNTED, Month
+from bot.features.rankings.store import Month
+from bot.games.store import results
 from bot.storage import keys
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Time, UserId
@@ -14,11 +15,6 @@ from bot.storage.keys import Purpose
 
 _DROP_OUT = """
     INSERT INTO dropouts SELECT DISTINCT guild_id, period, user_id FROM standings WHERE user_id = ? AND period = ?
-"""
-_RANKED_SINCE = f"ended_at >= ? AND unranked IS NULL AND {COUNTED}"
-_RIVALS = f"""
-    SELECT guild_id, opponent_id FROM matches WHERE challenger_id = ? AND {_RANKED_SINCE}
-    UNION SELECT guild_id, challenger_id FROM matches WHERE opponent_id = ? AND {_RANKED_SINCE}
 """
 _HIDE = """
     INSERT INTO hidden_pairs VALUES (?, ?, ?, ?)
@@ -36,7 +32,7 @@ async def erase(tx: Transaction, erasure: Erasure) -> None:
     month_began, _ = Period.MONTH.span(tx.now)
     week_began, week_ends = Period.WEEK.span(tx.now)
     key = await keys.find_or_make(tx, Purpose.ERASURE)
-    rivals = await tx.fetch(_RIVALS, *[erasure.alias, min(month_began, week_began)] * 2)
+    rivals = await results.ranked_rivals(tx, erasure.alias, since=min(month_began, week_began))
     rows = [(guild_id, month, _ticket(key, month, erasure.user_id, rival), week_ends) for guild_id, rival in rivals]
     await tx.execute_many(_HIDE, rows)
 

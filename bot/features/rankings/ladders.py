@@ -11,27 +11,28 @@ from bot.features.rankings.store import RATING
 from bot.games.model.modes import MODES, Mode, Ranking
 from bot.games.model.result import Score
 from bot.games.store import barriers
+from bot.storage import members
 from bot.storage.backend import Row
 from bot.storage.database import Reader
 
-_IN_TABLE = f"s.guild_id = ? AND s.period = ? AND s.mode = ? AND {barriers.not_banned('s')}"
+_IN_TABLE = f"s.guild_id = ? AND s.period = ? AND s.mode = ? AND {barriers.not_banned('s.user_id', 's.guild_id')}"
 # Erased players leave the ranking. Their rows stay only so that a past season keeps its result.
 _RANKED = f"{_IN_TABLE} AND s.user_id > 0"
 _AT_ITS_END = f"""
     {_IN_TABLE} AND NOT EXISTS (SELECT 1 FROM dropouts d WHERE d.guild_id = s.guild_id AND d.month = s.period
                                 AND d.user_id = s.user_id)
 """
-_STANDINGS = """
-    SELECT s.user_id, (SELECT name FROM members m WHERE m.user_id = s.user_id AND m.guild_id = s.guild_id),
+_STANDINGS = f"""
+    SELECT s.user_id, {members.name_column("s")},
            s.wins, s.losses, s.draws, s.beaten
     FROM standings s
 """
 _CHAMPIONS_NAMED = 3
 
-_NAMED = f"r.guild_id = ? AND r.user_id > 0 AND r.wins + r.losses + r.draws > 0 AND {barriers.not_banned('r')}"
+_NAMED = f"r.guild_id = ? AND r.user_id > 0 AND r.wins + r.losses + r.draws > 0 AND {barriers.not_banned('r.user_id', 'r.guild_id')}"
 _HAS_PLACE = f"r.rivals >= {RIVALS_FOR_A_PLACE}"
 _RATINGS = f"""
-    SELECT r.user_id, (SELECT name FROM members m WHERE m.user_id = r.user_id AND m.guild_id = r.guild_id), {RATING}
+    SELECT r.user_id, {members.name_column("r")}, {RATING}
     FROM ratings r WHERE {_NAMED}
 """
 

@@ -7,11 +7,10 @@ from openskill.models import PlackettLuce
 
 from bot.core.clock import DAY
 from bot.core.people import Person
-from bot.games.model.result import Credit, Score
+from bot.games.model.result import NO_WEIGHT, Credit, Score
 from engine.cards import SEATS, Seat, other
 
 RIVALS_FOR_A_PLACE = 3
-NO_WEIGHT = 1.0  # as a discount, which only stored games have. Such a game brings no new opponent either
 # Beta is how much one game's result owes to luck. In the trials of docs/models.md the order improves up to 12.
 _MODEL = PlackettLuce(beta=12.0, limit_sigma=True)
 _FULL_GAMES_A_MONTH = 5  # for each pair

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from bot.features.rankings import store
 from bot.features.rankings.careers import Career, performance
 from bot.features.rankings.ratings import RatedGame, Rating
-from bot.features.rankings.store import Booked
 from bot.games.model.achievements import ACHIEVEMENTS, CATALOGUE, AchievementScope
 from bot.games.model.match import Match
 from bot.games.model.origin import Unranked
 from bot.games.model.result import Credit
-from bot.games.store import matches
+from bot.games.store import matches, results
+from bot.games.store.results import CountedGame
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
@@ -40,7 +40,7 @@ async def take_from_career(tx: Transaction, match: Match, seat: Seat) -> bool:
     if not (me := performance(match, seat)):
         return True
     guild_id, user_id = match.place.guild_id, match.players[seat].id
-    [career], games = await store.careers(tx, guild_id, user_id), await store.games_of(tx, guild_id, user_id)
+    [career], games = await store.careers(tx, guild_id, user_id), await results.counted_games(tx, guild_id, user_id)
     streaks = _streaks([each for each in games if each.id != match.id])
     comeback = me.comeback
     is_plain = (
@@ -71,10 +71,10 @@ async def recount_marked(db: Database, guild_id: int) -> None:
 
 async def recount(db: Database, guild_id: int, user_id: int) -> Career:
     while True:
-        count, games = _Recount(), await store.games_of(db.read(), guild_id, user_id)
+        count, games = _Recount(), await results.counted_games(db.read(), guild_id, user_id)
         await count.add(db.read(), games)
         async with db.transaction(guild_id) as tx:
-            games_by_now = await store.games_of(tx, guild_id, user_id)
+            games_by_now = await results.counted_games(tx, guild_id, user_id)
             if games_by_now[: len(games)] != games:  # another was voided meanwhile, or the player erased
                 continue
             await count.add(tx, games_by_now[len(games) :])
@@ -121,7 +121,7 @@ class _Streaks(NamedTuple):
     earned_in: dict[int, int]  # for each length that earns an achievement, the game that did
 
 
-def _streaks(games: Iterable[Booked]) -> _Streaks:
+def _streaks(games: Iterable[CountedGame]) -> _Streaks:
     """As `Career.after` counts them, without replaying a game."""
     current, best, earned_in = 0, 0, dict[int, int]()
     for game in games:
@@ -143,7 +143,7 @@ class _Recount:
         self.career = Career()
         self.earned: dict[tuple[int, Seat], tuple[str, ...]] = {}  # by game and seat, where that has changed
 
-    async def add(self, db: Reader, games: Sequence[Booked]) -> None:
+    async def add(self, db: Reader, games: Sequence[CountedGame]) -> None:
         for start in range(0, len(games), _REPLAYED_AT_ONCE):
             seats = {game.id: game.seat for game in games[start : start + _REPLAYED_AT_ONCE]}
             for match in await matches.by_ids(db, list(seats)):

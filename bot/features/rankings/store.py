@@ -1,26 +1,24 @@
 """The sums over finished games: standings, ratings and careers. Each can be counted again from the games."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta
 
 from bot.features.rankings.careers import Career
-from bot.features.rankings.ratings import NO_WEIGHT, RatedGame, Rating
+from bot.features.rankings.ratings import RatedGame, Rating
 from bot.features.rankings.standings import Period, Table
-from bot.games.model.match import Match
-from bot.games.model.modes import CLASSIC, Ranking, keys_ranked_by, usual_mode
-from bot.games.model.origin import Unranked
-from bot.games.model.result import Credit, Score
-from bot.games.store.matches import COUNTS_FOR_BOTH
+from bot.games.model.modes import CLASSIC, usual_mode
+from bot.games.model.result import Score
+from bot.games.store import results
 from bot.storage import members
 from bot.storage.backend import Row, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import Count, ExportRecord, Id, Text
-from engine.cards import Seat, other
 
 Month = Annotated[int, Meta(ge=200001, le=899912)]
 
+SERVERS_WITH_RESETS = "SELECT guild_id FROM eras"
 _CAREER = (*Score._fields, *Career._fields[1:])
 _SAVE_CAREER = f"""
     INSERT INTO careers (user_id, guild_id, {", ".join(_CAREER)}) VALUES ({placeholders(len(_CAREER) + 2)})
@@ -37,23 +35,6 @@ _SAVE_RATING = """
     SET mu = excluded.mu, sigma = excluded.sigma, wins = excluded.wins, losses = excluded.losses,
         draws = excluded.draws, rivals = excluded.rivals, points = excluded.points
 """
-_RANKED_PAIR = f"""
-    challenger_id = ? AND opponent_id = ? AND guild_id = ? AND era = ? AND unranked IS NULL AND {COUNTS_FOR_BOTH}
-    AND discount < {NO_WEIGHT}
-"""
-COUNTED = f"status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}', '{Credit.LOSS_ONLY}')"
-_IN_ORDER = "COALESCE(booked_at, ended_at)"
-
-
-class Booked(NamedTuple):
-    """As much of a game as a streak needs."""
-
-    id: int
-    seat: Seat
-    winner: Seat | None
-    credit: Credit
-    unranked: str | None
-    moved: bool
 
 
 async def reset_count(db: Reader, guild_id: int) -> int:
@@ -113,64 +94,24 @@ async def players_marked(db: Reader, guild_id: int, catalogue: str) -> list[int]
     return [user_id for (user_id,) in found]
 
 
-async def games_of(db: Reader, guild_id: int, user_id: int) -> list[Booked]:
-    """Those that count, in the order in which they were booked."""
-    rest = f"guild_id = ? AND {COUNTED} AND day IS NULL AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'"
-    sql = f"""
-        SELECT {_IN_ORDER}, id, 0, winner, credit, unranked, challenger_moved
-        FROM matches WHERE challenger_id = ? AND {rest}
-        UNION ALL
-        SELECT {_IN_ORDER}, id, 1, winner, credit, unranked, opponent_moved
-        FROM matches WHERE opponent_id = ? AND {rest}
-        ORDER BY 1, 2
-    """
-    return [
-        Booked(match_id, seat, winner, Credit(credit), unranked, bool(moved))
-        for _, match_id, seat, winner, credit, unranked, moved in await db.fetch(sql, *[user_id, guild_id] * 2)
-    ]
-
-
 async def add_to_standings(tx: Transaction, rows: Sequence[tuple[int, int, int, str, int, int, int, int]]) -> None:
     """Each has a player, a server, a period and a mode, and then the wins, losses, draws and people beaten to add."""
     await tx.execute_many(_ADD_STANDING, rows)
 
 
 async def count_rated_standings(tx: Transaction, guild_id: int, period: Period) -> None:
-    """The present week's or month's, afresh from the games."""
-    rated, key = f"mode IN ({keys_ranked_by(Ranking.RATING)})", period.key(tx.now)
-    await tx.execute(f"DELETE FROM standings WHERE guild_id = ? AND period = ? AND {rated}", guild_id, key)
-    games = (
-        f"guild_id = ? AND ended_at >= ? AND ended_at < ? AND era = ? AND unranked IS NULL AND {COUNTED} AND {rated}"
-    )
-    sql = f"""
-        INSERT INTO standings
-        SELECT me, guild_id, {key}, mode, COUNT(CASE WHEN winner = seat THEN 1 END),
-               COUNT(CASE WHEN winner <> seat THEN 1 END), COUNT(CASE WHEN winner IS NULL THEN 1 END),
-               COUNT(DISTINCT CASE WHEN winner = seat THEN rival END)
-        FROM (
-            SELECT challenger_id AS me, opponent_id AS rival, 0 AS seat, guild_id, mode, winner, credit
-            FROM matches WHERE {games}
-            UNION ALL SELECT opponent_id, challenger_id, 1, guild_id, mode, winner, credit FROM matches WHERE {games}
-        ) AS results
-        WHERE credit <> '{Credit.LOSS_ONLY}' OR winner <> seat GROUP BY me, guild_id, mode
-    """
-    await tx.execute(sql, *[guild_id, *period.span(tx.now), await reset_count(tx, guild_id)] * 2)
+    """Count the present week's or month's standings of the rated modes afresh, from the games."""
+    key = period.key(tx.now)
+    delete = f"DELETE FROM standings WHERE guild_id = ? AND period = ? AND {results.IS_RATED}"
+    await tx.execute(delete, guild_id, key)
+    scores = results.rated_scores(guild_id, await reset_count(tx, guild_id), period.span(tx.now))
+    columns = f"user_id, guild_id, {key}, mode, wins, losses, draws, beaten"
+    await tx.execute(f"INSERT INTO standings SELECT {columns} FROM ({scores.sql}) AS scores", *scores.args)
 
 
 async def drop_empty_standings(tx: Transaction, guild_id: int, user_id: int) -> None:
     sql = "DELETE FROM standings WHERE user_id = ? AND guild_id = ? AND wins + losses + draws <= 0"
     await tx.execute(sql, user_id, guild_id)
-
-
-async def has_another_win(db: Reader, match: Match, winner: Seat, span: tuple[float, float]) -> bool:
-    """In the same mode, over the same opponent, and within that time."""
-    assert match.result
-    others = "id <> ? AND ended_at >= ? AND ended_at < ?"
-    win = f"SELECT 1 FROM matches WHERE {_RANKED_PAIR} AND mode = ? AND {others}"
-    pair = match.players[winner].id, match.players[other(winner)].id
-    rest = match.place.guild_id, match.result.reset_count, match.terms.mode.key, match.id, *span
-    sql = f"{win} AND winner = 0 UNION ALL {win} AND winner = 1 LIMIT 1"
-    return bool(await db.fetch(sql, *pair, *rest, *reversed(pair), *rest))
 
 
 async def ratings(db: Reader, guild_id: int, *user_ids: int) -> dict[int, Rating]:
@@ -193,37 +134,11 @@ async def save_ratings(tx: Transaction, guild_id: int, by_player: Mapping[int, R
     await tx.execute_many(_SAVE_RATING, rows)
 
 
-async def have_met(db: Reader, guild_id: int, reset_count: int, pair: tuple[int, int]) -> bool:
-    """In a rated game that counted for both."""
-    met = f"SELECT 1 FROM matches WHERE {_RANKED_PAIR} AND mode IN ({keys_ranked_by(Ranking.RATING)})"
-    return bool(
-        await db.fetch(
-            f"{met} UNION ALL {met} LIMIT 1", *pair, guild_id, reset_count, *reversed(pair), guild_id, reset_count
-        )
-    )
-
-
-async def meetings_within(
-    db: Reader, guild_id: int, reset_count: int, pair: tuple[int, int], span: tuple[float, float]
-) -> int:
-    """Rated games that counted for both."""
-    rated = f"mode IN ({keys_ranked_by(Ranking.RATING)}) AND ended_at >= ? AND ended_at < ?"
-    met, rest = f"SELECT COUNT(*) FROM matches WHERE {_RANKED_PAIR} AND {rated}", (guild_id, reset_count, *span)
-    return await db.fetch_number(f"SELECT ({met}) + ({met})", *pair, *rest, *reversed(pair), *rest)
-
-
 async def rated_games(db: Reader, guild_id: int, reset_count: int, since: float) -> dict[int, RatedGame]:
-    """By id, in the order in which they were rated."""
-    sql = f"""
-        SELECT id, challenger_id, opponent_id, winner, credit, discount, ended_at FROM matches
-        WHERE guild_id = ? AND ended_at >= ? AND era = ? AND unranked IS NULL AND {COUNTED}
-          AND mode IN ({keys_ranked_by(Ranking.RATING)})
-        ORDER BY {_IN_ORDER}, id
-    """
-    found = await db.fetch(sql, guild_id, since, reset_count)
+    """Return a server's rated games since that time by their ids, in the order in which they were rated."""
     return {
-        match_id: RatedGame((first, second), winner, Credit(credit), discount, Period.MONTH.key(ended_at))
-        for match_id, first, second, winner, credit, discount, ended_at in found
+        game.id: RatedGame(game.player_ids, game.winner, game.credit, game.discount, Period.MONTH.key(game.ended_at))
+        for game in await results.rated_results(db, guild_id, reset_count, since)
     }
 
 

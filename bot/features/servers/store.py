@@ -7,16 +7,18 @@ from typing import Any, NamedTuple
 from bot.core.clock import LEASE_SECONDS
 from bot.core.people import NO_SERVER
 from bot.core.shards import Shards
+from bot.features import rankings, tournaments
 from bot.games.service.lifecycle import CLOCK
-from bot.storage import timers
-from bot.storage.backend import Row, placeholders
+from bot.games.store import barriers, bulk
+from bot.storage import members, timers
+from bot.storage.backend import Row
 from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Time
 from bot.storage.timers import Timer
 
 KIND = "forget"  # of timer
 _GAMES_AT_ONCE = 500
-_KEPT_TO_THE_END = ("matches", "live_messages", "timers", "departures")
+_KEPT_TO_THE_END = (bulk.TABLE, "live_messages", "timers", "departures")
 
 
 class StoredServer(NamedTuple):
@@ -37,23 +39,17 @@ class Activity(NamedTuple):
     servers: int
 
 
-_SERVERS = """
+_SERVERS = f"""
     SELECT guild_id, SUM(games), SUM(in_play), SUM(players), MAX(active_at), MAX(departed_at) FROM (
-        SELECT guild_id, COUNT(dealt) AS games, COUNT(CASE WHEN status = 'playing' THEN 1 END) AS in_play,
-               0 AS players, MAX(since) AS active_at
-        FROM matches GROUP BY guild_id
-        UNION ALL SELECT guild_id, 0, 0, COUNT(*), NULL FROM members GROUP BY guild_id
-        UNION ALL SELECT guild_id, 0, 0, 0, MAX(opened_at) FROM tournaments GROUP BY guild_id
-        UNION ALL SELECT guild_id, 0, 0, 0, NULL FROM guilds
-        UNION ALL SELECT guild_id, 0, 0, 0, NULL FROM bans
-        UNION ALL SELECT guild_id, 0, 0, 0, NULL FROM eras
-        UNION ALL SELECT guild_id, 0, 0, 0, NULL FROM departures
+        SELECT guild_id, games, in_play, 0 AS players, active_at FROM ({bulk.TOTALS_BY_SERVER}) AS totals
+        UNION ALL SELECT guild_id, 0, 0, players, NULL FROM ({members.PLAYERS_BY_SERVER}) AS counted
+        UNION ALL SELECT guild_id, 0, 0, 0, opened_at FROM ({tournaments.LAST_OPENED_BY_SERVER}) AS opened
+        UNION ALL SELECT guild_id, 0, 0, 0, NULL FROM (
+            {members.SERVERS_WITH_SETTINGS} UNION {barriers.SERVERS_WITH_BANS} UNION {rankings.SERVERS_WITH_RESETS}
+            UNION SELECT guild_id FROM departures
+        ) AS others
     ) AS parts LEFT JOIN departures USING (guild_id)
     GROUP BY guild_id ORDER BY COALESCE(MAX(active_at), 0) DESC, guild_id
-"""
-_MOVED_BETWEEN = """
-    SELECT guild_id, challenger_id, CASE WHEN unranked = 'practice' THEN challenger_id ELSE opponent_id END, ended_at
-    FROM matches WHERE dealt IS NOT NULL AND since > ? AND (ended_at IS NULL OR ended_at <= ?)
 """
 
 
@@ -67,15 +63,14 @@ async def stored_servers(db: Reader) -> list[StoredServer]:
 
 
 async def activity(db: Reader, shards: Shards, start: float, end: float) -> Activity:
-    games, ended, players, servers = 0, 0, set[int](), set[int]()
-    for guild_id, challenger_id, opponent_id, ended_at in await db.fetch(_MOVED_BETWEEN, start, end):
-        if shards.ids is None or shards.of(guild_id) in shards.ids:
-            games += 1
-            if ended_at is not None:
-                ended += 1
-            players.update((challenger_id, opponent_id))
-            servers.add(guild_id)
-    return Activity(games, ended, len(players), len(servers - {NO_SERVER}))
+    """Sum up the games on these shards that moved between two times."""
+    games = await bulk.moved_between(db, start, end)
+    if shards.ids is not None:
+        games = [game for game in games if shards.of(game.guild_id) in shards.ids]
+    ended = [game for game in games if game.has_ended]
+    players = {user_id for game in games for user_id in game.people}
+    servers = {game.guild_id for game in games} - {NO_SERVER}
+    return Activity(len(games), len(ended), len(players), len(servers))
 
 
 async def note_departures(db: Database, left: Collection[int], returned: Collection[int]) -> None:
@@ -107,13 +102,10 @@ async def forget(db: Database, guild_id: int, *, only_departed: bool = False) ->
 
 async def _forget_some_games(tx: Transaction, timer: Timer, tables: Sequence[str]) -> bool:
     """True if they were the last. Then it also deletes whatever the server's people have stored meanwhile."""
-    sql = f"SELECT id FROM matches WHERE guild_id = ? ORDER BY ended_at, id LIMIT {_GAMES_AT_ONCE}"
-    ids = [game_id for (game_id,) in await tx.fetch(sql, timer.guild_id)]
+    ids = await bulk.oldest_ids_on(tx, timer.guild_id, _GAMES_AT_ONCE)
     if ids:
-        some = placeholders(len(ids))
-        await tx.execute(f"DELETE FROM live_messages WHERE subject_id IN ({some})", *ids)
-        await _spare_daily_attempts(tx, ids)
-        await tx.execute(f"DELETE FROM matches WHERE guild_id = ? AND id IN ({some})", timer.guild_id, *ids)
+        await _spare_daily_attempts(tx, timer.guild_id, ids)
+        await bulk.delete_from(tx, timer.guild_id, ids)
     if len(ids) == _GAMES_AT_ONCE:
         await timers.set_to(tx, timer, tx.now + LEASE_SECONDS)
         return False
@@ -121,22 +113,23 @@ async def _forget_some_games(tx: Transaction, timer: Timer, tables: Sequence[str
     return True
 
 
-async def _spare_daily_attempts(tx: Transaction, ids: Sequence[int]) -> None:
-    """Those of people who also play elsewhere move outside servers, since streaks and other tables rest on them."""
-    attempts = f"""
-        SELECT m.id, m.challenger_id, MIN(n.name) FROM matches m JOIN members n ON n.user_id = m.challenger_id
-        WHERE m.id IN ({placeholders(len(ids))}) AND m.day IS NOT NULL AND n.guild_id <> m.guild_id
-          AND n.guild_id NOT IN (SELECT guild_id FROM departures)
-        GROUP BY m.id
+async def _spare_daily_attempts(tx: Transaction, guild_id: int, ids: Sequence[int]) -> None:
+    """Move any of these games outside servers that is a daily attempt by somebody who also plays elsewhere.
+
+    Their streak and other servers' tables rest on it.
     """
-    found = await tx.fetch(attempts, *ids)
-    names, spared = [(user_id, NO_SERVER, name) for _, user_id, name in found], [row[:1] for row in found]
-    await tx.execute_many(
-        "INSERT INTO members (user_id, guild_id, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", names
-    )
-    await tx.execute_many(f"UPDATE matches SET guild_id = {NO_SERVER}, channel_id = id WHERE id = ?", spared)
-    clock = f"UPDATE timers SET guild_id = {NO_SERVER}, lane = subject_id WHERE kind = '{CLOCK}' AND subject_id = ?"
-    await tx.execute_many(clock, spared)
+    player_by_game = await bulk.daily_players(tx, ids)
+    departed = {departed_id for (departed_id,) in await tx.fetch("SELECT guild_id FROM departures")}
+    staying = set()
+    for user_id in set(player_by_game.values()):
+        profiles = await members.on_each_server(tx, user_id)
+        names = [profiles[elsewhere].name for elsewhere in profiles.keys() - departed - {guild_id}]
+        if names:
+            await members.add_name(tx, NO_SERVER, user_id, min(names))
+            staying.add(user_id)
+    spared = [game_id for game_id, user_id in player_by_game.items() if user_id in staying]
+    await bulk.move_outside_servers(tx, spared)
+    await timers.move_outside_servers(tx, CLOCK, spared)
 
 
 def _timer(guild_id: int) -> Timer:
@@ -158,13 +151,13 @@ class ExportedDeparture(ExportRecord, tag="departure"):
 class ExportedForgetting(ExportRecord, tag="forgetting"):
     """A `forget` that was under way."""
 
-    table = "matches"  # it is stored only as a timer, and only while some of these are left
+    table = bulk.TABLE  # it is stored only as a timer, and only while some of these are left
 
     guild_id: Id
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
-        async for (guild_id,) in stream(f"SELECT guild_id FROM timers WHERE kind = '{KIND}' ORDER BY guild_id"):
+        async for (guild_id,) in stream(f"{timers.subjects_of_kind(KIND)} ORDER BY subject_id"):
             yield cls(guild_id)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:

@@ -4,6 +4,9 @@ from bot.feature import Feature
 from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
 from bot.features.tournaments.jobs import correct_announcement, give_results, run_tournament, show_that_time_is_up
+from bot.features.tournaments.store import LAST_OPENED_BY_SERVER
+
+__all__ = ["FEATURE", "LAST_OPENED_BY_SERVER"]
 
 FEATURE = Feature(
     cogs=[Tournaments],

@@ -23,6 +23,7 @@ from bot.features.tournaments.live_message import TournamentSource
 from bot.features.tournaments.model import Phase, Tournament
 from bot.features.tournaments.progress import Waiting
 from bot.games.service.live_messages import MatchSource
+from bot.games.store import matches
 from bot.storage.timers import Timer
 
 _STOPS_THE_VISIT = (ErrorKind.PASSING, ErrorKind.CHANNEL_GONE)
@@ -168,7 +169,7 @@ class _Visit:
         """In an arena, players lose less by a new game than by waiting. Any other refusal may well pass."""
         db = self._bot.db.read()
         with suppress(SendFailed):
-            for match in await store.refused_games(db, self._tournament.id):
+            for match in await matches.refused_in_tournament(db, self._tournament.id):
                 if await self._bot.channels.is_locked(match.place.channel_id):
                     await self._bot.live.abandon(await MatchSource.of(db, match))
 

@@ -155,7 +155,7 @@ async def wake(tx: Transaction, tournament: Tournament, seconds_later: float = 0
 
 async def call_off(tx: Transaction, tournament: Tournament) -> None:
     await save(tx, tournament if tournament.is_over else tournament._replace(phase=Phase.VOID))
-    for match in await matches.find_matches(tx, "m.tournament_id = ? AND m.status = 'playing'", tournament.id):
+    for match in await matches.playing_in_tournament(tx, tournament.id):
         await lifecycle.save(tx, match.called_off(None, tx.now), repaint_in=0)
 
 

@@ -12,14 +12,14 @@ from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import Entrant, Phase, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit, seats_that_forfeit
 from bot.features.tournaments.schedule import Schedule
-from bot.games.model.match import Match
 from bot.games.model.modes import MODES
 from bot.games.model.origin import Unranked
 from bot.games.model.result import Cause, Credit, counts_for
-from bot.games.store import matches
+from bot.games.store import barriers, matches
+from bot.games.store.rows import TournamentRow
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Reader, Transaction
-from bot.storage.members import person_from, profile_columns, unpack_settings
+from bot.storage.members import join_profile, join_settings, person_from, profile_columns, unpack_settings
 from bot.storage.timers import Timer
 from bot.storage.unreadable import DAMAGE, readable, set_aside
 from engine.game import Ending, Outcome
@@ -60,25 +60,23 @@ class _Row(NamedTuple):
     edition: int
 
 
+LAST_OPENED_BY_SERVER = "SELECT guild_id, MAX(opened_at) AS opened_at FROM tournaments GROUP BY guild_id"
+
 _INSERT = f"INSERT INTO tournaments ({', '.join(_Row._fields)}) VALUES ({placeholders(len(_Row._fields))})"
 _UPDATE = f"UPDATE tournaments SET {assignments(_Row._fields[1:])} WHERE id = ?"
 _SELECT = f"""
     SELECT {", ".join(f"t.{column}" for column in _Row._fields)}, g.settings
-    FROM tournaments t LEFT JOIN guilds g ON g.guild_id = t.guild_id
+    FROM tournaments t {join_settings("g", "t.guild_id")}
 """
 _ACTIVE_IN = "t.channel_id = ? AND phase IN ('open', 'running')"
 _ENTRANTS = f"""
     SELECT e.user_id, e.can_use_threads, e.joined_at, e.regular, e.has_title, {profile_columns("m")}
-    FROM entrants e LEFT JOIN members m ON m.user_id = e.user_id AND m.guild_id = ?
+    FROM entrants e {join_profile("m", "e.user_id", "?")}
     WHERE e.tournament_id = ? ORDER BY e.place
 """
-_BANNED = """
-    SELECT e.user_id FROM entrants e JOIN bans b ON b.user_id = e.user_id WHERE e.tournament_id = ? AND b.guild_id = ?
-"""
-_ATTEMPTS = """
-    SELECT id, pairing, attempt, channel_id, challenger_id, opponent_id, ended_at, winner, ending, unranked, cause,
-           credit, challenger_moved, opponent_moved
-    FROM matches WHERE tournament_id = ? ORDER BY pairing, attempt
+_BANNED = f"""
+    SELECT e.user_id FROM entrants e JOIN tournaments t ON t.id = e.tournament_id
+    WHERE e.tournament_id = ? AND NOT {barriers.not_banned("e.user_id", "t.guild_id")}
 """
 _TITLES = """
     SELECT COUNT(*) FROM entrants e JOIN tournaments t ON t.id = e.tournament_id
@@ -123,7 +121,7 @@ async def remove(tx: Transaction, tournament_id: int) -> None:
 
 
 async def with_game(db: Reader, match_id: int) -> Tournament | None:
-    return next(iter(await find(db, "t.id = (SELECT tournament_id FROM matches WHERE id = ?)", match_id)), None)
+    return next(iter(await find(db, f"t.id = ({matches.TOURNAMENT_ID_OF_GAME})", match_id)), None)
 
 
 async def by_id(db: Reader, tournament_id: int) -> Tournament | None:
@@ -163,21 +161,14 @@ async def size_of_knockout(db: Reader, tournament_id: int) -> int:
     return await db.fetch_number(sql, tournament_id)
 
 
-async def refused_games(db: Reader, tournament_id: int) -> list[Match]:
-    """Those in play that Discord refuses to show."""
-    refused = "SELECT 1 FROM live_messages l WHERE l.subject_id = m.id AND l.forbidden"
-    where = f"m.tournament_id = ? AND m.status = 'playing' AND EXISTS ({refused})"
-    return await matches.find_matches(db, where, tournament_id)
-
-
 async def count_titles(db: Reader, guild_id: int, user_id: int) -> int:
     return await db.fetch_number(_TITLES, user_id, guild_id)
 
 
 async def progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
     guild_id = tournament.place.guild_id
-    games = readable(await db.fetch(_ATTEMPTS, tournament.id), _to_attempt, "game")
-    banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id, guild_id))
+    games = readable(await matches.tournament_rows(db, tournament.id), _to_attempt, "game")
+    banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id))
     if not tournament.is_arena:
         return Knockout(tournament, games, banned)
     busy_channels = await matches.busy_channels(db, guild_id)
@@ -280,26 +271,27 @@ def _to_entrant(row: Row, *, withdrawn: bool) -> Entrant:
     return Entrant(person, bool(can_use_threads), joined_at, bool(regular), withdrawn, bool(has_title))
 
 
-def _to_attempt(row: Row) -> Attempt:
-    match_id, pairing, number, channel_id, first_id, second_id, ended_at, winner, ending, unranked, cause = row[:-3]
-    credit, first_moved, second_moved = row[-3:]
-    outcome = Outcome(winner, Ending(ending)) if ending else None
-    moved = bool(first_moved), bool(second_moved)
-    counts = counts_for(outcome, Credit(credit), Unranked(unranked) if unranked else None)
+def _to_attempt(row: TournamentRow) -> Attempt:
+    outcome = Outcome(row.winner, Ending(row.ending)) if row.ending else None
+    credit = Credit(row.credit)
+    cause = Cause(row.cause) if row.cause else None
+    unranked = Unranked(row.unranked) if row.unranked else None
+    moved = bool(row.challenger_moved), bool(row.opponent_moved)
+    counts = counts_for(outcome, credit, unranked)
     return Attempt(
-        match_id=match_id,
-        pairing=pairing,
-        number=number,
-        channel_id=channel_id,
-        player_ids=(first_id, second_id),
-        ended_at=ended_at,
-        winner=winner,
-        forfeit=_forfeit(ending, unranked, cause),
+        match_id=row.id,
+        pairing=row.pairing,
+        number=row.attempt,
+        channel_id=row.channel_id,
+        player_ids=(row.challenger_id, row.opponent_id),
+        ended_at=row.ended_at,
+        winner=row.winner,
+        forfeit=_forfeit(row.ending, unranked, cause),
         moved=moved,
-        forfeited=seats_that_forfeit(outcome, Credit(credit), Cause(cause) if cause else None, moved),
-        scores=(counts.score(winner, 0), counts.score(winner, 1)),
-        unseen=cause == Cause.UNSEEN,
-        left_behind=cause == Cause.LEFT_BEHIND,
+        forfeited=seats_that_forfeit(outcome, credit, cause, moved),
+        scores=(counts.score(row.winner, 0), counts.score(row.winner, 1)),
+        unseen=cause is Cause.UNSEEN,
+        left_behind=cause is Cause.LEFT_BEHIND,
     )
 
 

@@ -33,7 +33,7 @@ from bot.games.service import challenging, lookup, moves, pairing
 from bot.games.service.accepting import ThreadOptions
 from bot.games.service.challenging import AlreadyChallenged
 from bot.games.service.live_messages import ChallengeSource
-from bot.games.store import matches
+from bot.games.store import matches, results
 from bot.storage import members
 from bot.storage.backend import StorageError
 from engine.game import MAX_ROUNDS
@@ -199,7 +199,7 @@ class Challenges(Cog):
         source, score = ChallengeSource(game), None
         if is_rematch and game.opponent:
             with suppress(StorageError):  # the challenge is saved, so it is shown even without
-                score = await matches.score_between(
+                score = await results.score_between(
                     self.db.read(), game.place.guild_id, game.challenger.id, game.opponent.id
                 )
         render = partial(challenges.invitation, challenge=source.view, score=score) if score else None

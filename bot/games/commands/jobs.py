@@ -31,7 +31,7 @@ from bot.games.service import challenging, lifecycle
 from bot.games.service.accepting import START_PINGS
 from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
-from bot.storage import backups, timers
+from bot.storage import backups
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS
@@ -89,9 +89,7 @@ async def close_challenge_to_anyone(bot: Bot, timer: Timer) -> None:
 
 async def lengthen_slow_turns(tx: Transaction, shards: Shards) -> None:
     """When the bot is back from an outage."""
-    soon = f"SELECT subject_id FROM timers WHERE due_at < ? AND {timers.owned_by(shards)}"
-    where = f"m.id IN ({soon}) AND m.slow_turns IS NOT NULL AND m.status = 'playing'"
-    for match in await matches.find_matches(tx, where, tx.now + SLOW_RESTART_SECONDS):
+    for match in await matches.slow_games_due_before(tx, shards, tx.now + SLOW_RESTART_SECONDS):
         if (lengthened := after_outage(match, tx.now)) != match:
             await lifecycle.save(tx, lengthened, repaint_in=0)
 

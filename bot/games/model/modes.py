@@ -169,10 +169,5 @@ def mode_of(record: GameRecord) -> Mode:
     return MODES[record.to_json().get("mode", CLASSIC.key)]
 
 
-def keys_ranked_by(ranking: Ranking) -> str:
-    """As a list in SQL."""
-    return ", ".join(f"'{key}'" for key, mode in MODES.items() if mode.ranking is ranking)
-
-
 def title_with_mode(words: Wording, title: str, mode: Mode) -> str:
     return f"{title} · {words.say(mode.label)}" if mode.label else title

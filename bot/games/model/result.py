@@ -11,6 +11,7 @@ from engine.game import Outcome
 
 # Of the rules for achievements. In the first, a resignation earned none for winning, and Auto could earn Ambush.
 EDITION = 2
+NO_WEIGHT = 1.0  # as a discount, which only stored games have. Such a game brings no new opponent either
 
 
 class Credit(StrEnum):

@@ -19,7 +19,7 @@ from bot.games.model.result import Cause
 from bot.games.model.terms import Terms, one_step_up
 from bot.games.model.visible import MatchView, challenge_view, match_view
 from bot.games.service import lifecycle
-from bot.games.store import matches
+from bot.games.store import matches, results
 from bot.storage import members
 from bot.storage.backend import StorageError
 from bot.storage.database import Database, Reader, Transaction
@@ -172,5 +172,5 @@ async def _step_up(db: Reader, match: Match) -> Terms | None:
     if match.terms.level:
         return harder if match.game.outcome.winner == 0 else None
     first, second = match.players
-    modes = await matches.latest_modes(db, match.place.guild_id, first.id, second.id, _A_FEW_GAMES)
+    modes = await results.latest_modes(db, match.place.guild_id, first.id, second.id, _A_FEW_GAMES)
     return harder if modes == [match.terms.mode.key] * _A_FEW_GAMES else None

@@ -15,7 +15,7 @@ from bot.games.model import refusals
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import AnyGame, Match
 from bot.games.model.visible import ChallengeView, MatchView, is_visible_to, match_view, view_of
-from bot.games.store import barriers, matches
+from bot.games.store import attempts, barriers, matches
 from bot.storage import members
 from bot.storage.database import Reader
 
@@ -218,7 +218,7 @@ async def _refuse_if_waiting(db: Reader, action: Action) -> None:
 
 
 async def _daily_deal(db: Reader, action: Action) -> Match | None:
-    return await matches.open_attempt(db, action.person.id)
+    return await attempts.find_open(db, action.person.id)
 
 
 async def _challenges_here(db: Reader, action: Action) -> list[Challenge]:

@@ -1,1 +1,1 @@
-"""The SQL of games and challenges, and their lines in an export."""
+"""All the SQL on games, bans and blocks. To join one of these tables, use a piece of SQL from here."""

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bot.core.people import Action, Person
+from bot.core.people import Action, Erasure, Person
 from bot.core.refusals import Refusal
 from bot.games.model.refusals import BANNED, OPPONENT_BANNED
-from bot.storage import keys
+from bot.storage import keys, members
 from bot.storage.backend import placeholders
 from bot.storage.database import Reader, Transaction
 from engine.cards import digest
 
+SERVERS_WITH_BANS = "SELECT guild_id FROM bans"
 EVERYBODY = 0  # as whom a person blocks
 PING_SECONDS = 10 * 60
 MOST_PINGED = 5  # different people, within that time
@@ -29,9 +30,68 @@ async def require_allowed(db: Reader, action: Action, opponent: Person | None = 
             raise Refusal(refusal)
 
 
-def not_banned(table: str) -> str:
-    """A condition in SQL, on a table with a `user_id` and a `guild_id`."""
-    return f"NOT EXISTS (SELECT 1 FROM bans b WHERE b.user_id = {table}.user_id AND b.guild_id = {table}.guild_id)"
+def not_banned(user_id: str, guild_id: str) -> str:
+    """Return a condition in SQL: this person is not banned on this server. The ids are SQL too."""
+    return f"NOT EXISTS (SELECT 1 FROM bans b WHERE b.user_id = {user_id} AND b.guild_id = {guild_id})"
+
+
+async def banned_on(db: Reader, user_id: int) -> list[int]:
+    """Return the ids of the servers that have banned this person."""
+    sql = "SELECT DISTINCT guild_id FROM bans WHERE user_id IN (?, ?) ORDER BY guild_id"
+    return [guild_id for (guild_id,) in await db.fetch(sql, *await keys.ids_of(db, user_id))]
+
+
+async def ban(tx: Transaction, guild_id: int, user_id: int) -> None:
+    await tx.execute("INSERT INTO bans VALUES (?, ?, 1) ON CONFLICT DO NOTHING", user_id, guild_id)
+
+
+async def unban(tx: Transaction, guild_id: int, user_id: int) -> bool:
+    """Lift a ban, and return whether there was one."""
+    ids = await keys.ids_of(tx, user_id)
+    return bool(await tx.execute("DELETE FROM bans WHERE user_id IN (?, ?) AND guild_id = ?", *ids, guild_id))
+
+
+async def erase_bans(tx: Transaction, erasure: Erasure) -> None:
+    """Move a person's bans to their hashed id, and to their alias, which would otherwise turn up among past champions."""
+    copy = "INSERT INTO bans SELECT CAST(? AS BIGINT), guild_id, 1 FROM bans WHERE user_id = ? ON CONFLICT DO NOTHING"
+    await tx.execute(copy, erasure.alias, erasure.user_id)
+    await tx.execute(copy, erasure.hashed_id, erasure.user_id)
+    await tx.execute("DELETE FROM bans WHERE user_id = ?", erasure.user_id)
+
+
+async def block(tx: Transaction, user_id: int, blocked_id: int) -> None:
+    await tx.execute("INSERT INTO blocks VALUES (?, ?)", user_id, blocked_id)
+
+
+async def unblock(tx: Transaction, user_id: int, blocked_id: int) -> bool:
+    """Lift a block, and return whether there was one."""
+    ids = await keys.ids_of(tx, blocked_id)
+    return bool(await tx.execute("DELETE FROM blocks WHERE user_id = ? AND blocked_id IN (?, ?)", user_id, *ids))
+
+
+async def erase_blocks(tx: Transaction, erasure: Erasure) -> None:
+    """Delete a person's own blocks, and move others' blocks of them to their hashed id."""
+    await tx.execute("DELETE FROM blocks WHERE user_id = ?", erasure.user_id)
+    copy = """
+        INSERT INTO blocks SELECT user_id, CAST(? AS BIGINT) FROM blocks WHERE blocked_id = ? ON CONFLICT DO NOTHING
+    """
+    await tx.execute(copy, erasure.hashed_id, erasure.user_id)
+    await tx.execute("DELETE FROM blocks WHERE blocked_id = ?", erasure.user_id)
+
+
+async def mentions(db: Reader, user_id: int) -> bool:
+    """Return whether any ban or block holds this id as it is."""
+    sql = "SELECT 1 FROM blocks WHERE user_id = ? OR blocked_id = ? UNION SELECT 1 FROM bans WHERE user_id = ?"
+    return bool(await db.fetch(sql, user_id, user_id, user_id))
+
+
+async def people_blocked_by(db: Reader, user_id: int, guild_id: int) -> list[Person]:
+    """Return all whom this person blocks, `EVERYBODY` and the erased included, with any names on this server."""
+    sql = f"""
+        SELECT b.blocked_id, m.name FROM blocks b {members.join_profile("m", "b.blocked_id", "?")}
+        WHERE b.user_id = ? ORDER BY b.blocked_id
+    """
+    return [Person(blocked_id, name or "") for blocked_id, name in await db.fetch(sql, guild_id, user_id)]
 
 
 async def blocked_by(db: Reader, user_id: int) -> list[int]:

@@ -10,23 +10,18 @@ from bot.discord_ui.posted import MessageSet
 from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
 from bot.games.model.match import AnyGame, Match, Status, scope_of
-from bot.games.model.origin import Unranked
-from bot.games.model.result import Cause, Credit, Score
-from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, from_row, to_row
+from bot.games.model.result import Cause
+from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, TournamentRow, from_row, to_row
 from bot.storage import timers
 from bot.storage.backend import assignments, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.unreadable import readable
-from engine.cards import Seat, other
+from engine.cards import Seat
 
-COUNTS_FOR_BOTH = f"""
-    status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}')
-    AND COALESCE(unranked, '') <> '{Unranked.WALKOVER}'
-"""
+TOURNAMENT_ID_OF_GAME = "SELECT tournament_id FROM matches WHERE id = ?"
+
 _SELECT = f"SELECT {COLUMNS} FROM {TABLES}"
-_SELECT_WITH_MESSAGES = (
-    f"SELECT {COLUMNS}, {live_store.COLUMNS} FROM {TABLES} LEFT JOIN live_messages ON subject_id = m.id"
-)
+_SELECT_WITH_MESSAGES = f"SELECT {COLUMNS}, {live_store.COLUMNS} FROM {TABLES} {live_store.join_on('m.id')}"
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
 _UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[OF_A_MOVE])} WHERE id = ? AND status = 'playing'"
@@ -36,8 +31,8 @@ _OPEN_FOR = """
     UNION ALL SELECT id FROM matches WHERE opponent_id = ? AND ended_at IS NULL
 """
 _PLAYING_IN = "m.channel_id = ? AND m.status = 'playing' AND NOT m.private"
+_PLAYING_IN_TOURNAMENT = "m.tournament_id = ? AND m.status = 'playing'"
 _PRACTICE = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at IS NULL AND m.day IS NULL"
-_CLOSED_CHALLENGES = "FROM matches WHERE dealt IS NULL AND since < ? AND status <> 'offered'"
 
 
 async def save(tx: Transaction, game: AnyGame) -> None:
@@ -182,12 +177,6 @@ async def practice_of(db: Reader, guild_id: int, user_id: int) -> AnyGame | None
     return next(iter(await find(db, _PRACTICE, user_id, guild_id)), None)
 
 
-async def open_attempt(db: Reader, user_id: int) -> Match | None:
-    """Return the attempt at a daily deal that this person can still play."""
-    where = "m.challenger_id = ? AND m.day > ? AND m.ended_at IS NULL AND m.closes_at > ?"
-    return await find_match(db, where, user_id, Day.last_revealed(db.now).since_epoch, db.now)
-
-
 async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) -> int:
     """To this pair, by UTC."""
     today = Day.at(db.now, UTC)
@@ -196,13 +185,6 @@ async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) 
     return await db.fetch_number(
         f"SELECT ({one_way}) + ({one_way})", first_id, second_id, *rest, second_id, first_id, *rest
     )
-
-
-async def latest_modes(db: Reader, guild_id: int, first_id: int, second_id: int, most: int) -> list[str]:
-    """Of this pair's last finished games."""
-    one_way = f"SELECT mode, ended_at FROM matches WHERE {_PAIR} AND ending IS NOT NULL"
-    sql = f"{one_way} UNION ALL {one_way} ORDER BY ended_at DESC LIMIT ?"
-    return [mode for mode, _ in await db.fetch(sql, first_id, second_id, guild_id, second_id, first_id, guild_id, most)]
 
 
 async def on_show_in(db: Reader, guild_id: int) -> list[Match]:
@@ -218,16 +200,6 @@ async def busy_channels(db: Reader, guild_id: int) -> frozenset[int]:
     return frozenset(channel_id for (channel_id,) in await db.fetch(sql, guild_id))
 
 
-async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) -> Score:
-    """It shows one's losses as the other's wins, so a game that counts for only one of them is left out."""
-    score = Score()
-    for seat, pair in enumerate([(user_id, rival_id), (rival_id, user_id)]):
-        sql = f"SELECT winner, COUNT(*) FROM matches WHERE {_PAIR} AND {COUNTS_FOR_BOTH} GROUP BY winner"
-        games = {row[0]: row[1] for row in await db.fetch(sql, *pair, guild_id)}
-        score = score.plus(Score(games.get(seat, 0), games.get(other(seat), 0), games.get(None, 0)))
-    return score
-
-
 async def has_kept_waiting(db: Reader, match: Match, seat: Seat, since: float) -> bool:
     """Return whether this player never came to another game of its mode and server, in which their opponent had moved.
 
@@ -241,16 +213,22 @@ async def has_kept_waiting(db: Reader, match: Match, seat: Seat, since: float) -
     return bool(await db.fetch(sql, *[match.players[seat].id, match.place.guild_id, match.terms.mode.key, since] * 2))
 
 
-async def count(db: Reader) -> int:
-    """Of dealt games. As a difference, since each of the two counts has an index."""
-    return await db.fetch_number("SELECT COUNT(*) - (SELECT COUNT(*) FROM matches WHERE dealt IS NULL) FROM matches")
+async def slow_games_due_before(db: Reader, shards: Shards, time: float) -> list[Match]:
+    """Return these shards' slow games in play that have a timer due before that time."""
+    where = f"m.id IN ({timers.subjects_of(shards)} AND due_at < ?) AND m.slow_turns IS NOT NULL"
+    return await find_matches(db, f"{where} AND m.status = 'playing'", time)
 
 
-async def count_in_play(db: Reader, shards: Shards) -> int:
-    where = f"id IN (SELECT subject_id FROM timers WHERE {timers.owned_by(shards)}) AND status = 'playing'"
-    return await db.fetch_number(f"SELECT COUNT(*) FROM matches WHERE {where}")
+async def playing_in_tournament(db: Reader, tournament_id: int) -> list[Match]:
+    return await find_matches(db, _PLAYING_IN_TOURNAMENT, tournament_id)
 
 
-async def forget_closed_challenges(tx: Transaction, before: float) -> None:
-    await tx.execute(f"DELETE FROM live_messages WHERE subject_id IN (SELECT id {_CLOSED_CHALLENGES})", before)
-    await tx.execute(f"DELETE {_CLOSED_CHALLENGES}", before)
+async def refused_in_tournament(db: Reader, tournament_id: int) -> list[Match]:
+    """Return a tournament's games in play that Discord refuses to show."""
+    return await find_matches(db, f"{_PLAYING_IN_TOURNAMENT} AND {live_store.is_refused('m.id')}", tournament_id)
+
+
+async def tournament_rows(db: Reader, tournament_id: int) -> list[TournamentRow]:
+    """Return the outline of each of a tournament's games, by pairing and attempt. It unpacks no cards."""
+    sql = f"SELECT {', '.join(TournamentRow._fields)} FROM matches WHERE tournament_id = ? ORDER BY pairing, attempt"
+    return [TournamentRow._make(row) for row in await db.fetch(sql, tournament_id)]

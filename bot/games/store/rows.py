@@ -26,7 +26,8 @@ from bot.games.store.packing import (
     unpack_slow_turns,
 )
 from bot.storage.backend import Row
-from bot.storage.members import PROFILE, person_from, profile_columns, unpack_settings
+from bot.storage.members import PROFILE, join_profile, join_settings, person_from, profile_columns, unpack_settings
+from engine.cards import Seat
 from engine.game import Ending, Game, Outcome
 from engine.opponents import Level
 from engine.round import HAND
@@ -102,17 +103,34 @@ class GameRow(NamedTuple):
     discount: float = 0.0
 
 
+class TournamentRow(NamedTuple):
+    """The columns that a tournament needs of each of its games."""
+
+    id: int
+    pairing: int
+    attempt: int
+    channel_id: int
+    challenger_id: int
+    opponent_id: int
+    ended_at: float | None
+    winner: Seat | None
+    ending: str | None
+    unranked: str | None
+    cause: str | None
+    credit: str
+    challenger_moved: bool
+    opponent_moved: bool
+
+
 OF_A_MOVE = slice(GameRow._fields.index("version"), GameRow._fields.index("opponent_unseen") + 1)
 COLUMNS = ", ".join(f"m.{column}" for column in GameRow._fields)
 COLUMNS += f", {profile_columns('c')}, {profile_columns('o')}, g.settings"
 _CHALLENGER = slice(len(GameRow._fields), len(GameRow._fields) + len(PROFILE))
 _OPPONENT = slice(_CHALLENGER.stop, _CHALLENGER.stop + len(PROFILE))
 
-TABLES = """
-    matches m
-    LEFT JOIN members c ON c.user_id = m.challenger_id AND c.guild_id = m.guild_id
-    LEFT JOIN members o ON o.user_id = m.opponent_id AND o.guild_id = m.guild_id
-    LEFT JOIN guilds g ON g.guild_id = m.guild_id
+TABLES = f"""
+    matches m {join_profile("c", "m.challenger_id", "m.guild_id")} {join_profile("o", "m.opponent_id", "m.guild_id")}
+    {join_settings("g", "m.guild_id")}
 """
 
 

@@ -13,7 +13,7 @@ from bot.features.rankings.standings import Table
 from bot.features.tournaments.store import count_titles
 from bot.games.model.result import Score
 from bot.games.service import lifecycle
-from bot.games.store import matches
+from bot.games.store import results
 from tests.support.brackets import resign_a_played_game, start
 from tests.support.races import at_once, either_order
 from tests.support.records import assert_a_backup_gives_the_same, career, ranking, reset
@@ -44,7 +44,7 @@ async def win(live, channel=None, *, rounds_played=2, **options):
 
 
 async def rivalry(live):
-    return await matches.score_between(live.db.read(), live.guild.id, live.ann.id, live.bob.id)
+    return await results.score_between(live.db.read(), live.guild.id, live.ann.id, live.bob.id)
 
 
 async def test_a_pairs_ranked_games_of_a_day_are_counted_for_each_server_and_each_pair(live, abroad, monkeypatch):
@@ -125,14 +125,14 @@ async def test_a_void_takes_back_only_what_its_game_gave(live, options):
     await win(live)
     await win(live, **options)
     await void_last(live)
-    bobs = await matches.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id)
+    bobs = await results.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id)
     assert await ranking(live) == ONE_WIN
     assert bobs == Score(losses=1)
 
 
 async def test_a_thrown_game_is_not_in_the_running_score(live):
     await win(live, rounds_played=1)
-    assert await matches.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id) == Score()
+    assert await results.score_between(live.db.read(), live.guild.id, live.bob.id, live.ann.id) == Score()
 
 
 async def test_an_erased_player_holds_no_place(live):
