@@ -11,7 +11,6 @@ from bot.cli import servers, setting_up, terminal
 from bot.cli.config import Config
 from bot.cli.mistakes import Mistake, counted, printable
 from bot.core.clock import DAY
-from bot.core.refusals import Refusal
 from bot.features import privacy
 from bot.features.servers import StoredServer
 from bot.features.servers import forget as forget_server
@@ -66,10 +65,7 @@ async def _forget(chosen: list[StoredServer], db: Database, *, only_departed: bo
 
 
 async def _erase(user_id: int, db: Database) -> str:
-    try:
-        await privacy.erase(db, user_id)
-    except Refusal:
-        raise Mistake("the database failed halfway through the erasure. Run this again to finish it.") from None
+    await privacy.erase(db, user_id)
     return f"Erased user {user_id}."
 
 

@@ -128,16 +128,16 @@ async def test_the_view_of_a_game_in_play_holds_no_hidden_card_and_no_secret(liv
         assert match.play.secret not in repr(view._replace(tell_story=None))
 
 
-async def test_an_erasure_that_fails_halfway_says_so_and_finishes_by_itself(live, monkeypatch):
+async def test_an_erasure_that_fails_says_so_and_changes_nothing(live, monkeypatch):
     async def fail(*args):
         raise StorageError("gone")
 
     await live.deal()
     prompt = await live.press(live.ann, await live.run(live.ann, "privacy"), "Erase")
-    monkeypatch.setattr("bot.features.privacy.service._ERASED_AT_ONCE", 1)
+    before = await live.export()
     with monkeypatch.context() as outage:
         outage.setattr(members, "erase", fail)
-        assert (await live.press(live.ann, prompt, "Erase")).text == TEXTS.HALF_ERASED
-    assert await live.export("erasure")
-    await live.wait(10)
+        assert (await live.press(live.ann, prompt, "Erase")).text == TEXTS.NOT_SAVED
+    assert await live.export() == before
+    await live.press(live.ann, prompt, "Erase")
     assert str(live.ann.id) not in str(await all_rows(live.address))

@@ -6,7 +6,6 @@ import pytest
 
 from bot.features import servers
 from bot.features.moderation import cog as moderation
-from bot.features.privacy import service as privacy
 from bot.features.rankings import recounting
 from bot.features.servers import store as server_store
 from tests.support.marks import both_databases
@@ -24,18 +23,21 @@ async def cut_short(live, job, is_begun):
     await live.restart()
 
 
-@both_databases
-async def test_an_erasure_that_is_cut_short_is_finished(live, monkeypatch):
+async def test_an_erasure_that_an_earlier_release_left_unfinished_is_finished(live, tmp_path):
     for _ in range(3):
         await live.win(live.ann, live.bob)
-    monkeypatch.setattr(privacy, "_ERASED_AT_ONCE", 1)
-    monkeypatch.setattr(privacy, "BETWEEN_PIECES_SECONDS", 60)
-    await cut_short(live, live.erase_id(live.ann.id), lambda: live.export("erasure"))
-    assert str(live.ann.id) in str(await live.export("game"))
-    monkeypatch.setattr(privacy, "BETWEEN_PIECES_SECONDS", 0)
+    start, *lines, end = await live.export()
+    first_game = next(line for line in lines if line["kind"] == "game")
+    first_game["players"][0] = "-7"
+    unfinished = {"kind": "erasure", "user_id": str(live.ann.id), "alias_id": "-7"}
+    await live.stop()
+    live.address = tmp_path / "restored.db"
+    async with open_database(live.address, live.clock) as db:
+        await restore(db, enumerate([start, unfinished, *lines, end | {"lines": None}], 1))
+    await live.start()
     await live.wait(10)
     assert str(live.ann.id) not in str(await live.export())
-    assert len({game["players"][0] for game in await live.export("game")}) == 1
+    assert {game["players"][0] for game in await live.export("game")} == {"-7"}
 
 
 @both_databases

@@ -9,6 +9,6 @@ __all__ = ["FEATURE", "erase", "names_of"]
 
 FEATURE = Feature(
     cogs=[Privacy],
-    jobs={service.KIND: lambda bot, timer: service.finish_erasure(bot.db, timer.subject_id)},
+    jobs={service.KIND: lambda bot, timer: service.erase(bot.db, timer.subject_id)},
     export_records=[service.ExportedErasure],
 )

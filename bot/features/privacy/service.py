@@ -1,26 +1,22 @@
 """A person's own data: a copy of it, and its erasure."""
 
-import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta
 
-from bot.core.clock import LEASE_SECONDS
-from bot.core.languages import translatable
 from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
-from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
 from bot.feature import Feature
 from bot.games.export import line_for_player
-from bot.games.model.match import given_up_by, seat_of
+from bot.games.model.match import seat_of
 from bot.games.model.visible import view_of
 from bot.games.service import lifecycle
 from bot.games.store import barriers, bulk, matches
 from bot.storage import keys, members, timers
 from bot.storage.backend import StorageError
-from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Transaction
+from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id
 from bot.storage.keys import Purpose
 from bot.storage.timers import Timer
@@ -28,12 +24,7 @@ from bot.storage.timers import Timer
 log = logging.getLogger(__name__)
 
 KIND = "erasure"  # of timer
-HALF_ERASED = translatable(
-    "I lost touch with my database halfway. I'll finish erasing your data by myself, as soon as it is back."
-)
 _UNPACKED_AT_ONCE = 32  # nobody else is served meanwhile
-_ERASED_AT_ONCE = 500  # games, in one transaction
-_SEATS = ("challenger_id", "opponent_id")
 
 
 async def own_summary(db: Reader, user_id: int) -> dict[str, Any]:
@@ -71,33 +62,25 @@ async def own_games(db: Reader, user_id: int, after_id: int) -> AsyncIterator[li
 
 
 async def erase(db: Database, user_id: int) -> None:
-    """A long career goes in pieces, so as to hold nobody up. If that is cut short, a timer finishes it."""
-    has_begun = False
-    try:
-        while not await _erase_a_piece(db, user_id):
-            has_begun = True
-            await asyncio.sleep(BETWEEN_PIECES_SECONDS)
-    except StorageError as error:
-        if not has_begun:
-            raise
-        log.warning("The database failed halfway through an erasure: %s", error)
-        raise Refusal(HALF_ERASED) from None
+    """Erase a person's data in one transaction. They resign their open games, and an alias takes their place in all."""
+    async with db.transaction() as tx:
+        alias = await _take_unfinished_alias(tx, user_id) or -1 - int(tx.new_secret()[:15], 16)
+        for game in await matches.open_for(tx, user_id):
+            seat = seat_of(game, Person(user_id, ""))
+            await lifecycle.save(tx, game.resigned_by(seat, tx.now), repaint_in=0)
+        await bulk.replace_player(tx, user_id, alias)
+        hashed_id = keys.erased_id(await keys.find_or_make(tx, Purpose.ERASURE), user_id)
+        for feature in tx.features_with(Feature):
+            await feature.erase(tx, Erasure(user_id, alias, hashed_id))
+        await members.erase(tx, user_id)
     try:
         await db.backend.scrub()
     except StorageError as error:
         log.warning("Erased data stays in the database's log until its next checkpoint: %s", error)
 
 
-async def finish_erasure(db: Database, user_id: int) -> float | None:
-    try:
-        await erase(db, user_id)
-    except Refusal:
-        return db.context.clock.now() + LEASE_SECONDS
-    return None
-
-
 class ExportedErasure(ExportRecord, tag="erasure"):
-    """One that was under way."""
+    """An erasure that an earlier release, which erased in pieces, left unfinished. A timer finishes it."""
 
     table = "erasures"
 
@@ -109,28 +92,12 @@ class ExportedErasure(ExportRecord, tag="erasure"):
         await timers.set_to(tx, _timer(self.user_id), tx.now)
 
 
-async def _erase_a_piece(db: Database, user_id: int) -> bool:
-    """True if it was the last."""
-    async with db.transaction() as tx:
-        alias = await tx.fetch_number("SELECT alias_id FROM erasures WHERE user_id = ?", user_id)
-        alias = alias or -1 - int(tx.new_secret()[:15], 16)
-        for game in await matches.open_for(tx, user_id):
-            await lifecycle.save(tx, given_up_by(game, seat_of(game, Person(user_id, "")), tx.now), repaint_in=0)
-        renamed = []
-        for seat in _SEATS:  # the latest first, so that the games just left are repainted without the name
-            latest = f"SELECT id FROM matches WHERE {seat} = ? ORDER BY ended_at DESC LIMIT {_ERASED_AT_ONCE}"
-            renamed.append(await tx.execute(f"UPDATE matches SET {seat} = ? WHERE id IN ({latest})", alias, user_id))
-        if max(renamed) == _ERASED_AT_ONCE:
-            await tx.execute("INSERT INTO erasures VALUES (?, ?) ON CONFLICT DO NOTHING", user_id, alias)
-            await timers.set_to(tx, _timer(user_id), tx.now + LEASE_SECONDS)
-            return False
-        hashed_id = keys.erased_id(await keys.find_or_make(tx, Purpose.ERASURE), user_id)
-        for feature in tx.features_with(Feature):
-            await feature.erase(tx, Erasure(user_id, alias, hashed_id))
-        await members.erase(tx, user_id)
-        await tx.execute("DELETE FROM erasures WHERE user_id = ?", user_id)
-        await timers.set_to(tx, _timer(user_id), None)
-        return True
+async def _take_unfinished_alias(tx: Transaction, user_id: int) -> int:
+    """Delete any unfinished erasure of this person, and return the alias that it gave some of their games, or 0."""
+    alias = await tx.fetch_number("SELECT alias_id FROM erasures WHERE user_id = ?", user_id)
+    await tx.execute("DELETE FROM erasures WHERE user_id = ?", user_id)
+    await timers.set_to(tx, _timer(user_id), None)
+    return alias
 
 
 def _timer(user_id: int) -> Timer:

@@ -71,6 +71,12 @@ async def ids_with_player(db: Reader, user_id: int) -> list[int]:
     return sorted(game_id for (game_id,) in await db.fetch(sql, user_id, user_id))
 
 
+async def replace_player(tx: Transaction, user_id: int, alias: int) -> None:
+    """Put an alias in a person's place in all their games and challenges."""
+    for seat in _SEATS:
+        await tx.execute(f"UPDATE matches SET {seat} = ? WHERE {seat} = ?", alias, user_id)
+
+
 async def oldest_ids_on(db: Reader, guild_id: int, most: int) -> list[int]:
     """Return the ids of some of a server's games and challenges, in the order in which they ended."""
     rows = await db.fetch("SELECT id FROM matches WHERE guild_id = ? ORDER BY ended_at, id LIMIT ?", guild_id, most)
