@@ -72,7 +72,7 @@ async def void(tx: Transaction, match: Match) -> tuple[Match, list[Timer]]:
         await _change_standings(tx, match, sign=-1)
         for player in match.players:
             await store.drop_empty_standings(tx, guild_id, player.id)
-    if not all([await recounting.take_from_career(tx, match, seat) for seat in SEATS]):
+    if await recounting.mark_careers(tx, match):
         work.append(recounting.timer(recounting.RECOUNT, guild_id))
     for timer in work:
         await timers.set_to(tx, timer, tx.now)

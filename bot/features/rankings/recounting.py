@@ -6,62 +6,39 @@ That can take seconds, so it is done outside any transaction. The one that saves
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from bot.features.rankings import store
 from bot.features.rankings.careers import Career, performance
 from bot.features.rankings.ratings import RatedGame, Rating
-from bot.games.model.achievements import ACHIEVEMENTS, CATALOGUE, AchievementScope
 from bot.games.model.match import Match
-from bot.games.model.origin import Unranked
-from bot.games.model.result import Credit
 from bot.games.store import matches, results
 from bot.games.store.results import CountedGame
 from bot.storage import members
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
-from engine.cards import Seat, with_seat
+from engine.cards import SEATS, Seat, with_seat
 
 RECOUNT, RERATE = "recount", "rerate"  # kinds of timer, each for a server
 _VOIDED = "voided"  # as a career's catalogue: it is to be counted again
 # Nobody else is served while these are worked through.
 _REPLAYED_AT_ONCE, _RATED_AT_ONCE = 16, 100
 _CLOCK_SLACK_SECONDS = 60
-_STREAKS_THAT_EARN = [each.streak for each in ACHIEVEMENTS if each.streak and each.scope is AchievementScope.PEOPLE]
 
 
 def timer(kind: str, guild_id: int) -> Timer:
     return Timer(kind, guild_id, guild_id, lane=guild_id)
 
 
-async def take_from_career(tx: Transaction, match: Match, seat: Seat) -> bool:
-    """False if a subtraction will not do, and the career has been marked to be counted again."""
-    assert match.result
-    if not (me := performance(match, seat)):
-        return True
-    guild_id, user_id = match.place.guild_id, match.players[seat].id
-    [career], games = await store.careers(tx, guild_id, user_id), await results.counted_games(tx, guild_id, user_id)
-    streaks = _streaks([each for each in games if each.id != match.id])
-    comeback = me.comeback
-    is_plain = (
-        career.catalogue == CATALOGUE
-        and not match.result.earned[seat]
-        and (comeback is None or comeback != career.comeback)
-        and match.result.booked_at != career.last_game_at
-        and streaks.earned_in == _streaks(games).earned_in
-    )
-    if not is_plain:
-        career = career._replace(catalogue=_VOIDED)
-    elif me.scope is AchievementScope.PEOPLE:
-        career = career._replace(
-            score=career.score.minus(match.score_for(seat)),
-            streak=streaks.current,
-            best_streak=streaks.best,
-            wars_won=career.wars_won - me.story.wars_won(seat),
-            casualties=career.casualties - me.story.casualties,
-        )
-    await store.save_careers(tx, guild_id, {user_id: career})
-    return is_plain
+async def mark_careers(tx: Transaction, match: Match) -> bool:
+    """Mark the careers that hold this game to be counted again, and return whether there are any."""
+    guild_id = match.place.guild_id
+    user_ids = [match.players[seat].id for seat in SEATS if performance(match, seat)]
+    if not user_ids:
+        return False
+    careers = await store.careers(tx, guild_id, *user_ids)
+    marked = {user_id: career._replace(catalogue=_VOIDED) for user_id, career in zip(user_ids, careers, strict=True)}
+    await store.save_careers(tx, guild_id, marked)
+    return True
 
 
 async def recount_marked(db: Database, guild_id: int) -> None:
@@ -113,29 +90,6 @@ async def rerate(db: Database, guild_id: int) -> None:
             }
             await store.save_ratings(tx, guild_id, changed)
             return
-
-
-class _Streaks(NamedTuple):
-    current: int
-    best: int
-    earned_in: dict[int, int]  # for each length that earns an achievement, the game that did
-
-
-def _streaks(games: Iterable[CountedGame]) -> _Streaks:
-    """As `Career.after` counts them, without replaying a game."""
-    current, best, earned_in = 0, 0, dict[int, int]()
-    for game in games:
-        if game.unranked == Unranked.PRACTICE:
-            continue
-        if game.winner != game.seat:
-            current = 0
-        elif game.credit is Credit.FULL:
-            current += 1
-            best = max(best, current)
-            for length in _STREAKS_THAT_EARN:
-                if game.moved and current >= length:
-                    earned_in.setdefault(length, game.id)
-    return _Streaks(current, best, earned_in)
 
 
 class _Recount:

@@ -47,9 +47,6 @@ class Score(NamedTuple):
     def games(self) -> int:
         return self.wins + self.losses + self.draws
 
-    def minus(self, less: "Score") -> "Score":
-        return Score(self.wins - less.wins, self.losses - less.losses, self.draws - less.draws)
-
     def plus(self, more: "Score") -> "Score":
         return Score(self.wins + more.wins, self.losses + more.losses, self.draws + more.draws)
 

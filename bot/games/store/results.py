@@ -23,14 +23,10 @@ _COUNTED_AT = "COALESCE(booked_at, ended_at)"
 
 
 class CountedGame(NamedTuple):
-    """A game on one player's record, with as much of it as a streak needs."""
+    """A game on one player's record, and their seat in it."""
 
     id: int
     seat: Seat
-    winner: Seat | None
-    credit: Credit
-    unranked: str | None
-    moved: bool
 
 
 class RatedResult(NamedTuple):
@@ -74,18 +70,12 @@ async def counted_games(db: Reader, guild_id: int, user_id: int) -> list[Counted
     """Return the games on a person's record on one server, in the order in which they were counted."""
     counted = f"guild_id = ? AND {_COUNTS} AND day IS NULL AND {_IS_NO_WALKOVER}"
     sql = f"""
-        SELECT {_COUNTED_AT}, id, 0, winner, credit, unranked, challenger_moved
-        FROM matches WHERE challenger_id = ? AND {counted}
-        UNION ALL
-        SELECT {_COUNTED_AT}, id, 1, winner, credit, unranked, opponent_moved
-        FROM matches WHERE opponent_id = ? AND {counted}
+        SELECT {_COUNTED_AT}, id, 0 FROM matches WHERE challenger_id = ? AND {counted}
+        UNION ALL SELECT {_COUNTED_AT}, id, 1 FROM matches WHERE opponent_id = ? AND {counted}
         ORDER BY 1, 2
     """
     rows = await db.fetch(sql, user_id, guild_id, user_id, guild_id)
-    return [
-        CountedGame(match_id, seat, winner, Credit(credit), unranked, bool(moved))
-        for _, match_id, seat, winner, credit, unranked, moved in rows
-    ]
+    return [CountedGame(match_id, seat) for _, match_id, seat in rows]
 
 
 async def has_another_win(db: Reader, match: Match, winner: Seat, span: tuple[float, float]) -> bool:
