@@ -29,7 +29,10 @@ _STANDINGS = f"""
 """
 _CHAMPIONS_NAMED = 3
 
-_NAMED = f"r.guild_id = ? AND r.user_id > 0 AND r.wins + r.losses + r.draws > 0 AND {barriers.not_banned('r.user_id', 'r.guild_id')}"
+_NAMED = f"""
+    r.guild_id = ? AND r.user_id > 0 AND r.wins + r.losses + r.draws > 0
+    AND {barriers.not_banned("r.user_id", "r.guild_id")}
+"""
 _HAS_PLACE = f"r.rivals >= {RIVALS_FOR_A_PLACE}"
 _RATINGS = f"""
     SELECT r.user_id, {members.name_column("r")}, {RATING}

@@ -52,7 +52,7 @@ async def unban(tx: Transaction, guild_id: int, user_id: int) -> bool:
 
 
 async def erase_bans(tx: Transaction, erasure: Erasure) -> None:
-    """Move a person's bans to their hashed id, and to their alias, which would otherwise turn up among past champions."""
+    """Move a person's bans to their hashed id, and to their alias, or that would turn up among past champions."""
     copy = "INSERT INTO bans SELECT CAST(? AS BIGINT), guild_id, 1 FROM bans WHERE user_id = ? ON CONFLICT DO NOTHING"
     await tx.execute(copy, erasure.alias, erasure.user_id)
     await tx.execute(copy, erasure.hashed_id, erasure.user_id)

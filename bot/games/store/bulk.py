@@ -86,7 +86,7 @@ async def oldest_ids_on(db: Reader, guild_id: int, most: int) -> list[int]:
 async def daily_players(db: Reader, ids: Sequence[int]) -> dict[int, int]:
     """Return the player's id by the game's, for those of these games that are attempts at the daily deal."""
     sql = f"SELECT id, challenger_id FROM matches WHERE id IN ({placeholders(len(ids))}) AND day IS NOT NULL"
-    return {game_id: user_id for game_id, user_id in await db.fetch(sql, *ids)}
+    return {row[0]: row[1] for row in await db.fetch(sql, *ids)}
 
 
 async def move_outside_servers(tx: Transaction, ids: Sequence[int]) -> None:

@@ -53,7 +53,7 @@ async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) 
     sql = f"SELECT winner, COUNT(*) FROM matches WHERE {_PAIR} AND {_COUNTS_FOR_BOTH} GROUP BY winner"
     score = Score()
     for seat, pair in enumerate([(user_id, rival_id), (rival_id, user_id)]):
-        by_winner = {winner: games for winner, games in await db.fetch(sql, *pair, guild_id)}
+        by_winner = {row[0]: row[1] for row in await db.fetch(sql, *pair, guild_id)}
         score = score.plus(Score(by_winner.get(seat, 0), by_winner.get(other(seat), 0), by_winner.get(None, 0)))
     return score
 
