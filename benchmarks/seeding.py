@@ -8,9 +8,9 @@ from subprocess import PIPE
 from types import SimpleNamespace
 
 from bot.core.people import Avatar, Person
+from bot.core.periods import Period
 from bot.core.places import Place
 from bot.core.settings import Settings
-from bot.features.rankings import Period
 from bot.games.model.achievements import CATALOGUE
 from bot.games.model.challenge import Challenge
 from bot.games.model.match import Match

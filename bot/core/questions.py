@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from bot.core import shared_buttons
 from bot.core.languages import ENGLISH, translatable
 from bot.core.post import Button, Post, Render, Style, join_paragraphs
 from bot.core.wording import LazyText, Wording
@@ -27,7 +28,7 @@ class NeedsConfirming(Exception):
 
 
 def go_back_button(words: Wording) -> Button:
-    return Button(words.say("Go back"), "go_back")
+    return Button(words.say("Go back"), shared_buttons.GO_BACK)
 
 
 def nothing_done(words: Wording) -> Post:

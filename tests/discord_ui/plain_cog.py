@@ -5,10 +5,10 @@ from __future__ import annotations
 import discord
 from discord import app_commands
 
+from bot.core.periods import Period
 from bot.core.post import Button, Post
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
-from bot.features.rankings import Period
 
 
 class Hello(discord.ui.View):

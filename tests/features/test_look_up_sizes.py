@@ -9,12 +9,12 @@ import pytest
 from bot.core.languages import catalogues
 from bot.core.paging import Page
 from bot.core.people import Person
+from bot.core.periods import Period
 from bot.core.post import Download, length
 from bot.core.wording import Wording
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
 from bot.features.privacy.data_file import LARGEST_FILE, DataFile
-from bot.features.rankings import Period
 from bot.features.rankings.ratings import Rated, Rating
 from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.views import leaderboard

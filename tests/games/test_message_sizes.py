@@ -7,6 +7,7 @@ import pytest
 from bot.core.languages import catalogues
 from bot.core.paging import Page
 from bot.core.people import Person
+from bot.core.periods import Period
 from bot.core.post import length
 from bot.core.refusals import Refusal
 from bot.core.settings import Settings
@@ -21,7 +22,6 @@ from bot.features.daily.model import DailyResult, News
 from bot.features.help.rules import RULES_PAGES, rules
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
-from bot.features.rankings import Period
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Season, Standing, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post

@@ -3,8 +3,9 @@
 import json
 
 from bot.core.people import Action, Person
+from bot.core.periods import Period
 from bot.features.history.store import history
-from bot.features.rankings import Period, ladders
+from bot.features.rankings import ladders
 from bot.features.rankings.standings import Table
 from bot.games.model.modes import MODES
 from tests.support.stored import lines_of, open_database, restore, stored_career, stored_ratings

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from bot.core.people import Action
+from bot.core.periods import Period
 from bot.core.settings import Settings
 from bot.features import daily, rankings
 from bot.features.champions import store
@@ -16,7 +17,6 @@ from bot.features.champions.model import (
     month_after,
     settled_at,
 )
-from bot.features.rankings import Period
 from bot.storage import backups, members
 from bot.storage.database import Database, Reader, Transaction
 

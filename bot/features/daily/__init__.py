@@ -2,10 +2,10 @@
 
 from bot.feature import Feature
 from bot.features.daily import jobs, post_service, post_store, service, store
-from bot.features.daily.cog import Daily
+from bot.features.daily.cog import Daily, show_ranking
 from bot.features.daily.service import month_closes_at, replace_key, winners_of
 
-__all__ = ["FEATURE", "month_closes_at", "replace_key", "winners_of"]
+__all__ = ["FEATURE", "month_closes_at", "replace_key", "show_ranking", "winners_of"]
 
 FEATURE = Feature(
     cogs=[Daily],

@@ -7,6 +7,8 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core import shared_buttons
+from bot.core.periods import Period
 from bot.core.post import Render
 from bot.core.refusals import OUTDATED, Refusal
 from bot.discord_ui.actions import action_of, person_of
@@ -14,7 +16,6 @@ from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.features.daily import service, store, views
-from bot.features.rankings import Period
 from bot.games.commands import sharing, showing
 from bot.games.model.day import FIRST_ZONE, Day
 
@@ -29,7 +30,7 @@ class Daily(Cog):
     async def daily(self, interaction: discord.Interaction) -> None:
         await self.play(interaction)
 
-    @button("daily")
+    @button(shared_buttons.DAILY)
     async def play(self, interaction: discord.Interaction) -> None:
         assert self.bot.user
         self.bot.gate.limit_costly_work(interaction)
@@ -41,22 +42,15 @@ class Daily(Cog):
         match = await service.take_up(self.db, action, person_of(self.bot.user))
         await showing.show(self.bot, interaction, match, new_message=True)
 
-    @button("share_daily")
+    @button(shared_buttons.SHARE_DAILY)
     async def share(self, interaction: discord.Interaction, match_id: int) -> None:
         await sharing.share_result(self.bot, interaction, match_id, views.shared, daily=True)
 
     @button("daily_ranking")
     async def ranking(self, interaction: discord.Interaction, period: Period, number: int) -> None:
-        self.bot.gate.limit_costly_work(interaction)
-        db, action = self.db.read(), action_of(interaction)
-        if period is Period.ALL:
-            today = await service.today_on(db, action.guild_id)
-            render = partial(views.ranking, board=await service.board(db, action, today, number))
-        else:
-            render = partial(views.tally_ranking, board=await service.tally_board(db, action, period, number))
-        await sharing.show_table(self.bot, interaction, render, f"daily:{period}")
+        await show_ranking(self.bot, interaction, period, number)
 
-    @button("open_daily_table")
+    @button(shared_buttons.OPEN_DAILY_TABLE)
     async def open_table(self, interaction: discord.Interaction, day: int) -> None:
         await self.replies.look_up(interaction, await self._table_of(interaction, day, 0), new_message=True)
 
@@ -79,3 +73,15 @@ class Daily(Cog):
             raise Refusal(OUTDATED)
         board = await service.board(db, action_of(interaction), Day(day), number)
         return partial(views.ranking, board=board)
+
+
+async def show_ranking(bot: Bot, interaction: discord.Interaction, period: Period, number: int) -> None:
+    """Answer with a page of the daily deal's leaderboard. For `Period.ALL` that is today's table."""
+    bot.gate.limit_costly_work(interaction)
+    db, action = bot.db.read(), action_of(interaction)
+    if period is Period.ALL:
+        today = await service.today_on(db, action.guild_id)
+        render = partial(views.ranking, board=await service.board(db, action, today, number))
+    else:
+        render = partial(views.tally_ranking, board=await service.tally_board(db, action, period, number))
+    await sharing.show_table(bot, interaction, render, f"daily:{period}")

@@ -8,12 +8,12 @@ from functools import partial
 from bot.core.languages import translatable
 from bot.core.paging import page_of
 from bot.core.people import Action, Erasure, Person
+from bot.core.periods import Period
 from bot.core.refusals import Refusal
 from bot.core.timezones import UTC
 from bot.core.wording import LazyText
 from bot.features.daily import post_store, store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
-from bot.features.rankings import Period
 from bot.games.model.achievements import ACHIEVEMENTS, AchievementScope, StatsNote
 from bot.games.model.day import FIRST_ZONE, Day
 from bot.games.model.match import Match, Status

@@ -1,12 +1,14 @@
 """What a board says of stars and par, the post that shares an attempt, and the tables. None of it shows a card."""
 
+from bot.core import shared_buttons
 from bot.core.paging import page_footer, pager, place_heading
+from bot.core.periods import Period
 from bot.core.post import Button, Colour, Embed, Post, Style, bold, fields_of, join_lines, join_paragraphs
 from bot.core.wording import Wording, moment
 from bot.features.daily.model import DailyBoard, DailyResult, Deal, Placing, Streaks, Tally, TallyBoard
-from bot.features.rankings import Period, tabs
 from bot.games.boards import proofs
 from bot.games.boards.daily import STAR, score, stars_and_score, streak, title
+from bot.games.boards.tabs import DAILY, tabs
 from bot.games.model.visible import MatchView
 from engine import commitment
 from engine.daily import DAILY_ROUNDS, MOST_POOR_FOR_TWO_STARS, DailyScore
@@ -23,7 +25,7 @@ def shared(words: Wording, match: MatchView) -> Post:
 
 
 def play_button(words: Wording) -> Button:
-    return Button(words.say("Play"), "daily", style=Style.GO)
+    return Button(words.say("Play"), shared_buttons.DAILY, style=Style.GO)
 
 
 def what_stars_take(words: Wording, par: DailyScore) -> str:
@@ -74,7 +76,7 @@ def ranking(words: Wording, board: DailyBoard) -> Post:
         "", description, Colour.GOLD, tuple(fields_of(words.say("Your place"), own)), page_footer(words, number, last)
     )
     pages = pager("daily_table", board.day.since_epoch, number, last)
-    buttons = [*pages, play_button(words), *tabs(words, "daily", Period.ALL)]
+    buttons = [*pages, play_button(words), *tabs(words, DAILY, Period.ALL)]
     if board.revealed:
         day = board.revealed.day
         buttons.append(
@@ -108,7 +110,7 @@ def tally_ranking(words: Wording, board: TallyBoard) -> Post:
     buttons = (
         *pager("daily_ranking", board.period, number, last),
         play_button(words),
-        *tabs(words, "daily", board.period),
+        *tabs(words, DAILY, board.period),
     )
     return Post(f"📅 {bold(words.say('Daily deal'))} · {period}", (embed,), buttons)
 

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core import shared_buttons
 from bot.core.people import Action
 from bot.core.post import Render
 from bot.discord_ui.actions import action_of, is_click
@@ -30,7 +31,7 @@ class Help(Cog):
     async def rules_page(self, interaction: discord.Interaction, page: int) -> None:
         await self._show(interaction, partial(rules, page=page), edit=is_click(interaction))
 
-    @button("learn")
+    @button(shared_buttons.LEARN)
     async def learn(self, interaction: discord.Interaction) -> None:
         learner = action_of(interaction).person
         await self._show(interaction, partial(learn.lesson, learner=learner, step=0), edit=False)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.core import shared_buttons
 from bot.core.people import Person, Players
 from bot.core.post import Button, Colour, Embed, Post, Style, join_lines
 from bot.core.wording import Wording, label
@@ -61,7 +62,7 @@ def after_choice(words: Wording, learner: Person, place: int) -> Post:
         verdict, words.say("Run short of cards, even in a war, and you lose. That's all: now for a real game!")
     )
     again = Button(words.say("Choose again"), "learn_step", (CHOOSING,))
-    buttons = Button(words.say("Play"), "panel", style=Style.GO), play_bot_button(words), again
+    buttons = Button(words.say("Play"), shared_buttons.PANEL, style=Style.GO), play_bot_button(words), again
     return Post(content, (_round(words, learner, CHOOSING, played, kept_cards(game.decks, reserves)),), buttons)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from bot.core import shared_buttons
 from bot.core.post import Button, Colour, Embed, Field, Post, Style, join_lines, join_paragraphs, join_sentences
 from bot.core.wording import Wording
 from bot.games.model.deadlines import IDLE_SECONDS
@@ -17,8 +18,8 @@ def help_(words: Wording, commands: Iterable[str]) -> Post:
     )
     listed = Field(words.say("Commands"), " ".join(f"`/{name}`" for name in commands))
     buttons = (
-        Button(words.say("Learn"), "learn", style=Style.GO),
-        Button(words.say("Play"), "panel"),
+        Button(words.say("Learn"), shared_buttons.LEARN, style=Style.GO),
+        Button(words.say("Play"), shared_buttons.PANEL),
         Button(words.say("More help"), "more_help"),
     )
     return Post(intro, (Embed("🃏 Casualty War", join_paragraphs(game, modes), Colour.FELT, (listed,)),), buttons)

@@ -8,6 +8,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core import shared_buttons
 from bot.core.languages import translatable
 from bot.core.refusals import Refusal
 from bot.core.wording import LazyText
@@ -38,7 +39,7 @@ class Lobby(Cog):
         else:
             raise Refusal(CANNOT_POST)
 
-    @button("panel")
+    @button(shared_buttons.PANEL)
     async def panel(self, interaction: discord.Interaction) -> None:
         self.bot.gate.limit_costly_work(interaction)
         panel = await service.panel(self.db.read(), action_of(interaction))

@@ -1,5 +1,6 @@
 """The panel, the message to pin, and the call to a role."""
 
+from bot.core import shared_buttons
 from bot.core.names import told_apart
 from bot.core.post import Button, Colour, Embed, Post, Style, fields_of
 from bot.core.wording import Wording
@@ -30,7 +31,7 @@ def panel(words: Wording, panel: Panel, is_alone: bool) -> Post:
 
 def front_door(words: Wording) -> Post:
     """It says nothing that could go out of date."""
-    own_panel = Button(words.say("Play"), "panel", row=1)
+    own_panel = Button(words.say("Play"), shared_buttons.PANEL, row=1)
     return Post(_welcome(words), buttons=(*_buttons(words, has_company=True, is_on_server=True), own_panel))
 
 
@@ -56,14 +57,14 @@ def _welcome(words: Wording) -> str:
 
 def _buttons(words: Wording, *, has_company: bool, is_on_server: bool, is_new: bool = False) -> tuple[Button, ...]:
     """Return the ways in. The first is green: Learn for somebody new, and otherwise Daily."""
-    learn = Button(words.say("Learn"), "learn")
+    learn = Button(words.say("Learn"), shared_buttons.LEARN)
     buttons = [
         learn if is_new else None,
-        Button(words.say("Daily"), "daily"),
+        Button(words.say("Daily"), shared_buttons.DAILY),
         find_game_button(words) if has_company else None,
         play_bot_button(words),
         None if is_new else learn,
-        Button(words.say("Leaderboard"), "open_leaderboard") if is_on_server else None,
+        Button(words.say("Leaderboard"), shared_buttons.OPEN_LEADERBOARD) if is_on_server else None,
     ]
     first, *others = filter(None, buttons)
     in_order = first._replace(style=Style.GO), *others

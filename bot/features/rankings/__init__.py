@@ -1,18 +1,18 @@
 """Leaderboards, ratings and careers: everything that is summed over finished games."""
 
+from bot.core.periods import Period
 from bot.feature import Feature
 from bot.features.rankings import erasures, recounting, store
 from bot.features.rankings.booking import announce_change, book, follow_settings, open_season, reset, void
 from bot.features.rankings.cog import Rankings
 from bot.features.rankings.ladders import champions, seasons_before
-from bot.features.rankings.standings import Period, Season
+from bot.features.rankings.standings import Season
 from bot.features.rankings.store import SERVERS_WITH_RESETS, reset_count
-from bot.features.rankings.views import season_score, tabs
+from bot.features.rankings.views import season_score
 
 __all__ = [
     "FEATURE",
     "SERVERS_WITH_RESETS",
-    "Period",
     "Season",
     "announce_change",
     "champions",
@@ -20,7 +20,6 @@ __all__ = [
     "reset_count",
     "season_score",
     "seasons_before",
-    "tabs",
     "void",
 ]
 

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from math import inf, nextafter
 
 from bot.core.people import Action
+from bot.core.periods import Period
 from bot.core.settings import Settings
 from bot.feature import Feature
 from bot.features.rankings import recounting, store
 from bot.features.rankings.careers import performance
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
-from bot.features.rankings.standings import Period
 from bot.games.model.match import Match
 from bot.games.model.modes import Ranking
 from bot.games.model.result import NO_WEIGHT, Change, CountsFor, Credit

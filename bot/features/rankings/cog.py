@@ -7,17 +7,21 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core import shared_buttons
 from bot.core.people import Person
+from bot.core.periods import Period
 from bot.core.refusals import SERVERS_ONLY, Refusal
 from bot.discord_ui.actions import action_of, choices_of, person_of
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
 from bot.feature import Feature
+from bot.features import daily
 from bot.features.rankings import ladders, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
-from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Table
+from bot.features.rankings.standings import Leaderboard, RatingBoard, Table
 from bot.features.rankings.stats_views import all_achievements, stats_post
+from bot.games.boards.tabs import DAILY, PERIODS
 from bot.games.commands import sharing
 from bot.games.model.achievements import CATALOGUE
 from bot.games.model.modes import CLASSIC, MODE_NAMES, TACTICS, Ranking, mode_named, usual_mode
@@ -28,7 +32,7 @@ from bot.storage import members
 from bot.storage.backend import StorageError
 
 _SEASONS_SHOWN = {Period.ALL: 1, Period.MONTH: 12, Period.WEEK: 0}
-_RANKINGS = [*choices_of(MODE_NAMES), app_commands.Choice(name=_("Daily deal"), value=views.DAILY)]
+_RANKINGS = [*choices_of(MODE_NAMES), app_commands.Choice(name=_("Daily deal"), value=DAILY)]
 
 
 class Rankings(Cog):
@@ -36,17 +40,17 @@ class Rankings(Cog):
     @app_commands.describe(
         period=_("All time, unless you pick a month or a week"), mode=_("Leave it out for this server's game")
     )
-    @app_commands.choices(period=choices_of(views.PERIODS), mode=_RANKINGS)
+    @app_commands.choices(period=choices_of(PERIODS), mode=_RANKINGS)
     async def leaderboard(
         self, interaction: discord.Interaction, period: str = Period.ALL.value, mode: str | None = None
     ) -> None:
         await self._show(interaction, mode, Period(period), 0)
 
-    @button("open_leaderboard")
+    @button(shared_buttons.OPEN_LEADERBOARD)
     async def open_leaderboard(self, interaction: discord.Interaction) -> None:
         await self._show(interaction, None, Period.ALL, 0, own_copy=True)
 
-    @button("table")
+    @button(shared_buttons.TABLE)
     async def table(self, interaction: discord.Interaction, mode: str, period: Period, number: int) -> None:
         await self._show(interaction, mode, period, number)
 
@@ -100,8 +104,8 @@ class Rankings(Cog):
     async def _show(
         self, interaction: discord.Interaction, key: str | None, period: Period, number: int, *, own_copy: bool = False
     ) -> None:
-        if key == views.DAILY:
-            await self.bot.buttons.press(interaction, "daily_ranking", period, number)
+        if key == DAILY:
+            await daily.show_ranking(self.bot, interaction, period, number)
             return
         self.bot.gate.limit_costly_work(interaction)
         db, action = self.db.read(), action_of(interaction)

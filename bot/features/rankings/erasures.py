@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from bot.core.people import LARGEST_ID, Erasure
-from bot.features.rankings.standings import Period
+from bot.core.periods import Period
 from bot.features.rankings.store import Month
 from bot.games.store import results
 from bot.storage import keys

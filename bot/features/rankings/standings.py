@@ -1,40 +1,14 @@
 """Wins and losses, for all time and by the month and the week."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
-from enum import StrEnum
-from math import inf
 from typing import NamedTuple
 
 from bot.core.paging import Page
 from bot.core.people import Person
+from bot.core.periods import Period
 from bot.features.rankings.ratings import Rated
 from bot.games.model.modes import Mode
 from bot.games.model.result import Score
-
-
-class Period(StrEnum):
-    ALL = "all"
-    MONTH = "month"
-    WEEK = "week"
-
-    def key(self, at: float) -> int:
-        """What standings are stored under: 0, a month like 202612, or an ISO week like -202652."""
-        date = datetime.fromtimestamp(at, UTC)
-        year, week, _ = date.isocalendar()
-        keys = {Period.ALL: 0, Period.MONTH: date.year * 100 + date.month, Period.WEEK: -(year * 100 + week)}
-        return keys[self]
-
-    def span(self, at: float) -> tuple[float, float]:
-        """When the one that holds this time begins and ends."""
-        day = datetime.fromtimestamp(at, UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-        if self is Period.WEEK:
-            monday = day - timedelta(days=day.weekday())
-            return monday.timestamp(), (monday + timedelta(days=7)).timestamp()
-        if self is Period.MONTH:
-            first = day.replace(day=1)
-            return first.timestamp(), (first + timedelta(days=31)).replace(day=1).timestamp()
-        return 0, inf
 
 
 class Standing(NamedTuple):

@@ -1,20 +1,16 @@
 """A server's leaderboards."""
 
-from bot.core.languages import translatable
+from bot.core import shared_buttons
 from bot.core.paging import page_footer, pager, place_heading
-from bot.core.post import Button, Colour, Embed, Field, Post, bold, fields_of, join_lines, join_paragraphs
+from bot.core.periods import Period
+from bot.core.post import Colour, Embed, Field, Post, bold, fields_of, join_lines, join_paragraphs
 from bot.core.wording import Wording, moment
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated, Rating
-from bot.features.rankings.standings import Leaderboard, Period, RatingBoard, Season, Standing
-from bot.games.model.modes import CLASSIC, MODE_NAMES, MODES, Mode, title_with_mode
+from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing
+from bot.games.boards.tabs import PERIODS, tabs
+from bot.games.model.modes import CLASSIC, MODES, Mode, title_with_mode
 from bot.games.model.result import Score
 
-PERIODS = {
-    Period.ALL: translatable("All time"),
-    Period.MONTH: translatable("This month"),
-    Period.WEEK: translatable("This week"),
-}
-DAILY = "daily"  # as a `mode`. That feature has its own tables
 _CHAMPION_NAME = 20  # a year of joint champions must fit beside a full page
 
 
@@ -31,18 +27,8 @@ def leaderboard(
     elif not board.page.rows:
         content = join_lines(content, words.say("No ranked games yet. Find one with `/play`, and take the top spot!"))
     embed = embed._replace(footer=join_lines(embed.footer, page_footer(words, number, last)))
-    pages = (each._replace(args=(mode.key, *each.args)) for each in pager("table", period, number, last))
+    pages = (each._replace(args=(mode.key, *each.args)) for each in pager(shared_buttons.TABLE, period, number, last))
     return Post(content, (embed,), (*pages, *tabs(words, mode.key, period)))
-
-
-def tabs(words: Wording, shown: str, period: Period) -> list[Button]:
-    """To the other modes' tables, and to this one's other periods."""
-    names = MODE_NAMES | {DAILY: translatable("Daily deal")}
-    periods = (PERIODS | {Period.ALL: translatable("Today")}) if shown == DAILY else PERIODS
-    return [
-        *(Button(words.say(name), "table", (key, period, 0), row=1) for key, name in names.items() if key != shown),
-        *(Button(words.say(name), "table", (shown, key, 0), row=2) for key, name in periods.items() if key != period),
-    ]
 
 
 def season_score(words: Wording, season: Season) -> str:

@@ -1,5 +1,6 @@
 """A game's last board."""
 
+from bot.core import shared_buttons
 from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines, join_sentences
 from bot.core.wording import MARKS, Wording
 from bot.games import pictures
@@ -76,7 +77,9 @@ def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
     if match.outcome and match.terms.mode.has_review and match.rounds_played:
         buttons.append(review_button(words, match))
     if match.outcome and match.place.is_private and not match.result.shared:
-        buttons.append(Button(words.say("Share"), "share_daily" if match.origin.day else "share", (match.id,)))
+        buttons.append(
+            Button(words.say("Share"), shared_buttons.SHARE_DAILY if match.origin.day else "share", (match.id,))
+        )
     *others, next_step = _ways_on(words, match)
     return *buttons, *others, next_step._replace(style=Style.GO)
 
@@ -85,13 +88,13 @@ def _ways_on(words: Wording, match: MatchView) -> list[Button]:
     if day := match.origin.day:
         if match.place.is_outside_servers:
             return [play_bot_button(words)]
-        return [Button(words.say("Leaderboard"), "open_daily_table", (day.since_epoch,))]
+        return [Button(words.say("Leaderboard"), shared_buttons.OPEN_DAILY_TABLE, (day.since_epoch,))]
     if match.origin.is_in_tournament:  # the panel says where to go
-        return [Button(words.say("Play"), "panel")]
+        return [Button(words.say("Play"), shared_buttons.PANEL)]
     if match.result.cause is Cause.NO_SHOW:
         return [find_game_button(words, in_thread=match.place.parent_id is not None)]
     if not match.outcome or not match.origin.allows_rematch or any(player.erased for player in match.players):
-        return [Button(words.say("Daily deal"), "daily")]
+        return [Button(words.say("Daily deal"), shared_buttons.DAILY)]
     rematch = Button(words.say("Rematch"), "rematch", (match.id,))
     if not match.step_up:
         return [rematch]

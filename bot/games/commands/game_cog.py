@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import locale_str as _
 
+from bot.core import shared_buttons
 from bot.core.post import only_text
 from bot.core.questions import nothing_done
 from bot.core.refusals import NEEDS_MANAGE_MESSAGES, OUTDATED, Refusal
@@ -148,7 +149,7 @@ class Games(Cog):
         match = await moves.resign_by_button(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, match)
 
-    @button("go_back")
+    @button(shared_buttons.GO_BACK)
     async def go_back(self, interaction: discord.Interaction) -> None:
         await self.replies.private(interaction, nothing_done, edit=True)
 
