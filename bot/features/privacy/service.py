@@ -10,7 +10,7 @@ from bot.core.people import LARGEST_ID, NO_SERVER, Erasure, Person
 from bot.discord_ui.live import store as live_store
 from bot.feature import Feature
 from bot.games.export import line_for_player
-from bot.games.model.match import seat_of
+from bot.games.model.match import given_up_by, seat_of
 from bot.games.model.visible import view_of
 from bot.games.service import lifecycle
 from bot.games.store import barriers, bulk, matches
@@ -67,7 +67,7 @@ async def erase(db: Database, user_id: int) -> None:
         alias = await _take_unfinished_alias(tx, user_id) or -1 - int(tx.new_secret()[:15], 16)
         for game in await matches.open_for(tx, user_id):
             seat = seat_of(game, Person(user_id, ""))
-            await lifecycle.save(tx, game.resigned_by(seat, tx.now), repaint_in=0)
+            await lifecycle.save(tx, given_up_by(game, seat, tx.now), repaint_in=0)
         await bulk.replace_player(tx, user_id, alias)
         hashed_id = keys.erased_id(await keys.find_or_make(tx, Purpose.ERASURE), user_id)
         for feature in tx.features_with(Feature):

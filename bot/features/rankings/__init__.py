@@ -1,6 +1,5 @@
 """Leaderboards, ratings and careers: everything that is summed over finished games."""
 
-from bot.core.periods import Period
 from bot.feature import Feature
 from bot.features.rankings import erasures, recounting, store
 from bot.features.rankings.booking import announce_change, book, follow_settings, open_season, reset, void
