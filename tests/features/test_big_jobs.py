@@ -25,7 +25,8 @@ async def cut_short(live, job, is_begun):
 
 async def test_an_erasure_that_an_earlier_release_left_unfinished_is_finished(live, tmp_path):
     for _ in range(3):
-        await live.win(live.ann, live.bob)
+        await rated_win(live, live.ann, live.bob)
+    before = await stored_ratings(live.db, live.guild.id)
     start, *lines, end = await live.export()
     first_game = next(line for line in lines if line["kind"] == "game")
     first_game["players"][0] = "-7"
@@ -38,6 +39,7 @@ async def test_an_erasure_that_an_earlier_release_left_unfinished_is_finished(li
     await live.wait(10)
     assert str(live.ann.id) not in str(await live.export())
     assert {game["players"][0] for game in await live.export("game")} == {"-7"}
+    assert await stored_ratings(live.db, live.guild.id) == {-7: before[live.ann.id], live.bob.id: before[live.bob.id]}
 
 
 @both_databases

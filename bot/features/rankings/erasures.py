@@ -6,9 +6,10 @@ from msgspec import Meta
 
 from bot.core.people import LARGEST_ID, Erasure
 from bot.core.periods import Period
+from bot.features.rankings import recounting, store
 from bot.features.rankings.store import Month
 from bot.games.store import results
-from bot.storage import keys
+from bot.storage import keys, timers
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Time, UserId
 from bot.storage.keys import Purpose
@@ -25,8 +26,7 @@ _HIDE = """
 async def erase(tx: Transaction, erasure: Erasure) -> None:
     """A past season keeps its result, and an import must come to the same ratings for everybody else."""
     await tx.execute("DELETE FROM careers WHERE user_id = ?", erasure.user_id)
-    for table in ("standings", "ratings"):
-        await tx.execute(f"UPDATE {table} SET user_id = ? WHERE user_id = ?", erasure.alias, erasure.user_id)
+    await _move_to_alias(tx, erasure)
     month = Period.MONTH.key(tx.now)
     await tx.execute(_DROP_OUT, erasure.alias, month)
     month_began, _ = Period.MONTH.span(tx.now)
@@ -52,6 +52,23 @@ async def keeps_unranked(db: Reader, guild_id: int, pair: tuple[int, int]) -> bo
 
 async def forget_old(tx: Transaction, before: float) -> None:
     await tx.execute("DELETE FROM hidden_pairs WHERE month < ? AND week_ends_at <= ?", Period.MONTH.key(before), before)
+
+
+async def _move_to_alias(tx: Transaction, erasure: Erasure) -> None:
+    """Put a person's standings and ratings under their alias.
+
+    After the restore of an unfinished erasure the alias has some already. Standings are then added up, and the
+    server's ratings are worked out again.
+    """
+    sql = "SELECT guild_id, period, mode, wins, losses, draws, beaten FROM standings WHERE user_id = ?"
+    standings = await tx.fetch(sql, erasure.user_id)
+    await tx.execute("DELETE FROM standings WHERE user_id = ?", erasure.user_id)
+    await store.add_to_standings(tx, [(erasure.alias, *row) for row in standings])
+
+    for (guild_id,) in await tx.fetch("SELECT guild_id FROM ratings WHERE user_id = ?", erasure.alias):
+        await tx.execute("DELETE FROM ratings WHERE user_id = ? AND guild_id = ?", erasure.user_id, guild_id)
+        await timers.set_to(tx, recounting.timer(recounting.RERATE, guild_id), tx.now)
+    await tx.execute("UPDATE ratings SET user_id = ? WHERE user_id = ?", erasure.alias, erasure.user_id)
 
 
 def _ticket(key: str, month: int, *user_ids: int) -> int:

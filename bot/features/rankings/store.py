@@ -95,7 +95,7 @@ async def players_marked(db: Reader, guild_id: int, catalogue: str) -> list[int]
     return [user_id for (user_id,) in found]
 
 
-async def add_to_standings(tx: Transaction, rows: Sequence[tuple[int, int, int, str, int, int, int, int]]) -> None:
+async def add_to_standings(tx: Transaction, rows: Sequence[Row]) -> None:
     """Each has a player, a server, a period and a mode, and then the wins, losses, draws and people beaten to add."""
     await tx.execute_many(_ADD_STANDING, rows)
 
