@@ -61,17 +61,7 @@ class _TextChannel(app_commands.Transformer):
 class ServerSettings(Cog):
     @app_commands.command(description=_("Show or change this server's settings (admins)"))
     @app_commands.describe(
-        turn_seconds=OPTIONS["turn_seconds"].description,
-        pictures=OPTIONS["pictures"].description,
-        language=OPTIONS["language"].description,
-        threads=OPTIONS["threads"].description,
-        timezone=OPTIONS["timezone"].description,
-        announcements=OPTIONS["announcements"].description,
-        champion_role=OPTIONS["champion_role"].description,
-        mode=OPTIONS["mode"].description,
-        ping_role=OPTIONS["ping_role"].description,
-        daily_channel=OPTIONS["daily_channel"].description,
-        daily_time=OPTIONS["daily_time"].description,
+        **{name: option.description for name, option in OPTIONS.items()},
         clear=_("Put one setting back to its default"),
     )
     @app_commands.choices(
