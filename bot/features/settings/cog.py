@@ -1,4 +1,4 @@
-"""`/settings`."""
+"""The command `/settings`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -31,8 +31,6 @@ UNKNOWN_TIMEZONE = translatable(
 AMBIGUOUS_TIMEZONE = translatable(
     "That stands for several time zones, so nothing is saved. Type a large city near you instead, such as {zones}."
 )
-
-
 CANNOT_POST_THERE = translatable(
     "I can only post in a text channel of this server that I can see, so nothing is saved. Give me View Channel and"
     " Send Messages there, or pick another."
@@ -40,11 +38,14 @@ CANNOT_POST_THERE = translatable(
 CANNOT_CHECK_CHANNEL = translatable(
     "Discord didn't answer when I asked about that channel, so nothing is saved. Try again in a moment."
 )
-_NAMES = [app_commands.Choice(name=name, value=name) for name in OPTIONS]
+_SETTING_NAMES = [app_commands.Choice(name=name, value=name) for name in OPTIONS]
 
 
 class _TextChannel(app_commands.Transformer):
-    """The annotation `discord.TextChannel` would look it up in a cache, which a bot with no intents does not have."""
+    """An option that takes a text channel, and gives its id.
+
+    The annotation `discord.TextChannel` would look it up in a cache, which a bot with no intents does not have.
+    """
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -65,7 +66,7 @@ class ServerSettings(Cog):
         clear=_("Put one setting back to its default"),
     )
     @app_commands.choices(
-        language=choices_of(LANGUAGES), threads=choices_of(THREADS), mode=choices_of(MODE_NAMES), clear=_NAMES
+        language=choices_of(LANGUAGES), threads=choices_of(THREADS), mode=choices_of(MODE_NAMES), clear=_SETTING_NAMES
     )
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.checks.has_permissions(manage_guild=True)  # an admin can override the default, but not this
@@ -85,6 +86,7 @@ class ServerSettings(Cog):
         daily_channel: app_commands.Transform[int, _TextChannel] | None = None,
         daily_time: app_commands.Range[str, 1, 40] | None = None,
     ) -> None:
+        """Save whichever settings are given, and show them all in private."""
         action = action_of(interaction)
         given = {
             "turn_seconds": turn_seconds,
@@ -94,32 +96,19 @@ class ServerSettings(Cog):
             "timezone": None if timezone is None else _zone_meant(timezone),
             "announcements": announcements,
             "champion_role": champion_role.id if champion_role else None,
-            "mode": mode and mode_named(mode).key,
+            "mode": mode_named(mode).key if mode else mode,
             "ping_role": ping_role.id if ping_role else None,
             "daily_channel": daily_channel,
             "daily_time": None if daily_time is None else _time_of_day(daily_time),
         }
-        changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        if clear is not None:
-            if clear not in OPTIONS or clear in changes:
-                raise Refusal(BAD_OPTION)
-            changes[clear] = getattr(Settings(), clear)
-        if not all(OPTIONS[name].accepts(value) for name, value in changes.items()):
-            raise Refusal(BAD_OPTION)
-        channels = {value for name, value in changes.items() if value and OPTIONS[name].allowed is Pick.CHANNEL}
-        notes = [await self._check_channel(interaction, channel_id) for channel_id in channels]
-        notes += [
-            await feature.settings_note(self.bot, interaction, changes)
-            for feature in self.db.context.features_with(Feature)
-        ]
+        changes = _changes(given, clear)
+        notes = await self._check(interaction, changes)
         if changes:
             await self._save(action, changes)
             log_settings(interaction, changes)
         db = self.db.read()
         values = await members.settings(db, action.guild_id)
-        render = partial(
-            settings_post, values=values, changed=bool(changes), notes=list(filter(None, notes)), now=db.now
-        )
+        render = partial(settings_post, values=values, changed=bool(changes), notes=notes, now=db.now)
         await self.replies.private(interaction, render)
 
     @settings.autocomplete("timezone")
@@ -127,7 +116,16 @@ class ServerSettings(Cog):
         zones = suggest_zones(typed, MOST_CHOICES)
         return [app_commands.Choice(name=zone_label(zone), value=zone) for zone in zones]
 
+    async def _check(self, interaction: discord.Interaction, changes: Mapping[str, Any]) -> list[LazyText]:
+        """Raise a Refusal if Discord or a feature rules a change out. Return the notes to show with the settings."""
+        channel_ids = {value for name, value in changes.items() if value and OPTIONS[name].allowed is Pick.CHANNEL}
+        notes = [await self._check_channel(interaction, channel_id) for channel_id in channel_ids]
+        for feature in self.db.context.features_with(Feature):
+            notes.append(await feature.settings_note(self.bot, interaction, changes))
+        return [note for note in notes if note]
+
     async def _save(self, action: Action, changes: Mapping[str, Any]) -> None:
+        """Store the changes, and tell the features of them in the same transaction."""
         async with self.db.once(action) as tx:
             before = await members.settings(tx, action.guild_id)
             await members.save_settings(tx, action.guild_id, replace(before, **changes))
@@ -135,7 +133,10 @@ class ServerSettings(Cog):
                 await feature.on_settings_changed(tx, action, before, changes.keys())
 
     async def _check_channel(self, interaction: discord.Interaction, channel_id: int) -> LazyText | None:
-        """An option's channel does not say which server it is on, so Discord is asked. Returns any warning."""
+        """Raise a Refusal unless it is a text channel of this server. Return a warning if the bot cannot post there.
+
+        An option's channel does not say which server it is on, so Discord is asked.
+        """
         try:
             channel = await self.bot.channels.fetch_channel(channel_id)
         except SendFailed as failure:
@@ -151,7 +152,21 @@ class ServerSettings(Cog):
         return None if permissions.send_messages else cannot_post_yet
 
 
+def _changes(given: Mapping[str, Any], clear: str | None) -> dict[str, Any]:
+    """Return the new value of each setting that was given or cleared. Raise a Refusal if one is not allowed."""
+    assert given.keys() == OPTIONS.keys(), "each field of Settings needs an entry in `given`"
+    changes = {name: value for name, value in given.items() if value is not None}
+    if clear is not None:
+        if clear not in OPTIONS or clear in changes:
+            raise Refusal(BAD_OPTION)
+        changes[clear] = getattr(Settings(), clear)
+    if not all(OPTIONS[name].accepts(value) for name, value in changes.items()):
+        raise Refusal(BAD_OPTION)
+    return changes
+
+
 def _zone_meant(typed: str) -> str:
+    """Return the time zone that the typed text stands for, or raise a Refusal if there is not exactly one."""
     zones = zones_meant(typed)
     if not zones:
         raise Refusal(UNKNOWN_TIMEZONE)
@@ -161,5 +176,6 @@ def _zone_meant(typed: str) -> str:
 
 
 def _time_of_day(typed: str) -> str:
+    """Return a typed time as it is stored, like "09:00"."""
     hours, minutes = divmod(read_time(typed).seconds // 60, 60)
     return f"{hours:02}:{minutes:02}"

@@ -18,6 +18,7 @@ def settings_post(
     notes: Iterable[LazyText] = (),
     now: float | None = None,
 ) -> Post:
+    """Return the message that lists a server's settings, beneath any notes. With `now` it gives the local time."""
     fields = tuple(_field(words, name, option, values, now) for name, option in OPTIONS.items())
     content = words.say("Saved.") if changed else words.say("To change a setting, pick it as you type `/settings`.")
     text = join_paragraphs(*(note(words) for note in notes))
@@ -29,14 +30,15 @@ def cannot_post_yet(words: Wording) -> str:
 
 
 def _field(words: Wording, name: str, option: Option, values: Settings, now: float | None) -> Field:
+    """Return the embed's field for one setting: its name and value, and beneath them what it does."""
     value = getattr(values, name)
-    heading = f"{name}: {_shown(words, option, value)}"
-    clock = _clock(words, value, now) if option.allowed is Pick.TIMEZONE and now else None
+    heading = f"{name}: {_value_in_words(words, option, value)}"
+    clock = _local_time(words, value, now) if option.allowed is Pick.TIMEZONE and now else None
     return Field(heading, join_lines(_mention(option, value), words.say(option.description), clock))
 
 
-def _clock(words: Wording, zone: str, now: float) -> str:
-    """So that an admin sees at a glance whether it is the zone that they meant."""
+def _local_time(words: Wording, zone: str, now: float) -> str:
+    """Say what time it is in a zone, so that an admin sees at a glance whether it is the one that they meant."""
     time = words.say("It's **{time}** there now.", time=f"{local_time(zone, now):%H:%M}")
     if not is_bare_offset(zone):
         return time
@@ -45,7 +47,8 @@ def _clock(words: Wording, zone: str, now: float) -> str:
     )
 
 
-def _shown(words: Wording, option: Option, value: Any) -> str:
+def _value_in_words(words: Wording, option: Option, value: Any) -> str:
+    """Put a setting's value into words. A channel or a role is only On or Off here."""
     if option.allowed is Pick.TIMEZONE:
         return zone_label(value)
     if option.allowed is Pick.MODE:
@@ -58,7 +61,7 @@ def _shown(words: Wording, option: Option, value: Any) -> str:
 
 
 def _mention(option: Option, value: object) -> str | None:
-    """It goes beneath the field's name, which would show it as a bare id."""
+    """Mention a setting's channel or role. It goes beneath the field's name, which would show it as a bare id."""
     if value and option.allowed is Pick.CHANNEL:
         return f"<#{value}>"
     if value and option.allowed is Pick.ROLE:
