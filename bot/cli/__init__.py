@@ -1,1 +1,1 @@
-"""The commands of the console script: the only place that wires things together."""
+"""The commands of the console script, which are the only place that wires things together."""

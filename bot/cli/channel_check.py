@@ -37,11 +37,11 @@ _CURES = {
 
 
 class _StepFailed(Exception):
-    """It has been noted, and the steps that depend on it are left out."""
+    """A step's failure, which is already among the mistakes. It skips the steps that depend on that one."""
 
 
 class ChannelCheck:
-    """Prints each step that works, and gathers those that fail in `mistakes`."""
+    """A trial of the bot in one channel. It prints each step that works, and gathers the failures in `mistakes`."""
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
@@ -50,6 +50,7 @@ class ChannelCheck:
         self.mistakes: list[str] = []
 
     async def run(self, channel_id: int) -> None:
+        """Fetch the channel, try in it all that the bot does, and clear up afterwards."""
         needs = "View Channel there, and check that it was added with the invite link"
         with suppress(_StepFailed):
             channel = await self._step(f"see channel {channel_id}", self._client.fetch_channel(channel_id), needs)
@@ -64,8 +65,9 @@ class ChannelCheck:
                 self.mistakes.append("no game can be played there. Give a server's text channel, thread or voice chat.")
 
     async def _try_everything(self, channel: Playable) -> None:
-        to_post = _needed_to_post(channel)
-        first = await self._post("post a message", channel.send(_TITLE), to_post)
+        """Try messages, boards and threads. If the first message cannot be posted, try nothing more."""
+        to_post = _permissions_to_post(channel)
+        first = await self._posting_step("post a message", channel.send(_TITLE), to_post)
         with suppress(_StepFailed):
             await self._step("edit a message", first.edit(content=f"{_TITLE}, edited"), to_post)
         with suppress(_StepFailed):
@@ -77,41 +79,46 @@ class ChannelCheck:
             print("skipped: threads, since Discord has none inside a thread or a voice chat")
 
     async def _try_boards(self, channel: Playable) -> None:
-        plain, pictured, repainted = [_board(pictures=each) for each in (False, True, True)]
-        await self._post("post an embed with a button", channel.send(**plain.for_send()), "Embed Links")
-        board = await self._post("upload a picture", channel.send(**pictured.for_send()), "Attach Files")
+        """Try to post a board as text and one with a picture, and to replace that picture."""
+        plain = _sample_board(pictures=False)
+        pictured = _sample_board(pictures=True)
+        repainted = _sample_board(pictures=True)
+        await self._posting_step("post an embed with a button", channel.send(**plain.for_send()), "Embed Links")
+        board = await self._posting_step("upload a picture", channel.send(**pictured.for_send()), "Attach Files")
         await self._step("replace a picture", board.edit(**repainted.for_edit()), "Attach Files")
 
     async def _try_a_thread(self, channel: discord.TextChannel, starter: discord.Message) -> None:
+        """Try to make a thread from the starter message, post and delete in it, and archive it."""
         create = channel.create_thread(name=_TITLE, message=starter, auto_archive_duration=60)
-        self._thread = thread = await self._step("make a thread", create, "Create Public Threads")
+        thread = await self._step("make a thread", create, "Create Public Threads")
+        self._thread = thread
         with suppress(_StepFailed):
-            inside = await self._post("post in the thread", thread.send(_TITLE), "Send Messages in Threads")
-            # Now, since nothing in an archived thread can be changed.
+            inside = await self._posting_step("post in the thread", thread.send(_TITLE), "Send Messages in Threads")
+            # Delete it first, since nothing in an archived thread can be changed.
             await self._step("delete a message in the thread", inside.delete(), "View Channel")
             self._posted.remove(inside)
         await self._step("archive the thread", thread.edit(archived=True), "Send Messages in Threads")
 
     async def _clear_up(self, channel: Playable) -> None:
-        if self._thread and await _succeeds(self._thread.delete()):
-            self._posted = [each for each in self._posted if each.channel.id != self._thread.id]
-        elif self._thread:
-            print(f"left: the thread {self._thread.jump_url}. Deleting it takes Manage Threads, which no game needs")
+        """Delete the check's thread and messages, archive again a thread that it reopened, and print what is left."""
+        if thread := self._thread:
+            if await _succeeds(thread.delete()):
+                self._posted = [message for message in self._posted if message.channel.id != thread.id]
+            else:
+                print(f"left: the thread {thread.jump_url}. Deleting it takes Manage Threads, which no game needs")
         if not self._posted:
             return
         with suppress(_StepFailed):
             await self._step("delete its messages", self._delete_posted(), "View Channel")
         for message in self._posted:
             print(f"left: the message {message.jump_url}")
-        if (
-            isinstance(channel, discord.Thread)
-            and channel.archived
-            and not await _succeeds(channel.edit(archived=True))
-        ):
+        if not isinstance(channel, discord.Thread) or not channel.archived:
+            return
+        if not await _succeeds(channel.edit(archived=True)):
             print("left: the thread open, since a post reopens it. Discord archives it again once it is idle")
 
     async def _delete_posted(self) -> None:
-        """One that fails does not keep the others from going."""
+        """Delete every posted message that can be deleted, and then raise the first failure, if there was one."""
         failures = []
         for message in list(self._posted):
             try:
@@ -123,12 +130,17 @@ class ChannelCheck:
         if failures:
             raise failures[0]
 
-    async def _post(self, what: str, request: Awaitable[discord.Message], needs: str) -> discord.Message:
+    async def _posting_step(self, what: str, request: Awaitable[discord.Message], needs: str) -> discord.Message:
+        """Run a step that posts a message, and remember the message so that it is deleted at the end."""
         message = await self._step(what, request, needs)
         self._posted.append(message)
         return message
 
     async def _step(self, what: str, request: Awaitable[T], needs: str) -> T:
+        """Await one request, print that the bot can do `what`, and return the result.
+
+        If it fails, note the mistake and raise _StepFailed. `needs` names the permissions that the request takes.
+        """
         try:
             result = await asyncio.wait_for(request, _TIMEOUT_SECONDS)
         except _FAILURES as error:
@@ -138,14 +150,18 @@ class ChannelCheck:
         return result
 
 
-def _needed_to_post(channel: Playable) -> str:
+def _permissions_to_post(channel: Playable) -> str:
+    """Name what the bot needs to post in the channel, in words that follow "Give it"."""
     if isinstance(channel, discord.Thread):
         membership = ", and add it to the thread" if channel.is_private() else ""
         return f"Send Messages in Threads{membership}"
-    return "Send Messages" if isinstance(channel, discord.TextChannel) else "Send Messages and Connect"
+    if isinstance(channel, discord.TextChannel):
+        return "Send Messages"
+    return "Send Messages and Connect"
 
 
 def _cure(error: Exception, needs: str) -> str:
+    """Say what to do about a failed request. `needs` names the permissions that the request takes."""
     if isinstance(error, discord.InvalidData):
         return "It is of a kind that the bot does not know. Give a text channel, a thread or a voice chat."
     if isinstance(error, discord.HTTPException):
@@ -157,6 +173,7 @@ def _cure(error: Exception, needs: str) -> str:
 
 
 async def _succeeds(request: Awaitable[object]) -> bool:
+    """Await the request, and return whether it succeeded in time."""
     try:
         await asyncio.wait_for(request, _TIMEOUT_SECONDS)
     except REQUEST_ERRORS:
@@ -164,8 +181,8 @@ async def _succeeds(request: Awaitable[object]) -> bool:
     return True
 
 
-def _board(*, pictures: bool) -> Message:
-    """Built as a game's board is."""
+def _sample_board(*, pictures: bool) -> Message:
+    """Build a message in the way that a game's board is built, with an embed, a button and perhaps a picture."""
     picture = flip_picture(Wording(ENGLISH), (Person(1, "North"), Person(2, "South")), (52, 52))
     embed = Embed(_TITLE, "This message will be deleted in a moment.", Colour.FELT, picture=picture)
     post = Post(embeds=(embed,), buttons=(Button("Flip", "check", disabled=True),))

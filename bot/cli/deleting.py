@@ -1,4 +1,4 @@
-"""`forget` and `erase`."""
+"""`forget` and `erase`: delete what is stored about a server or a person."""
 
 import asyncio
 import sys
@@ -21,73 +21,89 @@ from bot.storage.sqlite import files
 
 
 def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
-    config = setting_up.settings_for_data()
-    database, stored = setting_up.database_place(config), servers.stored(config)
+    """Delete one server's data, or that of all the bot left at least `departed` days ago. Ask first, unless `yes`."""
+    config = setting_up.load_config_for_data()
+    database = setting_up.database_place(config)
+    stored = servers.read_servers(config)
     if departed is None:
-        chosen = [each for each in stored if each.id == server_id]
+        chosen = [server for server in stored if server.id == server_id]
         if not chosen:
             raise Mistake(f"{database} holds nothing about server {server_id}. `casualty-war servers` lists the ids.")
     else:
-        latest = time.time() - departed * DAY
-        chosen = [each for each in stored if each.departed_at is not None and each.departed_at <= latest]
+        cutoff = time.time() - departed * DAY
+        chosen = [server for server in stored if server.departed_at is not None and server.departed_at <= cutoff]
         if not chosen:
             print(f"No server has been without the bot for {counted(departed, 'day')}.")
             return 0
     if not yes:
         setting_up.require_no_other_writer(config)
         if len(chosen) > 1 and sys.stderr.isatty():
-            print(servers.table(chosen), file=sys.stderr)
-        terminal.confirm(f"Delete all that {database} holds about {_described(chosen)}?")
-    work = partial(_forget, chosen, only_departed=departed is not None)
-    asyncio.run(
-        _delete(config, work, rewrite=not files.allows_several_writers())
-    )  # where it can hold up no running bot
+            print(servers.format_table(chosen), file=sys.stderr)
+        terminal.confirm(f"Delete all that {database} holds about {_describe_servers(chosen)}?")
+    work = partial(_forget_servers, chosen, only_departed=departed is not None)
+    # A rewrite holds up every other writer, so it is done only where no bot can be running meanwhile.
+    asyncio.run(_delete_and_scrub(config, work, rewrite=not files.allows_several_writers()))
     return 0
 
 
 def erase(user_id: int, yes: bool) -> int:
-    config = setting_up.settings_for_data()
-    database, names = setting_up.database_place(config), asyncio.run(_names_of(config, user_id))
+    """Erase one person, as /privacy does. Ask first, unless `yes`. For an unknown id, only clear stale copies."""
+    config = setting_up.load_config_for_data()
+    database = setting_up.database_place(config)
+    names = asyncio.run(_names_of(config, user_id))
     if names is None:
-        asyncio.run(_delete(config, partial(_nothing_to_erase, user_id), rewrite=True))
+        asyncio.run(_delete_and_scrub(config, partial(_nothing_to_erase, user_id), rewrite=True))
         return 0
     if not yes:
         setting_up.require_no_other_writer(config)
         known_as = f" ({', '.join(names[:3])})" if names else ""
         terminal.confirm(f"Erase user {user_id}{known_as} from {database}, and resign their games in play?")
-    asyncio.run(_delete(config, partial(_erase, user_id), rewrite=True))
+    asyncio.run(_delete_and_scrub(config, partial(_erase_user, user_id), rewrite=True))
     return 0
 
 
-async def _forget(chosen: list[StoredServer], db: Database, *, only_departed: bool) -> str:
-    deleted = [each for each in chosen if await forget_server(db, each.id, only_departed=only_departed)]
-    return f"Forgot {_described(deleted)}."
+async def _forget_servers(chosen: list[StoredServer], db: Database, *, only_departed: bool) -> str:
+    """Delete the servers' data, and return the line to print. `only_departed` spares any that got the bot back."""
+    deleted = []
+    for server in chosen:
+        if await forget_server(db, server.id, only_departed=only_departed):
+            deleted.append(server)
+    return f"Forgot {_describe_servers(deleted)}."
 
 
-async def _erase(user_id: int, db: Database) -> str:
+async def _erase_user(user_id: int, db: Database) -> str:
+    """Erase the person, and return the line to print."""
     await privacy.erase(db, user_id)
     return f"Erased user {user_id}."
 
 
 async def _nothing_to_erase(user_id: int, db: Database) -> str:
-    """An erasure leaves no trace, so an id that is erased already looks like one that was mistyped."""
+    """Return the line to print for an id that is not stored. This is the `work` of a deletion that only scrubs.
+
+    An erasure leaves no trace, so an id that is erased already looks like one that was mistyped.
+    """
     return (
         f"Nothing is stored under user {user_id}, so this only clears stale copies of erased rows."
         " If they were not erased before, check the id: Copy User ID in Discord gives it."
     )
 
 
-async def _delete(config: Config, work: Callable[[Database], Awaitable[str]], *, rewrite: bool = False) -> None:
-    """`work` deletes, and says what. Then the traces go too."""
-    async with setting_up.database(config) as db:
+async def _delete_and_scrub(
+    config: Config, work: Callable[[Database], Awaitable[str]], *, rewrite: bool = False
+) -> None:
+    """Run `work`, which deletes rows, and print the line that it returns. Then clear their traces from the files.
+
+    With `rewrite`, the database is rewritten too, which drops the stray copies that a scrub leaves.
+    """
+    async with setting_up.open_database(config) as db:
         try:
             with terminal.progress("Deleting"):
-                done = await work(db)
+                report = await work(db)
         except CommitInDoubt:
             raise Mistake("the database did not say whether it deleted anything. Run this again.") from None
-        print(done)
-        if isinstance(config.database, Path) and (copy := files.copy_path(config.database)).exists():
-            print(f"The copy from before the last upgrade is unchanged. Delete it when you can: {printable(str(copy))}")
+        print(report)
+        if isinstance(config.database, Path):
+            _mention_upgrade_copy(config.database)
         try:
             if rewrite:
                 await db.backend.rewrite()
@@ -99,16 +115,25 @@ async def _delete(config: Config, work: Callable[[Database], Awaitable[str]], *,
             ) from None
 
 
+def _mention_upgrade_copy(database: Path) -> None:
+    """Point out the copy that an upgrade left of this SQLite file, if any, since a deletion does not reach it."""
+    copy = files.copy_path(database)
+    if copy.exists():
+        print(f"The copy from before the last upgrade is unchanged. Delete it when you can: {printable(str(copy))}")
+
+
 async def _names_of(config: Config, user_id: int) -> list[str] | None:
-    async with setting_up.database(config, read_only=True) as db:
+    """Return the names stored for this user, or None if the id is unknown. Raise a Mistake if it is the bot's own."""
+    async with setting_up.open_database(config, read_only=True) as db:
         if await bulk.is_the_bot(db.read(), user_id):
             raise Mistake(f"{user_id} is the bot's own id. Copy User ID on the person's own profile gives theirs.")
         return await privacy.names_of(db.read(), user_id)
 
 
-def _described(chosen: list[StoredServer]) -> str:
-    which = f"server {chosen[0].id}" if len(chosen) == 1 else f"{len(chosen):,} servers"
-    games = sum(each.games for each in chosen)
-    in_play = sum(each.in_play for each in chosen)
-    players = sum(each.players for each in chosen)
-    return f"{which} (games: {games:,}, in play: {in_play:,}, players: {players:,})"
+def _describe_servers(chosen: list[StoredServer]) -> str:
+    """Name the server, or count the servers, with the totals of their games and players."""
+    name = f"server {chosen[0].id}" if len(chosen) == 1 else f"{len(chosen):,} servers"
+    games = sum(server.games for server in chosen)
+    in_play = sum(server.in_play for server in chosen)
+    players = sum(server.players for server in chosen)
+    return f"{name} (games: {games:,}, in play: {in_play:,}, players: {players:,})"

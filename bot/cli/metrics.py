@@ -1,4 +1,4 @@
-"""`/metrics` for Prometheus, and `/health`."""
+"""The HTTP endpoints `/metrics`, for Prometheus, and `/health`."""
 
 import asyncio
 import time
@@ -21,6 +21,8 @@ _TRIAL_WRITE_SECONDS = 3
 
 
 class Metrics(Monitor):
+    """A monitor that keeps what the bot reports as Prometheus metrics, and serves them."""
+
     def __init__(self) -> None:
         self._answers = Histogram("casualty_war_answer_seconds", "Time to answer", ["command"], buckets=_BUCKETS)
         self._errors = Counter("casualty_war_errors", "Errors, by kind", ["kind"])
@@ -30,24 +32,29 @@ class Metrics(Monitor):
         self._alive_at = float("-inf")
 
     def answered(self, name: str, seconds: float) -> None:
+        """Record how long the bot took to answer the command or button of this name."""
         self._answers.labels(name).observe(seconds)
 
     def failed(self, kind: str) -> None:
+        """Count one error of this kind."""
         self._errors.labels(kind).inc()
 
     def scheduler_is_alive(self, lag: float) -> None:
+        """Record the scheduler's heartbeat, and for how many seconds its oldest deadline has waited."""
         self._lag.set(lag)
         self._alive_at = time.monotonic()
 
     @asynccontextmanager
     async def serving(self, bot: Bot, config: Config) -> AsyncIterator[None]:
+        """Serve `/metrics` and `/health` while the block runs."""
+
         async def metrics(_: web.Request) -> web.Response:
             with suppress(StorageError):  # the other figures matter most just then
                 self._games.set(await bulk.count_in_play(bot.db.read(), config.shards))
             return web.Response(body=generate_latest(REGISTRY), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
         async def health(_: web.Request) -> web.Response:
-            if trouble := await self._trouble(bot):
+            if trouble := await self._find_trouble(bot):
                 return web.Response(status=503, text=f"{trouble}\n")
             return web.Response(text="ok\n")
 
@@ -64,7 +71,8 @@ class Metrics(Monitor):
         finally:
             await runner.cleanup()
 
-    async def _trouble(self, bot: Bot) -> str | None:
+    async def _find_trouble(self, bot: Bot) -> str | None:
+        """Return why the bot is unhealthy, or None if it is healthy."""
         if time.monotonic() - self._alive_at > _SILENT_SCHEDULER_SECONDS:
             return "the scheduler is not running"
         if not bot.shards or any(shard.is_closed() for shard in bot.shards.values()):

@@ -1,4 +1,4 @@
-"""The JSON values in a file, one a line or indented, without holding the whole file."""
+"""A reader of the JSON values in a file, one a line or indented, that never holds the whole file."""
 
 import io
 import json
@@ -15,9 +15,15 @@ _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 
 
 @contextmanager
-def opened(name: str) -> Iterator[io.TextIOWrapper]:
+def open_text(name: str) -> Iterator[io.TextIOWrapper]:
+    """Open a file of JSON, or standard input for `-`, in whichever Unicode encoding it has.
+
+    Raise a Mistake if it cannot be opened or is a database, or if the block finds it undecodable or nested too deep.
+    """
+    is_stdin = name == "-"
     try:
-        raw = open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-")  # noqa: SIM115
+        source = sys.stdin.fileno() if is_stdin else name
+        raw = open(source, "rb", closefd=not is_stdin)  # noqa: SIM115
     except OSError as error:
         raise Mistake(f"cannot read {name}: {error.strerror}. Give the path of a file of JSON records.") from None
     start = raw.peek()
@@ -37,50 +43,67 @@ def opened(name: str) -> Iterator[io.TextIOWrapper]:
 
 
 def values(file: TextIO) -> Iterator[tuple[int, Any]]:
-    """Each value with the line that it starts on. A list at the top stands for its items."""
-    text, line = "", 1  # what is read but not yet decoded, and where that starts
+    """Yield each JSON value in the file, after the number of the line that it starts on.
+
+    A list at the top level yields its items. Raise a Mistake at broken JSON.
+    """
+    text = ""  # what is read but not yet decoded
+    line = 1  # the line on which that starts
     # While a value is unfinished the text doubles, so that a long one is decoded only a few times.
     while more := file.read(len(text)) + file.readline(LONGEST_VALUE + 1):
-        text, at = text + more, 0
+        text += more
+        end = 0  # of the last value that was decoded
         while True:
-            start = _BETWEEN_VALUES.match(text, at).end()  # type: ignore[union-attr]  # it matches nothing too
-            line += text.count("\n", at, start)
-            if not (decoded := _decode(text, start, line)):
+            gap = _BETWEEN_VALUES.match(text, end)
+            assert gap  # the pattern also matches an empty string
+            start = gap.end()
+            line += text.count("\n", end, start)
+            decoded = _decode(text, start, line)
+            if decoded is None:
                 break
-            value, at = decoded
-            yield from ((line, item) for item in (value if isinstance(value, list) else [value]))
-            line += text.count("\n", start, at)
+            value, end = decoded
+            items = value if isinstance(value, list) else [value]
+            for item in items:
+                yield line, item
+            line += text.count("\n", start, end)
         text = text[start:]
     if text:
         raise Mistake(f"line {line}: broken JSON (the file ends within the record). Mend it, or take the record out.")
 
 
 def _decode(text: str, start: int, line: int) -> tuple[Any, int] | None:
-    """A value and where it ends, or None if the text ends first."""
+    """Return the JSON value at `start` and the index of its end, or None if the text ends first.
+
+    Raise a Mistake if it is broken or too long. `line` is the file's line at `start`, for that message.
+    """
     try:
         return _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
-        runs_on = error.pos >= len(text) or not text.endswith("\n")
-        if runs_on and len(text) - start > LONGEST_VALUE:
+        is_unfinished = error.pos >= len(text) or not text.endswith("\n")
+        if is_unfinished and len(text) - start > LONGEST_VALUE:
             cause = f"the record is over {LONGEST_VALUE:,} characters. Put one record on each line."
             raise Mistake(f"line {line}: {cause}") from None
         if error.pos >= len(text):
             return None
-        lines_on = text.count("\n", start, error.pos)
-        where = f"line {line + lines_on}, column {error.colno}" if lines_on else f"column {error.colno}"
-        cause = f"broken JSON ({error.msg.removesuffix(' at')} at {where}: {text[error.pos : error.pos + 3]!r})"
+        lines_further = text.count("\n", start, error.pos)
+        where = f"column {error.colno}"
+        if lines_further:
+            where = f"line {line + lines_further}, {where}"
+        excerpt = text[error.pos : error.pos + 3]
+        cause = f"broken JSON ({error.msg.removesuffix(' at')} at {where}: {excerpt!r})"
     except ValueError as error:
         cause = str(error).partition(":")[0]
     raise Mistake(f"line {line}: {cause}. Mend it, or take the record out.")
 
 
-def _without_doubles(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+def _dict_without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object's dict. Raise ValueError if a key comes twice with different values."""
+    fields: dict[str, Any] = {}
     for key, value in pairs:
-        if key in found and found[key] != value:
+        if key in fields and fields[key] != value:
             raise ValueError(f"the key {key[:30]!r} has two different values")
-        found.setdefault(key, value)
-    return found
+        fields.setdefault(key, value)
+    return fields
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_doubles)
+_DECODER = json.JSONDecoder(object_pairs_hook=_dict_without_conflicts)

@@ -21,13 +21,17 @@ MOST_ERRORS = 100
 
 
 def main(file: str, json: bool) -> int:
-    found, is_export, errors = False, False, 0
-    with reading.opened(file) as lines:
-        for number, value in reading.values(lines):
-            if isinstance(value, dict) and value.get("kind") not in (None, "game"):
-                is_export |= value["kind"] == "export"
+    """Replay and print each game in the file. Name each bad record on standard error, and return 1 if there was any."""
+    has_records = False
+    is_export = False
+    errors = 0
+    with reading.open_text(file) as text:
+        for number, value in reading.values(text):
+            if isinstance(value, dict) and value.get("kind") not in (None, "game"):  # an export has other lines too
+                if value["kind"] == "export":
+                    is_export = True
                 continue
-            found = True
+            has_records = True
             try:
                 record = record_from_json(value)
                 replayed = record.replay()
@@ -37,21 +41,34 @@ def main(file: str, json: bool) -> int:
                 if errors == MOST_ERRORS:
                     raise Mistake(f"stopped after {errors} errors. Check that {file} holds game records.") from None
             else:
-                labels = {key: value[key] for key in ("id", "name") if isinstance(value.get(key), str)}
-                credit = value["credit"] if isinstance(value.get("credit"), str) else None
-                if json:
-                    print(dumps(labels | _as_json(record, replayed) | ({"credit": credit} if credit else {})))
-                else:
-                    result = replayed.outcome and _result(replayed.outcome, credit or Credit.FULL, _forfeit(value))
-                    print(_as_text(number, labels, record, replayed, result))
-    if not found and is_export:
+                _print_game(number, value, record, replayed, as_json=json)
+    if not has_records:
+        if not is_export:
+            raise Mistake(f"{file} holds no records. Give a file from /replay or from `casualty-war export`.")
         complain(f"{file} is an export with no games, so there was nothing to check.")
-    elif not found:
-        raise Mistake(f"{file} holds no records. Give a file from /replay or from `casualty-war export`.")
-    return int(errors > 0)
+    return 1 if errors else 0
+
+
+def _print_game(number: int, fields: Mapping[str, Any], record: AnyRecord, replayed: Replay, *, as_json: bool) -> None:
+    """Print a replayed game. `fields` is the JSON on line `number`, which may add an id, a name and a credit."""
+    labels = {key: fields[key] for key in ("id", "name") if isinstance(fields.get(key), str)}
+    credit = fields.get("credit")
+    if not isinstance(credit, str):
+        credit = None
+    if as_json:
+        game = labels | _as_json(record, replayed)
+        if credit:
+            game["credit"] = credit
+        print(dumps(game))
+    else:
+        result = None
+        if replayed.outcome:
+            result = _result_line(replayed.outcome, credit or Credit.FULL, _forfeit_cause(fields))
+        print(_as_text(number, labels, record, replayed, result))
 
 
 def _as_json(record: AnyRecord, replayed: Replay) -> dict[str, Any]:
+    """Return a replayed game's result, final decks and rounds, as plain values for JSON."""
     winner, ending = replayed.outcome or (None, None)
     return {
         "winner": winner,
@@ -71,35 +88,46 @@ def _as_json(record: AnyRecord, replayed: Replay) -> dict[str, Any]:
 
 
 def _as_text(number: int, labels: dict[str, str], record: AnyRecord, replayed: Replay, result: str | None) -> str:
+    """Describe a replayed game round by round. `number` is its line in the file, and `result` says how it ended."""
     title = "Tactics game" if isinstance(record, TacticsRecord) else "Game"
-    lines = [" ".join([f"{title} on line {number}", *(f"({printable(each[:80])})" for each in labels.values())])]
+    heading = f"{title} on line {number}"
+    for label in labels.values():
+        heading += f" ({printable(label[:80])})"
+    lines = [heading]
     for index, played in enumerate(replayed.rounds):
         before, after = replayed.games[index : index + 2]
-        lines.append(_summary(played, mode_of(record).chance(after)))
+        lines.append(_round_line(played, mode_of(record).chance(after)))
         if isinstance(record, TacticsRecord):
-            lines.append(_kept_back(before, record.reserves[index]))
-        lines += _wars(played)
+            lines.append(_kept_back_line(before, record.reserves[index]))
+        lines += _war_lines(played)
     lines.append(result or f"No result: the game is {record.status}.")
     if record.secret and record.salt:
-        lines.append(
-            "The secret and the salt give this deal" + (", and the commitment holds." if record.commitment else ".")
-        )
-    return "\n".join(lines).replace(AS_TEXT, "") + "\n"  # a terminal may give it a column of its own
+        if record.commitment:
+            lines.append("The secret and the salt give this deal, and the commitment holds.")
+        else:
+            lines.append("The secret and the salt give this deal.")
+    # AS_TEXT is invisible in Discord, but a terminal may give it a column of its own.
+    return "\n".join(lines).replace(AS_TEXT, "") + "\n"
 
 
-def _forfeit(line: Mapping[str, Any]) -> str | None:
-    """A record calls each of these a resignation."""
-    if line.get("unranked_because") == Unranked.WALKOVER:
+def _forfeit_cause(fields: Mapping[str, Any]) -> str | None:
+    """Return the walkover or other cause, such as a no-show, that ended an exported game, or None if it has none.
+
+    A record alone calls each of these a resignation.
+    """
+    if fields.get("unranked_because") == Unranked.WALKOVER:
         return Unranked.WALKOVER
-    return next((cause for cause in Cause if cause == line.get("cause")), None)
+    return next((cause for cause in Cause if cause == fields.get("cause")), None)
 
 
-def _result(outcome: Outcome, credit: str, forfeit: str | None) -> str:
-    """It names a winner only if they got the win."""
-    winner, ending = outcome.winner, forfeit or outcome.ending
+def _result_line(outcome: Outcome, credit: str, forfeit: str | None) -> str:
+    """Say how a game ended and what it counted for. A winner is named only if they were credited with the win."""
+    winner = outcome.winner
+    ending = forfeit or outcome.ending
     if forfeit == Unranked.WALKOVER:
         return "It counts for nobody, since it was a walkover."
-    result = f"{'A draw' if winner is None else f'Seat {winner} wins'} ({ending})."
+    verdict = "A draw" if winner is None else f"Seat {winner} wins"
+    result = f"{verdict} ({ending})."
     match credit:
         case Credit.FULL:
             return result
@@ -115,31 +143,44 @@ def _result(outcome: Outcome, credit: str, forfeit: str | None) -> str:
             return f"It ended ({ending}). This release cannot say what the credit {credit[:20]!r} counts for."
 
 
-def _summary(played: Round, chance_after: float) -> str:
+def _round_line(played: Round, chance_after: float) -> str:
+    """Sum up a round: the opening hands, who took it, the cards left and seat 0's chance of winning the game."""
     result = f"seat {played.winner} takes it" if played.result is Result.WON else played.result
+    totals = None if played.wars else played.totals  # the opening totals count only where there is no war
     return (
-        f"{played.number:4}. {_against(played.opening, None if played.wars else played.totals)}: {result}."
+        f"{played.number:4}. {_hands_text(played.opening, totals)}: {result}."
         f" Cards {played.cards[0]} and {played.cards[1]}, seat 0's chance {chance_after:.0%}"
     )
 
 
-def _kept_back(game: Game, reserves: Reserves) -> str:
-    first, second = (
-        "nothing" if place is None else faces([hand(game, seat)[place]]) for seat, place in enumerate(reserves)
-    )
-    return f"      kept back: {first} by seat 0, {second} by seat 1"
+def _kept_back_line(game: Game, reserves: Reserves) -> str:
+    """Say which card each seat kept back in a round of Tactics. `game` is as it stood before that round."""
+    kept = []
+    for seat, place in enumerate(reserves):
+        if place is None:
+            kept.append("nothing")
+        else:
+            kept.append(faces([hand(game, seat)[place]]))
+    return f"      kept back: {kept[0]} by seat 0, {kept[1]} by seat 1"
 
 
-def _wars(played: Round) -> list[str]:
+def _war_lines(played: Round) -> list[str]:
+    """Return a line for each battle of the round's wars, and one for its casualties, if any."""
     lines = []
     for war in played.wars:
-        lines += [f"      war over {rank_name(war.rank)}: {_against(each.up, each.totals)}" for each in war.battles]
+        for battle in war.battles:
+            lines.append(f"      war over {rank_name(war.rank)}: {_hands_text(battle.up, battle.totals)}")
     if played.casualties:
         lines.append(f"      casualties: {faces(sorted(laid.card for laid in played.casualties))}")
     return lines
 
 
-def _against(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:
-    return " against ".join(
-        faces(laid.card for laid in side) + (f" ({totals[seat]})" if totals else "") for seat, side in enumerate(hands)
-    )
+def _hands_text(hands: tuple[Hand, Hand], totals: tuple[int, int] | None) -> str:
+    """Write one seat's cards against the other's, each followed by its total if totals are given."""
+    sides = []
+    for seat, cards in enumerate(hands):
+        side = faces(laid.card for laid in cards)
+        if totals:
+            side += f" ({totals[seat]})"
+        sides.append(side)
+    return " against ".join(sides)

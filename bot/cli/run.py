@@ -32,15 +32,17 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def main(or_demo: bool = False, clock: Clock | None = None) -> int:
-    config = setting_up.settings()
+    """Serve until a signal stops the bot. With `or_demo` and no token, show the demo instead."""
+    config = setting_up.load_config()
     if not config.token:
         if not or_demo:
-            raise Mistake(connecting.no_token(config))
+            raise Mistake(connecting.no_token_message(config))
         from bot.cli import demo
 
-        complain(f"{connecting.no_token(config)} Until then, here is the demo.")
-        status = demo.main(text=not (sys.stdin.isatty() and sys.stdout.isatty()))
-        print(f"\nThat was the demo. {connecting.no_token(config)}")  # the first line has scrolled away by now
+        complain(f"{connecting.no_token_message(config)} Until then, here is the demo.")
+        is_interactive = sys.stdin.isatty() and sys.stdout.isatty()
+        status = demo.main(text=not is_interactive)
+        print(f"\nThat was the demo. {connecting.no_token_message(config)}")  # the first line has scrolled away by now
         return status
     setting_up.start_logging(config)
     if config.on_heroku and isinstance(config.database, Path):
@@ -54,21 +56,26 @@ def main(or_demo: bool = False, clock: Clock | None = None) -> int:
 
 
 def wants_demo() -> bool:
-    """For `make run`, which installs the demo's packages only when there is no token."""
+    """Return whether the settings are valid but have no token. `make run` installs the demo's packages only then."""
     with suppress(ConfigError):
-        return not setting_up.settings().token
+        return not setting_up.load_config().token
     return False
 
 
 async def _serve(config: Config, token: str, clock: Clock) -> None:
+    """Open the database, log in, and run the bot and its background tasks until this task is cancelled."""
     _cancel_on_signal()
     memory.read_sockets_in_small_pieces()
     connecting.point_at_discord(config)
     async with AsyncExitStack() as stack:
         # All that can fail here does so before Discord counts a login.
-        db = await stack.enter_async_context(setting_up.database(config, clock))
+        db = await stack.enter_async_context(setting_up.open_database(config, clock))
         await keys.make_missing(db)
-        contents = "is new" if db.is_new else f"holds {counted(await bulk.count_dealt(db.read()), 'game')}"
+        if db.is_new:
+            contents = "is new"
+        else:
+            games = await bulk.count_dealt(db.read())
+            contents = f"holds {counted(games, 'game')}"
         if config.metrics_port:
             require_extra("metrics", "METRICS_PORT", "prometheus_client")
             from bot.cli.metrics import Metrics
@@ -79,7 +86,8 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
         else:
             bot = Bot(db, config.shards, Monitor(), avatars=config.fetches_avatars)
         stack.push_async_callback(_close, bot)
-        with connecting.plain_errors(config):
+
+        with connecting.explain_discord_errors(config):
             await bot.login(token)
             log.info("casualty-war %s: %s %s", __version__, printable(setting_up.database_place(config)), contents)
             log.info("Logged in. Invite the bot with %s", invite_link(bot.application_id or 0))
@@ -92,18 +100,21 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
             stack.callback(asyncio.create_task(summary.log_every_hour(db, config.shards)).cancel)
             connection = asyncio.create_task(bot.connect())
             stack.callback(connection.cancel)
-            await asyncio.shield(connection)  # which could swallow a stop that comes just as its socket opens
+            # Without the shield, `connect` could swallow a stop that comes just as its socket opens.
+            await asyncio.shield(connection)
 
 
 async def _close(bot: Bot) -> None:
+    """Let the work under way finish, and then disconnect, each within a time limit."""
     await bot.finish_work(_FINISH_SECONDS)
     with suppress(TimeoutError):
         await asyncio.wait_for(bot.close(), _CLOSE_SECONDS)
 
 
 def _cancel_on_signal() -> None:
-    """The first signal starts the shutdown, and no later one may cut it short."""
-    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    """Cancel the current task at the first SIGINT or SIGTERM. Ignore later ones, which would cut the shutdown short."""
+    loop = asyncio.get_running_loop()
+    task = asyncio.current_task()
     assert task
 
     def stop(*_: object) -> None:

@@ -22,17 +22,21 @@ from bot.storage.sqlite import files
 ENV_FILE_VARIABLE = "CASUALTY_WAR_ENV_FILE"
 
 
-def settings() -> Config:
-    named = os.environ.get(ENV_FILE_VARIABLE)
-    if named and not os.path.isfile(named):
+def load_config() -> Config:
+    """Load the settings from the environment and from `.env`, or the file named in its place."""
+    named_file = os.environ.get(ENV_FILE_VARIABLE)
+    if named_file and not os.path.isfile(named_file):
         raise ConfigError(f"{ENV_FILE_VARIABLE} names no file that this user can see. Correct it, or unset it.")
-    env_file = Path(named or ".env")
+    env_file = Path(named_file or ".env")
     _make_private(env_file)
     return config.load(os.environ, env_file)
 
 
 def _make_private(env_file: Path) -> None:
-    """It holds the token. A file that its owner shares with one group, as systemd may, is no cause for a warning."""
+    """Make the file readable only by its owner, since it holds the token.
+
+    If that fails, warn only if everybody can read it. Its owner may share it with one group, as under systemd.
+    """
     try:
         private_files.restrict(env_file)
     except OSError as error:
@@ -40,9 +44,12 @@ def _make_private(env_file: Path) -> None:
             complain(f"other users can read {env_file} ({error.strerror}). As its owner, run chmod 600 on it.")
 
 
-def settings_for_data() -> Config:
-    """The wrong database looks like any other, so a doubt about which one is meant is said aloud."""
-    loaded = settings()
+def load_config_for_data() -> Config:
+    """Load the settings for a command that works on the data, and print any doubt about DATABASE_URL.
+
+    The wrong database looks like any other, so the mistake would otherwise go unnoticed.
+    """
+    loaded = load_config()
     for doubt in loaded.doubts:
         if "DATABASE_URL" in doubt:
             complain(doubt)
@@ -50,42 +57,60 @@ def settings_for_data() -> Config:
 
 
 def database_name(config: Config) -> str:
-    """Never the URL, which holds the password."""
-    return f"the database {config.database}" if isinstance(config.database, Path) else "the PostgreSQL database"
+    """Name the database for a message. A PostgreSQL URL is never shown, since it holds the password."""
+    if isinstance(config.database, Path):
+        return f"the database {config.database}"
+    return "the PostgreSQL database"
 
 
 def database_place(config: Config) -> str:
-    """With the full path, for where the wrong folder could go unnoticed."""
-    return f"the database {config.database.absolute()}" if isinstance(config.database, Path) else database_name(config)
+    """Name the database with a file's full path, for messages where the wrong folder could go unnoticed."""
+    if isinstance(config.database, Path):
+        return f"the database {config.database.absolute()}"
+    return database_name(config)
 
 
 @asynccontextmanager
-async def database(config: Config, clock: Clock | None = None, *, read_only: bool = False) -> AsyncIterator[Database]:
-    """Unless `read_only`, this makes or upgrades it."""
-    with plain_database_errors(config), nullcontext() if read_only else _as_a_writer(config):
+async def open_database(
+    config: Config, clock: Clock | None = None, *, read_only: bool = False
+) -> AsyncIterator[Database]:
+    """Open the database, and turn its errors into Mistakes. Unless `read_only`, make or upgrade it as needed."""
+    lock = nullcontext() if read_only else _writer_lock(config)
+    with explain_database_errors(config), lock:
         async with app.open_database(config.database, clock, pictures=config.pictures, read_only=read_only) as db:
             yield db
 
 
 @asynccontextmanager
-async def database_of_any_format(config: Config) -> AsyncIterator[Database]:
-    with plain_database_errors(config):
+async def open_any_format(config: Config) -> AsyncIterator[Database]:
+    """Open the database to read it, or a migrated copy if its format is older. Turn its errors into Mistakes."""
+    with explain_database_errors(config):
         async with opening.open_any_format(config.database, app.context()) as db:
             yield db
 
 
 def require_no_other_writer(config: Config) -> None:
-    """So that nobody is asked a question only to be refused."""
-    with plain_database_errors(config), _as_a_writer(config):
+    """Raise a Mistake if another process keeps this one from writing to the SQLite file.
+
+    Call it before asking a question, so that nobody answers only to be refused.
+    """
+    with explain_database_errors(config), _writer_lock(config):
         pass
 
 
-def _as_a_writer(config: Config) -> AbstractContextManager[None]:
-    return files.writer_lock(config.database) if isinstance(config.database, Path) else nullcontext()
+def _writer_lock(config: Config) -> AbstractContextManager[None]:
+    """Return the lock to hold while writing to a SQLite file. PostgreSQL needs none."""
+    if isinstance(config.database, Path):
+        return files.writer_lock(config.database)
+    return nullcontext()
 
 
 @contextmanager
-def plain_database_errors(config: Config) -> Iterator[None]:
+def explain_database_errors(config: Config) -> Iterator[None]:
+    """Turn a database error within the block into a Mistake that names the cure.
+
+    For PostgreSQL, first check that its driver is installed.
+    """
     name = database_name(config)
     if isinstance(config.database, Path):
         cure = "Check that it is this bot's, in a writable folder that exists, or set DATABASE_URL to another file."
@@ -111,27 +136,33 @@ def plain_database_errors(config: Config) -> Iterator[None]:
         raise Mistake(f"cannot use {name}: {error}. {cure}") from None
 
 
-class _WithoutToken(logging.Formatter):
+class _TokenHidingFormatter(logging.Formatter):
+    """A log formatter that writes `[token]` wherever the bot's token would appear."""
+
     def __init__(self, token: str | None) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)
-        return text.replace(self._token, "[token]") if self._token else text
+        if self._token:
+            return text.replace(self._token, "[token]")
+        return text
 
 
 def start_logging(config: Config) -> None:
+    """Log to standard error at the configured level, with the token hidden."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_WithoutToken(config.token))
+    handler.setFormatter(_TokenHidingFormatter(config.token))
     handler.setLevel(config.log_level)
     # Libraries never log at DEBUG: discord.py would print tokens there, and aiosqlite the secrets and decks.
-    logging.basicConfig(level=logging.INFO if config.log_level == "DEBUG" else logging.WARNING, handlers=[handler])
+    library_level = logging.INFO if config.log_level == "DEBUG" else logging.WARNING
+    logging.basicConfig(level=library_level, handlers=[handler])
     logging.getLogger("bot").setLevel(config.log_level)
     quiet_discord_warnings()
 
 
 def quiet_discord_warnings() -> None:
-    """discord.py warns of no voice support and no guilds intent. The bot wants neither."""
+    """Silence discord.py's warnings of no voice support and no guilds intent. The bot wants neither."""
     for name in ("discord.client", "discord.state"):
         logging.getLogger(name).setLevel(logging.ERROR)

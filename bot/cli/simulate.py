@@ -20,11 +20,14 @@ from engine.record import Replay
 from engine.tactics import TACTICS_ROUNDS
 
 T = TypeVar("T")
-_IN_CLASSIC = [each for each in ACHIEVEMENTS if each.is_in_classic]
+_IN_CLASSIC = [achievement for achievement in ACHIEVEMENTS if achievement.is_in_classic]
 
 
 def main(games: int, seed: str | None, json: bool, achievements: bool, players: tuple[Level, Level] | None) -> int:
-    seed = secrets.token_hex(4) if seed is None else ascii(seed)[1:-1]
+    """Play games of Classic, or of Tactics between the levels in `players`, and print their figures."""
+    if seed is None:
+        seed = secrets.token_hex(4)
+    seed = ascii(seed)[1:-1]  # escaped, so that any seed can be hashed and printed
     if players is None:
         replays = (Record(deal(seed, str(number))).play() for number in range(games))
         figures = {"seed": seed, **measure(_with_progress(replays, games), achievements)}
@@ -37,12 +40,14 @@ def main(games: int, seed: str | None, json: bool, achievements: bool, players: 
     return 0
 
 
-def _with_progress(each_game: Iterable[T], games: int) -> Iterable[T]:
-    errors = Console(stderr=True)
-    return track(each_game, "Playing", total=games, console=errors, transient=True, disable=not errors.is_terminal)
+def _with_progress(replays: Iterable[T], games: int) -> Iterable[T]:
+    """Pass the games through, and show a progress bar on standard error if that is a terminal."""
+    stderr = Console(stderr=True)
+    return track(replays, "Playing", total=games, console=stderr, transient=True, disable=not stderr.is_terminal)
 
 
 def _measure_tactics(levels: tuple[Level, Level], games: int, seed: str, achievements: bool) -> dict[str, Any]:
+    """Play Tactics between two levels, and return the games' figures with the first level's mean score."""
     points = 0.0
 
     def replays() -> Iterator[Replay]:
@@ -56,66 +61,86 @@ def _measure_tactics(levels: tuple[Level, Level], games: int, seed: str, achieve
 
 
 def measure(replays: Iterable[Replay], achievements: bool) -> dict[str, Any]:
-    lengths: Counter[int] = Counter()
-    seen: Counter[object] = Counter()
-    streaks, largest_table = [0, 0], 0
+    """Return the figures of these finished games: their lengths, wars, casualties and endings.
+
+    With `achievements`, add how often a player meets each of Classic's.
+    """
+    lengths: Counter[int] = Counter()  # games, by their number of rounds
+    # Its keys are names, endings, rounds' results, rounds' numbers of wars, and achievements.
+    counts: Counter[object] = Counter()
+    streaks = [0, 0]
+    largest_table = 0
     for replay in replays:
         assert replay.outcome
         lengths[len(replay.rounds)] += 1
-        unfinished = replay.rounds[-1].result is Result.UNFINISHED
-        seen["unfinished_war" if unfinished else replay.outcome.ending] += 1
-        seen["draws"] += replay.outcome.winner is None
+        if replay.rounds[-1].result is Result.UNFINISHED:
+            counts["unfinished_war"] += 1
+        else:
+            counts[replay.outcome.ending] += 1
+        if replay.outcome.winner is None:
+            counts["draws"] += 1
         for played in replay.rounds:
-            seen[len(played.wars)] += 1
-            seen[played.result] += 1
+            counts[len(played.wars)] += 1
+            counts[played.result] += 1
             if played.wars:
-                seen["casualties"] += len(played.casualties)
-                seen["tied_war"] += any(len(war.battles) > 1 for war in played.wars)
+                counts["casualties"] += len(played.casualties)
+                if any(len(war.battles) > 1 for war in played.wars):
+                    counts["tied_war"] += 1
                 largest_table = max(largest_table, 2 * played.depth)
         if achievements:
             story = Story.of(replay, CLASSIC)
             for seat in SEATS:
                 streaks[seat] = streaks[seat] + 1 if replay.outcome.winner == seat else 0
-                seen.update(each for each in _IN_CLASSIC if each.met_by(Performance(story, seat, streaks[seat])))
+                performance = Performance(story, seat, streaks[seat])
+                counts.update(achievement for achievement in _IN_CLASSIC if achievement.met_by(performance))
 
-    games, rounds = lengths.total(), sum(length * times for length, times in lengths.items())
+    games = lengths.total()
+    rounds = sum(length * times for length, times in lengths.items())
     figures = {
         "games": games,
         "rounds": {
             "mean": rounds / games,
-            "median": _within(lengths, 0.5),
-            "p90": _within(lengths, 0.9),
+            "median": _length_at_quantile(lengths, 0.5),
+            "p90": _length_at_quantile(lengths, 0.9),
             "longest": max(lengths),
             "over_40": sum(times for length, times in lengths.items() if length > 40) / games,
         },
-        "matches": [seen[wars] / rounds for wars in range(4)],
-        "splits": seen[Result.SPLIT] / rounds,
-        "stalemates": seen[Result.STALEMATE] / rounds,
-        "tied_wars": seen["tied_war"] / rounds,
-        "casualties": seen["casualties"] / games,
+        "matches": [counts[wars] / rounds for wars in range(4)],
+        "splits": counts[Result.SPLIT] / rounds,
+        "stalemates": counts[Result.STALEMATE] / rounds,
+        "tied_wars": counts["tied_war"] / rounds,
+        "casualties": counts["casualties"] / games,
         "endings": {
-            "unfinished_war": seen["unfinished_war"] / games,
-            "one_or_two_cards": seen[Ending.TOO_FEW_CARDS] / games,
-            "no_cards": seen[Ending.OUT_OF_CARDS] / games,
+            "unfinished_war": counts["unfinished_war"] / games,
+            "one_or_two_cards": counts[Ending.TOO_FEW_CARDS] / games,
+            "no_cards": counts[Ending.OUT_OF_CARDS] / games,
         },
-        "at_the_limit": seen[Ending.ROUND_LIMIT] / games,
-        "draws": seen["draws"] / games,
+        "at_the_limit": counts[Ending.ROUND_LIMIT] / games,
+        "draws": counts["draws"] / games,
         "largest_table": largest_table,
     }
     if achievements:
-        figures["achievements"] = {each.key: seen[each] / (len(SEATS) * games) for each in _IN_CLASSIC}
+        figures["achievements"] = {
+            achievement.key: counts[achievement] / (len(SEATS) * games) for achievement in _IN_CLASSIC
+        }
     return figures
 
 
-def _within(lengths: Counter[int], share: float) -> int:
-    """The fewest rounds within which this share of the games end."""
-    left = share * lengths.total()
-    return next(length for length in sorted(lengths) if (left := left - lengths[length]) <= 0)
+def _length_at_quantile(lengths: Counter[int], share: float) -> int:
+    """Return the fewest rounds within which this share of the games end. `lengths` counts games by their rounds."""
+    games_left = share * lengths.total()
+    for length in sorted(lengths):
+        games_left -= lengths[length]
+        if games_left <= 0:
+            break
+    return length
 
 
 def _table(figures: dict[str, Any]) -> Table:
+    """Lay out the simulation's figures as a table for the terminal."""
+
     def shares(*values: float) -> str:
-        return " / ".join(f"{each:.1%}" for each in values)
+        return " / ".join(f"{value:.1%}" for value in values)
 
     table = Table("figure", "value", title=f"{figures['games']:,} games, seed {figures['seed']}")
     if "players" in figures:

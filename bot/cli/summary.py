@@ -13,11 +13,13 @@ HOUR = 3600
 
 
 async def log_every_hour(db: Database, shards: Shards) -> None:
+    """Log what was played on these shards after each hour in which anything was, until cancelled."""
     clock = db.context.clock
     end = clock.now()
     while True:
         await clock.sleep(HOUR)
-        start, end = end, clock.now()
+        start = end
+        end = clock.now()
         try:
             async with db.snapshot() as snapshot:
                 played = await activity(snapshot, shards, start, end)

@@ -1,4 +1,4 @@
-"""Asking before a deletion, and showing that a long command is getting on."""
+"""The question before a deletion, and the progress bar of a long command."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -11,6 +11,7 @@ from bot.cli.mistakes import Mistake, printable
 
 
 def confirm(question: str) -> None:
+    """Ask before a deletion. Raise a Mistake if the answer is not yes, or there is no terminal to ask on."""
     if not sys.stdin or not sys.stdin.isatty():
         raise Mistake("there is no terminal to ask on, so nothing was deleted. Add --yes to delete without asking.")
     print(f"{printable(question)} This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
@@ -20,9 +21,9 @@ def confirm(question: str) -> None:
 
 @contextmanager
 def progress(title: str, total: int | None = None, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error, if that is a terminal. Yields a function that takes how much is done."""
-    errors = Console(stderr=True)
-    hidden = not (shown and errors.is_terminal)
-    with Progress(console=errors, transient=True, redirect_stdout=False, disable=hidden) as bar:
+    """Show a progress bar on standard error, if that is a terminal. Yield a function that sets how much is done."""
+    stderr = Console(stderr=True)
+    hidden = not (shown and stderr.is_terminal)
+    with Progress(console=stderr, transient=True, redirect_stdout=False, disable=hidden) as bar:
         task = bar.add_task(title, total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -7,9 +7,16 @@ from bot.cli.mistakes import require_extra
 
 
 def main(text: bool, tournament: bool = False, seed: str | None = None) -> int:
-    require_extra("demo", "the demo", "simcord", *(() if text else ("av", "linkify_it", "regex")))
+    """Run the demo in a browser, or with `text` in the terminal."""
+    modules = ["simcord"]
+    if not text:
+        modules += ["av", "linkify_it", "regex"]  # simcord's page needs these
+    require_extra("demo", "the demo", *modules)
     from bot.cli.demo import browser, terminal
 
-    with suppress(KeyboardInterrupt):  # which is how the visitor is told to end it
-        asyncio.run((terminal if text else browser).show(tournament=tournament, seed=seed))
+    with suppress(KeyboardInterrupt):  # the visitor is told to end it with Ctrl-C
+        if text:
+            asyncio.run(terminal.show(tournament=tournament, seed=seed))
+        else:
+            asyncio.run(browser.show(tournament=tournament, seed=seed))
     return 0

@@ -22,18 +22,22 @@ _WELCOME = (
 
 
 async def show(*, tournament: bool, seed: str | None) -> None:
+    """Serve the demo's page, and keep the bot's timers and the simulated members going until it is closed."""
     clock = SkippingClock(0)
     # The page shows one channel, so a tournament's games have to stay in it.
     async with simulation(clock, seed, pictures=True, threads=False) as sim:
-        await _keep_time(sim, clock)
+        await _catch_up_with_real_time(sim, clock)
         await play_past_week(sim, clock)
-        north, crowd = sim.visitors[0], Crowd(sim, sim.simulated)
+        north = sim.visitors[0]
+        crowd = Crowd(sim, sim.simulated)
         await north.slash(sim.channel, "play", post=True)
         if not tournament:
             await crowd.look_for_a_game()
         await sim.simulated[0].send(sim.channel, _WELCOME)
-        await north.slash(sim.channel, "tournament" if tournament else "play")
-        turn = asyncio.Lock()
+        first_command = "tournament" if tournament else "play"
+        await north.slash(sim.channel, first_command)
+
+        turn = asyncio.Lock()  # simcord refuses two things at once, so the visitor and the loop below take turns
         async with (
             sim.env.preview(sim.channel, viewers=sim.visitors, layout="channel") as page,
             relay(page.url, turn) as url,
@@ -44,7 +48,7 @@ async def show(*, tournament: bool, seed: str | None) -> None:
             closed = asyncio.ensure_future(page.wait_closed())
             while not closed.done():
                 async with turn:
-                    await _keep_time(sim, clock)
+                    await _catch_up_with_real_time(sim, clock)
                     bot_acted = await sim.bot.scheduler.catch_up()
                     members_acted = await crowd.play_along()
                     if is_bored := await crowd.is_bored():
@@ -55,8 +59,11 @@ async def show(*, tournament: bool, seed: str | None) -> None:
                 await asyncio.wait([closed], timeout=TICK_SECONDS)
 
 
-async def _keep_time(sim: Simulation, clock: SkippingClock) -> None:
-    """simcord's time stands still unless moved. The browser counts down by the real one."""
+async def _catch_up_with_real_time(sim: Simulation, clock: SkippingClock) -> None:
+    """Move simcord's time and the bot's clock up to the real time, by which the browser counts down.
+
+    simcord's time stands still unless it is moved.
+    """
     behind = time.time() - sim.env.now().timestamp()
     await sim.env.advance_time(max(behind, 0))
     clock.time = sim.env.now().timestamp()

@@ -8,43 +8,50 @@ from bot.discord_ui.live import store as live_store
 from bot.games import hooks
 from bot.games.store import matches
 
-_LEFT_TO_VISITORS_SECONDS = 10  # a challenge to anyone
-_QUIET_SECONDS = 60  # before one of them looks for a game
+_LEFT_TO_VISITORS_SECONDS = 10  # how long a challenge to anyone waits before a simulated member accepts it
+_QUIET_SECONDS = 60  # how long the channel is quiet before a simulated member looks for a game
 
 
 class Crowd:
+    """Members who take up whatever game or tournament they are offered."""
+
     def __init__(self, sim: Simulation, members: list[simcord.MemberActor]) -> None:
         self._sim = sim
-        self._members = {each.id: each for each in members}
+        self._members = {member.id: member for member in members}
         self._pressed: set[tuple[int, int, str]] = set()  # for which game or tournament, by whom, and what
 
     async def play_along(self) -> bool:
-        """They join each tournament, accept challenges and put their games on Auto. True if any did."""
+        """Have the members join tournaments, accept challenges and go on Auto. Return whether any of them acted."""
         before = len(self._pressed)
         for channel in (self._sim.channel, *self._sim.channel.threads):
-            await self._join(channel)
-            await self._accept(channel)
+            await self._join_tournaments(channel)
+            await self._accept_challenges(channel)
             await self._go_on_auto(channel)
         return len(self._pressed) > before
 
     async def look_for_a_game(self) -> None:
-        await next(iter(self._members.values())).slash(self._sim.channel, "challenge")
+        """Have the first member post a challenge to anyone."""
+        first_member = next(iter(self._members.values()))
+        await first_member.slash(self._sim.channel, "challenge")
 
     async def is_bored(self) -> bool:
-        """Nothing is going on in the channel, and nothing has been posted or edited for a while."""
-        db, channel = self._sim.bot.db.read(), self._sim.channel
+        """Return whether nothing is going on in the channel, and nothing has been posted or edited for a while."""
+        db = self._sim.bot.db.read()
+        channel = self._sim.channel
         if await matches.playing_in(db, channel.id) or await matches.challenges_in(db, channel.id):
             return False
         seen = [message for visitor in self._sim.visitors for message in channel.history(viewer=visitor)]
-        last_change = max((each.edited_at or each.created_at).timestamp() for each in seen)
+        last_change = max((message.edited_at or message.created_at).timestamp() for message in seen)
         return db.now > last_change + _QUIET_SECONDS and not await hooks.tournaments_on_in(db, channel.id)
 
-    async def _join(self, channel: simcord.ChannelHandle) -> None:
-        for event in await hooks.tournaments_on_in(self._sim.bot.db.read(), channel.id):
+    async def _join_tournaments(self, channel: simcord.ChannelHandle) -> None:
+        """Have every member press Join on each tournament that is on in the channel."""
+        for tournament in await hooks.tournaments_on_in(self._sim.bot.db.read(), channel.id):
             for member_id in self._members:
-                await self._press_once(member_id, channel, event.id, "Join")
+                await self._press_once(member_id, channel, tournament.id, "Join")
 
-    async def _accept(self, channel: simcord.ChannelHandle) -> None:
+    async def _accept_challenges(self, channel: simcord.ChannelHandle) -> None:
+        """Accept outsiders' challenges to a member, and those to anyone that have waited, if no game is in play."""
         db = self._sim.bot.db.read()
         for challenge in await matches.challenges_in(db, channel.id):
             if challenge.challenger.id in self._members or await matches.playing_in(db, channel.id):
@@ -55,17 +62,24 @@ class Crowd:
                 await self._press_once(max(self._members), channel, challenge.id, "Accept")
 
     async def _go_on_auto(self, channel: simcord.ChannelHandle) -> None:
+        """Have each member who plays in the channel's game press Auto."""
         if match := await matches.playing_in(self._sim.bot.db.read(), channel.id):
             for player in match.players:
                 if player.id in self._members:
                     await self._press_once(player.id, channel, match.id, "Auto")
 
-    async def _press_once(self, member_id: int, channel: simcord.ChannelHandle, subject_id: int, label: str) -> None:
-        """On the message that shows this game or tournament, once it has such a button."""
-        if (subject_id, member_id, label) in self._pressed:
+    async def _press_once(self, member_id: int, channel: simcord.ChannelHandle, source_id: int, label: str) -> None:
+        """Have a member press the button whose label starts with `label`, unless they have done so already.
+
+        It is on the live message of the game or tournament `source_id`. If there is no such button yet, do nothing.
+        """
+        if (source_id, member_id, label) in self._pressed:
             return
-        live_id = await live_store.live_id(self._sim.bot.db.read(), subject_id)
+        live_id = await live_store.live_id(self._sim.bot.db.read(), source_id)
         message = discord.utils.get(channel.history(), id=live_id)
-        if message and (whole := next((each for each in button_labels(message) if each.startswith(label)), None)):
-            await self._members[member_id].click(message, label=whole)
-            self._pressed.add((subject_id, member_id, label))
+        if not message:
+            return
+        matching = [full_label for full_label in button_labels(message) if full_label.startswith(label)]
+        if matching:
+            await self._members[member_id].click(message, label=matching[0])
+            self._pressed.add((source_id, member_id, label))

@@ -21,7 +21,10 @@ _NOT_PASSED_ON = {"connection", "content-encoding", "content-length", "transfer-
 
 @asynccontextmanager
 async def relay(page_url: str, turn: asyncio.Lock) -> AsyncIterator[str]:
-    """Yields the address to visit. simcord refuses two things at once, so each action waits for `turn`."""
+    """Serve a relay to simcord's page on loopback, and yield the address to visit.
+
+    simcord refuses two things at once, so each of the visitor's actions waits for the lock `turn`.
+    """
     page = URL(page_url)
     async with ClientSession() as session:
         handlers = _Handlers(session, page.origin(), turn)
@@ -42,7 +45,7 @@ async def relay(page_url: str, turn: asyncio.Lock) -> AsyncIterator[str]:
 
 @web.middleware
 async def _gone_once_closed(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """The page has a button that stops simcord's server, and the browser may ask once more."""
+    """Answer 410 Gone once simcord's server has stopped. The page has a button for that, and may ask again after."""
     try:
         return await handler(request)
     except ClientConnectionError:
@@ -50,6 +53,8 @@ async def _gone_once_closed(request: web.Request, handler: Handler) -> web.Strea
 
 
 class _Handlers:
+    """The relay's request handlers."""
+
     port: int  # the relay's own, known once it listens
 
     def __init__(self, session: ClientSession, page: URL, turn: asyncio.Lock) -> None:
@@ -58,6 +63,7 @@ class _Handlers:
         self._turn = turn
 
     async def index(self, request: web.Request) -> web.Response:
+        """Serve simcord's page with our script added to it."""
         response = await self.anything_else(request)
         assert isinstance(response.body, bytes)
         response.body = response.body.replace(b"</body>", _SCRIPT_TAG + b"</body>")
@@ -67,17 +73,22 @@ class _Handlers:
         return web.Response(body=_SCRIPT.read_bytes(), content_type="text/javascript")
 
     async def action(self, request: web.Request) -> web.Response:
+        """Pass a visitor's action on to simcord, when the simulation is not busy with anything else."""
         body = await request.read()
         async with self._turn:
             if request.content_type == "application/json":
-                body = await self._brought_up_to_date(request, body)
+                body = await self._with_latest_revision(request, body)
             return await self._pass_on(request, body)
 
     async def anything_else(self, request: web.Request) -> web.Response:
+        """Pass a request on to simcord as it is."""
         return await self._pass_on(request, await request.read())
 
-    async def _brought_up_to_date(self, request: web.Request, body: bytes) -> bytes:
-        """simcord drops an action if any message has changed since the browser last looked. Discord does not."""
+    async def _with_latest_revision(self, request: web.Request, body: bytes) -> bytes:
+        """Return the action's body with simcord's latest revision in place of the one that the browser saw.
+
+        simcord drops an action if any message has changed since the browser last looked. Discord does not.
+        """
         async with self._session.get(self._page / "api/state", headers=self._headers(request)) as state:
             if not state.ok:
                 return body  # simcord will refuse the action too, and say why
@@ -87,13 +98,17 @@ class _Handlers:
         return json.dumps(action).encode()
 
     async def _pass_on(self, request: web.Request, body: bytes) -> web.Response:
+        """Send the request to simcord with this body, and return simcord's response."""
         url = self._page.with_path(request.path).with_query(request.query)
         async with self._session.request(request.method, url, headers=self._headers(request), data=body) as answer:
             headers = {name: value for name, value in answer.headers.items() if name.lower() not in _NOT_PASSED_ON}
             return web.Response(status=answer.status, headers=headers, body=await answer.read())
 
     def _headers(self, request: web.Request) -> dict[str, str]:
-        """Only the port is changed, so that simcord still refuses a foreign host or origin."""
+        """Return the request's headers for simcord, with its port in place of the relay's.
+
+        The host's name is left as it is, so that simcord still refuses a foreign host or origin.
+        """
         headers = {name.lower(): value for name, value in request.headers.items() if name.lower() not in _NOT_PASSED_ON}
         for name in "host", "origin":
             if name in headers:

@@ -27,7 +27,7 @@ _NAMES = ("North", "South", "East (sim)", "West (sim)", "Up (sim)", "Down (sim)"
 
 
 class SkippingClock(Clock):
-    """Its time moves only when it is told to, and nothing waits for it."""
+    """A clock that moves only when its `time` is set, and whose `sleep` returns at once."""
 
     def __init__(self, start: float) -> None:
         self.time = start
@@ -43,6 +43,8 @@ class SkippingClock(Clock):
 
 
 class Simulation(NamedTuple):
+    """The running bot, and the channel and members of its simulated server."""
+
     env: simcord.Env
     bot: Bot
     channel: simcord.ChannelHandle
@@ -56,14 +58,15 @@ class Simulation(NamedTuple):
 
 def button_rows(message: discord.Message) -> list[list[discord.Button]]:
     rows = (row.children for row in message.components if isinstance(row, discord.ActionRow))
-    return [[each for each in row if isinstance(each, discord.Button)] for row in rows]
+    return [[item for item in row if isinstance(item, discord.Button)] for row in rows]
 
 
 def button_labels(message: discord.Message) -> list[str]:
-    return [each.label or "" for row in button_rows(message) for each in row]
+    return [button.label or "" for row in button_rows(message) for button in row]
 
 
 def seeded_secrets(seed: str) -> Callable[[], str]:
+    """Return a function that gives a new secret at each call, in the same order for the same seed."""
     numbers = count()
     return lambda: digest(f"{seed!a}:{next(numbers)}")
 
@@ -72,6 +75,7 @@ def seeded_secrets(seed: str) -> Callable[[], str]:
 async def simulation(
     clock: Clock, seed: str | None, *, pictures: bool, threads: bool = True
 ) -> AsyncIterator[Simulation]:
+    """Run the bot on a new simulated server while the block runs. With a seed it deals the same cards each time."""
     quiet_discord_warnings()
     use_addresses(None, None, CDN_BASE)  # simcord answers for it in this process
     with TemporaryDirectory() as folder:
@@ -80,21 +84,24 @@ async def simulation(
             bot = Bot(db, Shards(1), Monitor(), avatars=True)
             own_error_handler = bot.tree.on_error
             async with simcord.run(bot, check_errors=False, settle_timeout=30) as env:
-                # simcord wraps it, and would show each refusal as a failure. A real one is still logged.
+                # simcord wraps the handler, and would show each refusal as a failure. A real one is still logged.
                 bot.tree.error(own_error_handler)
                 bot.scheduler.connection.connected(shard_id=0, shard_count=1)  # simcord raises no shard events
                 assert bot.user
                 for user in (env.backend.bot_user, bot.user):
-                    user.name = user.global_name = "Casualty War"
-                yield _furnished(env, bot, threads=threads)
+                    user.name = "Casualty War"
+                    user.global_name = user.name
+                yield _create_server(env, bot, threads=threads)
 
 
-def _furnished(env: simcord.Env, bot: Bot, *, threads: bool) -> Simulation:
+def _create_server(env: simcord.Env, bot: Bot, *, threads: bool) -> Simulation:
+    """Create the server with its roles, members and one channel. `threads` says whether that allows threads."""
     guild = env.create_guild("Simulated server")
     admin = guild.create_role("Admin", permissions=discord.Permissions(administrator=True))
     guild.create_role("Champion")  # these two are for `/settings`
     guild.create_role("Players", mentionable=True)
-    north, *others = (_user(env, name, avatar) for name, avatar in zip(_NAMES, drawn_avatars(), strict=True))
+    avatars = zip(_NAMES, drawn_avatars(), strict=True)
+    north, *others = (_create_user(env, name, avatar) for name, avatar in avatars)
     admin_member = guild.add_member(north, roles=[admin])
     south, *simulated = map(guild.add_member, others)
     overwrite = discord.PermissionOverwrite(create_public_threads=threads)
@@ -104,10 +111,10 @@ def _furnished(env: simcord.Env, bot: Bot, *, threads: bool) -> Simulation:
     return Simulation(env, bot, channel, [admin_member, south], simulated)
 
 
-def _user(env: simcord.Env, name: str, avatar: bytes) -> simcord.UserHandle:
+def _create_user(env: simcord.Env, name: str, avatar: bytes) -> simcord.UserHandle:
     """Make a user with an avatar. simcord has no public way to serve one, and its version is pinned."""
     user = env.create_user(name, avatar=digest(name)[:32])
     address = f"{CDN_BASE}/avatars/{user.id}/{user.avatar}.png"
-    for asked in address, f"{address}?size={FETCHED_SIZE}":  # by the page, and by the bot
-        env.backend.cdn._blobs[asked] = avatar
+    for url in address, f"{address}?size={FETCHED_SIZE}":  # the page asks for the first, the bot for the second
+        env.backend.cdn._blobs[url] = avatar
     return user
