@@ -16,6 +16,8 @@ SMALL_SPEED = 30
 
 
 class Evening(NamedTuple):
+    """The figures of one arena."""
+
     waits: list[float]  # from a result to that player's next board
     rematches: float  # the share of games, after a player's first, that were against their last opponent
     seated_after: float  # from Start to the last first board
@@ -24,7 +26,7 @@ class Evening(NamedTuple):
 
 
 async def arena(stack, new_database, report):
-    """Play a full one in real time, under Discord's real limits."""
+    """Report the waits and rematches of a full arena, played in real time under Discord's real limits."""
     evening = await _play(await FastServer.start(stack, new_database(), speed=1), FULL, FULL_SECONDS)
     note = f"{len(evening.waits)} waits, {evening.games} games, {evening.threads} threads"
     report(f"an arena of {FULL}: result to next board, median, s", median(evening.waits), note=note)
@@ -34,10 +36,10 @@ async def arena(stack, new_database, report):
 
 
 async def small_arenas(stack, new_database, report):
-    """Play two hours on a fast clock, beside the release."""
+    """Report the rematches and waits of small arenas over two hours on a fast clock, beside release 2.0's."""
     for size in (4, 6):
-        servers = [await FastServer.start(stack, new_database(), SMALL_SPEED, each) for each in (None, VERSION_2)]
-        today, released = await asyncio.gather(*(_play(each, size, 60 * SMALL_MINUTES) for each in servers))
+        servers = [await FastServer.start(stack, new_database(), SMALL_SPEED, release) for release in (None, VERSION_2)]
+        today, released = await asyncio.gather(*(_play(server, size, 60 * SMALL_MINUTES) for server in servers))
         note = f"of {today.games} games; 2.0: {released.rematches:.0%} of {released.games}"
         report(f"an arena of {size}: games against the last opponent, %", 100 * today.rematches, note=note)
         report("  result to next board, median, s", median(today.waits), note=f"2.0: {median(released.waits):.0f}")
@@ -47,19 +49,22 @@ async def small_arenas(stack, new_database, report):
 
 
 async def _play(server, size, seconds):
-    """Have everybody press Auto on each board that pings them."""
+    """Run an arena of `size` players for `seconds`, and return its figures. Everybody presses Auto when pinged."""
     channel = server.channel
     members = [server.guild.member(f"Player {number}") for number in range(size)]
-    players = {each.id: each for each in members}
+    players = {member.id: member for member in members}
     table = (await members[0].slash(channel, "tournament", minutes=SMALL_MINUTES)).message
-    await asyncio.gather(*(each.click(table, "Join") for each in members[1:]))
+    await asyncio.gather(*(member.click(table, "Join") for member in members[1:]))
     await members[0].click(table, "Start")
 
     began = server.now()
     shown_at = {}
     over_at = {}
     boards_of = defaultdict(list)
-    while (now := server.now()) < began + seconds:
+    while True:
+        now = server.now()
+        if now >= began + seconds:
+            break
         for board in (message for thread in channel.threads for message in thread.messages):
             if board not in shown_at and "Auto" in board.buttons:
                 shown_at[board] = now

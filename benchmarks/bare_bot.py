@@ -31,11 +31,14 @@ class BareBot(discord.Client):
         collect_garbage_less_often()
 
     async def on_interaction(self, interaction):
+        """Answer a press with the fixed embed, and with the UPDATE and the upload if the options ask for them."""
         if interaction.type is not discord.InteractionType.component:
             return
         if self.database:
             await self.database.execute("UPDATE presses SET count = count + 1")
-        files = [discord.File(BytesIO(UPLOAD), "board.bin")] if self.options.pictures == "on" else []
+        files = []
+        if self.options.pictures == "on":
+            files.append(discord.File(BytesIO(UPLOAD), "board.bin"))
         await interaction.response.edit_message(embed=EMBED, view=flip_button(), attachments=files)
 
     async def close(self):
@@ -45,6 +48,7 @@ class BareBot(discord.Client):
 
 
 async def connect(url):
+    """Return a PostgreSQL pool, or a SQLite connection that syncs every commit."""
     if url.startswith("postgres"):
         return await asyncpg.create_pool(url, min_size=1, max_size=5, reset=nothing_to_reset)
     connection = await aiosqlite.connect(url.removeprefix("sqlite:///"), isolation_level=None)
@@ -57,6 +61,7 @@ async def nothing_to_reset(connection):
 
 
 def flip_button():
+    """Return a view with one button. It is stopped, so that discord.py does not keep it."""
     view = discord.ui.View(timeout=None).add_item(discord.ui.Button(label="Flip", custom_id="flip"))
     view.stop()
     return view

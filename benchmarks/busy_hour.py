@@ -24,6 +24,8 @@ LOOK_UPS = ["stats", "history", "replay", "leaderboard"]
 
 
 class Noise(NamedTuple):
+    """The counts of what the bot posted in the hour."""
+
     posted: int  # in the channel itself, deleted since or not
     remaining: int  # with the lines that Discord writes about threads
     notifying: int  # of those posted: the ones that reach everybody who chose All Messages
@@ -31,8 +33,9 @@ class Noise(NamedTuple):
 
 
 async def busy_hour(stack, new_database, report):
-    servers = [await FastServer.start(stack, new_database(), SPEED, each) for each in (None, VERSION_2)]
-    today, released = await asyncio.gather(*(BusyHour(each).play() for each in servers))
+    """Report the posts and pings of a busy hour, beside release 2.0's."""
+    servers = [await FastServer.start(stack, new_database(), SPEED, release) for release in (None, VERSION_2)]
+    today, released = await asyncio.gather(*(BusyHour(server).play() for server in servers))
     report("a busy hour: posts in the channel", today.posted, note=f"2.0: {released.posted}")
     report("  messages that stay there", today.remaining, note=f"2.0: {released.remaining}")
     report("  pings, in the threads too", today.pings, note=f"2.0: {released.pings}")
@@ -41,6 +44,8 @@ async def busy_hour(stack, new_database, report):
 
 
 class BusyHour:
+    """One scripted hour of a server's members."""
+
     def __init__(self, server):
         self._server = server
         self._channel = server.channel
@@ -50,6 +55,7 @@ class BusyHour:
         self._flips_made = set()
 
     async def play(self):
+        """Play the hour, check that all its games were played, and return how much noise it made."""
         server = self._server
         roles = Roles(server.guild)
         admin = server.guild.member("Admin", Permission.MANAGE_GUILD)
@@ -63,9 +69,9 @@ class BusyHour:
         in_threads = [message for thread in self._channel.threads for message in thread.ever_posted]
         return Noise(
             posted=len(posted),
-            remaining=len(self._channel.messages) + sum(each.left_a_line for each in self._channel.threads),
-            notifying=sum(not each.silent for each in posted),
-            pings=sum(len(each.pings) for each in posted + in_threads),
+            remaining=len(self._channel.messages) + sum(thread.left_a_line for thread in self._channel.threads),
+            notifying=sum(not message.silent for message in posted),
+            pings=sum(len(message.pings) for message in posted + in_threads),
         )
 
     def _script(self):
@@ -77,9 +83,9 @@ class BusyHour:
         plans = [(meet, next(free), next(free), dice.uniform(5, 90)) for meet in ways_to_meet]
         plans.append((self._knockout, [next(free) for _ in range(8)]))
         left_over = list(free)
-        plans += [(self._go_unanswered, member, left_over[at - 1]) for at, member in enumerate(left_over)]
-        plans += [(self._look_up, dice.choice(everybody), dice.choice(LOOK_UPS), each < 8) for each in range(40)]
-        plans += [(self._daily_deal, member, each < 6) for each, member in enumerate(dice.sample(everybody, 12))]
+        plans += [(self._go_unanswered, member, left_over[index - 1]) for index, member in enumerate(left_over)]
+        plans += [(self._look_up, dice.choice(everybody), dice.choice(LOOK_UPS), number < 8) for number in range(40)]
+        plans += [(self._daily_deal, member, number < 6) for number, member in enumerate(dice.sample(everybody, 12))]
         return [self._after(dice.uniform(0, 0.75 * HOUR), *plan) for plan in plans]
 
     async def _after(self, seconds, act, *args):
@@ -92,18 +98,20 @@ class BusyHour:
         await second.click(challenge, "Accept")
 
     async def _challenge_anyone(self, first, second, delay):
-        """Give it a round limit of its own, so that no other search takes it up."""
+        """Have `first` challenge anyone, and `second` accept. A round limit of its own keeps other searches off it."""
         rounds = 45 + list(self._members.values()).index(first)
         challenge = (await first.slash(self._channel, "challenge", rounds=rounds)).message
         await self._server.sleep(delay)
         await second.click(challenge, "Accept")
 
     async def _find_a_game(self, first, second, delay):
+        """Have both members press Find a game, `delay` seconds apart."""
         for member in (first, second):
             await member.click((await member.slash(self._channel, "play")).message, "Find a game")
             await self._server.sleep(delay)
 
     async def _knockout(self, entrants):
+        """Have the first entrant open a tournament, and start it once the others have joined."""
         sign_up = (await entrants[0].slash(self._channel, "tournament")).message
         for member in entrants[1:]:
             await self._server.sleep(10)
@@ -114,11 +122,13 @@ class BusyHour:
         await member.slash(self._channel, "challenge", opponent=opponent)
 
     async def _look_up(self, member, command, shares):
+        """Have the member type the command, and with `shares` press Share if the answer offers it."""
         answer = (await member.slash(self._channel, command)).message
         if shares and "Share" in answer.buttons:
             await member.click(answer, "Share")
 
     async def _daily_deal(self, member, shares):
+        """Have the member play the daily deal to its end, always by the first card, and with `shares` share it."""
         board = (await member.slash(self._channel, "daily")).message
         while "Share" not in board.buttons:
             if is_in_play(board):
@@ -133,11 +143,12 @@ class BusyHour:
         while self._server.now() < max(HOUR, last_flip_at + 60) + 60:
             await self._server.sleep(3)
             for place in (self._channel, *self._channel.threads):
-                for board in (each for each in place.messages if "Flip" in each.buttons):
+                for board in (message for message in place.messages if "Flip" in message.buttons):
                     last_flip_at = self._server.now()
                     self._flip_for_one(board)
 
     def _flip_for_one(self, board):
+        """Flip for one of the players named on the board who has not yet flipped in this round."""
         names = list(dict.fromkeys(re.findall(r"M\d\d", board.text)))
         for member in map(self._members.get, self._dice.sample(names, len(names))):
             if (member, board.buttons["Flip"]) not in self._flips_made:

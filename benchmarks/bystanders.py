@@ -6,6 +6,7 @@ BYSTANDERS = 5
 
 
 async def bystanders_waits(rig, load):
+    """Have a few people keep typing /flip until the task `load` is done, and return each one's waits in one list."""
     waits = []
 
     async def keep_flipping():

@@ -36,6 +36,7 @@ RARE_BUTTONS = [
 
 
 async def everything(stack, new_database, report):
+    """Report the times of the commands, buttons and jobs on a server with many past games, beside a new server's."""
     logging.disable(logging.WARNING)  # such as those about a message that has gone
     stack.callback(logging.disable, logging.NOTSET)
     new, large = [await _tour(new_database(), past) for past in (0, PAST_GAMES)]
@@ -43,16 +44,19 @@ async def everything(stack, new_database, report):
     report("commands, buttons and jobs that were timed", len(reached), note=f"of {len(large)}")
     print(f"    not reached: {', '.join(sorted(large.keys() - reached))}")
     report(
-        f"the median of their medians with {PAST_GAMES:,} games, ms", median(median(large[each]) for each in reached)
+        f"the median of their medians with {PAST_GAMES:,} games, ms", median(median(large[name]) for name in reached)
     )
-    for name in sorted(reached, key=lambda each: -mean(large[each]))[:SLOWEST_SHOWN]:
+    for name in sorted(reached, key=lambda name: -mean(large[name]))[:SLOWEST_SHOWN]:
         on_new = f"{median(new[name]):.1f}" if new[name] else "not reached"
         note = f"longest {max(large[name]):.0f} of {len(large[name])}; on a new server {on_new}"
         report(f"  {name}, ms", median(large[name]), note=note)
 
 
 async def _tour(address, past):
-    """Return the milliseconds that each took, by name. The stand-in shares the process, so its share is in them."""
+    """Let members act at random on a server with `past` games. Return the milliseconds of all they set off, by name.
+
+    The stand-in shares the process, so its work is in those times.
+    """
     clock = WrongableClock()
     clock.time = time.time()
     async with StandIn(speed=10_000, time_of_ids=clock.time_of_ids) as discord:
@@ -61,16 +65,18 @@ async def _tour(address, past):
         await seed(address, [(live.guild.channel(), (live.ann, live.bob))], past, 1000, with_a_regular=True)
         await live.start()
         try:
-            crowd = _Crowd(live, _timed(live.bot))
+            crowd = _Crowd(live, _start_timing(live.bot))
             await crowd.play()
         finally:
             await live.stop()
     return crowd.times
 
 
-def _timed(bot):
-    """Return the lists to which the bot will add the time of each interaction and job."""
-    commands = [each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+def _start_timing(bot):
+    """Make the bot time each interaction and job. Return the lists, by name, to which it adds the milliseconds."""
+    commands = [
+        command.qualified_name for command in bot.tree.walk_commands() if isinstance(command, app_commands.Command)
+    ]
     jobs = bot.scheduler._job_for
     names = *commands, *(f"{action}_button" for action in bot.buttons._routes), *(f"{kind}_job" for kind in jobs)
     times = defaultdict(list, {name: [] for name in names})
@@ -109,20 +115,24 @@ class _Crowd:
         self._answers = deque(maxlen=12)  # each with the member who got it
 
     async def play(self):
+        """Set up the server, and then take random steps: a command or a press, and now and then a pause."""
         live = self._live
         channel = self._channels[0]
         await live.run(self._members[0], "settings", channel, daily_channel=channel, announcements=channel)
         role = Roles(live.guild).add(mentionable=True)
         await live.answer(live.guild.roles.slash(self._members[0], channel, "settings", ping_role=role))
         for step in range(STEPS):
-            if self._dice.random() < 0.25 or not (buttons := self._buttons()):
-                await self._type_a_command()
-            else:
+            wants_to_type = self._dice.random() < 0.25
+            buttons = [] if wants_to_type else self._buttons()
+            if buttons:
                 await self._press_one_of(buttons)
+            else:
+                await self._type_a_command()
             if step % 10 == 0:
                 await live.wait(self._dice.choice(PAUSES))
 
     async def _type_a_command(self):
+        """Have a random member type a random command in a random channel."""
         member, other = self._dice.sample(self._members, 2)
         pick = self._dice.choice
         mode = pick(["classic", "tactics"])
@@ -141,31 +151,41 @@ class _Crowd:
         ]
         plain = [(name, {}) for name in self.times if not name.endswith(("_button", "_job")) and " " not in name]
         command, options = pick(with_options + plain)
-        await self._note(member, member.slash(pick(self._channels), command, **options))
+        await self._await_answer(member, member.slash(pick(self._channels), command, **options))
 
     def _buttons(self):
         """Return each button on a recent message, with a member who might press it."""
         threads = [thread for channel in self._channels for thread in channel.threads[-2:]]
-        public = [each for place in (*self._channels, *threads) for each in place.messages[-3:] if not each.private]
-        seen = [*self._answers, *((self._dice.choice(self._members), message) for message in public)]
-        return [
-            (member, message, custom_id)
-            for member, message in seen
-            for custom_id in message.buttons.values()
-            if not message.deleted and not message.channel.archived and _name_of(custom_id) not in LEFT_OUT
+        public = [
+            message for place in (*self._channels, *threads) for message in place.messages[-3:] if not message.private
         ]
+        seen = [*self._answers, *((self._dice.choice(self._members), message) for message in public)]
+        buttons = []
+        for member, message in seen:
+            if message.deleted or message.channel.archived:
+                continue
+            for custom_id in message.buttons.values():
+                if _name_of(custom_id) not in LEFT_OUT:
+                    buttons.append((member, message, custom_id))
+        return buttons
 
     async def _press_one_of(self, buttons):
-        """Prefer moves, so that games end, and then whatever has been pressed least."""
-        names = [_name_of(custom_id) for _, _, custom_id in buttons]
-        weights = [0.2 if name in ("flip_button", "hold_button") else 1 / (1 + len(self.times[name])) for name in names]
+        """Press one of the buttons at random. Prefer moves, so that games end, and then what is least pressed."""
+        weights = []
+        for _, _, custom_id in buttons:
+            name = _name_of(custom_id)
+            if name in ("flip_button", "hold_button"):
+                weights.append(0.2)
+            else:
+                weights.append(1 / (1 + len(self.times[name])))
         [(member, message, custom_id)] = self._dice.choices(buttons, weights)
         if _name_of(custom_id) in ("auto_button", "tournament_details_button") and self._dice.random() < 0.5:
             day = int(self._live.clock.time // DAY)
             custom_id = "cw:" + self._dice.choice(RARE_BUTTONS).format(id=custom_id.split(":")[2], day=day)
-        await self._note(member, member.click(message, custom_id=custom_id))
+        await self._await_answer(member, member.click(message, custom_id=custom_id))
 
-    async def _note(self, member, interaction):
+    async def _await_answer(self, member, interaction):
+        """Wait for the answer and for the bot to settle. Remember the answer if it has buttons to press later."""
         await interaction.wait(timeout=60)
         await self._live.settle()
         if interaction.message.buttons and (member, interaction.message) not in self._answers:
@@ -173,4 +193,5 @@ class _Crowd:
 
 
 def _name_of(custom_id):
+    """Return the name under which a button's times are kept, such as `flip_button`."""
     return f"{custom_id.split(':')[1]}_button"

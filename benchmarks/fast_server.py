@@ -28,8 +28,10 @@ class FastServer:
         return (time.monotonic() - self._began) * self._speed
 
     async def sleep(self, seconds):
+        """Sleep for this many seconds of the bot's clock."""
         await asyncio.sleep(seconds / self._speed)
 
     def assert_no_fault(self):
+        """Check that the bot broke none of the stand-in's rules, and logged no error."""
         assert self.discord.violations == [], self.discord.violations
         assert " ERROR " not in self.bot.output, self.bot.output

@@ -14,40 +14,48 @@ STEPS_OF_AN_AUTO_GAME = 4  # /challenge, Flip, Auto and Confirm
 
 
 async def commands(person, channel, name):
+    """Send a flood of one command at once, and return the answers."""
     return await asyncio.gather(*(person.slash(channel, name) for _ in range(FLOOD)))
 
 
 async def suggestions(person, channel):
+    """Ask at once for a flood of /replay's suggestions, and return the answers."""
     return await asyncio.gather(*(person.autocomplete(channel, "replay", game="") for _ in range(FLOOD)))
 
 
 async def downloads(person, channel, count):
+    """Press Download under /privacy `count` times at once, and return the answers."""
     prompt = (await person.slash(channel, "privacy")).message
     answers = await asyncio.gather(*(person.click(prompt, "Download").wait(timeout=120) for _ in range(count)))
-    assert any(each.message.files for each in answers)
+    assert any(answer.message.files for answer in answers)
     return answers
 
 
 async def reviews(person, channel):
+    """Play a game against the General, press Review in a flood, and return those answers."""
     *_, answer = await begin_against_the_general(person, channel)
     while is_in_play(answer.message):
         *_, answer = await play_a_round(person, answer.message)
     answers = await asyncio.gather(*(person.click(answer.message, "Review") for _ in range(FLOOD)))
-    assert any(each.message.embeds for each in answers)
+    assert any(answer.message.embeds for answer in answers)
     return answers
 
 
 async def auto_games(person, channel, servers):
-    """Auto plays a whole game at once. A person has one game against the bot in each server."""
+    """Put as many games against the General on Auto as the rate limit allows, and return the answers to Confirm.
+
+    Auto plays a whole game at once. A person has one game against the bot in each server.
+    """
     guilds = [channel.guild.world.guild() for _ in range(servers)]
-    seats, answers = [(guild.member("Member", id=person.id), guild.channel()) for guild in guilds], []
+    seats = [(guild.member("Member", id=person.id), guild.channel()) for guild in guilds]
+    answers = []
     for _ in range(FLOOD // STEPS_OF_AN_AUTO_GAME // servers):
         begun = [await begin_against_the_general(*seat) for seat in seats]
         for (player, _), (_, board) in zip(seats, begun, strict=True):
             question = await player.click(board.message, "Auto")
             answers.append(player.click(question.message, "Confirm"))
-        await asyncio.gather(*(each.wait(timeout=120) for each in answers[-servers:]))
-    assert any("Review" in each.message.buttons for each in answers)
+        await asyncio.gather(*(answer.wait(timeout=120) for answer in answers[-servers:]))
+    assert any("Review" in answer.message.buttons for answer in answers)
     return answers
 
 
@@ -65,6 +73,7 @@ FLOODS = {
 
 
 async def floods(stack, new_database, report):
+    """Report the bystanders' longest wait and the bot's peak memory under each flood."""
     for name, flood in FLOODS.items():
         # A new bot each time, with a fresh rate limit. Its two members have played every past game.
         rig = await Rig.start(stack, new_database(), games=500, past=GAMES, servers=1, members=2, pictures="on")
@@ -72,7 +81,7 @@ async def floods(stack, new_database, report):
         await rig.burst(rig.type_flip, 100)  # to warm up
         flooding = asyncio.create_task(flood(guild.member("Member", id=guild.id), guild.channel()))
         waits, peak_mb = await asyncio.gather(bystanders_waits(rig, flooding), peak_memory(rig, flooding))
-        slowest = max(each.answered_after for each in await flooding)
+        slowest = max(answer.answered_after for answer in await flooding)
         assert rig.discord.violations == []
         note = f"{len(waits)} flips; the last answer took {slowest:.1f} s"
         report(f"bystanders' wait, s, under {name}", max(waits), 1, note)
@@ -81,6 +90,7 @@ async def floods(stack, new_database, report):
 
 
 async def peak_memory(rig, flooding):
+    """Return the most resident MB that the bot had until the task `flooding` was done."""
     peak = rig.resident_mb
     while not flooding.done():
         await asyncio.sleep(0.01)

@@ -40,12 +40,17 @@ for salt in sys.stdin:
 
 
 async def frames(stack, new_database, report):
-    """Each game has new names and photographs, so what is made once for a player is paid for too."""
+    """Report the CPU and size of each kind of frame, over the CPU of release 2.0's picture of a war.
+
+    Each game has new names and photographs, so what is made once for a player is paid for too.
+    """
     folder = stack.enter_context(unpacked(VERSION_2))
     pipe = asyncio.subprocess.PIPE
     release = await asyncio.create_subprocess_exec(sys.executable, "-c", _RELEASE, cwd=folder, stdin=pipe, stdout=pipe)
     pictures.prepare()
-    before, seconds, sizes = [], defaultdict(list), defaultdict(list)
+    release_seconds = []
+    seconds = defaultdict(list)
+    sizes = defaultdict(list)
 
     def draw(kind, picture, portraits):
         began = time.thread_time()
@@ -55,10 +60,10 @@ async def frames(stack, new_database, report):
 
     for number in range(WARM_UP + GAMES):
         if number == WARM_UP:
-            for figures in (before, seconds, sizes):
+            for figures in (release_seconds, seconds, sizes):
                 figures.clear()
         release.stdin.write(b"%d\n" % number)
-        before += map(float, (await release.stdout.readline()).split())
+        release_seconds += map(float, (await release.stdout.readline()).split())
         players, portraits = _people([2 * number, 2 * number + 1])
         for kind, picture in _frames_of_a_game(players, Game.start(deal("frames", str(number)))):
             draw(kind, picture, portraits)
@@ -67,18 +72,19 @@ async def frames(stack, new_database, report):
             for kind, picture in _frames_of_a_tournament(people):
                 draw(kind, picture, portraits)
     await release.communicate(b"")
-    report("CPU of the picture of a war in 2.0, ms", mean(before) * 1000)
-    for kind, each in seconds.items():
-        report(f"  {kind}, over that", mean(each) / mean(before), 1.7, f"{mean(sizes[kind]) / 1000:.0f} kB")
+    report("CPU of the picture of a war in 2.0, ms", mean(release_seconds) * 1000)
+    for kind, times in seconds.items():
+        report(f"  {kind}, over that", mean(times) / mean(release_seconds), 1.7, f"{mean(sizes[kind]) / 1000:.0f} kB")
 
 
 def _people(numbers):
-    people = tuple(Person(each + 1, f"Player {each}", "", Avatar(each + 1, "a")) for each in numbers)
+    """Return a person for each number, and their portraits by avatar."""
+    people = tuple(Person(number + 1, f"Player {number}", "", Avatar(number + 1, "a")) for number in numbers)
     return people, {person.avatar: Portrait(photograph(person.id)) for person in people}
 
 
 def _frames_of_a_tournament(people):
-    """A bracket is drawn again after each game."""
+    """Yield the kind and the picture of a bracket after each of its games, and then of a podium."""
     for games_played in range(len(people)):
         yield "a bracket of 16", bracket_picture(WORDS, bracket(people, games_played), None)
     steps = [pictures.Step(place, [person], lambda _: "9 points") for place, person in enumerate(people[:3], 1)]
@@ -86,6 +92,7 @@ def _frames_of_a_tournament(people):
 
 
 def _frames_of_a_game(players, game):
+    """Play the game out, and yield the kind and the picture of every frame that either mode would show."""
     yield "the deal", pictures.flip_picture(WORDS, players, game.cards)
     while not game.outcome:
         hands = tactics.hand(game, 0), tactics.hand(game, 1)
@@ -95,5 +102,6 @@ def _frames_of_a_game(players, game):
         if played.wars:
             yield "the suspense", pictures.suspense_picture(WORDS, players, Clash.of(played))
         if not game.outcome:
-            yield "a war" if played.wars else "a plain round", pictures.round_picture(WORDS, players, played)
+            kind = "a war" if played.wars else "a plain round"
+            yield kind, pictures.round_picture(WORDS, players, played)
     yield "a last board", pictures.last_picture(WORDS, players, game.outcome, game.cards, played)

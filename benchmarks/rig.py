@@ -19,22 +19,31 @@ IN_FLIGHT = 50
 
 
 class Burst(NamedTuple):
+    """The figures of one burst of load."""
+
     cpu_ms: float  # for each command, over all the bot's threads
     per_second: float
     waits: list[float]
 
 
 class Table:
+    """A game in play: its channel, its two players and its board."""
+
     def __init__(self, channel, players):
-        self.channel, self.players = channel, players
-        self.flips, self.board = 0, None
+        self.channel = channel
+        self.players = players
+        self.flips = 0
+        self.board = None
 
     @property
     def player(self):
+        """Return the player who flips next."""
         return self.players[self.flips % 2]
 
 
 class Rig:
+    """A running bot with games in play, and the ways to put load on it."""
+
     @classmethod
     async def start(
         cls,
@@ -52,9 +61,10 @@ class Rig:
         proxy=None,
         **seeding,
     ):
-        """With `argv` it runs another program in the bot's place, and needs no database. `release` is a folder.
+        """Seed a database with `games` in play and `past` finished ones, and start a bot on it and a new stand-in.
 
-        Each of several `processes` has a shard. With a `proxy` they reach the database through that.
+        With `argv`, run another program in the bot's place, which needs no database. `release` is a folder with an
+        older bot's source. Each of several `processes` has a shard. With a `proxy` they reach the database through it.
         """
         rig = cls()
         rig.discord = await stack.enter_async_context(StandIn(shards=processes, remember=False))
@@ -62,7 +72,8 @@ class Rig:
         seats = (guilds[number % servers] for number in range(games))
         tables = [(guild.channel(), (guild.member("Ann"), guild.member("Bob"))) for guild in seats]
         rig._places = [guild.channel() for guild in guilds]
-        rig._members, rig._dice = members, random.Random(1)
+        rig._members = members
+        rig._dice = random.Random(1)
         rig._tables = deque(Table(channel, players) for channel, players in tables)
         rig._in_suspense = []
         if pictures == "on":
@@ -77,7 +88,8 @@ class Rig:
                 await seed_a_release(release, address, tables, past, members)
             else:
                 await seed(address, tables, past, members, **seeding)
-            env = {"DATABASE_URL": proxy.in_front_of(address) if proxy else url_of(address), "PICTURES": pictures}
+            url = proxy.in_front_of(address) if proxy else url_of(address)
+            env = {"DATABASE_URL": url, "PICTURES": pictures}
             process, *others = (
                 BotProcess(rig.discord, env | {"SHARD_COUNT": processes, "SHARD_IDS": str(shard)}, cwd=release)
                 for shard in range(processes)
@@ -98,19 +110,22 @@ class Rig:
 
     @property
     def busy_channel(self):
+        """Return a channel that has a game in play."""
         return self._tables[0].channel
 
     def leave_out(self, guild):
+        """Stop flipping in this server's games."""
         self._tables = deque(table for table in self._tables if table.channel.guild is not guild)
 
     async def type_flip(self):
-        """The next typed flip of some game."""
+        """Type /flip in the next game that is ready, and return the answer."""
         table = await self._next_table()
-        return self._played(table, await public_answer(table.player.slash(table.channel, "flip")))
+        return self._record_flip(table, await public_answer(table.player.slash(table.channel, "flip")))
 
     async def press_flip(self):
+        """Press Flip in the next game that is ready, and return the answer."""
         table = await self._next_table()
-        return self._played(table, await public_answer(table.player.click(table.board, "Flip")))
+        return self._record_flip(table, await public_answer(table.player.click(table.board, "Flip")))
 
     async def post_boards(self):
         """Give each game a board to press, before anything is measured."""
@@ -124,8 +139,11 @@ class Rig:
 
         await self.burst(post, len(self._tables))
 
-    def _played(self, table, answer):
-        """Games are played to their end, so results are paid for too."""
+    def _record_flip(self, table, answer):
+        """Count a flip, queue its table again or set it aside for its war's suspense, and return the answer.
+
+        Games are played to their end, so results are paid for too.
+        """
         table.flips += 1
         if answer.message.is_in_suspense:
             self._in_suspense.append((table, answer.message))
@@ -134,13 +152,15 @@ class Rig:
         return answer
 
     def _seat_again(self, table, board):
+        """Put the table back in the queue, unless its game is over."""
         if "Rematch" not in board.buttons:
             # Behind a few dozen others: a person takes a moment, but a game does not rest until its clock runs out.
             self._tables.insert(min(IN_FLIGHT, len(self._tables)), table)
 
     def _seat_the_revealed(self):
-        """Take back the tables whose wars have been turned over. Returns whether that is all of them."""
-        waiting, self._in_suspense = self._in_suspense, []
+        """Take back the tables whose wars have been turned over. Return whether that is all of them."""
+        waiting = self._in_suspense
+        self._in_suspense = []
         for table, board in waiting:
             if board.is_in_suspense and not board.deleted:  # a newer board may have taken its place
                 self._in_suspense.append((table, board))
@@ -149,6 +169,7 @@ class Rig:
         return not self._in_suspense
 
     async def _next_table(self):
+        """Take the next table from the queue. If all are in suspense, wait for one."""
         self._seat_the_revealed()
         while not self._tables:
             assert self._in_suspense, "every game is over"
@@ -157,6 +178,8 @@ class Rig:
         return self._tables.popleft()
 
     def asking(self, command, **options):
+        """Return an act for `burst`, in which a random member of a random server types this command."""
+
         async def ask():
             channel = self._dice.choice(self._places)
             member = channel.guild.member("Member", id=channel.guild.id + self._dice.randrange(self._members))
@@ -167,29 +190,36 @@ class Rig:
         return ask
 
     async def burst(self, act, count, in_flight=IN_FLIGHT):
-        left, waits = iter(range(count)), []
+        """Call `act` `count` times, `in_flight` at once, and return the figures. The CPU includes later tidying."""
+        left = iter(range(count))
+        waits = []
 
         async def keep_one_in_flight():
             for _ in left:
                 waits.append((await act()).answered_after)
-                if in_flight == 1:  # so that no press shares the commit of the last one's note
+                if in_flight == 1:  # so that no press shares the commit of what the last one wrote after its answer
                     await asyncio.sleep(0.005)
 
-        cpu, began = self.cpu_seconds(), time.monotonic()
+        cpu = self.cpu_seconds()
+        began = time.monotonic()
         await asyncio.gather(*(keep_one_in_flight() for _ in range(in_flight)))
         seconds = time.monotonic() - began
         await until(self._seat_the_revealed, 60)  # the late edits count too
-        await (self._until_tidied() if act == self.type_flip else asyncio.sleep(0.02))  # the last notes count too
+        if act == self.type_flip:
+            await self._until_tidied()
+        else:
+            await asyncio.sleep(0.02)  # the writes after the last answers count too
         assert self.discord.violations == []
         return Burst((self.cpu_seconds() - cpu) * 1000 / count, count / seconds, waits)
 
     async def _until_tidied(self):
-        """Typed flips leave boards to repaint and retire. That is done when the bot has been all but idle a while."""
+        """Wait until the bot has been all but idle for a while. Typed flips leave it boards to repaint and retire."""
         before = -1
         while self.cpu_seconds() - before > 0.02:
             before = self.cpu_seconds()
             await asyncio.sleep(0.6)
 
     def cpu_seconds(self):
+        """Return the CPU time that the bot's process has used so far."""
         times = self._process.cpu_times()
         return times.user + times.system

@@ -18,7 +18,7 @@ TRIES = 15
 
 
 async def round_trips(stack, new_database, report):
-    """Presses on PostgreSQL that is some way off."""
+    """Report a press's trips to a distant PostgreSQL, and the presses a second beside release 2.0's."""
     if not isinstance(new_database(), str):
         return
     proxy = await stack.enter_async_context(Proxy())
@@ -31,21 +31,28 @@ async def round_trips(stack, new_database, report):
     proxy.sent.clear()
     await rigs[1].burst(rigs[1].press_flip, GAMES, in_flight=1)
     report("trips to the database for a press", len(proxy.sent) / GAMES, 8)
-    report("  commits", sum(b"COMMIT\0" in each for each in proxy.sent) / GAMES, note="with results, and the timers")
+    report(
+        "  commits", sum(b"COMMIT\0" in packet for packet in proxy.sent) / GAMES, note="with results, and the timers"
+    )
 
     for milliseconds in ROUND_TRIPS_MS:
         proxy.round_trip = milliseconds / 1000
         released = await _per_second(rigs[0], 60, in_flight=10)  # with more, a press would wait too long to count
         one, two = [await _per_second(rig, 600, in_flight=SERVERS) for rig in rigs[1:]]
-        has_targets = milliseconds == 10
+        least_over_release = 5 if milliseconds == 10 else None
+        least_over_one = 1.4 if milliseconds == 10 else None
         note = f"{one:.0f} and {released:.0f}"
-        report(f"presses a second at {milliseconds} ms, over 2.0", one / released, note=note, least=has_targets and 5)
-        report("  two processes over one", two / one, note=f"{two:.0f}", least=has_targets and 1.4)
+        report(f"presses a second at {milliseconds} ms, over 2.0", one / released, note=note, least=least_over_release)
+        report("  two processes over one", two / one, note=f"{two:.0f}", least=least_over_one)
 
 
 async def one_process(stack, new_database, report):
-    """What the estimate for 100,000 servers rests on: one process with pictures, on PostgreSQL that is some way off."""
-    if not isinstance(address := new_database(), str):
+    """Report the presses a second of one process with pictures, on a distant PostgreSQL.
+
+    The estimate for 100,000 servers rests on this.
+    """
+    address = new_database()
+    if not isinstance(address, str):
         return
     proxy = await stack.enter_async_context(Proxy())
     rig = await Rig.start(stack, address, games=500, servers=500, pictures="on", proxy=proxy)
@@ -64,15 +71,17 @@ async def one_process(stack, new_database, report):
 
 
 def _cpu_seconds(processes):
-    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
+    """Return the user and system CPU time of those of the processes that still run."""
+    return sum(sum(process.cpu_times()[:2]) for process in processes if process.is_running())
 
 
 async def _per_second(rig, presses, in_flight):
+    """Return the presses that the bot answers in a second, as the mean of two bursts."""
     return mean([(await rig.burst(rig.press_flip, presses, in_flight)).per_second for _ in range(2)])
 
 
 async def searches(stack, new_database, report):
-    """Find a game where everybody waits for the channel, since a game is on and threads are off."""
+    """Report how Find a game slows as more people wait for one channel, where a game is on and threads are off."""
     costs = []
     for waiting in (40, 400):
         rig = await Rig.start(stack, new_database(), games=1, servers=1)
@@ -88,7 +97,7 @@ async def searches(stack, new_database, report):
             panels.append(await member.slash(channel, "play"))
             finds.append(await member.click(panels[-1].message, "Find a game"))
             await asyncio.sleep(1.2)  # for its post, under the channel's rate limit
-        panel_ms, find_ms = (median(each.answered_after for each in answers) * 1000 for answers in (panels, finds))
+        panel_ms, find_ms = (median(answer.answered_after for answer in answers) * 1000 for answers in (panels, finds))
         report(f"Find a game with {waiting} waiting, ms", find_ms, note=f"/play: {panel_ms:.1f} ms")
         costs.append(find_ms)
         await rig.bot.kill()

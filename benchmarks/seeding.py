@@ -32,12 +32,13 @@ _LAST_BOARDS = """
 """
 
 
-def _stored(player):
+def _as_person(player):
     return Person(player.id, player.name, player.username, player.avatar and Avatar(player.id, player.avatar))
 
 
-def _dealt(number, channel, players, now, mode=CLASSIC):
-    people = (Person(each.id, each.name) for each in players)
+def _dealt_match(number, channel, players, now, mode=CLASSIC):
+    """Return a newly dealt friendly match, whose id and deal come from `number`."""
+    people = (Person(player.id, player.name) for player in players)
     place = Place(channel.guild.id, channel.id, "en-US", Settings())
     challenge = Challenge(
         number,
@@ -52,25 +53,27 @@ def _dealt(number, channel, players, now, mode=CLASSIC):
 
 
 async def seed(address, tables, past_games, members, *, mode=CLASSIC, with_a_regular=False):
-    """`tables` get a game in play each. The past games are spread over a year, among each server's `members`.
+    """Fill a database with a game in play for each of `tables`, which are channels with two players, and past games.
 
-    `with_a_regular` puts them all on the first server, and gives a tenth to its first member.
+    The past games are spread over a year, among each server's `members`. `with_a_regular` puts them all on the first
+    server, and gives a tenth to its first member.
     """
     now = time.time()
     async with open_database(address) as db:
         async with db.transaction() as tx:
             for number, (channel, players) in enumerate(tables, 2):
-                await lifecycle.save(tx, _dealt(number, channel, players, now), repaint_in=YEAR)
+                await lifecycle.save(tx, _dealt_match(number, channel, players, now), repaint_in=YEAR)
             for channel, players in tables:
                 for player in players:
-                    await save_member(tx, channel.guild.id, _stored(player))
-            await matches.save(
-                tx,
-                _dealt(1, *tables[0], now, mode).with_player(0, moved=True).with_player(1, moved=True).played_out(now),
-            )
+                    await save_member(tx, channel.guild.id, _as_person(player))
+            first_game = _dealt_match(1, *tables[0], now, mode)  # every past game is a copy of it
+            first_game = first_game.with_player(0, moved=True).with_player(1, moved=True)
+            await matches.save(tx, first_game.played_out(now))
         if not past_games:
             return
-        guild_ids = sorted({channel.guild.id for channel, _ in tables})[: 1 if with_a_regular else None]
+        guild_ids = sorted({channel.guild.id for channel, _ in tables})
+        if with_a_regular:
+            guild_ids = guild_ids[:1]
         async with db.backend.writer(long=True) as writer:
             for number, guild_id in enumerate(guild_ids):
                 first_id = 10**7 + number * past_games
@@ -79,7 +82,7 @@ async def seed(address, tables, past_games, members, *, mode=CLASSIC, with_a_reg
                 await writer.fetch("UPDATE matches SET challenger_id = guild_id WHERE id % 10 = 0 AND id >= 10000000")
                 await writer.fetch("DELETE FROM matches WHERE challenger_id = opponent_id")
             await writer.fetch(_LAST_BOARDS)
-            for statement in _sums(now):
+            for statement in _statements_for_totals(now):
                 await writer.fetch(statement)
         if isinstance(address, str):
             async with db.backend.writer(long=True) as writer:
@@ -87,23 +90,24 @@ async def seed(address, tables, past_games, members, *, mode=CLASSIC, with_a_reg
 
 
 async def played_games(db, count):
-    """Different ones, among fifty people. Every fourth is of Tactics."""
+    """Store `count` different finished games among fifty people. Every fourth is of Tactics."""
     channel = SimpleNamespace(id=2, guild=SimpleNamespace(id=1))
     async with db.transaction() as tx:
         for number in range(1, count + 1):
             ids = 1 + number % 50, 1 + (number + 1 + number // 50 % 49) % 50
-            players, mode = [Person(each, "Member") for each in ids], CLASSIC if number % 4 else TACTICS
-            match = _dealt(number, channel, players, tx.now - 600 * (count - number), mode)
+            players = [Person(user_id, "Member") for user_id in ids]
+            mode = CLASSIC if number % 4 else TACTICS
+            match = _dealt_match(number, channel, players, tx.now - 600 * (count - number), mode)
             match = match.with_player(0, moved=True).with_player(1, moved=True)
             await matches.insert(tx, match.played_out(match.clock.since))
 
 
 async def seed_a_release(folder, address, tables, past_games, members):
-    """With that release's own code, and so in its format."""
+    """Do what `seed` does, but with the code of the release in `folder`, and so in its format."""
     plain = [
         (
             SimpleNamespace(id=channel.id, guild=SimpleNamespace(id=channel.guild.id)),
-            [SimpleNamespace(id=each.id, name=each.name) for each in players],
+            [SimpleNamespace(id=player.id, name=player.name) for player in players],
         )
         for channel, players in tables
     ]
@@ -114,6 +118,7 @@ async def seed_a_release(folder, address, tables, past_games, members):
 
 
 def _copies_of_game_1(guild_id, first_id, count, members, now):
+    """Return SQL that inserts `count` copies of game 1 into a server, over a year and among its members."""
     when = f"{now} - {YEAR / count} * ({count} - n)"
     changed = {
         "id": f"{first_id} + n",
@@ -130,11 +135,12 @@ def _copies_of_game_1(guild_id, first_id, count, members, now):
             SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM numbers WHERE n + 1 < {count}
         )
         INSERT INTO matches ({", ".join(columns)})
-        SELECT {", ".join(changed.get(each, each) for each in columns)} FROM numbers, matches WHERE id = 1
+        SELECT {", ".join(changed.get(column, column) for column in columns)} FROM numbers, matches WHERE id = 1
     """
 
 
-def _sums(now):
+def _statements_for_totals(now):
+    """Yield SQL that fills the members, careers, ratings and standings from the copied games."""
     results = """(
         SELECT guild_id, challenger_id AS me, opponent_id AS rival, 1 - winner AS won, ended_at
         FROM matches WHERE id >= 10000000

@@ -16,6 +16,7 @@ from tests.support.stored import url_of
 
 
 async def main(databases, kills, tournament, crowd):
+    """Kill the bot `kills` times under load on each database, or once in a `tournament` or a `crowd`."""
     for database in databases:
         async with AsyncExitStack() as stack:
             address = new_databases(stack, database)()
@@ -40,8 +41,9 @@ def show_progress(kills):
 
 
 def show(database, kills, report):
-    each = f"{report.seconds_a_kill:.1f} s each ({report.seconds_a_check:.2f} s of it checking)"
-    print(f"{database}: {kills:,} kills, {each}, no answered move lost or doubled")
+    """Print the figures of one database's run, for each kind of game and in all."""
+    timing = f"{report.seconds_a_kill:.1f} s each ({report.seconds_a_check:.2f} s of it checking)"
+    print(f"{database}: {kills:,} kills, {timing}, no answered move lost or doubled")
     total = sum(report.figures.values(), Counter())
     for kind, figures in [*sorted(report.figures.items()), ("all", total)]:
         names = ["games", "moves", *sorted((+figures).keys() - {"games", "moves"})]

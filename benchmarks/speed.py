@@ -25,7 +25,8 @@ from tests.support import postgres
 from tests.support.releases import VERSION_2, unpacked
 from tests.support.stored import url_of
 
-WARM_UP, ROUNDS = 3, 30
+WARM_UP = 3
+ROUNDS = 30
 WAYS = ("as text", "with pictures")
 BARE_BOT = [sys.executable, "-m", "benchmarks.bare_bot"]
 missed = []
@@ -38,38 +39,53 @@ def report(measure, value, target=None, note="", *, least=None, aim=None):
         verdict = f"aim {aim:g}, missed" if value > aim else f"aim {aim:g}"
     if target is not None or least:
         verdict = f"target {least or target:g}"
-        if value < least if least else value > target:
+        is_missed = (value < least) if least else (value > target)
+        if is_missed:
             verdict += " MISSED"
             missed.append(measure)
     print(f"  {measure:<58}{value:8.2f}  {verdict:<19}{note}", flush=True)
 
 
 async def in_turns(loads, size, rounds=ROUNDS, in_flight=IN_FLIGHT):
-    """Short bursts in turn, so that a busy moment of the machine falls on all alike. The first warm up."""
-    bursts = [[await rig.burst(act, size, in_flight) for rig, act in loads] for _ in range(WARM_UP + rounds)]
+    """Run short bursts of each load in turn, and return each load's bursts, but for the first few, which warm up.
+
+    A load is a rig and an act. Taking turns makes a busy moment of the machine fall on all alike.
+    """
+    bursts = []
+    for _ in range(WARM_UP + rounds):
+        bursts.append([await rig.burst(act, size, in_flight) for rig, act in loads])
     return list(zip(*bursts[WARM_UP:], strict=True))
 
 
 def ratio(bursts, baseline):
-    return mean(each.cpu_ms for each in bursts) / mean(each.cpu_ms for each in baseline)
+    """Return the mean CPU of these bursts over that of the baseline's."""
+    return mean(burst.cpu_ms for burst in bursts) / mean(burst.cpu_ms for burst in baseline)
 
 
 def summary(bursts):
-    return f"{mean(each.cpu_ms for each in bursts):.2f} ms, {median(each.per_second for each in bursts):.0f} a second"
+    """Describe the bursts by their mean CPU and their median rate."""
+    return (
+        f"{mean(burst.cpu_ms for burst in bursts):.2f} ms, {median(burst.per_second for burst in bursts):.0f} a second"
+    )
 
 
 async def presses(stack, new_database):
-    """One at a time, as nearly every server sends them."""
+    """Report the CPU of presses that come one at a time, as nearly every server sends them."""
     await _presses(stack, new_database, {"target": 0.85}, games=60, size=100, rounds=10, in_flight=1)
 
 
 async def presses_at_once(stack, new_database):
+    """Report the CPU of presses when many are in flight."""
     await _presses(
         stack, new_database, crowded_text_limit(new_database), games=300, size=400, rounds=12, in_flight=IN_FLIGHT
     )
 
 
 async def _presses(stack, new_database, text_limit, games, **load):
+    """Report a press's CPU, as text and with pictures, over a bare bot's, the floor's and release 2.0's.
+
+    The floor is the bare bot with one synced UPDATE, and with pictures an upload.
+    """
     folder = stack.enter_context(unpacked(VERSION_2))
     bare = await Rig.start(stack, games=games, argv=BARE_BOT)
     rigs = []
@@ -91,21 +107,28 @@ async def _presses(stack, new_database, text_limit, games, **load):
 
 
 async def flips(stack, new_database):
+    """Report the CPU of a typed /flip, over a bare bot's and release 2.0's."""
     folder = stack.enter_context(unpacked(VERSION_2))
     rigs = [await Rig.start(stack, games=700, argv=BARE_BOT)]
-    rigs += [await Rig.start(stack, new_database(), games=700, release=each) for each in (None, folder)]
+    rigs += [await Rig.start(stack, new_database(), games=700, release=release) for release in (None, folder)]
     bare, today, released = await in_turns([(rig, rig.type_flip) for rig in rigs], 500, rounds=10)
     report("CPU of the bare answer to a typed flip", 1, note=summary(bare))
     compare("a typed flip as text, with its tidying", today, released, bare, crowded_text_limit(new_database))
 
 
 def crowded_text_limit(new_database):
-    """On PostgreSQL it is only an aim: servers that do not wait for each other cannot share a commit."""
-    return {"aim" if isinstance(new_database(), str) else "target": 0.75}
+    """Return the limit, as keywords for `report`, on the CPU of many text answers at once over release 2.0's.
+
+    On PostgreSQL it is only an aim: servers that do not wait for each other cannot share a commit.
+    """
+    if isinstance(new_database(), str):
+        return {"aim": 0.75}
+    return {"target": 0.75}
 
 
 def compare(what, today, released, bare, limit):
-    waits = [wait for each in today for wait in each.waits]
+    """Report the CPU of today's bursts over the release's and the bare bot's, and their longest waits."""
+    waits = [wait for burst in today for wait in burst.waits]
     report(f"CPU of {what}, over 2.0", ratio(today, released), note=f"2.0: {summary(released)}", **limit)
     report("  over the bare answer", ratio(today, bare), note=summary(today))
     report("  99th percentile wait, s", quantiles(waits, n=100)[-1], 1)
@@ -113,6 +136,7 @@ def compare(what, today, released, bare, limit):
 
 
 async def growth(stack, new_database):
+    """Report how much more a press and some look-ups cost with a million past games than with 100,000."""
     rigs = [await Rig.start(stack, new_database(), games=400, past=past) for past in (100_000, 1_000_000)]
     for rig in rigs:
         await rig.post_boards()
@@ -127,6 +151,7 @@ async def growth(stack, new_database):
 
 
 async def crowd(stack, new_database):
+    """Report the wait for the leaderboard of a server with 100,000 ranked players."""
     rig = await Rig.start(stack, new_database(), games=1, past=200_000, servers=1, members=100_000)
     ask = rig.asking("leaderboard")
     waits = [(await ask()).answered_after for _ in range(50)]
@@ -134,6 +159,7 @@ async def crowd(stack, new_database):
 
 
 async def memory(stack, new_database):
+    """Report the bot's resident memory over 80,000 flips with pictures, and its growth over the last half."""
     rig = await Rig.start(stack, new_database(), games=13_000, pictures="on")
     # A look through all of the stand-in's messages would pause it past an interaction's three seconds.
     gc.disable()
@@ -143,14 +169,14 @@ async def memory(stack, new_database):
         sizes.append(rig.resident_mb)
     report(f"resident MB, {rig.games_in_play:,} or more games in play", max(sizes), 150)
     report(
-        "  growth from flip 40,000 to 80,000, MB", sizes[-1] - sizes[3], 5, " ".join(f"{each:.0f}" for each in sizes)
+        "  growth from flip 40,000 to 80,000, MB", sizes[-1] - sizes[3], 5, " ".join(f"{size:.0f}" for size in sizes)
     )
 
 
-PARTS = {each.__name__: each for each in (presses, presses_at_once, flips, growth, crowd, memory)}
+PARTS = {part.__name__: part for part in (presses, presses_at_once, flips, growth, crowd, memory)}
 PARTS |= {
-    each.__name__: partial(each, report=report)
-    for each in (
+    part.__name__: partial(part, report=report)
+    for part in (
         round_trips,
         one_process,
         searches,
@@ -177,7 +203,8 @@ def main(databases, parts):
             for part in parts:
                 if part not in SAME_ON_EACH_DATABASE or database == databases[0]:
                     all_missed += processes.submit(run_part, part, database).result()
-    sys.exit(f"Missed: {'; '.join(each.strip() for each in all_missed)}" if all_missed else 0)
+    if all_missed:
+        sys.exit(f"Missed: {'; '.join(measure.strip() for measure in all_missed)}")
 
 
 def run_part(part, database):
@@ -192,10 +219,12 @@ def run_part(part, database):
 
 
 def new_databases(stack, kind):
+    """Return a function that gives the address of a new, empty database of this kind. They last as long as `stack`."""
     if kind == "postgres":
         return stack.enter_context(postgres.PostgresServer(durable=True)).new_database
     # Beside the project, since a temporary folder may be in memory, where a sync costs nothing.
-    folder, numbers = stack.enter_context(tempfile.TemporaryDirectory(prefix=".bench-", dir=".")), count()
+    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=".bench-", dir="."))
+    numbers = count()
     return lambda: Path(folder, f"{next(numbers)}.db").absolute()
 
 

@@ -14,12 +14,13 @@ from engine.tactics import TACTICS_ROUNDS, has_choice
 from tests.support.tactics import is_in_play
 
 GAMES_TIMED = 50
-CHOICES_A_SECOND, SECONDS = 40, 20
+CHOICES_A_SECOND = 40
+SECONDS = 20
 PLAYERS = 80
 
 
 def cpu_of_choices():
-    """In ms, for each position of whole games between two Generals."""
+    """Yield the CPU, in ms, of each choice in whole games between two Generals."""
     for number in range(GAMES_TIMED):
         game = Game.start(deal("bench", str(number)), TACTICS_ROUNDS)
         while not game.outcome:
@@ -33,6 +34,7 @@ def cpu_of_choices():
 
 
 async def tactics(stack, new_database, report):
+    """Report the CPU of the General's choices, and the longest waits while many people play it."""
     gc.freeze()  # as the bot does, or one choice pays for a sweep through all that was imported
     costs = list(cpu_of_choices())
     report("CPU of the General's choice, mean, ms", mean(costs), 10, f"{len(costs):,} positions")
@@ -42,10 +44,12 @@ async def tactics(stack, new_database, report):
     await rig.burst(rig.type_flip, 100)  # to warm up
     seats = [(guild.member("Cy"), guild.channel()) for guild in rig.discord.guilds[:PLAYERS]]
     games = [(player, (await begin_against_the_general(player, channel))[-1].message) for player, channel in seats]
-    began, cpu = time.monotonic(), rig.cpu_seconds()
+    began = time.monotonic()
+    cpu_before = rig.cpu_seconds()
     playing = asyncio.create_task(play_at_a_steady_rate(games))
     bystanders = await bystanders_waits(rig, playing)
-    seconds, cpu = time.monotonic() - began, rig.cpu_seconds() - cpu
+    seconds = time.monotonic() - began
+    cpu = rig.cpu_seconds() - cpu_before
     note = f"{CHOICES_A_SECOND * SECONDS / seconds:.0f} a second answered, on {cpu / seconds:.0%} of a core"
     assert rig.discord.violations == []
     report(f"longest wait, s, at {CHOICES_A_SECOND} General's choices a second", max(await playing), 1, note)
@@ -53,8 +57,12 @@ async def tactics(stack, new_database, report):
 
 
 async def play_at_a_steady_rate(games):
-    """A press does not wait for the one before, so a slow bot gets no fewer. Returns every wait."""
-    free, waits = asyncio.Queue(), []
+    """Play rounds of these games against the General at a fixed rate, and return every wait.
+
+    A press does not wait for the one before, so a slow bot gets no fewer.
+    """
+    free = asyncio.Queue()
+    waits = []
     for game in games:
         free.put_nowait(game)
 
@@ -64,7 +72,7 @@ async def play_at_a_steady_rate(games):
         answers = await play_a_round(player, board)
         if not is_in_play(answers[-1].message):
             answers += await begin_against_the_general(player, board.channel)
-        waits.extend(each.answered_after for each in answers)
+        waits.extend(answer.answered_after for answer in answers)
         free.put_nowait((player, answers[-1].message))
 
     await asyncio.gather(*(press_after(number / CHOICES_A_SECOND) for number in range(CHOICES_A_SECOND * SECONDS)))

@@ -15,6 +15,7 @@ from playwright.sync_api import Locator, Page, sync_playwright
 
 @contextmanager
 def demo(*options: str, width: int, height: int) -> Iterator[Page]:
+    """Start the demo with these options, and yield its page in a Chromium window of this size."""
     command = [sys.executable, "-m", "bot", "demo", *options]
     with (
         TemporaryDirectory() as scratch,  # for the demo's database, which it leaves behind when it is terminated
@@ -34,6 +35,7 @@ def demo(*options: str, width: int, height: int) -> Iterator[Page]:
 
 
 def type_command(page: Page, name: str, **options: str) -> None:
+    """Type and send a slash command, picking each option's value from the page's suggestions."""
     box = page.locator("#channel-composer-input")
     wait_until_drawn(page)
     box.press("/")
@@ -48,6 +50,7 @@ def type_command(page: Page, name: str, **options: str) -> None:
 
 
 def view_as(page: Page, name: str) -> None:
+    """Switch the page to this member's view, so that what follows is done as them."""
     with page.expect_response(lambda response: response.request.method == "POST"):
         page.locator("#viewer-picker").select_option(label=name)
 
@@ -57,7 +60,7 @@ def last_message(page: Page) -> Locator:
 
 
 def press(page: Page, label: str, until: str) -> str:
-    """Press a button of the last message, and wait for the text that should follow. Returns all its text."""
+    """Press a button of the last message, wait until the last message matches `until`, and return its text."""
     wait_until_drawn(page)
     last_message(page).get_by_role("button", name=label, exact=True).click()
     shown = last_message(page).filter(has_text=re.compile(until))
@@ -65,7 +68,7 @@ def press(page: Page, label: str, until: str) -> str:
 
 
 def keep_first_card(page: Page, seat: int, until: str) -> str:
-    """On a board of Tactics where both hold four cards. Returns the text that follows."""
+    """Press the seat's first card on a Tactics board where both hold four. Return the text once it matches `until`."""
     wait_until_drawn(page)
     last_message(page).locator(".component-button").nth(4 * seat).click()
     return last_message(page).filter(has_text=re.compile(until)).inner_text()
@@ -87,13 +90,14 @@ def challenge_south(page: Page) -> None:
 
 
 def flips(page: Page) -> Iterator[str]:
-    """Each board until the game is over."""
+    """Press Flip until the game is over, and yield the board's text after each round."""
     for number in count(1):
-        yield (board := press(page, "Flip", until=rf"Round {number}\D[\s\S]*to Flip|Game over"))
+        board = press(page, "Flip", until=rf"Round {number}\D[\s\S]*to Flip|Game over")
+        yield board
         if "Game over" in board:
             return
 
 
 def wait_until_drawn(page: Page) -> None:
-    """The page is busy until its pictures are in, and takes no action meanwhile."""
+    """Wait until the page's pictures are in. It takes no action before then."""
     page.locator("#preview-app[aria-busy=false]").wait_for()

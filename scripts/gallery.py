@@ -59,23 +59,30 @@ FACE_UP = {"0": ("AS QH 9D", "10C 4S 8H"), "1": ("3D JC 6H", "KD 10S 7C"), "=": 
 
 
 def parse(names: str) -> Deck:
+    """Parse cards that are written like `KS 7H 2D`."""
     return tuple(map(Card.parse, names.split()))
 
 
 def staged(
     first: str, second: str, battles: str, left: tuple[int, int], limit: int | None = None
 ) -> tuple[Game, Round]:
-    """Return a round that goes as told, and the game after it."""
+    """Play a round that goes as told, and return the game after it and the round.
+
+    `first` and `second` are the seats' opening cards. `battles` has a character for each battle: the winning seat, or
+    = for a tie. `left` is how many more cards each deck holds.
+    """
     decks = []
     for seat, opening in enumerate((first, second)):
         deck = parse(opening)
         for number, end in enumerate(battles):
-            deck += PACK[7 * number + seat :: 5][:3] + parse(FACE_UP[end][seat])
+            face_down = PACK[7 * number + seat :: 5][:3]  # any three, as long as they vary
+            deck += face_down + parse(FACE_UP[end][seat])
         decks.append(deck + parse("2H") * left[seat])
     return Game.start((decks[0], decks[1]), limit).play()
 
 
 def story(salt: str) -> Story:
+    """Play a whole game of Classic on the deal that the salt gives, and return its story."""
     start = Game.start(deal("gallery", salt))
     games, rounds = zip(*start.play_out(), strict=True)
     chances = tuple(map(CLASSIC.chance, (start, *games)))
@@ -83,6 +90,7 @@ def story(salt: str) -> Story:
 
 
 def cases(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    """Yield every picture of the gallery, after its name."""
     yield from _rounds(words)
     yield from _choices(words)
     for salt in "01":
@@ -91,6 +99,7 @@ def cases(words: Wording) -> Iterator[tuple[str, Picture | None]]:
 
 
 def _rounds(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    """Yield the named pictures of flips, rounds and endings."""
     yield "deal", pictures.flip_picture(words, PLAYERS, (52, 52))
     yield "one-flipped", pictures.flip_picture(words, PLAYERS, (100, 4), (parse("QH 10S 4D"), ()), [1])
     for name in "one-war", "two-wars", "three-wars":
@@ -108,6 +117,7 @@ def _rounds(words: Wording) -> Iterator[tuple[str, Picture | None]]:
 
 
 def _choices(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    """Yield the named pictures of choices in Tactics."""
     hands = parse("AS 9H 6D 5C"), parse("5H KC QD 9S")
     positions = {
         "choice": Position(hands, (52, 52)),
@@ -121,10 +131,13 @@ def _choices(words: Wording) -> Iterator[tuple[str, Picture | None]]:
 
 
 def _tournaments(words: Wording) -> Iterator[tuple[str, Picture | None]]:
+    """Yield the named pictures of podiums and brackets."""
+
     def step(place: int, people: list[Person], points: int) -> Step:
         return Step(place, people, lambda words: words.plural("{n} point", "{n} points", points))
 
-    yield "podium", pictures.podium_picture(words, [step(each + 1, [PEOPLE[each]], 14 - 4 * each) for each in range(3)])
+    steps = [step(1, [PEOPLE[0]], 14), step(2, [PEOPLE[1]], 10), step(3, [PEOPLE[2]], 6)]
+    yield "podium", pictures.podium_picture(words, steps)
     yield "podium-shared", pictures.podium_picture(words, [step(1, PEOPLE[:2], 12), step(3, PEOPLE[2:9], 7)])
     for entrants in 4, 8, 16:
         yield (
@@ -140,14 +153,19 @@ def bracket(entrants: Sequence[Person], games_played: int) -> list[list[Bout]]:
     numbers = count()
     stages: list[list[Bout]] = []
     while len(field) > 1:
-        pairs = zip(field[::2], field[1::2], strict=True)
-        stages.append([Bout(pair, pair[1] if next(numbers) < games_played else None) for pair in pairs])
-        field = [bout.winner for bout in stages[-1]]
+        stage = []
+        for pair in zip(field[::2], field[1::2], strict=True):
+            winner = pair[1] if next(numbers) < games_played else None
+            stage.append(Bout(pair, winner))
+        stages.append(stage)
+        field = [bout.winner for bout in stage]
     return stages
 
 
 def contact_sheet(pngs: list[bytes]) -> Image.Image:
-    width, height = PHONE_WIDTH + BORDER, PHONE_HEIGHT + BORDER
+    """Lay the pictures out in a grid on a dark ground, each at the size that a phone shows."""
+    width = PHONE_WIDTH + BORDER
+    height = PHONE_HEIGHT + BORDER
     sheet = Image.new("RGB", (COLUMNS * width + BORDER, ceil(len(pngs) / COLUMNS) * height + BORDER), DARK)
     for number, png in enumerate(pngs):
         picture = Image.open(BytesIO(png)).convert("RGB")
@@ -158,6 +176,7 @@ def contact_sheet(pngs: list[bytes]) -> Image.Image:
 
 
 def main() -> None:
+    """Write each picture and the two contact sheets to the folder, and print each picture's size and description."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--locale", default=ENGLISH)

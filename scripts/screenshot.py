@@ -13,16 +13,17 @@ MILLISECONDS = 1800, 1500, 4500  # of the first flip, the suspense and the resul
 
 
 def war_in_a_new_game() -> list[Image.Image] | None:
+    """Play a new game until an untied war has casualties, and return that round's frames, or None if it ends first."""
     with demo(width=400, height=1400) as page:
         challenge(page)
         for number, second_to_flip in zip(count(1), cycle(["North", "South"])):
             press(page, "Flip", until=f"Round {number}: .* flips")
             view_as(page, second_to_flip)
-            frames = [_board(page)]
+            frames = [_photograph_board(page)]
             if "Turning them over" in press(page, "Flip", until="Turning them over|Both to Flip|Game over"):
-                frames.append(_board(page))
+                frames.append(_photograph_board(page))
                 expect(last_message(page)).not_to_contain_text("Turning them over")
-                frames.append(_board(page))
+                frames.append(_photograph_board(page))
             result = last_message(page).inner_text()
             if "Game over" in result:
                 return None
@@ -31,7 +32,8 @@ def war_in_a_new_game() -> list[Image.Image] | None:
     return None
 
 
-def _board(page: Page) -> Image.Image:
+def _photograph_board(page: Page) -> Image.Image:
+    """Return a screenshot of the last message, once its picture has loaded."""
     wait_until_drawn(page)
     composer = page.locator("#channel-composer-input")
     composer.click()  # or the message shows its hover menu
@@ -51,6 +53,7 @@ def save(frames: list[Image.Image], path: str) -> None:
 
 
 if __name__ == "__main__":
-    while not (war := war_in_a_new_game()):
-        pass
+    war = None
+    while not war:
+        war = war_in_a_new_game()
     save(war, sys.argv[1])

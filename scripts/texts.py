@@ -10,29 +10,37 @@ from babel.messages.pofile import read_po, write_po
 
 from bot.core.languages import LOCALES
 
+# The functions that take texts to translate, and how many of their first arguments are such texts.
 _TEXTS_TAKEN = {"say": 1, "translatable": 1, "_": 1, "plural": 2}
 
 
 def in_the_source() -> Catalog:
-    """By the syntax tree, because before Python 3.12 Babel's own extractor misses calls inside f-strings."""
+    """Return a catalogue of every text to translate in the bot's source.
+
+    It walks the syntax tree, because before Python 3.12 Babel's own extractor misses calls inside f-strings.
+    """
     template = Catalog(project="casualty-war")
     for path in sorted(LOCALES.parent.rglob("*.py")):
         calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
         for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
-            taken = _TEXTS_TAKEN.get(ast.unparse(call.func).rpartition(".")[2], 0)
-            if texts := tuple(str(each.value) for each in call.args[:taken] if isinstance(each, ast.Constant)):
+            function_name = ast.unparse(call.func).rpartition(".")[2]
+            arguments = call.args[: _TEXTS_TAKEN.get(function_name, 0)]
+            texts = tuple(str(argument.value) for argument in arguments if isinstance(argument, ast.Constant))
+            if texts:
                 place = path.relative_to(LOCALES.parent).as_posix()
-                template.add(texts if len(texts) > 1 else texts[0], locations=[(place, 0)])
+                message_id = texts if len(texts) > 1 else texts[0]
+                template.add(message_id, locations=[(place, 0)])
     return template
 
 
 def is_translated(message: Message) -> bool:
-    """Any other is shown in English."""
+    """Return whether the message has all its forms and is not marked fuzzy. Any other is shown in English."""
     forms = message.string if isinstance(message.string, tuple | list) else [message.string]
     return all(forms) and not message.fuzzy
 
 
 def update(path: Path) -> None:
+    """Bring a language file into line with the source, or start it, and print the texts left to translate."""
     locale = Locale.parse(path.stem, sep="-")
     if path.exists():
         with path.open("rb") as file:
@@ -45,10 +53,11 @@ def update(path: Path) -> None:
     missing = [message for message in catalog if message.id and not is_translated(message)]
     print(f"{path.name}: {len(missing)} to translate")
     for message in missing:
-        print(f"    {message.id[0] if message.pluralizable else message.id}")
+        english = message.id[0] if message.pluralizable else message.id
+        print(f"    {english}")
 
 
 if __name__ == "__main__":
     named = {LOCALES / f"{code}.po" for code in sys.argv[1:]}
-    for each in sorted(named | set(LOCALES.glob("*.po"))):
-        update(each)
+    for language_file in sorted(named | set(LOCALES.glob("*.po"))):
+        update(language_file)
