@@ -4,7 +4,7 @@ import json
 
 from bot.core.people import Action, Person
 from bot.core.periods import Period
-from bot.features.history.store import history
+from bot.features.history.service import history
 from bot.features.rankings import ladders
 from bot.features.rankings.standings import Table
 from bot.games.model.modes import MODES

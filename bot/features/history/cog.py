@@ -16,7 +16,7 @@ from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Bot, Cog
 from bot.discord_ui.registration import anywhere
 from bot.discord_ui.sending.response import DEFER_AFTER_SECONDS
-from bot.features.history import store, views
+from bot.features.history import service, views
 from bot.games.commands import sharing
 from bot.games.model.refusals import BOT_RECORD, DAILY_STILL_SECRET, NOTHING_TO_SHARE
 from bot.games.model.visible import MatchView, match_view
@@ -42,7 +42,7 @@ class History(Cog):
         db = self.db.read()
         action = action_of(interaction)
         player = await sharing.player_to_share(db, action, user_id)
-        page = await store.history(db, action, user_id, number, for_everybody=True)
+        page = await service.history(db, action, user_id, number, for_everybody=True)
         await sharing.share_look_up(self.bot, interaction, partial(views.history, player=player, page=page))
 
     @app_commands.command(description=_("Step through a finished game"))
@@ -62,7 +62,7 @@ class History(Cog):
     @button("share_replay")
     async def share_replay(self, interaction: discord.Interaction, game: str, step: int) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        match = await store.finished_game(self.db.read(), action_of(interaction), game)
+        match = await service.finished_game(self.db.read(), action_of(interaction), game)
         if not _may_be_shared(match, interaction.channel_id):
             raise Refusal(NOTHING_TO_SHARE)
         await sharing.share_look_up(self.bot, interaction, partial(views.replay, match=match, step=step))
@@ -70,7 +70,7 @@ class History(Cog):
     @button("download_game")
     async def download_game(self, interaction: discord.Interaction, game: str) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        match = await store.finished_game(self.db.read(), action_of(interaction), game)
+        match = await service.finished_game(self.db.read(), action_of(interaction), game)
         if match.origin.day and not match.record:
             raise Refusal(DAILY_STILL_SECRET, until=int(match.origin.day.revealed_at))
         await self.replies.private(interaction, partial(views.record_file, match=match))
@@ -81,7 +81,7 @@ class History(Cog):
 
     async def _show_history(self, interaction: discord.Interaction, player: Person, number: int) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        page = await store.history(self.db.read(), action_of(interaction), player.id, number)
+        page = await service.history(self.db.read(), action_of(interaction), player.id, number)
         render = partial(views.history, player=player, page=page)
         await self.replies.look_up(
             interaction, sharing.with_share_button(render, "share_history", player.id, page.number)
@@ -91,7 +91,7 @@ class History(Cog):
         self, interaction: discord.Interaction, game: str, step: int, *, new_message: bool = False
     ) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        match = await store.finished_game(self.db.read(), action_of(interaction), game)
+        match = await service.finished_game(self.db.read(), action_of(interaction), game)
         render: Render = partial(views.replay, match=match, step=step)
         if _may_be_shared(match, interaction.channel_id):
             render = sharing.with_share_button(render, "share_replay", match.id, step)
@@ -114,7 +114,7 @@ async def game_suggestions(
     try:
         bot.gate.limit_costly_work(interaction)
         async with asyncio.timeout(DEFER_AFTER_SECONDS):
-            found = await store.search(bot.db.read(), action_of(interaction), typed)
+            found = await service.search(bot.db.read(), action_of(interaction), typed)
     except (Refusal, StorageError, TimeoutError):
         await bot.replies.wait_turn(interaction)
         return []
