@@ -1,5 +1,6 @@
 """A challenge or a match as a row of `matches`, and back."""
 
+from string import ascii_letters
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -11,23 +12,12 @@ from bot.games.model.day import Day
 from bot.games.model.match import AnyGame, Match, Player, Status
 from bot.games.model.modes import MODES
 from bot.games.model.origin import DailyDeal, Fixture, Friendly, Origin, Practice, Unranked
-from bot.games.model.play import Move, Play
-from bot.games.model.result import EDITION, Cause, Credit, GameResult
+from bot.games.model.play import Choice, Choices, Move, Play
+from bot.games.model.result import EDITION, Cause, Change, Credit, GameResult
 from bot.games.model.terms import GameClock, Pace, Terms
-from bot.games.store.packing import (
-    SlowSeat,
-    SlowTurns,
-    pack,
-    pack_choices,
-    pack_json,
-    unpack,
-    unpack_changes,
-    unpack_choices,
-    unpack_slow_turns,
-)
 from bot.storage.backend import Row
 from bot.storage.members import PROFILE, join_profile, join_settings, person_from, profile_columns, unpack_settings
-from engine.cards import Seat
+from engine.cards import PACK, Decks, Seat
 from engine.game import Ending, Game, Outcome
 from engine.opponents import Level
 from engine.round import HAND
@@ -300,3 +290,51 @@ def _result(row: GameRow) -> GameResult | None:
         reset_count=row.era,
         discount=row.discount,
     )
+
+
+# One letter a card, in the order of a fresh pack: "a" is 2C and "Z" is AS.
+_LETTER = dict(zip(PACK, ascii_letters, strict=True)).__getitem__
+_CARD = dict(zip(ascii_letters, PACK, strict=True)).__getitem__
+# One character a choice: its place as a digit if made by hand, or else as a letter. A deck of three has no place.
+_CHOICES = {
+    character: Choice(place, by_hand)
+    for by_hand, characters in ((True, "0123-"), (False, "abcd_"))
+    for character, place in zip(characters, (0, 1, 2, 3, None), strict=True)
+}
+_CHARACTERS = {choice: character for character, choice in _CHOICES.items()}
+
+
+def pack(decks: Decks) -> str:
+    return "".join(map(_LETTER, decks[0])) + "/" + "".join(map(_LETTER, decks[1]))
+
+
+def unpack(text: str) -> Decks:
+    first, second = text.split("/")
+    return tuple(map(_CARD, first)), tuple(map(_CARD, second))
+
+
+def pack_choices(rounds: tuple[Choices, ...]) -> str:
+    return " ".join([_CHARACTERS[first] + _CHARACTERS[second] for first, second in rounds])
+
+
+def unpack_choices(text: str) -> tuple[Choices, ...]:
+    return tuple([(_CHOICES[pair[0]], _CHOICES[pair[1]]) for pair in text.split()])
+
+
+class SlowSeat(NamedTuple):
+    acted_at: float = 0.0
+    pinged_in: int = 0
+    missed: bool = False
+
+
+class SlowTurns(NamedTuple):
+    seats: tuple[SlowSeat, SlowSeat] = (SlowSeat(), SlowSeat())
+    last_to_act: Seat | None = None
+
+
+def pack_json(value: SlowTurns | tuple[Change, Change]) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+unpack_changes = msgspec.json.Decoder(tuple[Change, Change]).decode
+unpack_slow_turns = msgspec.json.Decoder(SlowTurns).decode
