@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.people import Person
 from bot.core.wording import AS_TEXT, Wording, faces, moment
-from bot.features.help.rules import RULES_PAGES
+from bot.features.help.views import RULES_PAGES
 from bot.games.boards import rounds
 from bot.games.boards.board import board, log_entry
 from bot.games.boards.challenges import accepted, invitation

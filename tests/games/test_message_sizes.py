@@ -19,7 +19,7 @@ from bot.features.champions.model import Champions, Obstacle, Stuck
 from bot.features.champions.views import announcement, warnings
 from bot.features.daily import post_views
 from bot.features.daily.model import DailyResult, News
-from bot.features.help.rules import RULES_PAGES, rules
+from bot.features.help.views import RULES_PAGES, rules
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
 from bot.features.rankings.careers import Career, Stats

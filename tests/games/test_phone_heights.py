@@ -12,7 +12,7 @@ from bot.core.wording import Wording, mention
 from bot.features.daily import views as daily_views
 from bot.features.daily.model import Placing
 from bot.features.help import learn
-from bot.features.help.rules import RULES_PAGES, rules
+from bot.features.help.views import RULES_PAGES, rules
 from bot.features.lobby import views as lobby
 from bot.features.lobby.service import MOST_LISTED, Panel
 from bot.features.tournaments.knockout_views import board_heading

@@ -15,7 +15,7 @@ from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere, works_anywhere
 from bot.features.help import learn, views
-from bot.features.help.rules import rules
+from bot.features.help.views import rules
 from bot.storage import members
 
 _ALL_A_NEWCOMER_NEEDS = ("play", "challenge", "flip", "leaderboard")
