@@ -40,7 +40,7 @@ async def panel(db: Reader, action: Action) -> Panel:
     blockers = await barriers.blockers_of(db, me)
     to_watch = [
         each
-        for each in ([] if action.outside_servers else await matches.on_show_in(db, action.guild_id))
+        for each in ([] if action.outside_servers else await matches.public_games_on(db, action.guild_id))
         if each.find_seat(me) is None
         and blockers.isdisjoint(player.id for player in each.players)
         and (here in (each.place.channel_id, each.place.parent_id) or any(event.has_game(each) for event in on))

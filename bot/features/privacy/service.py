@@ -43,7 +43,7 @@ async def has_data(db: Reader, user_id: int) -> bool:
 async def names_of(db: Reader, user_id: int) -> list[str] | None:
     """None if an erasure would not find this id. Somebody who is only banned or blocked has no name."""
     profiles = await members.on_each_server(db, user_id)
-    if not profiles and not await barriers.mentions(db, user_id):
+    if not profiles and not await barriers.has_ban_or_block(db, user_id):
         return None
     return sorted({person.name for person in profiles.values()})
 

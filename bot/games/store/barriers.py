@@ -79,7 +79,7 @@ async def erase_blocks(tx: Transaction, erasure: Erasure) -> None:
     await tx.execute("DELETE FROM blocks WHERE blocked_id = ?", erasure.user_id)
 
 
-async def mentions(db: Reader, user_id: int) -> bool:
+async def has_ban_or_block(db: Reader, user_id: int) -> bool:
     """Return whether any ban or block holds this id as it is."""
     sql = "SELECT 1 FROM blocks WHERE user_id = ? OR blocked_id = ? UNION SELECT 1 FROM bans WHERE user_id = ?"
     return bool(await db.fetch(sql, user_id, user_id, user_id))

@@ -187,7 +187,7 @@ async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) 
     )
 
 
-async def on_show_in(db: Reader, guild_id: int) -> list[Match]:
+async def public_games_on(db: Reader, guild_id: int) -> list[Match]:
     """A server's games between people that are in play, the latest move first."""
     where = "m.guild_id = ? AND m.ended_at IS NULL AND m.status = 'playing' AND NOT m.private ORDER BY m.since DESC"
     return await find_matches(db, where, guild_id)
