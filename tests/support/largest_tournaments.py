@@ -7,9 +7,8 @@ from bot.core.places import Place
 from bot.core.settings import Settings
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
-from bot.features.tournaments.model import LONGEST_TOURNAMENT_NAME, Entrant, Phase, Tournament
+from bot.features.tournaments.model import LONGEST_TOURNAMENT_NAME, Entrant, Phase, Schedule, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit
-from bot.features.tournaments.schedule import Schedule
 from bot.games.model.result import Score
 
 BIG = 2**63 - 100

@@ -11,7 +11,7 @@ from bot.core.wording import MARKS, Wording, moment
 from bot.features.tournaments import notices, refusals, views
 from bot.features.tournaments.arena import RUN_FROM, Standing
 from bot.features.tournaments.model import FIRST_EDITION, MOST_ENTRANTS, Phase
-from bot.features.tournaments.visible import TournamentView
+from bot.features.tournaments.views import TournamentView
 from bot.games import pictures
 from bot.games.boards.rounds import short_name
 from bot.games.model.origin import Fixture
@@ -114,11 +114,6 @@ def joined(words: Wording, event: TournamentView) -> Post:
         " forfeit puts you out."
     )
     return Post(text, buttons=(_leave_button(words, event),))
-
-
-def leaving(words: Wording, event: TournamentView) -> str:
-    text = words.say("Leave the arena. You keep your points, and can join again.")
-    return join_sentences(views.own_name(words, event), text)
 
 
 def left(words: Wording) -> Post:

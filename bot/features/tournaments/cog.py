@@ -14,7 +14,7 @@ from bot.discord_ui.actions import action_of, choices_of, is_click_in_private, l
 from bot.discord_ui.buttons import button
 from bot.discord_ui.client import Cog
 from bot.discord_ui.permissions import can_make_threads, invite_link, may_be_no_member, missing_to_post
-from bot.features.tournaments import arena_views, knockout_views, notices, questions, refusals, service, store, views
+from bot.features.tournaments import arena_views, knockout_views, notices, refusals, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.live_message import TournamentSource
@@ -24,10 +24,11 @@ from bot.features.tournaments.model import (
     MOST_MINUTES,
     USUAL_MINUTES,
     Format,
+    NamedDay,
     Phase,
     Tournament,
+    When,
 )
-from bot.features.tournaments.schedule import NamedDay, When
 from bot.features.tournaments.service import Entry
 from bot.games.boards.calling_off import tournament_called_off
 from bot.games.model.modes import MODE_NAMES, mode_named
@@ -90,7 +91,7 @@ class Tournaments(Cog):
             holder = await store.progress(self.db.read(), held.holder)
             if not (holder.is_idle and interaction.permissions.manage_messages):
                 raise
-            question = partial(questions.calling_off(TournamentSource(holder).view).render, now=self.bot.clock.now())
+            question = partial(notices.calling_off(TournamentSource(holder).view).render, now=self.bot.clock.now())
             await self.replies.private(interaction, partial(notices.in_the_way, question=question))
             return
         if when:
@@ -139,7 +140,7 @@ class Tournaments(Cog):
     async def cancel(self, interaction: discord.Interaction, tournament_id: int) -> None:
         moderator = interaction.permissions.manage_messages
         found = await service.may_call_off(self.db.read(), action_of(interaction), tournament_id, moderator)
-        raise questions.calling_off(_without_games(found).view).asked(self.bot.clock.now())
+        raise notices.calling_off(_without_games(found).view).asked(self.bot.clock.now())
 
     @button("call_off")
     async def call_off(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
@@ -156,7 +157,7 @@ class Tournaments(Cog):
     @button("withdraw_entry")
     async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
         progress = await service.may_withdraw(self.db.read(), action_of(interaction), tournament_id)
-        raise questions.withdrawing(TournamentSource(progress).view).asked(self.bot.clock.now())
+        raise notices.withdrawing(TournamentSource(progress).view).asked(self.bot.clock.now())
 
     @button("withdraw_confirmed")
     async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:

@@ -24,9 +24,9 @@ from bot.features.tournaments.model import (
     Entrant,
     Format,
     Phase,
+    Schedule,
     Tournament,
 )
-from bot.features.tournaments.schedule import Schedule
 from bot.games.model.modes import CLASSIC, MODES
 from bot.storage import timers
 from bot.storage.backend import Row

@@ -16,7 +16,7 @@ from bot.discord_ui.ping_role import role_to_call
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed, refusal_of
 from bot.discord_ui.sending.rate_limits import PER_BUCKET
-from bot.features.tournaments import arena_views, knockout_views, notices, running, store
+from bot.features.tournaments import arena_views, job_steps, knockout_views, notices, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout, field_of
 from bot.features.tournaments.live_message import TournamentSource
@@ -35,7 +35,7 @@ _LAST_WORD_AGAIN_SECONDS = 15 * 60
 async def run_tournament(bot: Bot, timer: Timer) -> float | None:
     # Read before the tournament is brought up to date, so that the visit acts on no moment that it has not seen.
     now = bot.clock.now()
-    progress = await running.bring_up_to_date(bot.db, timer, bot.scheduler.connection.since(timer.guild_id))
+    progress = await job_steps.bring_up_to_date(bot.db, timer, bot.scheduler.connection.since(timer.guild_id))
     if not progress:
         return None
     tournament = progress.tournament
@@ -97,7 +97,7 @@ async def give_results(bot: Bot, timer: Timer) -> float | None:
             await refusal_of(bot.channels.edit(place.channel_id, message_id, render, place.words))
         except SendFailed:
             return bot.clock.now() + LEASE_SECONDS
-        await running.note(bot.db, tournament, partial(Tournament.without_starter, pairing=pairing.number))
+        await job_steps.note(bot.db, tournament, partial(Tournament.without_starter, pairing=pairing.number))
     return None
 
 
@@ -122,7 +122,7 @@ class _Visit:
             await self._announce_end()
         elif tournament.is_arena:
             await self._give_up_locked_threads()
-        await running.hand_over_threads(self._bot.db, self._progress)
+        await job_steps.hand_over_threads(self._bot.db, self._progress)
         try:
             await self._deal()
         except SendFailed:  # Discord may have made many threads before it refused one
@@ -137,10 +137,10 @@ class _Visit:
         # A knockout posts for each, so it takes a few at a time, and its bracket shows them while the next wait.
         for pairing in waiting if tournament.is_arena else waiting[:PER_BUCKET]:
             if pairing.unseen_in and not await self._has_room_to_replay(pairing):
-                await running.abandon(self._bot.db, tournament)
+                await job_steps.abandon(self._bot.db, tournament)
                 break
             channel_id = pairing.channel_id or await self._thread_for(pairing) or self._place.channel_id
-            if not await running.deal(self._bot.db, tournament, pairing, channel_id):
+            if not await job_steps.deal(self._bot.db, tournament, pairing, channel_id):
                 break
 
     async def _call_to_join(self) -> None:
@@ -163,7 +163,7 @@ class _Visit:
     async def _start(self) -> None:
         """Discord numbers the message, and that is the salt: like a click's id, nobody knows it beforehand."""
         render = partial(notices.starting, event=self._view, link=self._place.link((await self._messages()).live_id))
-        await running.start_on_time(self._bot.db, self._tournament, salt=await self._post(render, "start"))
+        await job_steps.start_on_time(self._bot.db, self._tournament, salt=await self._post(render, "start"))
 
     async def _give_up_locked_threads(self) -> None:
         """In an arena, players lose less by a new game than by waiting. Any other refusal may well pass."""
@@ -179,7 +179,7 @@ class _Visit:
 
     async def _announce_end(self) -> None:
         tournament, messages = self._tournament, await self._messages()
-        following = await running.following(self._bot.db.read(), tournament)
+        following = await job_steps.following(self._bot.db.read(), tournament)
         render: Render
         if tournament.phase is Phase.FINISHED:
             if self._place.settings.pictures:
@@ -244,7 +244,7 @@ class _Visit:
         return (await self._bot.channels.send(self._place.channel_id, render, self._place.words, once=once)).message_id
 
     async def _note(self, change: Callable[[Tournament], Tournament]) -> None:
-        self._tournament = await running.note(self._bot.db, self._tournament, change)
+        self._tournament = await job_steps.note(self._bot.db, self._tournament, change)
 
     async def _messages(self) -> MessageSet:
         return await self._bot.live.messages_of(self._event)

@@ -12,7 +12,7 @@ from bot.features.tournaments.bracket_picture import Bout, bracket_picture
 from bot.features.tournaments.knockout import FINAL
 from bot.features.tournaments.model import Phase
 from bot.features.tournaments.progress import Forfeit
-from bot.features.tournaments.visible import TournamentView
+from bot.features.tournaments.views import TournamentView
 from bot.games.model.result import Cause
 from bot.games.model.visible import MatchView
 from engine.bracket import NOBODY, Pairing, draw_order
@@ -68,11 +68,6 @@ def board_heading(words: Wording, match: MatchView, field: int, bracket_link: st
 
 def own_place(words: Wording, field: int) -> str:
     return words.say("You have reached: {stage}", stage=_stage_name(words, field))
-
-
-def withdrawing(words: Wording, event: TournamentView) -> str:
-    text = words.say("Withdraw from the tournament. Your next opponent goes through, and you can't come back.")
-    return join_sentences(views.own_name(words, event), text)
 
 
 def withdrawn(words: Wording) -> Post:

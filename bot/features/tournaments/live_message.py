@@ -10,11 +10,11 @@ from bot.core.questions import Question
 from bot.core.wording import LazyText, Wording
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
-from bot.features.tournaments import arena_views, knockout_views, notices, questions, service, store, views
+from bot.features.tournaments import arena_views, knockout_views, notices, service, store, views
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import FINAL, Knockout, field_of
 from bot.features.tournaments.model import Phase
-from bot.features.tournaments.visible import tournament_view
+from bot.features.tournaments.views import tournament_view
 from bot.games.hooks import ChannelTournament
 from bot.games.model.achievements import StatsNote
 from bot.games.model.match import Match, Status
@@ -104,7 +104,7 @@ class TournamentSource(ChannelTournament):
         return post._replace(content=join_lines(views.own_name(words, self.view), headline), buttons=buttons)
 
     def resign_option(self) -> Question:
-        return questions.withdrawing(self.view)
+        return notices.withdrawing(self.view)
 
     def cost_of_calling_off(self, words: Wording) -> str:
         return notices.cost_of_calling_off(words, self.view)

@@ -1,14 +1,22 @@
-"""The short posts around a tournament's own message, and what calling it off would cost."""
+"""The short posts around a tournament's own message, and the questions that are asked before a loss."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from bot.core.people import Person
 from bot.core.post import Post, Render, join_lines, join_paragraphs, join_sentences
+from bot.core.questions import Question
 from bot.core.wording import LazyText, Wording, mentions, moment
-from bot.features.tournaments.model import Phase
-from bot.features.tournaments.schedule import MOST_EMPTY_WEEKS, Schedule
-from bot.features.tournaments.views import join_button, kind, meets_anybody, own_name, why_it_is_off, without_threads
-from bot.features.tournaments.visible import TournamentView
+from bot.features.tournaments.model import MOST_EMPTY_WEEKS, Phase, Schedule
+from bot.features.tournaments.views import (
+    TournamentView,
+    join_button,
+    kind,
+    meets_anybody,
+    own_name,
+    why_it_is_off,
+    without_threads,
+)
 
 
 def reminder(words: Wording, event: TournamentView, link: str, role: int | None) -> Post:
@@ -117,3 +125,22 @@ def cost_of_calling_off(words: Wording, event: TournamentView) -> str:
     )
     hint = words.say("To end only a game in a thread, type `/end` in that thread.")
     return join_paragraphs(join_lines(own_name(words, event), text), hint)
+
+
+def calling_off(event: TournamentView) -> Question:
+    return Question(partial(cost_of_calling_off, event=event), "call_off", (event.id,))
+
+
+def withdrawing(event: TournamentView) -> Question:
+    text = leaving if event.is_arena else _withdrawing
+    return Question(partial(text, event=event), "withdraw_confirmed", (event.id,))
+
+
+def leaving(words: Wording, event: TournamentView) -> str:
+    text = words.say("Leave the arena. You keep your points, and can join again.")
+    return join_sentences(own_name(words, event), text)
+
+
+def _withdrawing(words: Wording, event: TournamentView) -> str:
+    text = words.say("Withdraw from the tournament. Your next opponent goes through, and you can't come back.")
+    return join_sentences(own_name(words, event), text)

@@ -8,13 +8,12 @@ from bot.core.places import Place, link
 from bot.core.refusals import Refusal
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import PostedMessage, Role
-from bot.features.tournaments import questions, refusals, store
+from bot.features.tournaments import notices, refusals, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
-from bot.features.tournaments.model import MOST_WITHOUT_THREADS, REMINDER_SECONDS, Entrant, Phase, Tournament
+from bot.features.tournaments.model import MOST_WITHOUT_THREADS, REMINDER_SECONDS, Entrant, Phase, Tournament, When
 from bot.features.tournaments.progress import seats_that_forfeit
-from bot.features.tournaments.schedule import When
-from bot.features.tournaments.visible import tournament_view
+from bot.features.tournaments.views import tournament_view
 from bot.games.model.match import Match
 from bot.games.model.modes import Mode, usual_mode
 from bot.games.model.origin import Fixture, Unranked
@@ -112,7 +111,7 @@ async def cancel(db: Database, action: Action, tournament_id: int, stamp: str, *
     """Call it off, and return it as it was."""
     async with db.once(action) as tx:
         progress = await store.progress(tx, await may_call_off(tx, action, tournament_id, moderator))
-        questions.calling_off(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        notices.calling_off(tournament_view(progress)).require_confirmed(stamp, tx.now)
         await call_off(tx, progress.tournament)
         return progress.tournament
 
@@ -121,7 +120,7 @@ async def withdraw(db: Database, action: Action, tournament_id: int, stamp: str)
     """Take the caller out of it, between games."""
     async with db.once(action) as tx:
         progress = await may_withdraw(tx, action, tournament_id)
-        questions.withdrawing(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        notices.withdrawing(tournament_view(progress)).require_confirmed(stamp, tx.now)
         return await save(tx, progress.tournament.left_by(action.person.id))
 
 

@@ -9,9 +9,8 @@ from bot.core.places import Place
 from bot.discord_ui.live import store as live_store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
-from bot.features.tournaments.model import Entrant, Phase, Tournament
+from bot.features.tournaments.model import Entrant, Phase, Schedule, Tournament
 from bot.features.tournaments.progress import Attempt, Forfeit, seats_that_forfeit
-from bot.features.tournaments.schedule import Schedule
 from bot.games.model.modes import MODES
 from bot.games.model.origin import Unranked
 from bot.games.model.result import Cause, Credit, counts_for

@@ -6,7 +6,7 @@ from bot.core.languages import catalogues
 from bot.core.people import Person
 from bot.core.post import length
 from bot.core.wording import Wording
-from bot.features.tournaments import arena_views, knockout_views, notices, questions
+from bot.features.tournaments import arena_views, knockout_views, notices
 from bot.features.tournaments.live_message import TournamentSource
 from tests.support.largest_tournaments import BIG, arenas, knockouts
 from tests.support.sizes import size_faults
@@ -21,7 +21,7 @@ def every_post(words, name):
             yield last.render(words)
         yield from (
             last.last_word(words, link),
-            questions.calling_off(last.view).render(words, 4e9, is_asked_again=True),
+            notices.calling_off(last.view).render(words, 4e9, is_asked_again=True),
         )
         yield from (notices.reminder(words, last.view, link, BIG), notices.starting(words, last.view, link))
         yield from (

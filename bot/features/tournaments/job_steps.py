@@ -6,9 +6,8 @@ from dataclasses import replace
 from bot.features.tournaments import service, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
-from bot.features.tournaments.model import MOST_ENTRANTS, TURN_SECONDS, Phase, Tournament
+from bot.features.tournaments.model import MOST_ENTRANTS, TURN_SECONDS, Phase, Schedule, Tournament
 from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Progress, Waiting
-from bot.features.tournaments.schedule import Schedule
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import IDLE_SECONDS, deadline
 from bot.games.model.match import Match
