@@ -115,7 +115,7 @@ class Arena(Tournament):
         self._is_empty = True
 
     async def progress(self, db):
-        return await store.progress(db.read(), await store.by_id(db.read(), self.id))
+        return await store.load_progress(db.read(), await store.by_id(db.read(), self.id))
 
     def _is_done(self):
         return self._is_empty or self.announcements()

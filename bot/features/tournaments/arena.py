@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.paging import shared_places
 from bot.features.tournaments.model import FIRST_EDITION, Entrant, Phase
-from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, Progress, Waiting
+from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, DueGame, Progress
 from engine.cards import SEATS, Seat, other
 
 DRAW_POINTS = 1
@@ -108,12 +108,12 @@ class Arena(Progress):
     def thread_count(self) -> int:
         return len({each.channel_id for each in self.games} - {self.tournament.place.channel_id})
 
-    def waiting(self, now: float) -> list[Waiting]:
+    def due_games(self, now: float) -> list[DueGame]:
         """Whoever has waited longest gets the first choice."""
         free = self._free(now)
         if not free or self._waited(free[0], now) < _GATHER_SECONDS:
             return []
-        threads, waiting = self._free_threads(), list[Waiting]()
+        threads, waiting = self._free_threads(), list[DueGame]()
         first_number = self.games[-1].pairing + 1 if self.games else 1
         own_channel = self.tournament.place.channel_id
         in_use = {each.channel_id for each in self.games if each.playing}
@@ -122,12 +122,12 @@ class Arena(Progress):
             if second := self._opponent_for(first, free, now, is_game_on=bool(in_use or waiting)):
                 free.remove(second)
                 players, channel_id = (first.person, second.person), self._take_channel(first, second, threads)
-                waiting.append(Waiting(first_number + len(waiting), 1, players, channel_id))
+                waiting.append(DueGame(first_number + len(waiting), 1, players, channel_id))
                 if channel_id:
                     in_use.add(channel_id)
         return waiting
 
-    def may_deal(self, pairing: Waiting, now: float) -> bool:
+    def may_deal(self, pairing: DueGame, now: float) -> bool:
         are_free = {each.id for each in pairing.players} <= {each.id for each in self._free(now)}
         return are_free and all(each.pairing < pairing.number for each in self.games)
 

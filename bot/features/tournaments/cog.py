@@ -88,10 +88,12 @@ class Tournaments(Cog):
             )
         except service.ChannelHeld as held:
             await self.bot.live.repaint_soon(held.holder.id, even_if_current=True)  # its message may have been deleted
-            holder = await store.progress(self.db.read(), held.holder)
+            holder = await store.load_progress(self.db.read(), held.holder)
             if not (holder.is_idle and interaction.permissions.manage_messages):
                 raise
-            question = partial(notices.calling_off(TournamentSource(holder).view).render, now=self.bot.clock.now())
+            question = partial(
+                notices.call_off_question(TournamentSource(holder).view).render, now=self.bot.clock.now()
+            )
             await self.replies.private(interaction, partial(notices.in_the_way, question=question))
             return
         if when:
@@ -119,7 +121,9 @@ class Tournaments(Cog):
     @button("arena_table")
     async def whole_table(self, interaction: discord.Interaction, tournament_id: int) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        event = TournamentSource(await store.progress(self.db.read(), await self._here(interaction, tournament_id)))
+        event = TournamentSource(
+            await store.load_progress(self.db.read(), await self._here(interaction, tournament_id))
+        )
         await self.replies.private(interaction, partial(arena_views.whole_table, event=event.view))
 
     @button("start")
@@ -140,7 +144,7 @@ class Tournaments(Cog):
     async def cancel(self, interaction: discord.Interaction, tournament_id: int) -> None:
         moderator = interaction.permissions.manage_messages
         found = await service.may_call_off(self.db.read(), action_of(interaction), tournament_id, moderator)
-        raise notices.calling_off(_without_games(found).view).asked(self.bot.clock.now())
+        raise notices.call_off_question(_without_games(found).view).asked(self.bot.clock.now())
 
     @button("call_off")
     async def call_off(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
@@ -157,7 +161,7 @@ class Tournaments(Cog):
     @button("withdraw_entry")
     async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
         progress = await service.may_withdraw(self.db.read(), action_of(interaction), tournament_id)
-        raise notices.withdrawing(TournamentSource(progress).view).asked(self.bot.clock.now())
+        raise notices.withdraw_question(TournamentSource(progress).view).asked(self.bot.clock.now())
 
     @button("withdraw_confirmed")
     async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:

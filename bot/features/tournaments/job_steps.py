@@ -7,7 +7,7 @@ from bot.features.tournaments import service, store
 from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout
 from bot.features.tournaments.model import MOST_ENTRANTS, TURN_SECONDS, Phase, Schedule, Tournament
-from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Progress, Waiting
+from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, DueGame, Progress
 from bot.games.model.challenge import Challenge
 from bot.games.model.deadlines import IDLE_SECONDS, deadline
 from bot.games.model.match import Match
@@ -26,7 +26,7 @@ async def bring_up_to_date(db: Database, timer: Timer, connected_since: float) -
     async with db.transaction(timer.guild_id) as tx:
         if not (before := await store.by_id(tx, timer.subject_id)):
             return None
-        progress = await store.progress(tx, before)
+        progress = await store.load_progress(tx, before)
         skipped = progress.without_what_was_due(await backups.restored_at(tx))
         if skipped != before:  # its message stays as it is
             await store.save(tx, skipped)
@@ -48,7 +48,7 @@ async def abandon(db: Database, seen: Tournament) -> None:
         tournament = await service.load(tx, seen.id)
         if not tournament.is_over:
             await service.call_off(tx, tournament)
-            await _open_next(tx, await store.progress(tx, tournament))
+            await _open_next(tx, await store.load_progress(tx, tournament))
 
 
 async def following(db: Reader, tournament: Tournament) -> Schedule | None:
@@ -79,11 +79,11 @@ async def note(db: Database, seen: Tournament, change: Callable[[Tournament], To
         return changed
 
 
-async def deal(db: Database, seen: Tournament, pairing: Waiting, channel_id: int) -> bool:
+async def deal(db: Database, seen: Tournament, pairing: DueGame, channel_id: int) -> bool:
     """Unless the channel is busy, or the pairing no longer waits. False if the tournament is off."""
     async with db.transaction(seen.place.scope) as tx:
         tournament = await service.load(tx, seen.id)
-        progress = await store.progress(tx, tournament)
+        progress = await store.load_progress(tx, tournament)
         if not progress.may_deal(pairing, tx.now):
             if channel_id not in (pairing.channel_id, tournament.place.channel_id):  # nobody may use its new thread
                 await lifecycle.archive_later(tx, tournament.place.thread(channel_id), last_used_at=0)
@@ -122,7 +122,7 @@ async def hand_over_threads(db: Database, progress: Progress) -> None:
                 await lifecycle.archive_later(tx, tournament.place.thread(game.channel_id), game.ended_at or tx.now)
 
 
-async def _link_last_boards(tx: Transaction, before: Arena, pairing: Waiting) -> None:
+async def _link_last_boards(tx: Transaction, before: Arena, pairing: DueGame) -> None:
     """To the game that has just been dealt."""
     last_ids = {before.last_games[each.id].match_id for each in pairing.players if each.id in before.last_games}
     for match_id in last_ids:
@@ -166,7 +166,7 @@ def _made_up_id(*parts: object) -> int:
     return int(digest(":".join(map(str, parts)))[:14], 16)
 
 
-def _challenge_for(tournament: Tournament, pairing: Waiting, channel_id: int, now: float) -> Challenge:
+def _challenge_for(tournament: Tournament, pairing: DueGame, channel_id: int, now: float) -> Challenge:
     assert tournament.salt
     unranked = Unranked.WALKOVER if pairing.absent else None
     return Challenge(

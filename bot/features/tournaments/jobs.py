@@ -21,7 +21,7 @@ from bot.features.tournaments.arena import Arena
 from bot.features.tournaments.knockout import Knockout, field_of
 from bot.features.tournaments.live_message import TournamentSource
 from bot.features.tournaments.model import Phase, Tournament
-from bot.features.tournaments.progress import Waiting
+from bot.features.tournaments.progress import DueGame
 from bot.games.service.live_messages import MatchSource
 from bot.games.store import matches
 from bot.storage.timers import Timer
@@ -68,7 +68,7 @@ async def correct_announcement(bot: Bot, timer: Timer) -> float | None:
     if not tournament or not tournament.announcement_id:
         return None
     place = tournament.place
-    event = TournamentSource(await store.progress(db, tournament))
+    event = TournamentSource(await store.load_progress(db, tournament))
     link = place.link(await live_store.live_id(db, tournament.id))
 
     def render(words: Wording) -> Post:
@@ -85,7 +85,7 @@ async def give_results(bot: Bot, timer: Timer) -> float | None:
     """Edit the line of each of a knockout's pairings that is over to give its result, while the channel is quiet."""
     db = bot.db.read()
     tournament = await store.by_id(db, timer.subject_id)
-    if not tournament or not isinstance(knockout := await store.progress(db, tournament), Knockout):
+    if not tournament or not isinstance(knockout := await store.load_progress(db, tournament), Knockout):
         return None
     place = tournament.place
     view = TournamentSource(knockout).view
@@ -133,7 +133,7 @@ class _Visit:
 
     async def _deal(self) -> None:
         tournament = self._tournament
-        waiting = self._progress.waiting(self._now)
+        waiting = self._progress.due_games(self._now)
         # A knockout posts for each, so it takes a few at a time, and its bracket shows them while the next wait.
         for pairing in waiting if tournament.is_arena else waiting[:PER_BUCKET]:
             if pairing.unseen_in and not await self._has_room_to_replay(pairing):
@@ -173,7 +173,7 @@ class _Visit:
                 if await self._bot.channels.is_locked(match.place.channel_id):
                     await self._bot.live.abandon(await MatchSource.of(db, match))
 
-    async def _has_room_to_replay(self, pairing: Waiting) -> bool:
+    async def _has_room_to_replay(self, pairing: DueGame) -> bool:
         """A game that could not be shown is played again in the tournament's channel, unless that is no better."""
         return not (await self._messages()).forbidden and pairing.unseen_in != self._place.channel_id
 
@@ -199,7 +199,7 @@ class _Visit:
             async with self._bot.db.transaction(self._place.scope) as tx:
                 await live_store.give_up(tx, messages, forbidden=True)
 
-    async def _thread_for(self, pairing: Waiting) -> int | None:
+    async def _thread_for(self, pairing: DueGame) -> int | None:
         if not self._tournament.threads or pairing.absent:
             return None
         try:
@@ -219,7 +219,7 @@ class _Visit:
         self._newest_thread = number
         return thread_id
 
-    async def _thread_on_a_post(self, pairing: Waiting) -> int:
+    async def _thread_on_a_post(self, pairing: DueGame) -> int:
         """The post is noted first, so that however long a restart takes, it makes no second thread."""
         field = field_of(pairing.number, len(self._tournament.entrants))
         if not (starter_id := dict(self._tournament.starters).get(pairing.number, 0)):

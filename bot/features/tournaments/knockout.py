@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from bot.features.tournaments.model import Phase
-from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, Progress, Waiting
+from bot.features.tournaments.progress import LOOK_AGAIN_SECONDS, Attempt, DueGame, Progress
 from engine.bracket import NOBODY, Bracket, Pairing
 from engine.cards import SEATS
 
@@ -42,18 +42,18 @@ class Knockout(Progress):
         theirs = next((each for each in self.pairings if each.winner is None and user_id in each.players), None)
         return theirs if theirs and not self.tournament.entrant(user_id).withdrawn else None
 
-    def waiting(self, now: float) -> list[Waiting]:
+    def due_games(self, now: float) -> list[DueGame]:
         """The pairings that need a game: a first one, or another after one that had no winner."""
         if self.tournament.phase is not Phase.RUNNING:
             return []
         in_play = {number for number, each in self.latest.items() if each.playing}
         return [self._next_game(each) for each in self.pairings if each.ready and each.number not in in_play]
 
-    def may_deal(self, pairing: Waiting, now: float) -> bool:
-        return pairing in self.waiting(now)
+    def may_deal(self, pairing: DueGame, now: float) -> bool:
+        return pairing in self.due_games(now)
 
     def next_look_at(self, now: float) -> float | None:
-        return now + LOOK_AGAIN_SECONDS if self.waiting(now) else None
+        return now + LOOK_AGAIN_SECONDS if self.due_games(now) else None
 
     def is_done_with_thread_of(self, game: Attempt) -> bool:
         return game.is_decided
@@ -64,7 +64,7 @@ class Knockout(Progress):
         over = [each for each in self.pairings if each.winner is not None or self.tournament.is_over]
         return [(each, starters[each.number]) for each in over if each.number in starters]
 
-    def _next_game(self, pairing: Pairing) -> Waiting:
+    def _next_game(self, pairing: Pairing) -> DueGame:
         last = self.latest.get(pairing.number)
         entrants = [self.tournament.entrant(each) for each in pairing.players if each is not None]
         absent = tuple(seat for seat in SEATS if self.has_left(entrants[seat]))
@@ -73,7 +73,7 @@ class Knockout(Progress):
         if unseen_in or not all(each.can_use_threads for each in entrants):
             channel_id = self.tournament.place.channel_id
         players = entrants[0].person, entrants[1].person
-        return Waiting(pairing.number, last.number + 1 if last else 1, players, channel_id, absent, unseen_in)
+        return DueGame(pairing.number, last.number + 1 if last else 1, players, channel_id, absent, unseen_in)
 
     def _earned_title(self, user_id: int) -> bool:
         """Return whether they are still in, and have a win in this tournament that is on the record."""

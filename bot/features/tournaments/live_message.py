@@ -41,7 +41,7 @@ class TournamentSource(ChannelTournament):
     @classmethod
     async def load(cls, db: Reader, subject_id: int) -> "TournamentSource | None":
         tournament = await store.by_id(db, subject_id)
-        return cls(await store.progress(db, tournament)) if tournament else None
+        return cls(await store.load_progress(db, tournament)) if tournament else None
 
     @property
     def as_posted(self) -> PostedMessage:
@@ -104,7 +104,7 @@ class TournamentSource(ChannelTournament):
         return post._replace(content=join_lines(views.own_name(words, self.view), headline), buttons=buttons)
 
     def resign_option(self) -> Question:
-        return notices.withdrawing(self.view)
+        return notices.withdraw_question(self.view)
 
     def cost_of_calling_off(self, words: Wording) -> str:
         return notices.cost_of_calling_off(words, self.view)
@@ -118,20 +118,20 @@ class TournamentSource(ChannelTournament):
 
 async def tournaments_in(db: Reader, channel_id: int) -> list[TournamentSource]:
     found = await store.active_in(db, channel_id) or await store.unseen_in(db, channel_id, since=db.now - DAY)
-    return [TournamentSource(await store.progress(db, tournament)) for tournament in found]
+    return [TournamentSource(await store.load_progress(db, tournament)) for tournament in found]
 
 
 async def tournaments_awaited(db: Reader, action: Action) -> list[TournamentSource]:
     entered = await store.active_with(db, action.person.id)
     here = [each for each in entered if each.phase is Phase.RUNNING and each.place.guild_id == action.guild_id]
-    under_way = [await store.progress(db, each) for each in here]
+    under_way = [await store.load_progress(db, each) for each in here]
     return [TournamentSource(each) for each in under_way if each.is_waiting(action.person.id)]
 
 
 async def summary_rows(db: Reader, action: Action) -> list[LazyText]:
     lines = []
     for tournament in await store.active_with(db, action.person.id):
-        event = TournamentSource(await store.progress(db, tournament))
+        event = TournamentSource(await store.load_progress(db, tournament))
         if line := event.summary_row(action.person.id, event.place.link(await live_store.live_id(db, event.id))):
             lines.append(line)
     return lines
@@ -156,7 +156,7 @@ async def _has_champion(db: Reader, tournament_id: int) -> bool:
     if not (tournament := await store.by_id(db, tournament_id)):
         return False
     if tournament.phase is Phase.RUNNING:
-        return bool((await store.progress(db, tournament)).champions(db.now))
+        return bool((await store.load_progress(db, tournament)).champions(db.now))
     return tournament.champion_id is not None
 
 

@@ -127,11 +127,11 @@ def cost_of_calling_off(words: Wording, event: TournamentView) -> str:
     return join_paragraphs(join_lines(own_name(words, event), text), hint)
 
 
-def calling_off(event: TournamentView) -> Question:
+def call_off_question(event: TournamentView) -> Question:
     return Question(partial(cost_of_calling_off, event=event), "call_off", (event.id,))
 
 
-def withdrawing(event: TournamentView) -> Question:
+def withdraw_question(event: TournamentView) -> Question:
     text = leaving if event.is_arena else _withdrawing
     return Question(partial(text, event=event), "withdraw_confirmed", (event.id,))
 

@@ -71,7 +71,7 @@ class Attempt(NamedTuple):
         return self.winner is not None or self.forfeit is not None
 
 
-class Waiting(NamedTuple):
+class DueGame(NamedTuple):
     """A game that is due."""
 
     number: int
@@ -97,10 +97,10 @@ class Progress(ABC):
         """It is running, and they are playing or will be."""
 
     @abstractmethod
-    def waiting(self, now: float) -> list[Waiting]: ...
+    def due_games(self, now: float) -> list[DueGame]: ...
 
     @abstractmethod
-    def may_deal(self, pairing: Waiting, now: float) -> bool:
+    def may_deal(self, pairing: DueGame, now: float) -> bool:
         """Whether one that was waiting a moment ago still is."""
 
     @abstractmethod

@@ -110,8 +110,8 @@ async def start(db: Database, action: Action, tournament_id: int, *, threads: bo
 async def cancel(db: Database, action: Action, tournament_id: int, stamp: str, *, moderator: bool) -> Tournament:
     """Call it off, and return it as it was."""
     async with db.once(action) as tx:
-        progress = await store.progress(tx, await may_call_off(tx, action, tournament_id, moderator))
-        notices.calling_off(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        progress = await store.load_progress(tx, await may_call_off(tx, action, tournament_id, moderator))
+        notices.call_off_question(tournament_view(progress)).require_confirmed(stamp, tx.now)
         await call_off(tx, progress.tournament)
         return progress.tournament
 
@@ -120,7 +120,7 @@ async def withdraw(db: Database, action: Action, tournament_id: int, stamp: str)
     """Take the caller out of it, between games."""
     async with db.once(action) as tx:
         progress = await may_withdraw(tx, action, tournament_id)
-        notices.withdrawing(tournament_view(progress)).require_confirmed(stamp, tx.now)
+        notices.withdraw_question(tournament_view(progress)).require_confirmed(stamp, tx.now)
         return await save(tx, progress.tournament.left_by(action.person.id))
 
 
@@ -182,7 +182,7 @@ async def on_game_voided(tx: Transaction, match: Match) -> None:
     if tournament.phase is not Phase.FINISHED:
         await save(tx, tournament)
         return
-    progress = await store.progress(tx, tournament)
+    progress = await store.load_progress(tx, tournament)
     corrected = await save(tx, tournament.with_champions(progress.champions(tx.now) or ()))
     await timers.set_to(tx, store.timer(tournament)._replace(kind=store.CORRECTION), tx.now)
     if not tournament.is_arena and corrected.champion_id != tournament.champion_id:
@@ -204,7 +204,7 @@ async def on_ban(tx: Transaction, guild_id: int, user_id: int) -> list[int]:
         if tournament.place.guild_id == guild_id:
             # Somebody who has paused in an arena still has a place in its table.
             is_knockout_under_way = tournament.phase is Phase.RUNNING and not tournament.is_arena
-            if not is_knockout_under_way or (await store.progress(tx, tournament)).is_still_in(user_id):
+            if not is_knockout_under_way or (await store.load_progress(tx, tournament)).is_still_in(user_id):
                 lost.append(tournament.id)
             await _drop_entrant(tx, tournament, user_id)
     return lost
@@ -249,7 +249,7 @@ async def _require_room(db: Reader, channel_id: int, *, scheduled: bool) -> None
 
 async def _require_may_rejoin(db: Reader, tournament: Tournament, user_id: int) -> None:
     if tournament.has_entrant(user_id) and tournament.entrant(user_id).withdrawn:
-        progress = await store.progress(db, tournament)
+        progress = await store.load_progress(db, tournament)
         if isinstance(progress, Arena) and not progress.tallies[user_id].may_rejoin:
             raise Refusal(refusals.FORFEITED_TWICE)
 
@@ -276,7 +276,7 @@ async def may_call_off(db: Reader, action: Action, tournament_id: int, moderator
 
 
 async def may_withdraw(db: Reader, action: Action, tournament_id: int) -> Knockout | Arena:
-    progress = await store.progress(db, await load(db, tournament_id))
+    progress = await store.load_progress(db, await load(db, tournament_id))
     if not progress.is_still_in(action.person.id) or progress.tournament.place.guild_id != action.guild_id:
         raise Refusal(refusals.NOT_STILL_IN)
     if game := progress.game_of(action.person.id):

@@ -164,7 +164,7 @@ async def count_titles(db: Reader, guild_id: int, user_id: int) -> int:
     return await db.fetch_number(_TITLES, user_id, guild_id)
 
 
-async def progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
+async def load_progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
     guild_id = tournament.place.guild_id
     games = readable(await matches.tournament_rows(db, tournament.id), _to_attempt, "game")
     banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id))

@@ -251,7 +251,7 @@ def test_over_an_evening_the_pairing_keeps_its_promises(size):
             if game.playing and dice.random() < 0.04:
                 games[at] = game._replace(ended_at=now, scores=tuple(dice.sample([Score(1), Score(0, 1)], 2)))
         arena = Arena(event, tuple(games), busy_channels=frozenset(each.channel_id for each in games if each.playing))
-        due = arena.waiting(now)
+        due = arena.due_games(now)
         for pairing in due:
             ids = tuple(each.id for each in pairing.players)
             is_rematch = any(

@@ -21,7 +21,7 @@ def every_post(words, name):
             yield last.render(words)
         yield from (
             last.last_word(words, link),
-            notices.calling_off(last.view).render(words, 4e9, is_asked_again=True),
+            notices.call_off_question(last.view).render(words, 4e9, is_asked_again=True),
         )
         yield from (notices.reminder(words, last.view, link, BIG), notices.starting(words, last.view, link))
         yield from (
