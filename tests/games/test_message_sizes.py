@@ -130,7 +130,7 @@ def every_post(words, name):
     ]
     results.sort(key=lambda result: result.place)
     news = News(Day(99_999), False, results, results, DailyScore(988), 9999)
-    yield post_views.post(words._replace(pictures=False), news)
+    yield post_views.daily_post(words._replace(pictures=False), news)
     blanks = {"most": 64, "seconds": 99, "link": link, "card": "10♠", "hour": 8, "number": 9999, "now": "20:00"}
     blanks |= {
         "zone": "UTC",

@@ -13,7 +13,7 @@ from tests.support.stored import lines_of, open_database, restore, stored_career
 
 async def ranking(live, period="all", mode="classic"):
     """Return each ranked player's wins, losses and opponents beaten, by name."""
-    page = await ladders.ladder(
+    page = await ladders.standings_page(
         live.db.read(), Table.current(live.guild.id, Period(period), MODES[mode], live.clock.now()), 0
     )
     return {each.player.name: (each.score.wins, each.score.losses, each.beaten) for each in page.rows}
@@ -48,7 +48,7 @@ async def _records(live, db, members):
     guild_id = live.guild.id
     found = [await ladders.seasons_before(read, guild_id, Period.MONTH.key(read.now), 12)]
     found += [
-        await ladders.ladder(read, Table.current(guild_id, period, mode, read.now), 0)
+        await ladders.standings_page(read, Table.current(guild_id, period, mode, read.now), 0)
         for period in Period
         for mode in MODES.values()
     ]

@@ -80,7 +80,7 @@ class _Week:
 
     async def play_daily(self, person: Person) -> None:
         """Play and store the person's attempt at the daily deal of the clock's day."""
-        attempt = await daily.take_up(self._db, self._new_action(person), self._bot)
+        attempt = await daily.open_attempt(self._db, self._new_action(person), self._bot)
         async with self._db.transaction() as tx:
             await self._play_out(tx, attempt)
 

@@ -9,7 +9,7 @@ __all__ = ["FEATURE", "month_closes_at", "replace_key", "show_ranking", "winners
 
 FEATURE = Feature(
     cogs=[Daily],
-    jobs={store.KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db), post_store.KIND: jobs.post},
+    jobs={store.KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db), post_store.POST_TIMER_KIND: jobs.post},
     board_heading=service.board_heading,
     summary_rows=service.summary_rows,
     export_records=[
@@ -24,7 +24,7 @@ FEATURE = Feature(
     forget_old=store.forget_closed,
     on_game_finished=service.book,
     on_game_imported=service.check_import,
-    on_rankings_changed=post_store.wake,
+    on_rankings_changed=post_store.request_post_update,
     on_settings_changed=post_service.follow_settings,
     settings_note=jobs.settings_note,
     stats_note=service.stats_note,

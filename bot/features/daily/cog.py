@@ -39,7 +39,7 @@ class Daily(Cog):
         if not await store.deal(self.db.read(), today):  # as a rule it is ready
             async with self._one_pick_at_a_time:
                 await service.make_deal(self.db, today)
-        match = await service.take_up(self.db, action, person_of(self.bot.user))
+        match = await service.open_attempt(self.db, action, person_of(self.bot.user))
         await showing.show(self.bot, interaction, match, new_message=True)
 
     @button(shared_buttons.SHARE_DAILY)

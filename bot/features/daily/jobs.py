@@ -25,7 +25,7 @@ _BETWEEN_EDITS_SECONDS = 60
 async def post(bot: Bot, timer: Timer) -> float | None:
     """Send today's post if it is due, and otherwise bring the latest up to date."""
     db = bot.db.read()
-    posting = await post_store.find(db, timer.guild_id)
+    posting = await post_store.find_posting(db, timer.guild_id)
     settings = await members.settings(db, timer.guild_id)
     if not posting or not settings.daily_channel:
         return None
@@ -46,7 +46,7 @@ async def post(bot: Bot, timer: Timer) -> float | None:
 
 async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> LazyText | None:
     db, guild_id = bot.db.read(), action_of(interaction).guild_id
-    posting, settings = await post_store.find(db, guild_id), await members.settings(db, guild_id)
+    posting, settings = await post_store.find_posting(db, guild_id), await members.settings(db, guild_id)
     is_stuck = posting and posting.refused and settings.daily_channel
     return post_views.refused if is_stuck and "daily_channel" not in changes else None
 
@@ -56,7 +56,7 @@ async def _send(bot: Bot, message: PostMessage, words: Wording) -> None:
     await _fetch_faces(bot, news, words)
     once = f"{message.guild_id}:daily:{message.day}"
     try:
-        sent = await bot.channels.send(message.channel_id, partial(post_views.post, news=news), words, once=once)
+        sent = await bot.channels.send(message.channel_id, partial(post_views.daily_post, news=news), words, once=once)
     except SendFailed as failure:
         if failure.kind is ErrorKind.PASSING:
             raise
@@ -74,7 +74,7 @@ async def _edit(bot: Bot, message: PostMessage, words: Wording) -> None:
     if (text_hash := _text_hash(news, words)) == message.text_hash:
         return
     await _fetch_faces(bot, news, words)
-    render = partial(post_views.post, news=news)
+    render = partial(post_views.daily_post, news=news)
     if await refusal_of(bot.channels.edit(message.channel_id, message.message_id, render, words)):
         message = message._replace(message_id=None)
     await post_service.note_checked(bot.db, message._replace(text_hash=text_hash))
@@ -86,4 +86,4 @@ async def _fetch_faces(bot: Bot, news: News, words: Wording) -> None:
 
 
 def _text_hash(news: News, words: Wording) -> str:
-    return digest(post_views.post(words, news).content)
+    return digest(post_views.daily_post(words, news).content)

@@ -21,20 +21,20 @@ async def follow_settings(tx: Transaction, action: Action, before: Settings, cha
     settings = await members.settings(tx, action.guild_id)
     if not settings.daily_channel or _OPTIONS.isdisjoint(changed):
         return
-    earlier = await post_store.find(tx, action.guild_id)
+    earlier = await post_store.find_posting(tx, action.guild_id)
     message = await post_store.find_message(tx, action.guild_id)
     posted_at = earlier.posted_at if earlier and not earlier.refused else 0
     last_posted = message.day if message else Day.at(posted_at, before.timezone).since_epoch
     last_due = _last_due(settings, tx.now).since_epoch
     posting = Posting(action.guild_id, action.guild_locale, last_due, max(last_due, last_posted), posted_at)
-    await post_store.save(tx, posting)
-    await post_store.wake(tx, action.guild_id)
+    await post_store.save_posting(tx, posting)
+    await post_store.request_post_update(tx, action.guild_id)
 
 
 async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
     """Return today's post if it is due. It stays due until `note_sent`, so that no stop loses it."""
     async with db.transaction(guild_id) as tx:
-        posting = await post_store.find(tx, guild_id)
+        posting = await post_store.find_posting(tx, guild_id)
         settings = await members.settings(tx, guild_id)
         today = Day.at(tx.now, settings.timezone)
         due_at = _due_at(settings, today)
@@ -43,7 +43,7 @@ async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
         last_played = await store.last_played(tx, guild_id)
         is_resting = today.since_epoch - max(last_played.since_epoch, posting.first_day) > _REST_AFTER_DAYS
         if is_resting or due_at <= await backups.restored_at(tx):
-            await post_store.save(tx, posting._replace(last_day=today.since_epoch))
+            await post_store.save_posting(tx, posting._replace(last_day=today.since_epoch))
             return None
         is_first = not posting.posted_at and not await post_store.find_message(tx, guild_id)
         return PostMessage(guild_id, today.since_epoch, settings.daily_channel, is_first=is_first)
@@ -52,13 +52,13 @@ async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
 async def note_sent(db: Database, message: PostMessage) -> None:
     """Note that a date has had its post, or if the message has no id, that Discord refused it."""
     async with db.transaction(message.guild_id) as tx:
-        if not (posting := await post_store.find(tx, message.guild_id)):  # its server has been forgotten
+        if not (posting := await post_store.find_posting(tx, message.guild_id)):  # its server has been forgotten
             return
         posting = posting._replace(last_day=max(posting.last_day, message.day), refused=not message.message_id)
         if message.message_id:
             posting = posting._replace(posted_at=tx.now)
             await post_store.save_message(tx, message._replace(checked_at=tx.now))
-        await post_store.save(tx, posting)
+        await post_store.save_posting(tx, posting)
 
 
 async def note_checked(db: Database, message: PostMessage) -> None:

@@ -11,8 +11,8 @@ from bot.storage.database import Reader, Transaction
 from bot.storage.export import Id, Text, Time
 from bot.storage.timers import Timer
 
-KIND = "daily_post"  # of timer
-_SAVE = """
+POST_TIMER_KIND = "daily_post"
+_SAVE_POSTING = """
     INSERT INTO daily_posts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (guild_id) DO UPDATE
     SET locale = excluded.locale, first_day = excluded.first_day, last_day = excluded.last_day,
         posted_at = excluded.posted_at, refused = excluded.refused
@@ -43,13 +43,13 @@ class PostMessage(NamedTuple):
     checked_at: float = 0  # when it was last compared with the results, or edited
 
 
-async def find(db: Reader, guild_id: int) -> Posting | None:
+async def find_posting(db: Reader, guild_id: int) -> Posting | None:
     found = await db.fetch_one(f"SELECT {', '.join(Posting._fields)} FROM daily_posts WHERE guild_id = ?", guild_id)
     return Posting._make(found) if found else None
 
 
-async def save(tx: Transaction, posting: Posting) -> None:
-    await tx.execute(_SAVE, *posting)
+async def save_posting(tx: Transaction, posting: Posting) -> None:
+    await tx.execute(_SAVE_POSTING, *posting)
 
 
 async def find_message(db: Reader, guild_id: int) -> PostMessage | None:
@@ -62,10 +62,10 @@ async def save_message(tx: Transaction, message: PostMessage) -> None:
     await tx.execute(_SAVE_MESSAGE, *message)
 
 
-async def wake(tx: Transaction, guild_id: int) -> None:
+async def request_post_update(tx: Transaction, guild_id: int) -> None:
     """Have the job look at this server's post, if it has asked for one."""
-    if await find(tx, guild_id):
-        await timers.set_to(tx, Timer(KIND, guild_id, guild_id, lane=guild_id), tx.now)
+    if await find_posting(tx, guild_id):
+        await timers.set_to(tx, Timer(POST_TIMER_KIND, guild_id, guild_id, lane=guild_id), tx.now)
 
 
 class ExportedPosting(DatedRecord, tag="daily_post"):
@@ -79,7 +79,7 @@ class ExportedPosting(DatedRecord, tag="daily_post"):
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
         await super().restore(tx, as_written)
-        await wake(tx, self.guild_id)
+        await request_post_update(tx, self.guild_id)
 
 
 class ExportedPostMessage(DatedRecord, tag="daily_post_message"):

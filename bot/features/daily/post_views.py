@@ -18,7 +18,7 @@ _MOST_NAMED = 6
 _LONGEST_NAME = 20
 
 
-def post(words: Wording, news: News) -> Post:
+def daily_post(words: Wording, news: News) -> Post:
     invitation = words.say("{deal} is ready.", deal=bold(title(words, news.day)))
     content = join_paragraphs(join_lines(invitation, _finished(words, news.results)), _day_before(words, news))
     embeds = []

@@ -72,7 +72,7 @@ async def today_on(db: Reader, guild_id: int) -> Day:
     return Day.at(db.now, await _timezone(db, guild_id))
 
 
-async def take_up(db: Database, action: Action, bot: Person) -> Match:
+async def open_attempt(db: Database, action: Action, bot: Person) -> Match:
     """Return the attempt that is still open, whatever its date, or else today's: finished, or new."""
     me = action.person.id
     async with db.once(action) as tx:
@@ -85,7 +85,7 @@ async def take_up(db: Database, action: Action, bot: Person) -> Match:
         if not action.outside_servers:
             await store.note_visit(tx, action.guild_id, match.origin.day, me)
             if match.daily_score:  # it may have been finished elsewhere
-                await post_store.wake(tx, action.guild_id)
+                await post_store.request_post_update(tx, action.guild_id)
         return match.with_player(0, person=action.person)
 
 
@@ -159,7 +159,7 @@ async def book(tx: Transaction, match: Match) -> Match | None:
     if not match.play.just_played:  # it is being imported, and keeps the stars that it has
         return match
     for guild_id in await store.servers_visited(tx, match.players[0].id, day):
-        await post_store.wake(tx, guild_id)
+        await post_store.request_post_update(tx, guild_id)
     return match.with_result(daily_stars=await _stars_earned(tx, match))
 
 
@@ -186,7 +186,7 @@ async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote:
 async def erase(tx: Transaction, erasure: Erasure) -> None:
     await store.erase_visits(tx, erasure.user_id)
     for guild_id in await members.on_each_server(tx, erasure.user_id):  # whose latest post may name them
-        await post_store.wake(tx, guild_id)
+        await post_store.request_post_update(tx, guild_id)
 
 
 async def _begin(tx: Transaction, action: Action, bot: Person, timezone: str) -> Match:

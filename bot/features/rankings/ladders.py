@@ -50,7 +50,7 @@ async def leaderboard(db: Reader, action: Action, mode: Mode, period: Period, pa
         mode=mode,
         period=period,
         ends_at=period.span(db.now)[1],
-        page=await ladder(db, table, page),
+        page=await standings_page(db, table, page),
         caller=caller,
         own=own,
         wins_to_move_up=table.wins_to_reach(own, ahead) if own and ahead else None,
@@ -59,7 +59,7 @@ async def leaderboard(db: Reader, action: Action, mode: Mode, period: Period, pa
     )
 
 
-async def ladder(db: Reader, table: Table, page: int) -> Page[Standing]:
+async def standings_page(db: Reader, table: Table, page: int) -> Page[Standing]:
     page, last = page_within(page, await _count(db, table, _RANKED))
     skipped = page * PAGE_SIZE
     lines = await _best(db, table, _RANKED, PAGE_SIZE, skipped)

@@ -9,7 +9,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.core.people import Action, Person
 from bot.features import servers
-from bot.features.daily.service import make_deal, take_up
+from bot.features.daily.service import make_deal, open_attempt
 from bot.games.model.day import Day
 from bot.storage.backups import BackupError
 from engine import Ending, Game, Outcome, TacticsRecord, commitment, deal
@@ -57,7 +57,7 @@ async def test_two_processes_make_one_deal(live):
         await asyncio.gather(*(make_deal(each, Day.at(live.clock.now(), "UTC")) for each in both))
         attempts = await asyncio.gather(
             *(
-                take_up(both[number % 2], Action(number, 1, 1, Person(1 + number // 2, "P"), "en-US"), bot)
+                open_attempt(both[number % 2], Action(number, 1, 1, Person(1 + number // 2, "P"), "en-US"), bot)
                 for number in range(2, 10)
             )
         )
