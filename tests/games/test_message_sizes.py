@@ -17,7 +17,7 @@ from bot.features.blocks.service import MOST_BLOCKS, BlockList
 from bot.features.blocks.views import block_list
 from bot.features.champions.model import Champions, Obstacle, Stuck
 from bot.features.champions.views import announcement, warnings
-from bot.features.daily import post_views
+from bot.features.daily import views
 from bot.features.daily.model import DailyResult, News
 from bot.features.help.views import RULES_PAGES, rules
 from bot.features.history import views as past
@@ -130,7 +130,7 @@ def every_post(words, name):
     ]
     results.sort(key=lambda result: result.place)
     news = News(Day(99_999), False, results, results, DailyScore(988), 9999)
-    yield post_views.daily_post(words._replace(pictures=False), news)
+    yield views.daily_post(words._replace(pictures=False), news)
     blanks = {"most": 64, "seconds": 99, "link": link, "card": "10♠", "hour": 8, "number": 9999, "now": "20:00"}
     blanks |= {
         "zone": "UTC",

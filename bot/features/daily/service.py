@@ -1,8 +1,9 @@
 """Taking the daily deal, and looking at how it went."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
 from functools import partial
 
 from bot.core.languages import translatable
@@ -10,10 +11,12 @@ from bot.core.paging import page_of
 from bot.core.people import Action, Erasure, Person
 from bot.core.periods import Period
 from bot.core.refusals import Refusal
+from bot.core.settings import Settings
 from bot.core.timezones import UTC
 from bot.core.wording import LazyText
-from bot.features.daily import post_store, store, views
-from bot.features.daily.model import DAILY_TERMS, DailyBoard, TallyBoard, picked
+from bot.features.daily import store, views
+from bot.features.daily.model import DAILY_TERMS, DailyBoard, News, TallyBoard, picked
+from bot.features.daily.store import Posting, PostMessage
 from bot.games.model.achievements import ACHIEVEMENTS, AchievementScope, StatsNote
 from bot.games.model.day import FIRST_ZONE, Day
 from bot.games.model.match import Match, Status
@@ -24,7 +27,7 @@ from bot.games.model.story import review
 from bot.games.model.visible import MatchView
 from bot.games.service import lifecycle
 from bot.games.store import attempts, barriers
-from bot.storage import keys, members, timers
+from bot.storage import backups, keys, members, timers
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.keys import Purpose
 from engine.daily import DAILY_ROUNDS
@@ -85,7 +88,7 @@ async def open_attempt(db: Database, action: Action, bot: Person) -> Match:
         if not action.outside_servers:
             await store.note_visit(tx, action.guild_id, match.origin.day, me)
             if match.daily_score:  # it may have been finished elsewhere
-                await post_store.request_post_update(tx, action.guild_id)
+                await store.request_post_update(tx, action.guild_id)
         return match.with_player(0, person=action.person)
 
 
@@ -159,7 +162,7 @@ async def book(tx: Transaction, match: Match) -> Match | None:
     if not match.play.just_played:  # it is being imported, and keeps the stars that it has
         return match
     for guild_id in await store.servers_visited(tx, match.players[0].id, day):
-        await post_store.request_post_update(tx, guild_id)
+        await store.request_post_update(tx, guild_id)
     return match.with_result(daily_stars=await _stars_earned(tx, match))
 
 
@@ -186,7 +189,7 @@ async def stats_note(db: Reader, guild_id: int, user_id: int) -> StatsNote:
 async def erase(tx: Transaction, erasure: Erasure) -> None:
     await store.erase_visits(tx, erasure.user_id)
     for guild_id in await members.on_each_server(tx, erasure.user_id):  # whose latest post may name them
-        await post_store.request_post_update(tx, guild_id)
+        await store.request_post_update(tx, guild_id)
 
 
 async def _begin(tx: Transaction, action: Action, bot: Person, timezone: str) -> Match:
@@ -225,3 +228,85 @@ def _dates_of(period: Period, day: Day) -> tuple[Day, Day]:
 
 def _dates_of_month(month: int) -> tuple[Day, Day]:
     return _dates_of(Period.MONTH, Day.of(date(month // 100, month % 100, 1)))
+
+
+_REST_AFTER_DAYS = 7
+_OPTIONS = {"daily_channel", "daily_time", "timezone"}
+
+
+async def follow_settings(tx: Transaction, action: Action, before: Settings, changed: Collection[str]) -> None:
+    """Plan the next post. A change brings none at once, and never a second for one date."""
+    settings = await members.settings(tx, action.guild_id)
+    if not settings.daily_channel or _OPTIONS.isdisjoint(changed):
+        return
+    earlier = await store.find_posting(tx, action.guild_id)
+    message = await store.find_message(tx, action.guild_id)
+    posted_at = earlier.posted_at if earlier and not earlier.refused else 0
+    last_posted = message.day if message else Day.at(posted_at, before.timezone).since_epoch
+    last_due = _last_due(settings, tx.now).since_epoch
+    posting = Posting(action.guild_id, action.guild_locale, last_due, max(last_due, last_posted), posted_at)
+    await store.save_posting(tx, posting)
+    await store.request_post_update(tx, action.guild_id)
+
+
+async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
+    """Return today's post if it is due. It stays due until `note_sent`, so that no stop loses it."""
+    async with db.transaction(guild_id) as tx:
+        posting = await store.find_posting(tx, guild_id)
+        settings = await members.settings(tx, guild_id)
+        today = Day.at(tx.now, settings.timezone)
+        due_at = _due_at(settings, today)
+        if not posting or not settings.daily_channel or today.since_epoch <= posting.last_day or tx.now < due_at:
+            return None
+        last_played = await store.last_played(tx, guild_id)
+        is_resting = today.since_epoch - max(last_played.since_epoch, posting.first_day) > _REST_AFTER_DAYS
+        if is_resting or due_at <= await backups.restored_at(tx):
+            await store.save_posting(tx, posting._replace(last_day=today.since_epoch))
+            return None
+        is_first = not posting.posted_at and not await store.find_message(tx, guild_id)
+        return PostMessage(guild_id, today.since_epoch, settings.daily_channel, is_first=is_first)
+
+
+async def note_sent(db: Database, message: PostMessage) -> None:
+    """Note that a date has had its post, or if the message has no id, that Discord refused it."""
+    async with db.transaction(message.guild_id) as tx:
+        if not (posting := await store.find_posting(tx, message.guild_id)):  # its server has been forgotten
+            return
+        posting = posting._replace(last_day=max(posting.last_day, message.day), refused=not message.message_id)
+        if message.message_id:
+            posting = posting._replace(posted_at=tx.now)
+            await store.save_message(tx, message._replace(checked_at=tx.now))
+        await store.save_posting(tx, posting)
+
+
+async def note_checked(db: Database, message: PostMessage) -> None:
+    async with db.transaction(message.guild_id) as tx:
+        current = await store.find_message(tx, message.guild_id)
+        if current and current.day == message.day:
+            await store.save_message(tx, message._replace(checked_at=tx.now))
+
+
+async def news_for(db: Reader, message: PostMessage) -> News:
+    day = Day(message.day)
+    deal_before = await store.deal(db, day.before)
+    return News(
+        day=day,
+        is_first=message.is_first,
+        results=await store.results(db, message.guild_id, await store.deal(db, day)),
+        results_before=await store.results(db, message.guild_id, deal_before),
+        par_before=deal_before.par if deal_before else None,
+        streak=await store.server_streak(db, message.guild_id, day.before),
+    )
+
+
+def next_post_at(settings: Settings, now: float) -> float:
+    return _due_at(settings, _last_due(settings, now).after)
+
+
+def _last_due(settings: Settings, now: float) -> Day:
+    today = Day.at(now, settings.timezone)
+    return today if _due_at(settings, today) <= now else today.before
+
+
+def _due_at(settings: Settings, day: Day) -> float:
+    return day.moment(time.fromisoformat(settings.daily_time), settings.timezone)

@@ -1,28 +1,21 @@
 """Each date's deal, who has tried it, and how they rank on a server."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from datetime import date
 from functools import lru_cache
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import NamedTuple
 
 from bot.core.paging import shared_places
-from bot.core.people import LARGEST_ID, NO_SERVER, Person
+from bot.core.people import NO_SERVER, Person
 from bot.core.timezones import UTC
-from bot.features.daily.lines import DatedRecord
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_to
 from bot.games.model.day import LAST_ZONE, Day
 from bot.games.store import attempts, barriers
 from bot.storage import members, timers
 from bot.storage.database import Reader, Transaction
-from bot.storage.export import Id, Secret
 from bot.storage.timers import Timer
 from engine import cards
 from engine.cards import digest
 from engine.daily import DailyScore, par_of
-from engine.record import RecordError
 
 KIND = "daily_deal"  # of timer
 TIMER = Timer(KIND, 0, NO_SERVER, lane=0)
@@ -180,36 +173,58 @@ def _par_of(secret: str, salt: str) -> int:
     return par_of(cards.deal(secret, salt))
 
 
-class _OfADay(DatedRecord):
-    day: date
-
-    async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        day = Day.of(self.day)
-        if not isinstance(self, ExportedDeal) and not await deal(tx, day):
-            raise RecordError(f'no earlier "daily_deal" line is for {day.salt}')
-        await super().restore(tx, as_written)
-
-
-class ExportedDeal(_OfADay, tag="daily_deal"):
-    table = "daily_deals"
-
-    secret: Secret
-    par: Annotated[int, Meta(ge=-1000, le=1000)] | None = None
-    every_zone: bool = False
-
-    async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        await super().restore(tx, as_written)
-        await timers.set_to(tx, TIMER, tx.now)
+POST_TIMER_KIND = "daily_post"
+_SAVE_POSTING = """
+    INSERT INTO daily_posts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (guild_id) DO UPDATE
+    SET locale = excluded.locale, first_day = excluded.first_day, last_day = excluded.last_day,
+        posted_at = excluded.posted_at, refused = excluded.refused
+"""
+_SAVE_MESSAGE = """
+    INSERT INTO daily_post_messages VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (guild_id) DO UPDATE
+    SET day = excluded.day, channel_id = excluded.channel_id, message_id = excluded.message_id,
+        is_first = excluded.is_first, text_hash = excluded.text_hash, checked_at = excluded.checked_at
+"""
 
 
-class ExportedTicket(_OfADay, tag="daily_ticket"):
-    table = "daily_tickets"
+class Posting(NamedTuple):
+    guild_id: int
+    locale: str
+    first_day: int  # on which it was asked for
+    last_day: int  # that has had its post, or gets none
+    posted_at: float = 0  # the last time
+    refused: bool = False  # Discord did not allow the last try
 
-    ticket: Annotated[int, Meta(ge=0, le=LARGEST_ID)]
+
+class PostMessage(NamedTuple):
+    guild_id: int
+    day: int
+    channel_id: int
+    message_id: int | None = None  # None before it is sent, and once Discord has refused an edit
+    is_first: bool = False  # of this server's
+    text_hash: str = ""  # of what it says
+    checked_at: float = 0  # when it was last compared with the results, or edited
 
 
-class ExportedVisit(_OfADay, tag="daily_visit"):
-    table = "daily_visits"
+async def find_posting(db: Reader, guild_id: int) -> Posting | None:
+    found = await db.fetch_one(f"SELECT {', '.join(Posting._fields)} FROM daily_posts WHERE guild_id = ?", guild_id)
+    return Posting._make(found) if found else None
 
-    guild_id: Id
-    user_id: Id
+
+async def save_posting(tx: Transaction, posting: Posting) -> None:
+    await tx.execute(_SAVE_POSTING, *posting)
+
+
+async def find_message(db: Reader, guild_id: int) -> PostMessage | None:
+    sql = f"SELECT {', '.join(PostMessage._fields)} FROM daily_post_messages WHERE guild_id = ?"
+    found = await db.fetch_one(sql, guild_id)
+    return PostMessage._make(found) if found else None
+
+
+async def save_message(tx: Transaction, message: PostMessage) -> None:
+    await tx.execute(_SAVE_MESSAGE, *message)
+
+
+async def request_post_update(tx: Transaction, guild_id: int) -> None:
+    """Have the job look at this server's post, if it has asked for one."""
+    if await find_posting(tx, guild_id):
+        await timers.set_to(tx, Timer(POST_TIMER_KIND, guild_id, guild_id, lane=guild_id), tx.now)

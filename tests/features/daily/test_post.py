@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.features.daily import post_service
+from bot.features.daily import service
 from bot.features.servers import forget
 from bot.storage.backend import StorageError
 from tests.support.calendar import WAYS, at, be_down_until, go_to, move_by_export
@@ -199,7 +199,7 @@ async def test_a_failure_just_after_it_is_sent_brings_no_second_and_it_is_still_
         raise StorageError("the database has gone")
 
     with monkeypatch.context() as patch:
-        patch.setattr(post_service, "note_sent", fail)
+        patch.setattr(service, "note_sent", fail)
         await go_to(live, at("2027-03-11T09:00"))
     await be_down_until(live, at("2027-03-11T09:01"))
     await finish(live, live.ann)
