@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.discord_ui.gate import LOOK_UP
 from bot.features.privacy import service as privacy
-from bot.features.rankings import ladders
+from bot.features.rankings import leaderboards
 from tests.standin import until
 from tests.support.texts import TEXTS
 
@@ -35,7 +35,7 @@ async def held_up(live, service, method):
 
 @asynccontextmanager
 async def ann_at_her_limit(live):
-    async with held_up(live, ladders, "standing") as calls:
+    async with held_up(live, leaderboards, "standing") as calls:
         under_way = [live.ann.slash(live.channel, "stats") for _ in range(MOST)]
         await until(lambda: len(calls) == MOST)
         yield

@@ -24,8 +24,7 @@ from bot.features.history import views as past
 from bot.features.privacy import views as privacy
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, Season, Standing, Table
-from bot.features.rankings.stats_views import all_achievements, stats_post
-from bot.features.rankings.views import leaderboard
+from bot.features.rankings.views import all_achievements, leaderboard, stats_post
 from bot.features.settings.views import settings_post
 from bot.games.boards import details, notices
 from bot.games.boards.board import board, first_board, log_entry

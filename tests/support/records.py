@@ -5,7 +5,7 @@ import json
 from bot.core.people import Action, Person
 from bot.core.periods import Period
 from bot.features.history.service import history
-from bot.features.rankings import ladders
+from bot.features.rankings import leaderboards
 from bot.features.rankings.standings import Table
 from bot.games.model.modes import MODES
 from tests.support.stored import lines_of, open_database, restore, stored_career, stored_ratings
@@ -13,7 +13,7 @@ from tests.support.stored import lines_of, open_database, restore, stored_career
 
 async def ranking(live, period="all", mode="classic"):
     """Return each ranked player's wins, losses and opponents beaten, by name."""
-    page = await ladders.standings_page(
+    page = await leaderboards.standings_page(
         live.db.read(), Table.current(live.guild.id, Period(period), MODES[mode], live.clock.now()), 0
     )
     return {each.player.name: (each.score.wins, each.score.losses, each.beaten) for each in page.rows}
@@ -46,9 +46,9 @@ async def assert_a_backup_gives_the_same(live, address, members):
 async def _records(live, db, members):
     read = db.read()
     guild_id = live.guild.id
-    found = [await ladders.seasons_before(read, guild_id, Period.MONTH.key(read.now), 12)]
+    found = [await leaderboards.seasons_before(read, guild_id, Period.MONTH.key(read.now), 12)]
     found += [
-        await ladders.standings_page(read, Table.current(guild_id, period, mode, read.now), 0)
+        await leaderboards.standings_page(read, Table.current(guild_id, period, mode, read.now), 0)
         for period in Period
         for mode in MODES.values()
     ]
@@ -56,7 +56,7 @@ async def _records(live, db, members):
         found.append(
             (await stored_career(db, guild_id, member.id))._replace(last_game_at=0)
         )  # it only orders the games
-        found.append(await ladders.rating_of(read, guild_id, member.id))
+        found.append(await leaderboards.rating_of(read, guild_id, member.id))
         games = (await history(read, _asked_by(live, member), member.id, 0)).rows
         found += [(game.id, game.result.credit, game.result.earned[game.own_seat]) for game in games]
     return found

@@ -2,9 +2,9 @@
 
 from bot.feature import Feature
 from bot.features.rankings import erasures, recounting, store
-from bot.features.rankings.booking import announce_change, book, follow_settings, open_season, reset, void
 from bot.features.rankings.cog import Rankings
-from bot.features.rankings.ladders import champions, seasons_before
+from bot.features.rankings.leaderboards import champions, seasons_before
+from bot.features.rankings.service import announce_change, book, follow_settings, open_season, reset, void
 from bot.features.rankings.standings import Season
 from bot.features.rankings.store import SERVERS_WITH_RESETS, reset_count
 from bot.features.rankings.views import season_score

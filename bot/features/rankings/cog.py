@@ -17,10 +17,10 @@ from bot.discord_ui.client import Cog
 from bot.discord_ui.registration import anywhere
 from bot.feature import Feature
 from bot.features import daily
-from bot.features.rankings import ladders, recounting, store, views
+from bot.features.rankings import leaderboards, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, RatingBoard, Table
-from bot.features.rankings.stats_views import all_achievements, stats_post
+from bot.features.rankings.views import all_achievements, stats_post
 from bot.games.boards.tabs import DAILY, PERIODS
 from bot.games.commands import sharing
 from bot.games.model.achievements import CATALOGUE
@@ -89,7 +89,7 @@ class Rankings(Cog):
         db = self.db.read()
         action = action_of(interaction)
         guild_id = action.guild_id
-        ranked = await ladders.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
+        ranked = await leaderboards.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
         notes = [await feature.stats_note(db, guild_id, player.id) for feature in db.features_with(Feature)]
         return Stats(
             player=player,
@@ -97,7 +97,7 @@ class Rankings(Cog):
             ranked=ranked.score if ranked else Score(),
             caller=action.person,
             against_caller=await results.score_between(db, guild_id, player.id, action.person.id),
-            rated=await ladders.rating_of(db, guild_id, player.id),
+            rated=await leaderboards.rating_of(db, guild_id, player.id),
             notes=[note for note in notes if note],
         )
 
@@ -114,10 +114,10 @@ class Rankings(Cog):
         mode = mode_named(key) if key else usual_mode(await members.settings(db, action.guild_id))
         board: RatingBoard | Leaderboard
         if mode.ranking is Ranking.RATING and period is Period.ALL:
-            board = await ladders.rating_board(db, action, mode, number)
+            board = await leaderboards.rating_board(db, action, mode, number)
         else:
-            board = await ladders.leaderboard(db, action, mode, period, number, _SEASONS_SHOWN[period])
-        other = None if board.page.rows else await ladders.table_with_games(db, action.guild_id, period)
+            board = await leaderboards.leaderboard(db, action, mode, period, number, _SEASONS_SHOWN[period])
+        other = None if board.page.rows else await leaderboards.table_with_games(db, action.guild_id, period)
         render = partial(views.leaderboard, board=board, with_games=other)
         if own_copy:
             await self.replies.look_up(interaction, render, new_message=True)

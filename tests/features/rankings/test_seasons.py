@@ -4,8 +4,8 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.core.people import Person
-from bot.features.rankings.booking import open_season
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
+from bot.features.rankings.service import open_season
 from bot.games.model.result import Credit
 from tests.support.calendar import at, erase, go_to, move_by_export
 from tests.support.marks import both_databases

@@ -8,7 +8,7 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.features import rankings
-from bot.features.rankings import ladders
+from bot.features.rankings import leaderboards
 from bot.features.rankings.standings import Table
 from bot.features.tournaments.store import count_titles
 from bot.games.model.result import Score
@@ -82,7 +82,7 @@ async def test_a_win_on_one_server_adds_nothing_on_another(live, abroad):
 async def test_a_ranking_shows_the_names_of_its_own_server(live, abroad):
     await win(live)
     await live.win(abroad.guild.member("Nan", id=live.ann.id), live.bob, abroad)
-    there = await ladders.standing(live.db.read(), Table(abroad.guild.id, 0, "classic", False), live.ann.id)
+    there = await leaderboards.standing(live.db.read(), Table(abroad.guild.id, 0, "classic", False), live.ann.id)
     assert await ranking(live) == ONE_WIN
     assert there.player.name == "Nan"
 
@@ -138,7 +138,9 @@ async def test_a_thrown_game_is_not_in_the_running_score(live):
 async def test_an_erased_player_holds_no_place(live):
     await win(live)
     await live.erase_id(live.ann.id)
-    assert (await ladders.standing(live.db.read(), Table(live.guild.id, 0, "classic", False), live.bob.id)).place == 1
+    assert (
+        await leaderboards.standing(live.db.read(), Table(live.guild.id, 0, "classic", False), live.bob.id)
+    ).place == 1
 
 
 async def test_a_ban_stops_no_game_on_another_server(live, abroad):
