@@ -2,8 +2,7 @@
 
 from bot.feature import Feature
 from bot.features.champions import service, store
-from bot.features.champions.cog import settings_note
-from bot.features.champions.jobs import crown
+from bot.features.champions.jobs import crown, settings_note
 
 FEATURE = Feature(
     jobs={store.KIND: crown},
