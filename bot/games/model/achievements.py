@@ -40,15 +40,18 @@ class Performance(NamedTuple):
 
     @property
     def won(self) -> bool:
+        """Return whether this player won. The opponent's resignation counts only if `resignation_is_a_win`."""
         if self.story.outcome and self.resignation_is_a_win:
             return self.story.outcome.winner == self.seat
         return self.story.victor == self.seat
 
     @property
     def comeback(self) -> float | None:
-        """The lowest chance from which they won, if they won after being well behind."""
+        """Return the lowest chance from which this player won, or None unless they won after being well behind."""
         lowest = min(self.story.chances_of(self.seat))
-        return lowest if self.won and lowest < _WELL_BEHIND else None
+        if self.won and lowest < _WELL_BEHIND:
+            return lowest
+        return None
 
     @property
     def ending(self) -> Ending | None:
@@ -56,7 +59,7 @@ class Performance(NamedTuple):
 
 
 class StatsNote(NamedTuple):
-    """A line that a feature adds to a player's `/stats`, with their streaks if it has a theatre of its own."""
+    """A line that a feature adds to a player's `/stats`, with their streaks if it has its own achievement scope."""
 
     line: LazyText
     scope: AchievementScope | None = None
@@ -64,6 +67,8 @@ class StatsNote(NamedTuple):
 
 
 class Achievement(NamedTuple):
+    """Something to be earned once, and the conditions that a performance must meet to earn it."""
+
     key: str  # stored, so it never changes
     emoji: str
     name: str
@@ -76,20 +81,28 @@ class Achievement(NamedTuple):
 
     @property
     def is_in_classic(self) -> bool:
+        """Return whether a game of Classic between two people can earn this."""
         return self.scope is AchievementScope.PEOPLE and self.mode is None
 
     def met_by(self, me: Performance) -> bool:
-        is_the_place = me.scope is self.scope and self.mode in (None, me.mode)
-        return me.moved and is_the_place and me.streak >= self.streak and self.deed(me)
+        """Return whether this performance earns the achievement. A player who never moved earns none."""
+        is_right_kind_of_game = me.scope is self.scope and self.mode in (None, me.mode)
+        return me.moved and is_right_kind_of_game and me.streak >= self.streak and self.deed(me)
 
 
 def _won_war_with_kept_ace(me: Performance) -> bool:
+    """Return whether the player ever kept an ace back by their own choice, and won the war that it fought in."""
     for played, kept in zip(me.story.rounds, me.story.kept, strict=True):
         card = kept[me.seat]
         chose_ace = card is not None and card.rank == _ACE and played.number not in me.rounds_on_auto
         if chose_ace and played.wars and played.wars[0].winner == me.seat:
             return True
     return False
+
+
+def _won_tied_war(me: Performance) -> bool:
+    wars = (war for played in me.story.rounds for war in played.wars)
+    return any(len(war.battles) > 1 and war.winner == me.seat for war in wars)
 
 
 ACHIEVEMENTS = (
@@ -107,7 +120,7 @@ ACHIEVEMENTS = (
         translatable("Overtime"),
         translatable("Win a war that was tied."),
         0.157,
-        lambda me: any(len(war.battles) > 1 and war.winner == me.seat for each in me.story.rounds for war in each.wars),
+        _won_tied_war,
     ),
     Achievement(
         "two_fronts",
@@ -115,7 +128,7 @@ ACHIEVEMENTS = (
         translatable("Two Fronts"),
         translatable("Win two wars in one round."),
         0.243,
-        lambda me: any(each.wars_won(me.seat) >= 2 for each in me.story.rounds),
+        lambda me: any(played.wars_won(me.seat) >= 2 for played in me.story.rounds),
     ),
     Achievement(
         "bloodbath",
@@ -123,7 +136,7 @@ ACHIEVEMENTS = (
         translatable("Bloodbath"),
         translatable("Take a table on which 24 cards or more fall."),
         0.04,
-        lambda me: any(each.winner == me.seat and len(each.casualties) >= 24 for each in me.story.rounds),
+        lambda me: any(played.winner == me.seat and len(played.casualties) >= 24 for played in me.story.rounds),
     ),
     Achievement(
         "blitz",
@@ -155,7 +168,7 @@ ACHIEVEMENTS = (
         translatable("Triple War"),
         translatable("Fight three wars in one round."),
         0.023,
-        lambda me: any(len(each.wars) == 3 and each.result is Result.WON for each in me.story.rounds),
+        lambda me: any(len(played.wars) == 3 and played.result is Result.WON for played in me.story.rounds),
     ),
     Achievement(
         "on_a_roll",
@@ -264,21 +277,29 @@ ACHIEVEMENTS = (
 )
 
 # A career that was counted with another list is counted again, so that a new achievement reaches old games.
-CATALOGUE = digest(" ".join(each.key for each in ACHIEVEMENTS))[:8]
+CATALOGUE = digest(" ".join(achievement.key for achievement in ACHIEVEMENTS))[:8]
 
 
 def newly_earned(me: Performance, already: Collection[str]) -> tuple[str, ...]:
-    return tuple(each.key for each in ACHIEVEMENTS if each.key not in already and each.met_by(me))
+    """Return the keys of the achievements that this performance earns, apart from those `already` held."""
+    return tuple(
+        achievement.key for achievement in ACHIEVEMENTS if achievement.key not in already and achievement.met_by(me)
+    )
 
 
 def achievement_line(words: Wording, achievement: Achievement) -> str:
-    name, description = words.say(achievement.name), words.say(achievement.description)
+    """Return an achievement as one line: its emoji, name, rarity and description."""
+    name = words.say(achievement.name)
+    description = words.say(achievement.description)
     return f"{achievement.emoji} **{name}** ({_rarity(words, achievement.share)}) {description}"
 
 
 def _rarity(words: Wording, share: float) -> str:
+    """Return the word for how rare an achievement is, given the share of games that earn it."""
     if share >= 0.1:
         return words.say("common")
     if share >= 0.025:
         return words.say("uncommon")
-    return words.say("rare") if share >= 0.005 else words.say("legendary")
+    if share >= 0.005:
+        return words.say("rare")
+    return words.say("legendary")

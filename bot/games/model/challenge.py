@@ -13,7 +13,7 @@ from engine.cards import Seat
 CHALLENGE_SECONDS = 15 * 60
 SLOW_CHALLENGE_SECONDS = 3 * DAY
 PRIVATE_SECONDS = 7 * DAY
-LONGEST_RESTART_SECONDS = 2 * 60  # of a wait that ran out while the bot was not connected
+LONGEST_RESTART_SECONDS = 2 * 60  # the most that is added to a wait that ran out during an outage
 
 
 class ChallengeStatus(StrEnum):
@@ -28,12 +28,14 @@ class ChallengeStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Challenge:
-    id: int  # which its match keeps
+    """An offer of a game, to one person, to anybody or to the bot. Its secret fixes the shuffle in advance."""
+
+    id: int  # the match that it becomes keeps this id
     place: Place
     terms: Terms
     origin: Origin
     challenger: Person
-    opponent: Person | None  # None is anybody
+    opponent: Person | None  # None if anybody may accept
     secret: str
     clock: GameClock
     can_use_threads: bool = True  # whether its challenger may type in the channel's threads
@@ -46,27 +48,38 @@ class Challenge:
 
     @property
     def lapses_at(self) -> float:
+        """Return when the challenge lapses if nobody answers it."""
         if self.place.is_private:
             return self.clock.wait_ends(PRIVATE_SECONDS)
-        return self.clock.wait_ends(SLOW_CHALLENGE_SECONDS if self.terms.is_slow else CHALLENGE_SECONDS)
+        if self.terms.is_slow:
+            return self.clock.wait_ends(SLOW_CHALLENGE_SECONDS)
+        return self.clock.wait_ends(CHALLENGE_SECONDS)
 
     def has_lapsed(self, now: float) -> bool:
-        """The scheduler may be a moment behind the clock."""
+        """Return whether the challenge's time is up, even if the scheduler has not closed it yet."""
         return self.status is ChallengeStatus.LAPSED or (self.is_open and self.lapses_at <= now)
 
     def find_seat(self, user_id: int) -> Seat | None:
         if self.challenger.id == user_id:
             return 0
-        return 1 if self.opponent and self.opponent.id == user_id else None
+        if self.opponent and self.opponent.id == user_id:
+            return 1
+        return None
 
     def closed(self, status: ChallengeStatus, at: float) -> "Challenge":
         return replace(self, status=status, clock=self.clock.restarted(at))
 
     def closed_by(self, seat: Seat, at: float) -> "Challenge":
-        return self.closed(ChallengeStatus.WITHDRAWN if seat == 0 else ChallengeStatus.DECLINED, at)
+        """Return the challenge as withdrawn by its challenger, in seat 0, or as declined by its opponent."""
+        status = ChallengeStatus.WITHDRAWN if seat == 0 else ChallengeStatus.DECLINED
+        return self.closed(status, at)
 
     def after_deadline(self, now: float, connected_since: float) -> "Challenge":
         # Nobody could have accepted it meanwhile. But whoever asked for anybody has probably stopped waiting.
+        """Return the challenge as lapsed, or with more time if it ran out while the bot could not hear an answer.
+
+        A challenge to anybody gets no more time, since its challenger has probably stopped waiting.
+        """
         if self.opponent and self.lapses_at <= connected_since:
             return replace(self, clock=self.clock._replace(not_before=now + LONGEST_RESTART_SECONDS))
         return self.closed(ChallengeStatus.LAPSED, now)

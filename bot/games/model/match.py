@@ -1,4 +1,4 @@
-"""A game, from the deal to the result. Each step returns the next match."""
+"""A game, from the deal to the result. A match never changes: each step returns the next one."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -29,7 +29,7 @@ class Status(StrEnum):
 
 
 class Player(NamedTuple):
-    """A person in their seat."""
+    """A person in their seat, and what the game remembers of how they have played."""
 
     person: Person
     moved: bool = False  # they have flipped, chosen or pressed Auto
@@ -43,6 +43,11 @@ class Player(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
+    """A game that has been dealt: its players, its cards, its clock and, once it is over, its result.
+
+    In the methods that return the next match, `at` is the time of the step.
+    """
+
     id: int
     place: Place
     terms: Terms
@@ -52,27 +57,29 @@ class Match:
     clock: GameClock
     result: GameResult | None = None  # once it is over
     version: int = 0  # moves on with each change that its board must show
-    interlude_seconds: float = 0  # for how long the move just made is answered with its war. It is not stored
+    interlude_seconds: float = 0  # how long the war just fought is shown in place of the board. It is not stored
 
     def __post_init__(self) -> None:
         assert self.result or not self.game.outcome, "a game that the cards have ended needs a result"
 
     @classmethod
     def dealt(cls, challenge: Challenge, salt: int | str, at: float) -> "Match":
+        """Return the match that an accepted challenge becomes, with decks shuffled by its secret and this salt."""
         assert challenge.opponent, "nobody has accepted"
         decks = deal(challenge.secret, str(salt))
+        game = Game.start(decks, challenge.terms.round_limit)
         return cls(
             id=challenge.id,
             place=challenge.place,
             terms=challenge.terms,
             origin=challenge.origin,
             seats=(Player(challenge.challenger), Player(challenge.opponent, auto=challenge.origin.is_against_bot)),
-            play=Play(challenge.secret, str(salt), decks, Game.start(decks, challenge.terms.round_limit), None, at),
+            play=Play(challenge.secret, str(salt), decks, game, before=None, started_at=at),
             clock=challenge.clock.restarted(at),
             version=challenge.version,
         )
 
-    # How it stands.
+    # How the match stands.
 
     @property
     def game(self) -> Game:
@@ -88,6 +95,7 @@ class Match:
 
     @property
     def status(self) -> Status:
+        """Return whether the match is in play, finished, or void: called off with no outcome."""
         if self.is_open:
             return Status.PLAYING
         return Status.FINISHED if self.game.outcome else Status.VOID
@@ -98,16 +106,17 @@ class Match:
 
     @property
     def flipped(self) -> Seat | None:
-        """Who waits for the other in this round."""
+        """Return the seat that has moved in this round and waits for the other, if there is one."""
         return self.play.waiting.seat if self.play.waiting else None
 
     @property
     def to_move(self) -> tuple[Seat, ...]:
+        """Return the seats that have yet to move in this round, leaving out any on Auto."""
         return tuple(seat for seat in SEATS if not self.seats[seat].auto and self.flipped != seat)
 
     @property
     def awaited(self) -> Seat | None:
-        """The seat whose move would settle the round, if only one is missing."""
+        """Return the seat whose move would settle the round, or None unless exactly one move is missing."""
         to_move = self.to_move
         return to_move[0] if len(to_move) == 1 else None
 
@@ -117,32 +126,40 @@ class Match:
 
     @property
     def absent(self) -> tuple[Seat, ...]:
-        """Whose first move it still needs."""
+        """Return the seats that have yet to make their first move. Against the bot, nobody counts as absent."""
         if self.next_round > 1 or self.origin.is_against_bot:
             return ()
         return tuple(seat for seat in SEATS if not self.seats[seat].moved)
 
     @property
     def is_deserted(self) -> bool:
-        """Whether it waits for either player to come back, since the clock may not play it and others do not wait."""
+        """Return whether the match waits for either player to come back, because the clock may not play for both.
+
+        A tournament's game is never deserted, since other people are waiting for its result.
+        """
         return self._needs_a_player and not self.origin.is_in_tournament
 
     @property
     def waits_for_somebody_to_come(self) -> bool:
-        """Whether it ends unplayed if nobody answers its last ping."""
+        """Return whether the match ends unplayed if nobody answers its last ping."""
         return bool(self.absent) or self.is_deserted
 
     @property
     def _needs_a_player(self) -> bool:
-        """Whether it is ranked, and the clock would have to make the choices of both seats."""
-        if self.origin.unranked or not self.terms.mode.has_choices or not self.is_open or self.absent:
+        """Return whether this is a ranked game in which the clock would have to choose the cards of both seats."""
+        if self.origin.unranked or not self.terms.mode.has_choices:
             return False
-        pressed_auto = any(player.auto and not player.timed_out for player in self.seats)
-        return self.flipped is None and not pressed_auto
+        if not self.is_open or self.absent:
+            return False
+        somebody_pressed_auto = any(player.auto and not player.timed_out for player in self.seats)
+        return self.flipped is None and not somebody_pressed_auto
 
     @property
     def on_turn_clock(self) -> bool:
-        """Somebody is kept waiting. If nobody is, the game has the longer clock of an idle one."""
+        """Return whether the time for one turn applies, because somebody is kept waiting.
+
+        If nobody is, the match has the longer wait of an idle game.
+        """
         if self.is_deserted:
             return False
         if self.origin.is_in_tournament or self.terms.is_slow:
@@ -151,36 +168,47 @@ class Match:
 
     @property
     def can_stand_still(self) -> bool:
-        """Its clock waits while the bot cannot show it. Where it has only tokens, the clock would hardly run."""
+        """Return whether the clock waits while the bot cannot show the board.
+
+        It does not where only interaction tokens reach the board, since there it would hardly ever run.
+        """
         return self.is_open and not self.place.has_only_tokens
 
     def find_seat(self, user_id: int) -> Seat | None:
-        return next((seat for seat in SEATS if self.players[seat].id == user_id), None)
+        for seat in SEATS:
+            if self.players[seat].id == user_id:
+                return seat
+        return None
 
     def must_choose(self, seat: Seat) -> bool:
+        """Return whether this seat's move is a card to keep back, and not a plain flip."""
         return self.terms.mode.must_choose(self.game, seat)
 
     def dealt_by(self, interaction_id: int) -> bool:
-        """The salt is the id of the interaction that started the game."""
+        """Return whether this interaction started the game. The id of the one that did is the deal's salt."""
         return self.play.salt == str(interaction_id)
 
-    # What it comes to.
+    # What the match counts for, and what it shows.
 
     @property
     def counts_for(self) -> CountsFor:
+        """Return whose record the match is on. While it is in play, that is nobody's."""
         credit = self.result.credit if self.result else Credit.UNPLAYED
         return counts_for(self.game.outcome, credit, self.origin.unranked)
 
     @property
     def can_be_voided(self) -> bool:
-        """Return whether it is on somebody's record, or is a tournament's forfeit, which in an arena gives points."""
+        """Return whether an admin can void the match.
+
+        It must be on somebody's record and not a daily deal, or be a tournament's forfeit, which scores in an arena.
+        """
         if self.counts_for is not CountsFor.NOBODY:
             return not self.origin.day
         is_unplayed = self.result is not None and self.result.credit is Credit.UNPLAYED
         return is_unplayed and self.origin.is_in_tournament and self.origin.unranked is not Unranked.WALKOVER
 
     def score_for(self, seat: Seat) -> Score:
-        """What this finished game adds to that player's record, which may be nothing."""
+        """Return what this finished game adds to that seat's record, which may be nothing."""
         assert self.game.outcome
         return self.counts_for.score(self.game.outcome.winner, seat)
 
@@ -190,12 +218,17 @@ class Match:
 
     @property
     def flipped_cards(self) -> Deck:
-        """The cards that everybody sees of a seat that has moved, while the other has not."""
-        return () if self.flipped is None else self.terms.mode.flipped_cards(self.game, self.flipped)
+        """Return the cards that everybody sees of the seat that has moved, while the other has not."""
+        if self.flipped is None:
+            return ()
+        return self.terms.mode.flipped_cards(self.game, self.flipped)
 
     @property
     def record(self) -> GameRecord:
-        """It gives away every card. Players get it through `match_view`, once the game is over."""
+        """Return the record from which the game can be replayed and its deal checked.
+
+        It gives away every card, so players get it only through `match_view`, once the game is over.
+        """
         winner, ending = self.game.outcome or (None, None)
         common = Record(
             decks=self.play.dealt,
@@ -213,87 +246,132 @@ class Match:
     # What players do.
 
     def flipped_by(self, seat: Seat, at: float, reserve: Reserve = None) -> "Match":
-        """A player's own move, which also takes them off Auto."""
-        if (earlier := self.play.waiting) and earlier.seat == seat:
+        """Return the match after a player's own move, which also takes them off Auto.
+
+        `reserve` is the place in their hand of the card that they keep back, in a mode that has choices.
+        Raise Refusal if they have already moved in this round.
+        """
+        earlier = self.play.waiting
+        if earlier and earlier.seat == seat:
             if earlier.reserve is None:
                 raise Refusal(refusals.ALREADY_FLIPPED)
-            raise Refusal(refusals.ALREADY_CHOSEN, card=hand([self.game.decks[seat][earlier.reserve]]))
-        match = self.with_auto(seat, False, at) if self.seats[seat].auto else self._moved(seat, at)
+            kept = self.game.decks[seat][earlier.reserve]
+            raise Refusal(refusals.ALREADY_CHOSEN, card=hand([kept]))
+
+        is_on_auto = self.seats[seat].auto
+        match = self.with_auto(seat, on=False, at=at) if is_on_auto else self._moved(seat, at)
+
+        move = Move(seat, reserve)
         if match.play.waiting or match.seats[other(seat)].auto:
-            return match.settled(at, Move(seat, reserve))
-        match = replace(match, play=match.play._replace(waiting=Move(seat, reserve)))
-        # In a tournament both were pinged with the board, so a first move gives the other player no more time.
-        return match if match.origin.is_in_tournament and match.absent else match.waiting_from(at)
+            return match.settled(at, move)
+        match = replace(match, play=match.play._replace(waiting=move))
+        if match.origin.is_in_tournament and match.absent:
+            # Both were pinged with the board, so a first move gives the other player no more time.
+            return match
+        return match.waiting_from(at)
 
     def with_auto(self, seat: Seat, on: bool, at: float) -> "Match":
+        """Return the match after a player turns Auto on or off. On Auto, the bot makes their moves.
+
+        Turning it on plays a private game to its end, and in any other settles a round that waited only for them.
+        """
         match = self._moved(seat, at).with_player(seat, auto=on, timed_out=False)
         if on and self.place.is_private:
             return match._settled_to_the_end(at)
         if on and self.flipped == other(seat):
             return match.settled(at)
-        if self.is_deserted or match.is_deserted:  # whoever pressed it is present
+        if self.is_deserted or match.is_deserted:  # whoever pressed Auto is present
             return match.waiting_from(at)
         if match.on_turn_clock == self.on_turn_clock:
             return match
-        # The other player gets a whole turn from now. `since` stays, so toying with Auto puts off no idle game's end.
-        return match.with_clock(not_before=at + self.clock.turn_seconds if match.on_turn_clock else None)
+        # The clock's `since` stays as it is, so that toying with Auto cannot put off the end of an idle game.
+        if match.on_turn_clock:
+            return match.with_clock(not_before=at + self.clock.turn_seconds)  # a whole turn for whoever is awaited
+        return match.with_clock(not_before=None)
 
     def resigned_by(self, seat: Seat, at: float) -> "Match":
-        """Return the match as it stands after this seat resigns."""
+        """Return the match as it stands after this seat resigns.
+
+        An early resignation gives the other player no win. It is no loss either if the other player never came,
+        unless the mode shows the hands, where leaving could dodge a bad one.
+        """
         if self.game.rounds_played >= ROUNDS_FOR_A_WIN:
             credit = Credit.FULL
         elif other(seat) in self.absent and not self.terms.mode.shows_hands:
             credit = Credit.UNPLAYED
         else:
             credit = Credit.LOSS_ONLY
-        return self.acted(seat, at).forfeited_by(seat, None, credit, at)
+        return self.acted(seat, at).forfeited_by(seat, cause=None, credit=credit, at=at)
 
     def acted(self, seat: Seat, at: float) -> "Match":
-        """A slow game pings nobody who is probably still looking."""
+        """Return the match with a note that this seat has just acted, if it is a slow game.
+
+        A slow game uses the note to ping nobody who is probably still looking.
+        """
         if not self.terms.is_slow:
             return self
         return self.with_player(seat, acted_at=at, missed=False).with_clock(last_to_act=seat)
 
-    # What follows, or is done to them.
+    # What follows from a move, and what the clock or a moderator does.
 
     def settled(self, at: float, last_move: Move | None = None) -> "Match":
-        """With the round played."""
-        by_hand = dict(move for move in (self.play.waiting, last_move) if move)
-        play = self.play.after_round(self.terms.mode.choices(self.play, by_hand, self.terms.level))
-        credit = Credit.FULL if self.anybody_moved else Credit.UNPLAYED
-        result = GameResult(credit) if play.game.outcome else None
+        """Return the match with its next round played, and with a result if that round ends it.
+
+        The round takes the move that was waiting and `last_move`. The bot makes any move that is missing.
+        """
+        by_hand = {move.seat: move.reserve for move in (self.play.waiting, last_move) if move}
+        choices = self.terms.mode.choices(self.play, by_hand, self.terms.level)
+        play = self.play.after_round(choices)
+        result = None
+        if play.game.outcome:
+            credit = Credit.FULL if self.anybody_moved else Credit.UNPLAYED
+            result = GameResult(credit)
         return replace(self, play=play, result=result, clock=self.clock.restarted(at))
 
     def timed_out_for(self, seats: tuple[Seat, ...], at: float) -> "Match":
-        """The clock moves for these seats, and puts them on Auto: in a slow game, only the second time running."""
-        match, is_slow = self.with_clock(last_to_act=None), self.terms.is_slow
+        """Return the match after the clock moves for these seats and puts them on Auto.
+
+        In a slow game, a player goes on Auto only when they miss a second turn in a row.
+        """
+        is_slow = self.terms.is_slow
+        match = self.with_clock(last_to_act=None)
         for seat in seats:
             if not is_slow or self.seats[seat].missed:
                 match = match.with_player(seat, auto=True, timed_out=True)
             match = match.with_player(seat, missed=is_slow)
         match = match.settled(at)
-        # The clock's move is no sign of either player, so their time away runs on.
-        return match.with_clock(since=self.clock.since) if match.is_deserted else match
+        if match.is_deserted:
+            # The clock's move is no sign of either player, so their time away runs on.
+            return match.with_clock(since=self.clock.since)
+        return match
 
     def handed_to_the_clock(self) -> "Match":
-        """Return the match ready for the clock's move: unranked for good, if that is a tournament's choice for both."""
+        """Return the match ready for the clock to move in it.
+
+        A tournament's game becomes unranked for good if the clock is about to choose for both players.
+        """
         if isinstance(self.origin, Fixture) and self._needs_a_player:
             return replace(self, origin=replace(self.origin, unranked=Unranked.PLAYED_BY_CLOCK))
         return self
 
     def played_out(self, at: float) -> "Match":
-        """Nobody is playing it, so the bot does."""
+        """Return the match played to its end by the bot, and marked as abandoned by its players."""
         return self._settled_to_the_end(at).with_result(abandoned=True)
 
     def forfeited_by(self, seat: Seat, cause: Cause | None, credit: Credit, at: float) -> "Match":
-        """A record knows only resignations, so `cause` says if it was anything else."""
+        """Return the match as lost by this seat.
+
+        The engine records every forfeit as a resignation, so `cause` says if it was anything else.
+        """
         game = self.game._replace(outcome=Outcome(other(seat), Ending.RESIGNED))
         return self._ended(game, GameResult(credit, cause), at)
 
     def called_off(self, cause: Cause | None, at: float) -> "Match":
+        """Return the match ended with no outcome, so that it counts for nobody."""
         return self._ended(self.game, GameResult(cause=cause), at)
 
     def waiting_from(self, at: float) -> "Match":
+        """Return the match with its clock restarted at this time."""
         return replace(self, clock=self.clock.restarted(at))
 
     def with_player(self, seat: Seat, **changes: Any) -> "Match":
@@ -307,8 +385,11 @@ class Match:
         return replace(self, result=self.result._replace(**changes))
 
     def _moved(self, seat: Seat, at: float) -> "Match":
+        """Return the match with this seat marked as having moved. The clock restarts if only they were absent."""
         match = self.acted(seat, at).with_player(seat, moved=True)
-        return match.waiting_from(at) if self.absent == (seat,) else match
+        if self.absent == (seat,):
+            return match.waiting_from(at)
+        return match
 
     def _settled_to_the_end(self, at: float) -> "Match":
         match = self
@@ -317,21 +398,29 @@ class Match:
         return match
 
     def _ended(self, game: Game, result: GameResult, at: float) -> "Match":
+        """Return the match ended between rounds with this result. A move that was waiting is dropped."""
         play = self.play._replace(game=game, waiting=None)
         return replace(self, play=play, result=result, clock=self.clock._replace(since=at, not_before=None))
 
 
-AnyGame: TypeAlias = Challenge | Match  # they share their id, their row and their message
+AnyGame: TypeAlias = Challenge | Match  # a challenge and its match share an id, a row and a message
 
 
 def scope_of(game: AnyGame) -> int:
-    """Return what a transaction holds to change the game: its place, or its player if it follows them about."""
-    if game.origin.day or (game.place.is_private and game.place.is_outside_servers):
-        return game.challenger.id if isinstance(game, Challenge) else game.players[0].id
-    return game.place.scope
+    """Return the id that a transaction must lock in order to change this game.
+
+    That is the scope of its place, or its player's id if the game follows them from one place to another.
+    """
+    follows_its_player = game.origin.day or (game.place.is_private and game.place.is_outside_servers)
+    if not follows_its_player:
+        return game.place.scope
+    if isinstance(game, Challenge):
+        return game.challenger.id
+    return game.players[0].id
 
 
 def seat_of(game: AnyGame, person: Person, otherwise: str = refusals.NOT_A_PLAYER) -> Seat:
+    """Return this person's seat, or raise a Refusal with the text `otherwise` if they have none."""
     seat = game.find_seat(person.id)
     if seat is None:
         raise Refusal(otherwise)

@@ -25,24 +25,26 @@ GameRecord: TypeAlias = Record | TacticsRecord
 
 
 class Ranking(Enum):
-    """A ranked game counts for one thing only."""
+    """What a mode's ranked games count for. Each counts for one thing only."""
 
     STANDINGS = auto()
     RATING = auto()
 
 
 class Mode(Protocol):
+    """The rules and names that differ from one way of playing to another."""
+
     key: str  # stored, and typed as an option
     name: str
     label: str | None  # its name in titles and lists, unless it goes without saying
     ranking: Ranking
     usual_round_limit: int | None
     record_format: int
-    has_levels: bool  # at which the bot plays it
+    has_levels: bool  # whether the bot plays it at several levels
     has_review: bool
     leads_to: str | None  # the key of the mode to suggest after a few games
-    has_choices: bool  # so a result says something of the players only if they made them
-    shows_hands: bool  # from the deal on, so leaving before the first round could dodge a bad one
+    has_choices: bool  # if so, a result says something of the players only if they made the choices
+    shows_hands: bool  # if so, leaving before the first round could dodge a bad hand
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -50,23 +52,27 @@ class Mode(Protocol):
     # The moves.
 
     def must_choose(self, game: Game, seat: Seat) -> bool:
-        """Whether this seat's move is a card to keep, and not a plain flip."""
+        """Return whether this seat's move is a card to keep back, and not a plain flip."""
 
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices | None:
-        """Both seats' for the next round. The bot makes those that are missing."""
+        """Return both seats' choices for the next round, or None in a mode that has none.
 
-    def record(self, common: Record, choices: Sequence[Choices]) -> GameRecord: ...
+        `by_hand` has those that players made. The bot makes the rest.
+        """
+
+    def record(self, common: Record, choices: Sequence[Choices]) -> GameRecord:
+        """Return a game's record in this mode's format, given the part that all modes share."""
 
     # What may be seen.
 
     def chance(self, game: Game) -> float:
-        """Seat 0's, judged by what everybody has seen."""
+        """Return seat 0's chance of winning, judged by what everybody has seen."""
 
     def open_hands(self, game: Game) -> Decks:
-        """The cards that everybody sees before a round."""
+        """Return the cards of each seat that everybody sees before a round."""
 
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
-        """The cards that everybody sees once this seat has moved, and the other has not."""
+        """Return the cards that everybody sees once this seat has moved, and the other has not."""
 
 
 class Classic(Mode):
@@ -104,7 +110,7 @@ class Classic(Mode):
 
 
 class Tactics(Mode):
-    """Both hands are open, and each round both players keep one card back in secret."""
+    """The mode in which both hands are open, and each round both players keep one card back in secret."""
 
     key = "tactics"
     name = translatable("Tactics")
@@ -122,7 +128,7 @@ class Tactics(Mode):
         return tactics.has_choice(game, seat)
 
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices:
-        """The bot chooses at `level` for its own seat, and for any other as Auto does."""
+        """Return both seats' choices. The bot makes those not in `by_hand`: its own at `level`, others as Auto does."""
         seed = play.secret or str(play.dealt)  # either is as secret as the decks, so nobody can work a choice out
 
         def choice_of(seat: Seat) -> Choice:
@@ -154,20 +160,24 @@ MODE_NAMES = {key: mode.name for key, mode in MODES.items()}
 
 
 def mode_named(key: str) -> Mode:
-    """By an option or a button."""
+    """Return the mode with the key that an option or a button gave, or raise Refusal if there is none."""
     if key not in MODES:
         raise Refusal(BAD_OPTION)
     return MODES[key]
 
 
 def usual_mode(settings: Settings) -> Mode:
-    """The server's game."""
+    """Return the mode that a server plays unless another is asked for."""
     return MODES.get(settings.mode, CLASSIC)
 
 
 def mode_of(record: GameRecord) -> Mode:
+    """Return the mode of a recorded game. A record that names none is of Classic."""
     return MODES[record.to_json().get("mode", CLASSIC.key)]
 
 
 def title_with_mode(words: Wording, title: str, mode: Mode) -> str:
-    return f"{title} · {words.say(mode.label)}" if mode.label else title
+    """Return the title with the mode's label after it, if the mode has one."""
+    if not mode.label:
+        return title
+    return f"{title} · {words.say(mode.label)}"

@@ -27,6 +27,8 @@ class Unranked(StrEnum):
 
 @dataclass(frozen=True)
 class Origin:
+    """How a game came about. Each subclass is one way, and overrides the defaults that differ for it."""
+
     unranked: Unranked | None = field(default=Unranked.PRACTICE, init=False)
     day: Day | None = field(default=None, init=False)
     closes_at: float = field(default=inf, init=False)
@@ -38,7 +40,7 @@ class Origin:
 
 @dataclass(frozen=True)
 class Friendly(Origin):
-    """One person challenged another."""
+    """A game that began when one person challenged another."""
 
     unranked: Unranked | None = None
     pings: bool = True  # whether the challenge may ping the opponent
@@ -48,13 +50,18 @@ class Friendly(Origin):
 
 @dataclass(frozen=True)
 class Practice(Origin):
+    """An unranked game against the bot."""
+
     is_against_bot = True
     allows_rematch = True
 
 
 @dataclass(frozen=True)
 class DailyDeal(Origin):
-    """One person's attempt. It has no clock, no Auto and no resigning, and is secret until its date is revealed."""
+    """One person's attempt at the daily deal.
+
+    It has no turn clock, no Auto and no resigning, and is secret until its date is revealed.
+    """
 
     day: Day = field()
     closes_at: float = field()  # fixed when it begins, so that no change of place or zone moves it
@@ -75,7 +82,7 @@ class Fixture(Origin):
 
 
 def why_unranked(place: Place, terms: Terms) -> Unranked | None:
-    """Return why no game in this place and on these terms is ranked, whichever two people play it."""
+    """Return why no game in this place and on these terms is ranked, whoever plays it, or None if one can be."""
     if place.is_outside_servers:
         return Unranked.NO_SERVER
     if terms.round_limit and terms.round_limit < RANKED_FROM_ROUNDS:

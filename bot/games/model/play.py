@@ -13,6 +13,8 @@ NOTHING_KEPT: Kept = (None, None)
 
 
 class Choice(NamedTuple):
+    """The place in a hand of the card that a seat kept back, and who chose it."""
+
     place: Reserve
     by_hand: bool = True  # or else by Auto, the clock or the bot
 
@@ -25,8 +27,11 @@ def reserves_of(choices: Choices) -> Reserves:
 
 
 def kept_cards(decks: Decks, reserves: Reserves) -> Kept:
-    first, second = (None if place is None else deck[place] for deck, place in zip(decks, reserves, strict=True))
-    return first, second
+    """Return the card that each seat keeps back, given its place in their deck, or None for a seat that keeps none."""
+    first, second = reserves
+    first_card = None if first is None else decks[0][first]
+    second_card = None if second is None else decks[1][second]
+    return first_card, second_card
 
 
 class Clash(NamedTuple):
@@ -39,22 +44,25 @@ class Clash(NamedTuple):
 
     @classmethod
     def of(cls, played: Round) -> "Clash":
+        """Return what was known of this round before its wars were fought."""
         return cls(played.number, played.opening, tuple(war.pair for war in played.wars), played.cards_before)
 
     @property
     def at_stake(self) -> int:
-        """How many cards these wars call for, unless one is tied."""
+        """Return how many cards the round puts on the table, unless a war is tied."""
         return 2 * (HAND + BATTLE * len(self.pairs))
 
 
 class Move(NamedTuple):
-    """One that waits for the other seat's."""
+    """One seat's move in a round. The first to be made waits for the other seat's."""
 
     seat: Seat
     reserve: Reserve = None  # it is secret until the round is settled
 
 
 class Play(NamedTuple):
+    """The cards of a match: how they were dealt, how they stand, and the choices made on the way."""
+
     secret: str | None  # only an imported game may lack one
     salt: str | None
     dealt: Decks
@@ -67,30 +75,45 @@ class Play(NamedTuple):
 
     @property
     def last_round(self) -> Round | None:
-        """The engine's record is not stored, since playing the round again is quicker than reading it."""
-        if self.just_played or not self.before:
+        """Return the round that was settled last, or None before the first.
+
+        A round is not stored, since playing it again from the decks before it is quicker than reading it.
+        """
+        if self.just_played:
             return self.just_played
-        decks = hold(Game.start(self.before), reserves_of(self.choices[-1])).decks if self.choices else self.before
+        if not self.before:
+            return None
+        decks = self.before
+        if self.choices:
+            decks = hold(Game.start(decks), reserves_of(self.choices[-1])).decks
         return play_round(decks, self.game.rounds_played)
 
     @property
     def last_kept(self) -> Kept:
-        return kept_cards(self.before, reserves_of(self.choices[-1])) if self.before and self.choices else NOTHING_KEPT
+        """Return the cards that the two seats kept back in the last round."""
+        if not self.before or not self.choices:
+            return NOTHING_KEPT
+        return kept_cards(self.before, reserves_of(self.choices[-1]))
 
     def rounds_on_auto(self, seat: Seat) -> frozenset[int]:
         """Return the numbers of the rounds in which the bot chose for this seat."""
         return frozenset(number for number, choices in enumerate(self.choices, 1) if not choices[seat].by_hand)
 
     def after_round(self, choices: Choices | None) -> "Play":
-        ready = hold(self.game, reserves_of(choices)) if choices else self.game
-        game, played = ready.play()
-        so_far = (*self.choices, choices) if choices else ()
-        return self._replace(game=game, before=self.game.decks, choices=so_far, waiting=None, just_played=played)
+        """Return the play after one more round, with these choices in a mode that has them."""
+        game = self.game
+        all_choices: tuple[Choices, ...] = ()
+        if choices:
+            game = hold(game, reserves_of(choices))
+            all_choices = (*self.choices, choices)
+        game, played = game.play()
+        return self._replace(game=game, before=self.game.decks, choices=all_choices, waiting=None, just_played=played)
 
     def rewound_to(self, number: int) -> "Play":
-        """Return it as it stood just after that round, which is one of those settled."""
+        """Return the play as it stood just after the round with this number, which must have been settled."""
         start = Game.start(self.dealt, self.game.round_limit)
-        play = Play(self.secret, self.salt, self.dealt, start, None, self.started_at)
+        play = Play(self.secret, self.salt, self.dealt, start, before=None, started_at=self.started_at)
         for index in range(number):
-            play = play.after_round(self.choices[index] if self.choices else None)
+            choices = self.choices[index] if self.choices else None
+            play = play.after_round(choices)
         return play

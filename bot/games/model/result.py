@@ -1,4 +1,7 @@
-"""How a game ended, and what it counts for. That is stored with it, so a later rule changes no earlier result."""
+"""How a game ended, and what it counts for. Records, titles and boards all ask here.
+
+A game's result is stored with it, so a later rule changes no earlier result.
+"""
 
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
@@ -9,12 +12,15 @@ from bot.games.model.terms import Terms
 from engine.cards import Seat
 from engine.game import Outcome
 
-# Of the rules for achievements. In the first, a resignation earned none for winning, and Auto could earn Ambush.
+# The edition of the rules for achievements.
+# In the first, a resignation earned none for winning, and Auto could earn Ambush.
 EDITION = 2
 NO_WEIGHT = 1.0  # as a discount, which only stored games have. Such a game brings no new opponent either
 
 
 class Credit(StrEnum):
+    """How much of a game's outcome goes on its players' records."""
+
     FULL = "full"
     PLAIN_WIN = "plain_win"  # only stored games have it: a win by resignation, with no streak and no achievement
     LOSS_ONLY = "loss_only"  # an early resignation, or a second absence, which gives the other player nothing
@@ -33,15 +39,20 @@ class Cause(StrEnum):
 
 
 class Score(NamedTuple):
+    """A tally of one player's games."""
+
     wins: int = 0
     losses: int = 0
     draws: int = 0
 
     @classmethod
     def of_game(cls, winner: Seat | None, seat: Seat) -> "Score":
+        """Return one win, loss or draw for this seat. A game with no winner is a draw."""
         if winner is None:
             return cls(draws=1)
-        return cls(wins=1) if winner == seat else cls(losses=1)
+        if winner == seat:
+            return cls(wins=1)
+        return cls(losses=1)
 
     @property
     def games(self) -> int:
@@ -52,14 +63,14 @@ class Score(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Of a rating, in points."""
+    """A rating before and after a game, in points."""
 
     before: int
     after: int
 
 
 class GameResult(NamedTuple):
-    """What the cards do not say."""
+    """What is stored of a game's end, beyond the outcome that its cards give."""
 
     credit: Credit = Credit.FULL
     cause: Cause | None = None
@@ -67,7 +78,7 @@ class GameResult(NamedTuple):
     abandoned: bool = False  # the bot played it out
     shared: bool = False  # a private game whose player has posted it
     daily_stars: int = 0  # none for an attempt that was finished before there were stars
-    # What the features add as it is booked:
+    # What the features' finish hooks add:
     earned: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # achievements first earned here
     booked_at: float | None = None  # puts it after its players' earlier results, whatever the clock did
     daily_streak: int = 0  # days in a row

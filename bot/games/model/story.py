@@ -17,6 +17,8 @@ from engine.round import Round
 
 
 class Story(NamedTuple):
+    """The course of a game. It holds only what the rounds have shown."""
+
     rounds: tuple[Round, ...]
     chances: tuple[float, ...]  # seat 0's: as dealt, then after each round
     outcome: Outcome | None
@@ -24,14 +26,22 @@ class Story(NamedTuple):
 
     @classmethod
     def of(cls, replay: Replay, mode: Mode, choices: Sequence[Choices] = ()) -> "Story":
-        kept = [kept_cards(game.decks, reserves_of(each)) for game, each in zip(replay.games, choices, strict=False)]
+        """Return the story of a replayed game, with the chance of winning worked out at every step."""
+        kept = [
+            kept_cards(game.decks, reserves_of(round_choices))
+            for game, round_choices in zip(replay.games, choices, strict=False)
+        ]
+        if not kept:
+            kept = [NOTHING_KEPT] * len(replay.rounds)
         chances = tuple(map(mode.chance, replay.games))
-        return cls(replay.rounds, chances, replay.outcome, tuple(kept or [NOTHING_KEPT] * len(replay.rounds)))
+        return cls(replay.rounds, chances, replay.outcome, tuple(kept))
 
     @property
     def victor(self) -> Seat | None:
-        """Who won by the cards, and not by a resignation."""
-        return self.outcome.winner if self.outcome and self.outcome.ending is not Ending.RESIGNED else None
+        """Return the seat that won by the cards, or None if nobody won or the loser resigned."""
+        if not self.outcome or self.outcome.ending is Ending.RESIGNED:
+            return None
+        return self.outcome.winner
 
     @property
     def casualties(self) -> int:
@@ -39,37 +49,41 @@ class Story(NamedTuple):
 
     @property
     def bloodiest(self) -> Round | None:
-        return max((each for each in self.rounds if each.casualties), key=_fallen, default=None)
+        """Return the round with the most casualties, or None if there were none."""
+        with_casualties = (played for played in self.rounds if played.casualties)
+        return max(with_casualties, key=lambda played: len(played.casualties), default=None)
 
     @property
     def turning_point(self) -> int | None:
-        """The round that raised the winner's chance the most."""
+        """Return the number of the round that raised the victor's chance the most, or None if there is no victor."""
         if self.victor is None or not self.rounds:
             return None
         chances = self.chances_of(self.victor)
         return max(range(1, len(chances)), key=lambda number: chances[number] - chances[number - 1])
 
     def chances_of(self, seat: Seat) -> tuple[float, ...]:
-        return tuple(1 - each for each in self.chances) if seat else self.chances
+        """Return this seat's chance of winning as dealt, and then after each round."""
+        if seat == 0:
+            return self.chances
+        return tuple(1 - chance for chance in self.chances)
 
     def wars_won(self, seat: Seat) -> int:
         return sum(played.wars_won(seat) for played in self.rounds)
 
 
 def story_of(match: Match) -> Story:
+    """Return a match's story, by replaying it from the deal."""
     return _story_of(match.record, match.terms.mode, match.play.choices)
 
 
-@lru_cache(maxsize=64)  # a result is booked, then shown a moment later
+@lru_cache(maxsize=64)  # the finish hooks ask for a game's story, and it is shown a moment later
 def _story_of(record: GameRecord, mode: Mode, choices: tuple[Choices, ...]) -> Story:
     return Story.of(record.play(), mode, choices)
 
 
-def _fallen(played: Round) -> int:
-    return len(played.casualties)
-
-
 class Review(NamedTuple):
+    """How well one player chose in a finished game of Tactics."""
+
     match_id: int
     seat: Seat
     against: Level | None
@@ -78,11 +92,12 @@ class Review(NamedTuple):
 
 
 def review(match: Match, seat: Seat) -> Review:
-    """Raises ValueError for a mode that has no choices."""
+    """Judge this seat's own choices in a finished match. Raise ValueError for a mode that has no choices."""
     record = match.record
     if not isinstance(record, TacticsRecord):
         raise ValueError("only a game of Tactics has a review")
     in_cards = match.origin.day is not None
     on_auto = match.play.rounds_on_auto(seat)
-    game = review_game(record, seat, match.terms.level, LEAD if in_cards else CHANCE, on_auto)
+    measure = LEAD if in_cards else CHANCE
+    game = review_game(record, seat, match.terms.level, measure, on_auto)
     return Review(match.id, seat, match.terms.level, in_cards, game)

@@ -44,22 +44,32 @@ class Terms(NamedTuple):
 
 
 def one_step_up(terms: Terms) -> Terms | None:
-    """The bot's next level, or else the mode that this one leads to."""
+    """Return the terms to suggest next: the bot's next level, or with no level, the mode that this one leads to.
+
+    Return None if there is no such step.
+    """
     if terms.level:
-        harder = list(Level)[list(Level).index(terms.level) + 1 :]
+        levels = list(Level)
+        harder = levels[levels.index(terms.level) + 1 :]
         return terms._replace(level=harder[0]) if harder else None
-    return Terms(MODES[terms.mode.leads_to], pace=terms.pace) if terms.mode.leads_to else None
+    if terms.mode.leads_to:
+        return Terms(MODES[terms.mode.leads_to], pace=terms.pace)
+    return None
 
 
 class GameClock(NamedTuple):
+    """The stored facts about a game's present wait, from which its deadline is worked out."""
+
     turn_seconds: int
-    since: float  # the last step that restarted it; once all is over, the end
+    since: float  # when the wait began, or once the game is over, when it ended
     not_before: float | None = None  # the present wait lasts at least until then
     reminded: bool = False
     last_to_act: Seat | None = None  # None if it was the clock
 
     def restarted(self, at: float) -> "GameClock":
+        """Return the clock with a new wait that begins at this time."""
         return self._replace(since=at, reminded=False, not_before=None)
 
     def wait_ends(self, length: float) -> float:
+        """Return when a wait of so many seconds ends, allowing for any extension."""
         return max(self.since + length, self.not_before or 0)

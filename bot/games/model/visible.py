@@ -26,6 +26,8 @@ from engine.round import Round
 
 
 class ChallengeView(NamedTuple):
+    """What may be seen of a challenge. It has the commitment to the secret, and never the secret."""
+
     id: int
     place: Place
     terms: Terms
@@ -40,6 +42,8 @@ class ChallengeView(NamedTuple):
 
 
 class MatchView(NamedTuple):
+    """What may be seen of a match. Most fields are explained by the property of the same name on `Match`."""
+
     id: int
     place: Place
     terms: Terms
@@ -61,7 +65,7 @@ class MatchView(NamedTuple):
     last_round: Round | None
     last_kept: Kept
     tell_story: Callable[[], Story]  # it plays the game again, so it waits until it is wanted
-    # The next one.
+    # The next round.
     hands: Decks
     flipped: Seat | None  # who has moved, and never what they chose
     flipped_cards: Deck
@@ -69,7 +73,7 @@ class MatchView(NamedTuple):
     awaited: Seat | None
     absent: tuple[Seat, ...]  # whose first move it needs
     is_deserted: bool  # it is called off unless either player comes back
-    # Once it is over.
+    # Once the game is over.
     outcome: Outcome | None
     result: GameResult  # blank until then
     counts_for: CountsFor
@@ -92,6 +96,7 @@ class MatchView(NamedTuple):
 
     @property
     def took_part(self) -> bool:
+        """Return whether either player has flipped, chosen or pressed Auto."""
         return any(player.moved for player in self.seats)
 
     @property
@@ -100,32 +105,46 @@ class MatchView(NamedTuple):
 
     @property
     def is_forfeit(self) -> bool:
-        """Its record says that somebody resigned, but they did not."""
-        return self.outcome is not None and (self.result.cause is not None or self.origin.unranked is Unranked.WALKOVER)
+        """Return whether the game was lost by an absence, a ban or a walkover, which its record calls a resignation."""
+        if self.outcome is None:
+            return False
+        return self.result.cause is not None or self.origin.unranked is Unranked.WALKOVER
 
     @property
     def has_result(self) -> bool:
-        """Somebody won or it was drawn, and not in name only."""
+        """Return whether the game was won or drawn, and not in name only: it counts for both players."""
         return self.counts_for is CountsFor.BOTH
 
 
 def is_visible_to(game: AnyGame, action: Action) -> bool:
-    """Whether they may see it at all. A game belongs to its server, and without one to its players."""
-    place, is_player = game.place, game.find_seat(action.person.id) is not None
+    """Return whether the person behind this action may see the game at all, from where they are.
+
+    A game belongs to its server, and without one to its players. A private game is its player's until it is shared.
+    """
+    place = game.place
+    is_player = game.find_seat(action.person.id) is not None
     is_shared = isinstance(game, Match) and game.result is not None and game.result.shared
     is_public = is_shared or not place.is_private
     if not is_public and not is_player:
         return False
-    if game.origin.day or (is_public and place.channel_id == action.channel_id):  # the deal goes from server to server
+    if game.origin.day:  # a daily deal goes from server to server
         return True
-    return place.guild_id == action.guild_id and (is_player or not place.is_outside_servers)
+    if is_public and place.channel_id == action.channel_id:
+        return True
+    if place.guild_id != action.guild_id:
+        return False
+    return is_player or not place.is_outside_servers
 
 
 def view_of(game: AnyGame, viewer_id: int | None = None, now: float = 0) -> ChallengeView | MatchView:
-    return challenge_view(game, viewer_id) if isinstance(game, Challenge) else match_view(game, viewer_id, now)
+    """Return what this person may see of a challenge or a match."""
+    if isinstance(game, Challenge):
+        return challenge_view(game, viewer_id)
+    return match_view(game, viewer_id, now)
 
 
 def challenge_view(challenge: Challenge, viewer_id: int | None = None) -> ChallengeView:
+    """Return what this person may see of a challenge, or with no viewer, what a whole channel may."""
     return ChallengeView(
         id=challenge.id,
         place=challenge.place,
@@ -142,14 +161,17 @@ def challenge_view(challenge: Challenge, viewer_id: int | None = None) -> Challe
 
 
 def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> MatchView:
-    """What this person may see of a match. With no viewer, what a whole channel may.
+    """Return what this person may see of a match, or with no viewer, what a whole channel may.
 
     The daily deal is secret until it has closed in every zone, so its record needs a `now` that is late enough.
     """
-    play, game, mode, day = match.play, match.game, match.terms.mode, match.origin.day
+    play = match.play
+    game = match.game
+    mode = match.terms.mode
+    day = match.origin.day
     is_secret = match.is_open or (day is not None and now < day.revealed_at)
     first, second = match.seats
-    if level := match.terms.level:
+    if level := match.terms.level:  # the bot goes by the name of its level
         second = second._replace(person=second.person._replace(plays_as=LEVELS[level]))
     return MatchView(
         id=match.id,
