@@ -1,1 +1,4 @@
-"""What every part shares: people, places, the clock, settings, wording and refusals. Nothing here does I/O."""
+"""What every part shares: people, places, the clock, settings, wording and refusals.
+
+Nothing here uses Discord or the database.
+"""

@@ -4,17 +4,19 @@ import asyncio
 import time
 
 DAY = 86_400
-# How long whoever took on a piece of work has to do it, before the scheduler takes it that they could not.
+# How long a process has to finish work that it took on. After that the scheduler assumes that it failed.
 LEASE_SECONDS = 10.0
 
 
 class Clock:
+    """The bot's source of time. Tests replace it with one that they move themselves."""
+
     def now(self) -> float:
-        """The system's time, for what is stored. It can jump either way."""
+        """Return the system's time, which is the one to store. It can jump either way."""
         return time.time()
 
     def monotonic(self) -> float:
-        """For measuring waits within this process."""
+        """Return a time that never jumps, for measuring waits within this process."""
         return time.monotonic()
 
     async def sleep(self, seconds: float) -> None:

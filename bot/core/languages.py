@@ -21,22 +21,31 @@ _OWN_NAME = translatable("(this language's own name)")
 
 @cache
 def catalogues() -> dict[str, gettext.NullTranslations]:
-    """By Discord's locale code. Compiling at start-up spares a checkout any build step."""
-    found = {ENGLISH: gettext.NullTranslations()}
+    """Return each language's translations, by Discord's locale code.
+
+    They are compiled here, at start-up, so that a checkout needs no build step.
+    """
+    by_locale = {ENGLISH: gettext.NullTranslations()}
     for path in sorted(LOCALES.glob("*.po")):
-        found[path.stem] = gettext.GNUTranslations(BytesIO(polib.pofile(str(path)).to_binary()))
-    return found
+        compiled = polib.pofile(str(path)).to_binary()
+        by_locale[path.stem] = gettext.GNUTranslations(BytesIO(compiled))
+    return by_locale
 
 
 def language_names() -> dict[str, str]:
-    """Each language as its speakers call it."""
-    return {code: texts.gettext(_OWN_NAME) for code, texts in catalogues().items()} | {ENGLISH: "English"}
+    """Return each language's name as its speakers write it, by locale code."""
+    names = {code: catalogue.gettext(_OWN_NAME) for code, catalogue in catalogues().items()}
+    names[ENGLISH] = "English"
+    return names
 
 
 @cache
 def nearest(locale: str) -> str:
-    """The language itself, or else another region's, or else English."""
+    """Return the nearest locale that has a catalogue: this one, or its language in another region, or English."""
     if locale in catalogues():
         return locale
     language = locale.partition("-")[0]
-    return next((code for code in catalogues() if code.partition("-")[0] == language), ENGLISH)
+    for code in catalogues():
+        if code.partition("-")[0] == language:
+            return code
+    return ENGLISH

@@ -24,25 +24,25 @@ def is_visible(text: str) -> bool:
 
 
 def visible_name(person: Person) -> str:
-    """Return their name, or their username if nothing of it can be seen. It is empty if neither is known."""
+    """Return a person's name, or their username if nothing of the name can be seen, or else an empty string."""
     return _trimmed(person.name) or _trimmed(person.username)
 
 
 @lru_cache(maxsize=1024)
 def fitted_name(person: Person, longest: int) -> str:
-    """Return the name shortened, or else the username. It is empty if nothing of either would be seen."""
-    for each in visible_name(person), one_line(person.username):
-        short = shortened(each, longest)
+    """Return a person's name cut to `longest`, or else their username, or "" if nothing of either would be seen."""
+    for name in visible_name(person), one_line(person.username):
+        short = shortened(name, longest)
         if short.strip("…") and is_visible(short):  # the very first character may be too long to keep
             return short
     return ""
 
 
 def shortened(name: str, longest: int) -> str:
-    """Cut a name to so many code points, its ellipsis included, and never inside a character."""
+    """Cut a name to `longest` code points, its ellipsis included, and never inside a character."""
     if len(name) <= longest:
         return name
-    return _start(_CHARACTER.findall(name), longest - 1) + "…"
+    return _leading(_CHARACTER.findall(name), longest - 1) + "…"
 
 
 def told_apart(players: Players, longest: int) -> Players:
@@ -50,28 +50,40 @@ def told_apart(players: Players, longest: int) -> Players:
     names = [visible_name(player) for player in players]
     if names[0] == names[1] or shortened(names[0], longest) != shortened(names[1], longest):
         return players
-    spellings = [_CHARACTER.findall(name) for name in names]
-    first_difference = next(at for at, (one, another) in enumerate(zip_longest(*spellings)) if one != another)
-    head = longest // 3
-    tail = longest - head - 1
-    tail_starts = min(first_difference, max(*map(len, spellings), tail) - tail)
-    first, second = (
-        player._replace(name=f"{_start(spelling, head)}…{_start(spelling[tail_starts:], tail)}")
-        for player, spelling in zip(players, spellings, strict=True)
-    )
-    return first, second
+    first = _CHARACTER.findall(names[0])
+    second = _CHARACTER.findall(names[1])
+    head_length = longest // 3
+    tail_length = longest - head_length - 1  # one is for the ellipsis
+    # The tail begins where the names differ, or sooner if it would otherwise have room to spare.
+    last_full_tail = max(len(first), len(second), tail_length) - tail_length
+    tail_starts = min(_first_difference(first, second), last_full_tail)
+
+    def without_middle(characters: list[str]) -> str:
+        head = _leading(characters, head_length)
+        tail = _leading(characters[tail_starts:], tail_length)
+        return f"{head}…{tail}"
+
+    return players[0]._replace(name=without_middle(first)), players[1]._replace(name=without_middle(second))
+
+
+def _first_difference(first: Sequence[str], second: Sequence[str]) -> int:
+    """Return the index of the first character at which two unequal names differ."""
+    pairs = zip_longest(first, second)
+    return next(index for index, (one, another) in enumerate(pairs) if one != another)
 
 
 @lru_cache(maxsize=1024)
 def _trimmed(name: str) -> str:
     """Return a name on one line, from its first visible character to its last."""
     characters = _CHARACTER.findall(one_line(name))
-    visible = [at for at, character in enumerate(characters) if is_visible(character)]
-    return "".join(characters[visible[0] : visible[-1] + 1]) if visible else ""
+    visible_at = [index for index, character in enumerate(characters) if is_visible(character)]
+    if not visible_at:
+        return ""
+    return "".join(characters[visible_at[0] : visible_at[-1] + 1])
 
 
-def _start(characters: Sequence[str], longest: int) -> str:
-    """Join as many whole characters as fit in so many code points."""
+def _leading(characters: Sequence[str], longest: int) -> str:
+    """Join as many whole characters, from the first on, as fit in `longest` code points."""
     start = ""
     for character in characters:
         if len(start) + len(character) > longest:

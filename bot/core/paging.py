@@ -13,37 +13,49 @@ T = TypeVar("T")
 
 
 class Page(NamedTuple, Generic[T]):
+    """One page of a long list."""
+
     rows: list[T]
     number: int  # from 0
-    last: int
+    last: int  # the number of the list's last page
 
 
 def page_within(wanted: int, rows: int) -> tuple[int, int]:
-    """The nearest page that exists, and the last one."""
+    """Return the existing page number nearest to `wanted`, and the last page number, for a list of so many rows."""
     last = max(rows - 1, 0) // PAGE_SIZE
-    return min(max(wanted, 0), last), last
+    nearest = min(max(wanted, 0), last)
+    return nearest, last
 
 
 def page_of(rows: Sequence[T], wanted: int) -> Page[T]:
+    """Return the wanted page of these rows, or the nearest page that exists."""
     number, last = page_within(wanted, len(rows))
-    return Page(list(rows[number * PAGE_SIZE : (number + 1) * PAGE_SIZE]), number, last)
+    start = number * PAGE_SIZE
+    return Page(list(rows[start : start + PAGE_SIZE]), number, last)
 
 
 def shared_places(scores: Sequence[object], *, skipped: int = 0, first_place: int = 1) -> list[int]:
-    """For scores in order, best first. Equal ones share a place, as in 1, 2, 2, 4.
+    """Return the place of each score, given the best first. Equal scores share a place, as in 1, 2, 2, 4.
 
-    A later page says how many lines come before it, and the place of its first, which may be shared with those.
+    For a later page, `skipped` is the number of rows before it. `first_place` is the place of its first row, which may
+    be shared with those.
     """
     places: list[int] = []
     for index, score in enumerate(scores):
         if not places:
             places.append(first_place)
+        elif score == scores[index - 1]:
+            places.append(places[-1])
         else:
-            places.append(places[-1] if score == scores[index - 1] else skipped + index + 1)
+            places.append(skipped + index + 1)
     return places
 
 
 def pager(action: str, subject: int | str, number: int, last: int) -> tuple[Button, ...]:
+    """Return the buttons to the previous and the next page, or none if there is only one page.
+
+    Each button's arguments are `subject`, which says what is listed, and the page to go to.
+    """
     if not last:
         return ()
     return (
@@ -53,9 +65,15 @@ def pager(action: str, subject: int | str, number: int, last: int) -> tuple[Butt
 
 
 def page_footer(words: Wording, number: int, last: int) -> str:
-    return words.say("Page {number} of {last}", number=number + 1, last=last + 1) if last else ""
+    """Return "Page 2 of 5" for numbers that count from 0, or an empty string if there is only one page."""
+    if not last:
+        return ""
+    return words.say("Page {number} of {last}", number=number + 1, last=last + 1)
 
 
 def place_heading(words: Wording, place: int, player: Person, *, with_medal: bool = True) -> str:
+    """Return a player's place and name in bold, by default with a medal for the first three places."""
     heading = f"**#{place} {words.name(player)}**"
-    return f"{heading} {MEDALS[place]}" if with_medal and place in MEDALS else heading
+    if with_medal and place in MEDALS:
+        return f"{heading} {MEDALS[place]}"
+    return heading

@@ -7,12 +7,12 @@ from bot.core.languages import ENGLISH
 
 LARGEST_ID = 2**63 - 1
 _DISCORD_EPOCH = 1_420_070_400
-# The server of DMs, groups and servers that lack the bot. It falls to shard 0, so its deadlines have one owner.
+# The `guild_id` of DMs, groups and servers that lack the bot. It falls to shard 0, so its deadlines have one owner.
 NO_SERVER = 0
 
 
 class Avatar(NamedTuple):
-    """What finds somebody's picture at Discord."""
+    """The values from which the address of somebody's picture at Discord is built."""
 
     user_id: int
     hash: str
@@ -20,6 +20,8 @@ class Avatar(NamedTuple):
 
 
 class Person(NamedTuple):
+    """A Discord user as the bot knows them, or the bot itself as a player."""
+
     id: int
     name: str  # as last seen on this server
     username: str = ""
@@ -28,12 +30,15 @@ class Person(NamedTuple):
 
     @property
     def erased(self) -> bool:
-        """Erasure swaps an id for a random negative one, so that opponents' games stay whole."""
+        """Return whether this person's data was erased.
+
+        Erasure swaps an id for a random negative one, so that opponents' games stay whole.
+        """
         return self.id < 0
 
     @property
     def joined_discord_at(self) -> float:
-        """An id begins with the time at which it was made."""
+        """Return the Unix time at which the account was made, which is held in the high bits of its id."""
         return _DISCORD_EPOCH + (self.id >> 22) / 1000
 
 
@@ -61,21 +66,28 @@ class Action:
 
     @property
     def scope(self) -> int:
+        """Return the scope that a transaction must hold to change things where this action was taken."""
         return scope_at(self.guild_id, self.host_id, self.channel_id)
 
 
 def scope_at(guild_id: int, host_id: int | None, channel_id: int) -> int:
-    """Return what a transaction holds to change things there: the server, with or without the bot, or else the chat."""
+    """Return the id that a transaction must hold to change things in a place.
+
+    That is the id of its server, with or without the bot, or else of the chat.
+    """
     return guild_id or host_id or channel_id
 
 
 def storable(text: str) -> str:
-    """Without what a database refuses: NUL, and half of a surrogate pair."""
+    """Return the text without what a database refuses: NUL, and half of a surrogate pair."""
     return text.encode(errors="ignore").decode().replace("\0", "")
 
 
 class Erasure(NamedTuple):
-    """What is only theirs goes. What others' records rest on stays, under an alias that is nobody's id."""
+    """The erasure of one person's data.
+
+    What is only theirs is deleted. What others' records rest on stays, under an alias that is nobody's id.
+    """
 
     user_id: int
     alias: int

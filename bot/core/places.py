@@ -9,6 +9,7 @@ from bot.core.wording import Wording
 
 
 def link(guild_id: int, channel_id: int, message_id: int | None = None) -> str:
+    """Return the URL of a Discord channel, or of a message in it."""
     server = "@me" if guild_id == NO_SERVER else guild_id
     channel = f"https://discord.com/channels/{server}/{channel_id}"
     return f"{channel}/{message_id}" if message_id else channel
@@ -16,7 +17,7 @@ def link(guild_id: int, channel_id: int, message_id: int | None = None) -> str:
 
 @dataclass(frozen=True)
 class Place:
-    """A channel of a server that has the bot."""
+    """Where a game or a tournament is. This class itself is a channel of a server that has the bot."""
 
     guild_id: int
     channel_id: int
@@ -32,33 +33,42 @@ class Place:
 
     @property
     def scope(self) -> int:
+        """Return the scope that a transaction must hold to change things here."""
         return scope_at(self.guild_id, self.host_id, self.channel_id)
 
     @property
     def has_only_tokens(self) -> bool:
-        """The bot cannot reach its messages by channel, but only through the interactions that they answered."""
+        """Return whether the bot can reach its messages here only through the tokens of interactions.
+
+        Each is then edited through the interaction that it answered, and not by its channel.
+        """
         return self.is_private or self.is_outside_servers
 
     @property
     def words(self) -> Wording:
+        """Return how messages here are worded."""
         locale = self.locale if self.is_private else self.settings.locale(self.locale)
         return Wording(locale, pictures=self.settings.pictures)
 
     @property
     def ping_role(self) -> int | None:
-        """Never @everyone, which has the server's own id."""
-        return self.settings.ping_role if self.settings.ping_role != self.guild_id else None
+        """Return the id of the role to call for games, if any. It is never @everyone, which has the server's own id."""
+        if self.settings.ping_role == self.guild_id:
+            return None
+        return self.settings.ping_role
 
     def link(self, message_id: int | None = None) -> str:
+        """Return the URL of this channel, or of a message in it."""
         return link(self.host_id or self.guild_id, self.channel_id, message_id)
 
     def thread(self, thread_id: int) -> "Thread":
+        """Return the place of a thread in this channel."""
         return Thread(self.guild_id, thread_id, self.locale, self.settings, parent_id=self.channel_id)
 
 
 @dataclass(frozen=True)
 class Thread(Place):
-    """One that the bot made for a challenge."""
+    """A thread that the bot made for a challenge."""
 
     parent_id: int = field()
 
@@ -67,12 +77,12 @@ class Thread(Place):
 class Outside(Place):
     """A DM, a group, or a server that lacks the bot."""
 
-    host_id: int | None = None  # that server
+    host_id: int | None = None  # the id of the server, if it is one
 
 
 @dataclass(frozen=True)
 class Private(Place):
-    """Only one person sees it, in their own language, and it is in no channel's way."""
+    """A place that only one person sees, in their own language, so that it is in no channel's way."""
 
     host_id: int | None = None
     is_private = True
@@ -88,6 +98,7 @@ def place_of(
     host_id: int | None = None,
     private: bool = False,
 ) -> Place:
+    """Build the kind of `Place` that these values describe."""
     if private:
         return Private(guild_id, channel_id, locale, settings, host_id=host_id)
     if guild_id == NO_SERVER:

@@ -14,6 +14,8 @@ NO_NAME = "\u200b"  # a field must have a name
 
 
 class Colour:
+    """The colours of an embed's edge."""
+
     BLUE = 0x3B82F6
     ORANGE = 0xF59E0B
     WAR = 0xFF3B4E
@@ -24,6 +26,8 @@ class Colour:
 
 
 class Style(Enum):
+    """The look of a button."""
+
     MAIN = auto()
     GO = auto()
     QUIET = auto()
@@ -31,7 +35,10 @@ class Style(Enum):
 
 
 class Button(NamedTuple):
-    """`action` and `args` are its custom id. Posted buttons live for ever, so neither may change meaning."""
+    """A button, whose `action` and `args` make its custom id.
+
+    Posted buttons live for ever, so neither may change meaning.
+    """
 
     label: str
     action: str
@@ -43,6 +50,8 @@ class Button(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """An image in an embed, which is not drawn until it is needed."""
+
     name: str
     # These two are called only if the picture is to be sent.
     draw: Callable[[Portraits], bytes]
@@ -50,6 +59,8 @@ class Picture(NamedTuple):
 
 
 class Download(NamedTuple):
+    """A file that is attached to a message."""
+
     name: str
     content: bytes
 
@@ -69,7 +80,7 @@ class Embed(NamedTuple):
 
 
 class Post(NamedTuple):
-    """It always has a line of `content`, since people who hide link previews see no embed."""
+    """A whole message. It always has a line of `content`, since people who hide link previews see no embed."""
 
     content: str = ""
     embeds: tuple[Embed, ...] = ()
@@ -81,24 +92,27 @@ class Post(NamedTuple):
 
     @property
     def is_silent(self) -> bool:
-        """Return whether it is posted without a notification, even to those who chose All Messages."""
+        """Return whether the message is posted without a notification, even to those who chose All Messages."""
         return not (self.pings or self.pinged_role or self.is_for_everybody)
 
 
 def length(text: str) -> int:
-    """The most that Discord can count: an emoji is two in UTF-16."""
+    """Return the greatest length that Discord may count for a text. That is in UTF-16, where an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def join_lines(*parts: str | None) -> str:
+    """Join the parts with line breaks, leaving out any that is empty or None."""
     return "\n".join(filter(None, parts))
 
 
 def join_paragraphs(*parts: str | None) -> str:
+    """Join the parts with blank lines, leaving out any that is empty or None."""
     return "\n\n".join(filter(None, parts))
 
 
 def join_sentences(*parts: str | None) -> str:
+    """Join the parts with spaces, leaving out any that is empty or None."""
     return " ".join(filter(None, parts))
 
 
@@ -107,25 +121,27 @@ def bold(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    """Sets lines apart without the height of a blank one."""
+    """Return text as a block quote, which sets it apart without the height of a blank line."""
     return "> " + text.replace("\n", "\n> ")
 
 
 def fields_of(name: str, rows: Iterable[str]) -> list[Field]:
-    """As many fields as the rows need; only the first is named."""
+    """Pack rows, one to a line, into as many embed fields as they need. Only the first field shows the name."""
     fields: list[Field] = []
     for row in rows:
-        if fields and length(fields[-1].value) + 1 + length(row) <= FIELD_LIMIT:
+        if not fields:
+            fields.append(Field(name, row))
+        elif length(fields[-1].value) + 1 + length(row) <= FIELD_LIMIT:
             fields[-1] = fields[-1]._replace(value=f"{fields[-1].value}\n{row}")
         else:
-            fields.append(Field(NO_NAME if fields else name, row))
+            fields.append(Field(NO_NAME, row))
     return fields
 
 
-# Words come last, because a message that Discord refuses is worded again: without names, or without pictures.
+# A message that is yet to be worded. If Discord refuses it, it is worded again: without names, or without pictures.
 Render: TypeAlias = Callable[[Wording], Post]
 
 
 def only_text(text: LazyText) -> Render:
-    """Return what renders a message of that text and nothing else."""
+    """Return a function that renders a message of this text and nothing else."""
     return lambda words: Post(text(words))

@@ -12,14 +12,20 @@ PARTIAL = ".partial"
 
 
 def restrict(file: Path | int) -> None:
-    """Take away what the group and others may do with it. Windows has no such bits, and a pipe needs none."""
+    """Take away all permissions of the group and of others from a file, given by its path or descriptor.
+
+    Windows has no such permissions, and a pipe needs no change.
+    """
     mode = os.stat(file).st_mode
     if os.name == "posix" and stat.S_ISREG(mode) and mode & 0o077:
         os.chmod(file, mode & 0o700)
 
 
 def create_for_folders_owner(path: Path) -> None:
-    """Make an empty, private file. One that root makes in a service's folder is given to that service."""
+    """Create an empty, private file.
+
+    If root creates it, give it to the folder's owner, so that a service can use it.
+    """
     descriptor = os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, MODE)
     try:
         if os.name == "posix" and os.geteuid() == 0:
@@ -32,7 +38,7 @@ def create_for_folders_owner(path: Path) -> None:
 
 @contextmanager
 def whole_or_not_at_all(path: Path) -> Iterator[Path]:
-    """Yields an empty file to fill. It takes the place of `path` only if the block ends well."""
+    """Yield an empty, private file to fill, which replaces `path` only if the block raises nothing."""
     partial = path.with_name(f".{path.name}{PARTIAL}")
     partial.unlink(missing_ok=True)  # left by a process that was killed
     partial.touch(MODE, exist_ok=False)
@@ -47,6 +53,7 @@ def whole_or_not_at_all(path: Path) -> Iterator[Path]:
 
 
 def _sync(path: Path, flags: int) -> None:
+    """Flush a file or a folder to the disk, opening it with these flags."""
     descriptor = os.open(path, flags)
     try:
         os.fsync(descriptor)

@@ -1,4 +1,6 @@
-"""Asking before a loss. A question holds for five minutes, and only while what it said is true.
+"""Questions that the bot asks before it destroys something.
+
+A question holds for five minutes, and only while what it said is true.
 
 Nothing is stored. Confirm carries a stamp: when the question was asked, and a digest of what it said. Whoever carries
 the action out words the question again, in the same transaction, and compares the two.
@@ -19,7 +21,7 @@ _DIGEST_LENGTH = 8
 
 
 class NeedsConfirming(Exception):
-    """The action would destroy something, so the person is to be asked first. It changes nothing."""
+    """An exception that stops a destructive action, with nothing changed, so that the person is asked first."""
 
     def __init__(self, render: Render, *, is_asked_again: bool = False) -> None:
         super().__init__()
@@ -32,12 +34,12 @@ def go_back_button(words: Wording) -> Button:
 
 
 def nothing_done(words: Wording) -> Post:
-    """Answer Go back. The question may be old, so this speaks only of now."""
+    """Return the answer to Go back. The question may be old, so the answer says nothing about how things stand."""
     return Post(words.say("OK, I'll leave it as it is."))
 
 
 class Question(NamedTuple):
-    """Confirm is a button with this action, and with these arguments followed by the stamp."""
+    """A request to confirm an action. Its Confirm button has this `action`, and these `args` followed by the stamp."""
 
     text: LazyText
     action: str
@@ -47,24 +49,37 @@ class Question(NamedTuple):
     way_back: Callable[[Wording], Button] = go_back_button
 
     def require_confirmed(self, stamp: str | None, now: float) -> None:
-        """Raise NeedsConfirming unless the stamp is this very question's, and recent. None is a first request."""
-        asked_at, _, said = (stamp or "").partition("-")
-        if not (asked_at.isdecimal() and abs(now - int(asked_at)) <= HOLDS_SECONDS and said == self._digest()):
+        """Raise NeedsConfirming unless the stamp from a Confirm button is recent and belongs to this very question.
+
+        The stamp is None if the person has not been asked yet.
+        """
+        asked_at, _, stamped_digest = (stamp or "").partition("-")
+        is_recent = asked_at.isdecimal() and abs(now - int(asked_at)) <= HOLDS_SECONDS
+        if not is_recent or stamped_digest != self._digest():
             raise self.asked(now, again=stamp is not None)
 
     def asked(self, now: float, *, again: bool = False) -> NeedsConfirming:
         """Return the exception that puts this question to the person."""
-        return NeedsConfirming(partial(self.render, now=now, is_asked_again=again), is_asked_again=again)
+        render = partial(self.render, now=now, is_asked_again=again)
+        return NeedsConfirming(render, is_asked_again=again)
 
     def render(self, words: Wording, now: float, *, is_asked_again: bool = False) -> Post:
-        why = words.say("My question was out of date, so I've changed nothing yet.") if is_asked_again else None
+        """Return the message that asks the question, with a button to confirm and one to go back."""
+        why = None
+        if is_asked_again:
+            why = words.say("My question was out of date, so I've changed nothing yet.")
         buttons = self.confirm_button(words, now), self.way_back(words)
         return Post(join_paragraphs(why, self.text(words)), buttons=buttons)
 
     def confirm_button(self, words: Wording, now: float) -> Button:
-        return Button(words.say(self.label), self.action, (*self.args, f"{int(now)}-{self._digest()}"), Style.DANGER)
+        """Return the button that confirms, stamped with the time and with a digest of the question."""
+        stamp = f"{int(now)}-{self._digest()}"
+        return Button(words.say(self.label), self.action, (*self.args, stamp), Style.DANGER)
 
     def _digest(self) -> str:
-        """A change of name or of language makes it no less true."""
-        said = self.text(Wording(ENGLISH, anonymous=True))
-        return digest(repr((said, self.args, self.about)))[:_DIGEST_LENGTH]
+        """Return a short hash of what the question says and is about.
+
+        The text is taken in English and without names, since a change of language or of name makes it no less true.
+        """
+        text = self.text(Wording(ENGLISH, anonymous=True))
+        return digest(repr((text, self.args, self.about)))[:_DIGEST_LENGTH]

@@ -1,4 +1,4 @@
-"""How the bot says no. Each feature keeps its own texts: the cause, then the way on."""
+"""How the bot says no, and the refusals that all features share. A text gives the cause, then what to do."""
 
 from bot.core.languages import translatable
 from bot.core.post import Post
@@ -33,7 +33,10 @@ AMBIGUOUS_TIME = translatable(
 
 
 class Refusal(Exception):
-    """An action that changes nothing. Its text is shown to the person alone, in their own language."""
+    """An exception that stops an action with nothing changed.
+
+    Its text is shown to the person alone, in their own language.
+    """
 
     def __init__(self, text: str, **blanks: int | str) -> None:
         super().__init__(text)
@@ -45,4 +48,4 @@ class Refusal(Exception):
 
 
 class Closed(Refusal):
-    """The buttons of the message that was clicked are of no more use."""
+    """A refusal which also means that the buttons of the clicked message are of no more use."""

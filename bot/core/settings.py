@@ -18,6 +18,8 @@ LANGUAGES = {AUTOMATIC: translatable("Same as the server"), **language_names()}
 
 
 class Threads(StrEnum):
+    """The choices of when a game gets a thread of its own."""
+
     BUSY = "busy"
     ALWAYS = "always"
     NEVER = "never"
@@ -31,7 +33,7 @@ THREADS = {
 
 
 class Pick(Enum):
-    """Values that are not listed here. A channel or a role is its id, or None."""
+    """A kind of setting whose values are too many to list here. A channel or a role is stored as its id, or None."""
 
     MODE = auto()
     TIME = auto()
@@ -40,15 +42,18 @@ class Pick(Enum):
     ROLE = auto()
 
 
-# Whole numbers, named choices, one of many, or None for on and off.
+# What a setting may hold: a range of whole numbers, choices with their labels, a `Pick`, or None for on and off.
 Allowed: TypeAlias = range | Mapping[str, str] | Pick | None
 
 
 class Option(NamedTuple):
+    """A setting's description, and the values that it may take."""
+
     description: str
     allowed: Allowed
 
     def accepts(self, value: object) -> bool:
+        """Return whether the setting may take this value."""
         if self.allowed is None:
             return isinstance(value, bool)
         if self.allowed is Pick.TIMEZONE:
@@ -57,18 +62,21 @@ class Option(NamedTuple):
             return isinstance(value, str) and re.fullmatch("[a-z_]{1,20}", value) is not None
         if self.allowed is Pick.TIME:
             return isinstance(value, str) and re.fullmatch("([01][0-9]|2[0-3]):[0-5][0-9]", value) is not None
-        if isinstance(self.allowed, Pick):
+        if isinstance(self.allowed, Pick):  # a channel or a role
             return value is None or (type(value) is int and 0 < value <= LARGEST_ID)
         kind = int if isinstance(self.allowed, range) else str
         return type(value) is kind and value in self.allowed
 
 
 def setting(default: T, description: str, allowed: Allowed = None) -> T:
+    """Declare a field of `Settings`, with the `Option` that describes it as its metadata."""
     return field(default=default, metadata={"option": Option(description, allowed)})
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What a server has chosen with /settings."""
+
     turn_seconds: int = setting(
         60,
         translatable("Seconds a player has before I flip for them, in new games"),
@@ -91,10 +99,18 @@ class Settings:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Settings":
-        """A value that this version does not offer, such as a language taken out, gives the default."""
-        return cls(**{name: value for name, value in data.items() if name in OPTIONS and OPTIONS[name].accepts(value)})
+        """Build the settings from stored values.
+
+        A value that this release does not offer, such as a language that was taken out, gives way to the default.
+        """
+        accepted = {}
+        for name, value in data.items():
+            if name in OPTIONS and OPTIONS[name].accepts(value):
+                accepted[name] = value
+        return cls(**accepted)
 
     def locale(self, guild_locale: str) -> str:
+        """Return the locale of public messages: the chosen language, or else the server's own at Discord."""
         return guild_locale if self.language == AUTOMATIC else self.language
 
 

@@ -19,29 +19,40 @@ _WHOLE_DAY = timedelta(hours=24)
 
 
 def read_time(typed: str) -> timedelta:
-    """What the clock on the wall shows, counted from the start of the day. Midnight and 24:00 are its end."""
-    text = _LEAD_IN.sub("", " ".join(unicodedata.normalize("NFKC", typed).casefold().split()))
+    """Return a typed time of day as the time that a wall clock shows, counted from the start of the day.
+
+    The word "midnight" and 24:00 are the day's end. Raise Refusal if the text is unreadable or ambiguous.
+    """
+    words = unicodedata.normalize("NFKC", typed).casefold().split()
+    text = _LEAD_IN.sub("", " ".join(words))
     if text in _NOON:
         return timedelta(hours=12)
     if text in _MIDNIGHT:
         return _WHOLE_DAY
-    found = _TIME.fullmatch(text)
-    if not found or (found["unit"] == "min" and not found["minute"]):  # "15 min" is a length of time
+    parts = _TIME.fullmatch(text)
+    if not parts:
         raise Refusal(UNREADABLE_TIME)
-    hour = int(found["hour"])
-    is_bare = not (found["minute"] or found["half"] or found["unit"])
-    if is_bare and 1 <= hour <= 12 and not text.startswith("0"):
+    if parts["unit"] == "min" and not parts["minute"]:  # "15 min" is a length of time
+        raise Refusal(UNREADABLE_TIME)
+    hour = int(parts["hour"])
+    is_bare_number = not (parts["minute"] or parts["half"] or parts["unit"])
+    if is_bare_number and 1 <= hour <= 12 and not text.startswith("0"):
         raise Refusal(AMBIGUOUS_TIME, hour=hour)
-    if found["half"]:
-        hour = _on_the_24_hour_clock(hour, afternoon=found["half"] == "p")
-    time = timedelta(hours=hour, minutes=int(found["minute"] or 0))
+    if parts["half"]:
+        hour = _on_the_24_hour_clock(hour, afternoon=parts["half"] == "p")
+    time = timedelta(hours=hour, minutes=int(parts["minute"] or 0))
     if time > _WHOLE_DAY:
         raise Refusal(UNREADABLE_TIME)
     return time
 
 
 def _on_the_24_hour_clock(hour: int, *, afternoon: bool) -> int:
-    """It lets `20:00 pm` pass, since that can mean only one thing."""
-    if hour not in (range(1, 24) if afternoon else range(13)):
-        raise Refusal(UNREADABLE_TIME)
-    return hour % 12 + (12 if afternoon else 0)
+    """Convert an hour that was typed with am or pm, or raise Refusal if there is no such hour.
+
+    `20:00 pm` passes, since it can mean only one thing.
+    """
+    if afternoon and 1 <= hour <= 23:
+        return hour % 12 + 12
+    if not afternoon and 0 <= hour <= 12:
+        return hour % 12
+    raise Refusal(UNREADABLE_TIME)

@@ -79,7 +79,7 @@ _FIXED = "Etc/GMT"
 _OTHER_SIGN = str.maketrans("+-", "-+")  # the database counts these zones westwards
 # Earlier releases stored these as typed. They go on as they were, with no summer time, and are shown for what they are.
 _FIXED_WORDS = {"EST": "UTC-5", "MST": "UTC-7", "GMT": "UTC+0"}
-_AFTER_A_WORD = re.compile(r"( standard| daylight)? time$")  # as in "Pacific Standard Time"
+_TIME_SUFFIX = re.compile(r"( standard| daylight)? time$")  # as in "Pacific Standard Time"
 _COMMON = (
     UTC,
     "America/Los_Angeles",
@@ -104,66 +104,83 @@ def is_zone(name: str) -> bool:
 
 
 def zones_meant(typed: str) -> list[str]:
-    """By a word for it, its name, its city or its hours from UTC. If there are several, they keep different times."""
+    """Return the zones that a text may mean, as a word for a zone, its name, its city or its hours from UTC.
+
+    If there are several, they keep different times.
+    """
     if offset := _OFFSET.fullmatch(typed.strip().casefold()):
-        return _zones_at_offset(offset[1], int(offset[2]), int(offset[3] or 0))
-    wanted = _AFTER_A_WORD.sub("", _plain(typed))
+        sign, hours, minutes = offset.groups()
+        return _zones_at_offset(sign, int(hours), int(minutes or 0))
+    wanted = _TIME_SUFFIX.sub("", _plain(typed))
     if wanted in MEANINGS:
         return MEANINGS[wanted]
-    whole = [name for name, plain in _zones().items() if plain == wanted]
-    found = whole or [name for name in _zones() if _plain(name.rpartition("/")[2]) == wanted]
+    matching = [name for name, plain in _zones().items() if plain == wanted]
+    if not matching:  # try the city alone
+        matching = [name for name in _zones() if _plain(name.rpartition("/")[2]) == wanted]
+    # Many cities have two names for one zone, so only the first of those that keep the same time is returned.
     by_offsets: dict[tuple[timedelta | None, ...], str] = {}
-    for name in found:
+    for name in matching:
         by_offsets.setdefault(_offsets(name), name)
     return list(by_offsets.values())
 
 
 def suggest_zones(typed: str, most: int) -> list[str]:
-    """What it may mean, then the zones with a word that begins so, then those that hold it anywhere."""
+    """Return at most so many zones to offer for what has been typed so far, or common ones if that is nothing.
+
+    First come the zones that it may mean, then those with a word that begins with it, then those that hold it anywhere.
+    """
     wanted = _plain(typed)
     if not wanted:
         return list(_COMMON[:most])
     places = {name: plain for name, plain in _zones().items() if "/" in name and not name.startswith("Etc/")}
     beginning = [name for name, plain in places.items() if f" {wanted}" in f" {plain}"]
     holding = [name for name, plain in places.items() if wanted in plain]
-    return list(dict.fromkeys([*zones_meant(typed), *beginning, *holding]))[:most]
+    without_repeats = dict.fromkeys([*zones_meant(typed), *beginning, *holding])
+    return list(without_repeats)[:most]
 
 
 def zone_label(name: str) -> str:
-    """`Etc/GMT-2` is two hours ahead of UTC, which nobody would guess."""
+    """Return a zone's name as it is shown. `Etc/GMT-2` becomes `UTC+2`, since nobody would guess that it is ahead."""
     if name.startswith((f"{_FIXED}+", f"{_FIXED}-")):
         return UTC + name.removeprefix(_FIXED).translate(_OTHER_SIGN)
     return _FIXED_WORDS.get(name, name)
 
 
 def is_bare_offset(name: str) -> bool:
-    """It follows no place, and so no place's summer time."""
+    """Return whether a zone is only an offset from UTC, which follows no place and so has no summer time."""
     return zone_label(name).startswith(("UTC+", "UTC-"))
 
 
 def local_time(name: str, now: float) -> datetime:
+    """Return the date and time in the named zone at the Unix time `now`."""
     return datetime.fromtimestamp(now, ZoneInfo(name))
 
 
 def _zones_at_offset(sign: str, hours: int, minutes: int) -> list[str]:
+    """Return the zones for an offset from UTC, or an empty list if none is known."""
     if minutes:  # the database has bare offsets only for whole hours
         return MEANINGS.get(f"{sign}{hours}:{minutes}", [])
-    name = f"{_FIXED}{sign.translate(_OTHER_SIGN)}{hours}" if hours else UTC
+    name = UTC
+    if hours:
+        name = f"{_FIXED}{sign.translate(_OTHER_SIGN)}{hours}"
     return [name] if is_zone(name) else []
 
 
 @cache
 def _zones() -> dict[str, str]:
-    """Each name, with the form in which it is searched."""
+    """Return the name of every zone, each mapped to the plain form in which it is searched."""
     names = (name for name in sorted(available_timezones()) if name.rpartition("/")[2] not in _NOT_ZONES)
     return {name: _plain(name) for name in names}
 
 
 def _plain(text: str) -> str:
-    letters = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return " ".join(re.sub(r"[_/]|-(?!\d)", " ", letters).casefold().split())
+    """Return text in the form in which zones are searched: lower case, no accents, and spaces between words."""
+    decomposed = unicodedata.normalize("NFKD", text)
+    unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
+    spaced = re.sub(r"[_/]|-(?!\d)", " ", unaccented)  # a hyphen before a digit is a minus sign
+    return " ".join(spaced.casefold().split())
 
 
 def _offsets(name: str) -> tuple[timedelta | None, ...]:
-    """In winter and in summer. Many cities have two names for one zone."""
+    """Return a zone's offsets from UTC in January and in July."""
     return tuple(datetime(2027, month, 15, tzinfo=ZoneInfo(name)).utcoffset() for month in (1, 7))
