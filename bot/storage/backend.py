@@ -12,19 +12,19 @@ Statement = tuple[str, Row]  # SQL, and the values for its placeholders
 
 
 class StorageError(Exception):
-    """The database cannot be used just now. Nothing was written."""
+    """A failure because the database cannot be used just now. Nothing was written."""
 
 
 class CommitInDoubt(StorageError):
-    """The connection broke during a commit, which may or may not have landed."""
+    """A connection that broke during a commit, which may or may not have landed."""
 
 
 class Locked(StorageError):
-    """The write lock did not come in time."""
+    """A wait for a lock that took too long."""
 
 
 class NeedsAttention(StorageError):
-    """Waiting is unlikely to help. The message names the cure as well as the cause."""
+    """A failure that waiting is unlikely to cure. Its message names the cure as well as the cause."""
 
 
 class BadStatement(Exception):
@@ -39,46 +39,57 @@ class BadStatement(Exception):
 
 
 class DuplicateKey(BadStatement):
-    pass
+    """A write that would repeat a primary or unique key."""
 
 
 class Readable(Protocol):
+    """Anything that can run a query."""
+
     async def fetch(self, sql: str, *args: object) -> Sequence[Row]: ...
 
 
 class Snapshot(Readable, Protocol):
-    def stream(self, sql: str) -> AsyncIterator[Row]: ...
+    """A connection that sees the database as it stood at one moment."""
+
+    def stream(self, sql: str) -> AsyncIterator[Row]:
+        """Yield a query's rows without holding them all in memory."""
 
 
 class Writer(Readable, Protocol):
+    """A connection inside a transaction."""
+
     skip_locked: str  # ends a SELECT that locks its rows, and leaves out those which another transaction has locked
 
     async def execute(self, sql: str, *args: object) -> int:
-        """Returns the number of rows that it changed."""
+        """Run a statement, and return the number of rows that it changed."""
 
-    async def execute_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+    async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
+        """Run a statement once for each row of values."""
 
     async def execute_together(self, statements: Sequence[Statement]) -> None:
-        """Make these writes in one trip, in any order."""
+        """Make these writes in one round trip to the database, in any order."""
 
     async def lock_records(self, user_ids: Collection[int]) -> None:
-        """Wait for any other transaction that has asked for one of these people. Call it once at most."""
+        """Lock these people's records, waiting for any other transaction that has locked one of them.
+
+        Call it at most once in a transaction.
+        """
 
     async def lock_tables(self, names: Collection[str]) -> None:
-        """Let nobody else write to those of them that exist, until this transaction ends."""
+        """Let nobody else write to these tables until this transaction ends. Any that does not exist is skipped."""
 
 
 class Backend(Readable, Protocol):
-    """`fetch` sees only what is committed."""
+    """A SQLite or PostgreSQL database. Its own `fetch` sees only what is committed."""
 
     def turn(self, scopes: Sequence[int]) -> AbstractAsyncContextManager[Writer]:
         """Begin a durable transaction once no other holds any of these scopes. With none, it waits for every other."""
 
     def writer(self, *, long: bool = False) -> AbstractAsyncContextManager[Writer]:
-        """A durable transaction, and the only one in any process. A `long` one has no time limits."""
+        """Begin a durable transaction that is the only one in any process. A `long` one has no time limits."""
 
     def snapshot(self) -> AbstractAsyncContextManager[Snapshot]:
-        """The database as it stood at one moment, without holding anybody up."""
+        """Open a view of the database as it stands at one moment, which holds nobody up."""
 
     async def has_table(self, name: str) -> bool: ...
 
@@ -86,19 +97,23 @@ class Backend(Readable, Protocol):
         """Drop the copies of deleted data that can be dropped."""
 
     async def rewrite(self) -> None:
-        """Drop even the stray copies that a row leaves as it moves between pages. It holds up every other writer."""
+        """Rebuild the database, to drop even the stray copies that a row leaves as it moves between pages.
 
-    async def tables_with(self, column: str) -> list[str]: ...
+        This holds up every other writer.
+        """
+
+    async def tables_with(self, column: str) -> list[str]:
+        """Return the names of the bot's tables that have this column."""
 
     async def prepare_to_upgrade(self) -> None:
-        """Keep a way back if there can be one, and log what it is. The caller holds the write lock."""
+        """Keep a way to undo an upgrade if there can be one, and log what it is. The caller holds the write lock."""
 
     async def close(self) -> None: ...
 
 
 @asynccontextmanager
 async def turn_timeout() -> AsyncIterator[None]:
-    """Raise Locked if the wait for a turn takes too long."""
+    """Raise Locked if the block, which waits for a turn to write, takes longer than `TIMEOUT_SECONDS`."""
     try:
         async with asyncio.timeout(TIMEOUT_SECONDS):
             yield
@@ -107,8 +122,10 @@ async def turn_timeout() -> AsyncIterator[None]:
 
 
 def placeholders(count: int) -> str:
+    """Return SQL such as `?, ?, ?` for so many values."""
     return ", ".join("?" * count)
 
 
 def assignments(columns: Sequence[str]) -> str:
+    """Return SQL such as `a = ?, b = ?`, to follow SET."""
     return ", ".join(f"{column} = ?" for column in columns)

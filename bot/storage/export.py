@@ -1,4 +1,4 @@
-"""A line of an export is declared once, for writing and for reading. docs/data.md describes each kind."""
+"""The records of an export, each declared once for writing and for reading. docs/data.md describes each kind."""
 
 import re
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -26,50 +26,72 @@ Secret = Annotated[str, Meta(max_length=200, pattern="^[^\0\ud800-\udfff]*[^\0\\
 
 
 class ExportRecord(msgspec.Struct, tag_field="kind"):
-    """A subclass names its kind as `tag`. If its fields are not simply a table's columns, it overrides the methods."""
+    """One line of an export.
+
+    A subclass names its kind as `tag`. If its fields are not simply the columns of its `table`, it overrides the
+    methods.
+    """
 
     table: ClassVar[str]
-    lists_of_ids: ClassVar[tuple[str, ...]] = ()
+    lists_of_ids: ClassVar[tuple[str, ...]] = ()  # the names of the fields that hold several ids
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator["ExportRecord"]:
+        """Yield a record for each row of this kind's table, in a fixed order.
+
+        `stream` runs a query and yields its rows.
+        """
         columns = ", ".join(cls.__struct_fields__)
-        flags = {index for index, field in enumerate(msgspec.structs.fields(cls)) if field.type is bool}
+        fields = msgspec.structs.fields(cls)
+        flag_indexes = [index for index, field in enumerate(fields) if field.type is bool]
         async for row in stream(f"SELECT {columns} FROM {cls.table} ORDER BY {columns}"):
-            # SQLite gives a flag as 0 or 1.
-            yield cls.from_row([bool(value) if index in flags else value for index, value in enumerate(row)])
+            values = list(row)
+            for index in flag_indexes:
+                values[index] = bool(values[index])  # SQLite gives a flag as 0 or 1
+            yield cls.from_row(values)
 
     @classmethod
     def from_row(cls, row: Row) -> "ExportRecord":
         return cls(*row)
 
     def checked(self) -> "ExportRecord":
-        """Return it, or if a restore would refuse it and so the whole backup, a line that says it is left out."""
+        """Return this record, to be written to a backup.
+
+        A subclass whose record a restore might refuse, and with it the whole backup, overrides this. It then returns a
+        record which says that this one is left out.
+        """
         return self
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        """It may raise RecordError."""
+        """Store this record in the database. An override may read the line `as_written`, and may raise RecordError."""
         await self.insert(tx, *msgspec.structs.astuple(self))
 
     async def insert(self, tx: Transaction, *row: object) -> None:
+        """Insert a row into this kind's table, with a value for each of the record's fields."""
         columns = ", ".join(self.__struct_fields__)
         await tx.execute(f"INSERT INTO {self.table} ({columns}) VALUES ({placeholders(len(row))})", *row)
 
     def to_json(self) -> dict[str, Any]:
-        """Ids are strings, since many readers of JSON round a number of that size."""
+        """Return the record as a JSON object.
+
+        Ids become strings, since many readers of JSON round so large a number.
+        """
         data: dict[str, Any] = msgspec.to_builtins(self)
         for key, value in data.items():
             if key in self.lists_of_ids:
-                data[key] = [None if each is None else str(each) for each in value]
+                data[key] = [_id_as_text(listed_id) for listed_id in value]
             elif isinstance(value, tuple):
                 data[key] = _as_lists(value)
-            elif value is not None and key.rpartition("_")[2] in ("id", "ticket"):
-                data[key] = str(value)
+            elif key.rpartition("_")[2] in ("id", "ticket"):  # by the last word of its name
+                data[key] = _id_as_text(value)
         return data
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """A null stands for the default, except that as a `guild_id` it means outside servers."""
+        """Build a record from a line's JSON object, or raise RecordError.
+
+        A null stands for the field's default, except that as a `guild_id` it means outside servers.
+        """
         given = {key: value for key, value in data.items() if value is not None or key == "guild_id"}
         try:
             return msgspec.convert(given, cls, strict=False)
@@ -84,16 +106,29 @@ class ExportHooks:
     export_records: Sequence[type[ExportRecord]] = ()
 
 
+def _id_as_text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
 def _as_lists(value: Any) -> Any:
-    return [_as_lists(each) for each in value] if isinstance(value, tuple) else value
+    """Return a value with its tuples, however deeply nested, turned into lists."""
+    if isinstance(value, tuple):
+        return [_as_lists(item) for item in value]
+    return value
 
 
 def _in_plain_words(error: Exception) -> str:
-    """From msgspec's "Expected `int`, got `str` - at `$.user_id`"."""
+    """Reword an error of msgspec's for the person who runs the bot.
+
+    "Expected `int`, got `str` - at `$.user_id`" becomes '"user_id": expected a whole number, got text'.
+    """
     fault, _, path = str(error).replace("`", '"').partition(' - at "$.')
     if "matching regex" in fault and path.startswith("avatar"):
         fault = "Expected a hash of letters and digits"
     elif "matching regex" in fault:
         fault = "Expected text that is not blank and has no broken character"
-    fault = _TYPE_NAME.sub(lambda found: _IN_WORDS[found[1]], fault[0].lower() + fault[1:100])
-    return f'"{path}: {fault}' if path else fault
+    fault = fault[0].lower() + fault[1:100]
+    fault = _TYPE_NAME.sub(lambda type_name: _IN_WORDS[type_name[1]], fault)
+    if not path:
+        return fault
+    return f'"{path}: {fault}'  # the path still has its closing quote

@@ -25,8 +25,10 @@ _AvatarHash = Annotated[str, msgspec.Meta(pattern=r"^[0-9A-Za-z_-]{1,100}\Z")]  
 
 
 async def settings(db: Reader, guild_id: int) -> Settings:
-    found = await db.fetch_one("SELECT settings FROM guilds WHERE guild_id = ?", guild_id)
-    return unpack_settings(found[0] if found else None)
+    """Return a server's settings, which are the defaults if it has saved none."""
+    row = await db.fetch_one("SELECT settings FROM guilds WHERE guild_id = ?", guild_id)
+    packed = row[0] if row else None
+    return unpack_settings(packed)
 
 
 async def save_settings(tx: Transaction, guild_id: int, values: Settings) -> None:
@@ -40,7 +42,7 @@ async def save_settings(tx: Transaction, guild_id: int, values: Settings) -> Non
 
 @lru_cache(maxsize=256)
 def unpack_settings(text: str | None) -> Settings:
-    """Read a server's settings. If they are damaged it has the defaults, so that its games go on."""
+    """Read a server's settings from their stored JSON. Damaged ones give the defaults, so that its games go on."""
     try:
         return Settings.from_json(msgspec.json.decode(text or "{}", type=dict[str, Any]))
     except DAMAGE as error:
@@ -49,7 +51,7 @@ def unpack_settings(text: str | None) -> Settings:
 
 
 def profile_columns(table: str) -> str:
-    """Return `PROFILE` for a SELECT in which `members` has that alias."""
+    """Return the `PROFILE` columns as SQL, for a SELECT in which `members` has the alias `table`."""
     return ", ".join(f"{table}.{column}" for column in PROFILE)
 
 
@@ -82,55 +84,66 @@ def person_from(user_id: int, profile: Sequence[Any]) -> Person:
 
 
 async def find(db: Reader, guild_id: int, user_id: int) -> Person | None:
+    """Return a person as they were last seen on this server, or None if they are not stored there."""
     sql = f"SELECT {profile_columns('m')} FROM members m WHERE user_id = ? AND guild_id = ?"
-    found = await db.fetch_one(sql, user_id, guild_id)
-    return person_from(user_id, found) if found else None
+    row = await db.fetch_one(sql, user_id, guild_id)
+    return person_from(user_id, row) if row else None
 
 
 async def on_each_server(db: Reader, user_id: int) -> dict[int, Person]:
-    found = await db.fetch(f"SELECT guild_id, {profile_columns('m')} FROM members m WHERE user_id = ?", user_id)
-    return {guild_id: person_from(user_id, profile) for guild_id, *profile in found}
+    """Return a person as they were last seen on each server, by the server's id."""
+    rows = await db.fetch(f"SELECT guild_id, {profile_columns('m')} FROM members m WHERE user_id = ?", user_id)
+    return {guild_id: person_from(user_id, profile) for guild_id, *profile in rows}
 
 
 async def own_profiles(db: Reader, user_id: int) -> dict[int, dict[str, object]]:
-    """Return what is stored of a person on each server, as their download gives it."""
-    return {
-        guild_id: {
+    """Return a person's stored names and avatar by server id, as JSON for the download of their own data."""
+    by_server = await on_each_server(db, user_id)
+    profiles: dict[int, dict[str, object]] = {}
+    for guild_id, person in by_server.items():
+        profiles[guild_id] = {
             "guild_id": str(guild_id) if guild_id else None,
             "name": person.name,
             "username": person.username,
             "avatar": person.avatar.hash if person.avatar else None,
         }
-        for guild_id, person in (await on_each_server(db, user_id)).items()
-    }
+    return profiles
 
 
 async def save(tx: Transaction, guild_id: int, person: Person) -> None:
+    """Save a person's names and avatar as they are seen on this server."""
     if guild_id == NO_SERVER and await find(tx, guild_id, person.id) == person:
-        return  # every chat shares the bot's own row there, and would wait for whoever wrote it last
+        # Outside servers every chat shares the bot's own row, so a needless write would make them wait for each other.
+        return
     await tx.execute(_SAVE, person.id, guild_id, *_profile(person))
 
 
 async def refresh(db: Database, action: Action) -> None:
     """Update the caller's name and avatar if they are already stored, so that merely looking leaves no trace."""
     person = action.person
-    if await find(db.read(), action.guild_id, person.id) not in (None, person):
-        async with db.transaction(action.scope, person.id) as tx:
-            sql = f"UPDATE members SET {assignments(PROFILE)} WHERE user_id = ? AND guild_id = ?"
-            await tx.execute(sql, *_profile(person), person.id, action.guild_id)
+    stored = await find(db.read(), action.guild_id, person.id)
+    if stored is None or stored == person:
+        return
+    async with db.transaction(action.scope, person.id) as tx:
+        sql = f"UPDATE members SET {assignments(PROFILE)} WHERE user_id = ? AND guild_id = ?"
+        await tx.execute(sql, *_profile(person), person.id, action.guild_id)
 
 
 def _profile(person: Person) -> Row:
+    """Return a person's values for the `PROFILE` columns."""
     if person.avatar is None:
         return person.name, person.username, None, None
     return person.name, person.username, person.avatar.hash, person.avatar.guild_id
 
 
 async def erase(tx: Transaction, user_id: int) -> None:
+    """Delete a person's names and avatars, on every server."""
     await tx.execute("DELETE FROM members WHERE user_id = ?", user_id)
 
 
 class ExportedMember(ExportRecord, tag="member"):
+    """A person's names and avatar on one server, as a line of an export. Outside servers, `guild_id` is None."""
+
     table = "members"
     user_id: UserId
     guild_id: Id | None
@@ -141,6 +154,7 @@ class ExportedMember(ExportRecord, tag="member"):
 
     @classmethod
     def from_row(cls, row: Row) -> ExportRecord:
+        """Build the record from a row of `members`, with None in place of `NO_SERVER`."""
         user_id, guild_id, *profile = row
         return cls(user_id, guild_id or None, *profile)
 
@@ -150,7 +164,10 @@ class ExportedMember(ExportRecord, tag="member"):
 
 
 class ExportedSettings(ExportRecord, tag="settings"):
-    """Its other keys are the fields of `Settings`."""
+    """A server's settings, as a line of an export.
+
+    Beside `guild_id`, the line has a key for each field of `Settings`.
+    """
 
     table = "guilds"
     guild_id: Id
@@ -162,11 +179,17 @@ class ExportedSettings(ExportRecord, tag="settings"):
             yield cls(guild_id, unpack_settings(packed))
 
     def to_json(self) -> dict[str, Any]:
+        """Return the record as a JSON object with a key for each setting, and with ids as strings."""
         data = super().to_json()
         values = data.pop("values")
-        return {**data, **values, **{key: str(values[key]) for key in ID_OPTIONS if values[key]}}
+        data.update(values)
+        for key in ID_OPTIONS:
+            if values[key]:
+                data[key] = str(values[key])
+        return data
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
+        """Save the settings that the line holds, or raise RecordError if one has a value that is not offered."""
         values = {key: value for key, value in as_written.items() if key in OPTIONS and value is not None}
         for key, value in values.items():
             if key in ID_OPTIONS or isinstance(OPTIONS[key].allowed, range):

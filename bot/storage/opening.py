@@ -19,20 +19,27 @@ _ROWS_AT_ONCE = 500
 
 @asynccontextmanager
 async def connect(address: Path | str, context: Context, *, read_only: bool = False) -> AsyncIterator[Database]:
-    """It is made and migrated as needed. `read_only` does neither, and refuses an older format."""
+    """Open the database at a SQLite path or a PostgreSQL address, creating and migrating it as needed.
+
+    With `read_only` it is neither created nor migrated, and an older format raises OlderDatabase.
+    """
     if read_only:
         async with open_as_it_is(address, context) as database:
             await schema.require_current(database.backend)
             yield database
     else:
         async with _connected(address, context, read_only=False) as database:
-            database.is_new = await schema.migrate(database.backend) == 0
+            format_before = await schema.migrate(database.backend)
+            database.is_new = format_before == 0
             yield database
 
 
 @asynccontextmanager
 async def open_as_it_is(address: Path | str, context: Context) -> AsyncIterator[Database]:
-    """For reading only. Its format may be an older one, which most queries do not fit."""
+    """Open a database for reading only, without migrating it. Raise EmptyDatabase if the bot has never run on it.
+
+    Its format may be an older one, which most queries do not fit.
+    """
     with ExitStack() as stack:
         if isinstance(address, Path):
             if not os.path.exists(address):
@@ -45,23 +52,31 @@ async def open_as_it_is(address: Path | str, context: Context) -> AsyncIterator[
 
 
 async def check_database(address: Path | str) -> int:
-    """Raise whatever would stop the bot or its first move, and change nothing. Returns its format, or 0 for none."""
+    """Raise whatever would stop the bot or its first move, and change nothing.
+
+    Return the database's format, or 0 if it is not set up yet.
+    """
     if isinstance(address, Path):
         files.require_writable(address)
         await asyncio.to_thread(files.require_sound, address)
         if not os.path.exists(address):
             return 0
     async with _connected(address, Context(), read_only=True) as database:
-        is_set_up = await database.backend.has_table(schema.LEDGER)
-        stored = await schema.stored_format(database.backend) if is_set_up else 0
-        if not isinstance(address, Path):  # a second process must not write to a SQLite file
-            is_current = stored == schema.newest_format()
-            await (database.try_a_write() if is_current else schema.try_creating_a_table(database.backend))
+        stored = 0
+        if await database.backend.has_table(schema.LEDGER):
+            stored = await schema.stored_format(database.backend)
+        if isinstance(address, Path):  # no trial write, since a second process must not write to a SQLite file
+            return stored
+        if stored == schema.newest_format():
+            await database.try_a_write()
+        else:
+            await schema.try_creating_a_table(database.backend)
         return stored
 
 
 @asynccontextmanager
 async def _connected(address: Path | str, context: Context, *, read_only: bool) -> AsyncIterator[Database]:
+    """Open the backend that suits the address, and close it after the block. Only SQLite enforces `read_only`."""
     if isinstance(address, Path):
         database = Database(await SQLite.open(address, read_only=read_only), context)
     else:
@@ -76,6 +91,7 @@ async def _connected(address: Path | str, context: Context, *, read_only: bool) 
 
 @asynccontextmanager
 async def empty_database(context: Context) -> AsyncIterator[Database]:
+    """Yield a private, throwaway database in the newest format, such as one on which to try an import."""
     async with _without_tables(context) as scratch:
         async with scratch.backend.writer() as writer:
             await schema.apply_migrations(writer, up_to=schema.newest_format())
@@ -84,7 +100,7 @@ async def empty_database(context: Context) -> AsyncIterator[Database]:
 
 @asynccontextmanager
 async def open_any_format(address: Path | str, context: Context) -> AsyncIterator[Database]:
-    """For reading only: the database itself, or if its format is an older one, a migrated copy."""
+    """Open a database for reading only. If its format is an older one, yield a migrated, throwaway copy instead."""
     async with open_as_it_is(address, context) as database:
         stored = await schema.stored_format(database.backend)
         if stored == schema.newest_format():
@@ -101,6 +117,7 @@ async def open_any_format(address: Path | str, context: Context) -> AsyncIterato
 
 @asynccontextmanager
 async def _without_tables(context: Context) -> AsyncIterator[Database]:
+    """Yield a SQLite database with no tables, in a temporary folder that is deleted after the block."""
     with TemporaryDirectory(prefix="casualty-war-") as folder:
         backend = await SQLite.open(Path(folder, "scratch.db"), read_only=False, durable=False)
         database = Database(backend, context)
@@ -111,6 +128,10 @@ async def _without_tables(context: Context) -> AsyncIterator[Database]:
 
 
 async def _copy_tables(source: Backend, writer: Writer, stored: int) -> None:
+    """Copy every table from `source` through `writer`, into a SQLite database that has the same format, `stored`.
+
+    Raise NeedsAttention if the source is upgraded meanwhile.
+    """
     await writer.execute("PRAGMA defer_foreign_keys = ON")  # so that the tables can come in any order
     await writer.execute(f"DELETE FROM {schema.LEDGER}")
     async with source.snapshot() as snapshot:
@@ -122,6 +143,7 @@ async def _copy_tables(source: Backend, writer: Writer, stored: int) -> None:
 
 
 async def _copy_table(snapshot: Snapshot, writer: Writer, table: str) -> None:
+    """Copy one table's rows from the snapshot to the SQLite writer, a batch at a time."""
     columns = [name for (name,) in await writer.fetch("SELECT name FROM pragma_table_info(?)", table)]
     insert = f"INSERT INTO {table} VALUES ({placeholders(len(columns))})"
     rows: list[Row] = []

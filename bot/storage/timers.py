@@ -13,7 +13,7 @@ from bot.storage.backend import placeholders
 from bot.storage.database import SWEEPING_SCOPE, Database, Reader, Transaction
 
 _COLUMNS = "kind, subject_id, guild_id, lane"
-_ONE = "kind = ? AND subject_id = ?"
+_BY_KEY = "kind = ? AND subject_id = ?"
 _INSERT = """
     INSERT INTO timers VALUES (?, ?, ?, ?, ?, ?, FALSE) ON CONFLICT (kind, subject_id) DO UPDATE
     SET lane = excluded.lane, set_at = excluded.set_at, taken = FALSE, due_at =
@@ -25,6 +25,8 @@ _BRING_FORWARD = f"""{_INSERT}
 
 
 class Timer(NamedTuple):
+    """What identifies a deadline, and says where its job runs. The time itself is only in the database."""
+
     kind: str
     subject_id: int  # there is one timer for each kind and subject
     guild_id: int  # the process that has this server's shard runs it
@@ -42,82 +44,99 @@ class NeedlessTimers:
         self._set_at: dict[Timer, float] = {}  # the oldest first
 
     def add(self, timer: Timer, set_at: float) -> None:
-        """Have it deleted before it is due, unless it has been set again by then."""
-        self.keep(timer)
+        """Have a timer that was set at `set_at` deleted before it is due, unless it has been set again by then."""
+        self.keep(timer)  # removed first, so that it goes to the end of the order
         self._set_at[timer] = set_at
 
     def keep(self, timer: Timer) -> None:
+        """Take a timer off the list of those to delete."""
         self._set_at.pop(timer, None)
 
     async def delete_if_nearly_due(self) -> None:
+        """Delete all the listed timers from the database, once the oldest is halfway to being due."""
         now = self._db.context.clock.now()
         oldest = next(iter(self._set_at.values()), now)
         if abs(now - oldest) < LEASE_SECONDS / 2:  # the system clock may have gone back
             return
-        rows = [
-            (timer.kind, timer.kind, timer.subject_id, at, at + LEASE_SECONDS) for timer, at in self._set_at.items()
-        ]
+        rows = []
+        for timer, set_at in self._set_at.items():
+            rows.append((timer.kind, timer.kind, timer.subject_id, set_at, set_at + LEASE_SECONDS))
         self._set_at = {}
         async with self._db.transaction(SWEEPING_SCOPE) as tx:
             # A row that somebody else has locked is being set again, and to wait for it could deadlock.
-            unchanged = f"SELECT subject_id FROM timers WHERE {_ONE} AND set_at = ? AND due_at = ? AND NOT taken"
+            unchanged = f"SELECT subject_id FROM timers WHERE {_BY_KEY} AND set_at = ? AND due_at = ? AND NOT taken"
             sql = f"DELETE FROM timers WHERE kind = ? AND subject_id = ({unchanged} {tx.skip_locked})"
             await tx.execute_many(sql, rows)
 
 
 async def set_to(tx: Transaction, timer: Timer, due_at: float | None) -> None:
-    """None takes it away."""
+    """Set a timer to be due at this time, or delete it if the time is None."""
     if due_at is None:
-        await tx.write(f"DELETE FROM timers WHERE {_ONE}", timer.kind, timer.subject_id)
+        await tx.write(f"DELETE FROM timers WHERE {_BY_KEY}", timer.kind, timer.subject_id)
     else:
         await tx.write(_SET, *timer, due_at, tx.now)
         tx.next_timer_at = min(tx.next_timer_at, due_at)
 
 
 async def bring_forward(tx: Transaction, timer: Timer, due_at: float) -> None:
-    """Set it, unless it is due sooner."""
+    """Set a timer to be due at this time, unless it is already waiting for a sooner one."""
     await tx.write(_BRING_FORWARD, *timer, due_at, tx.now)
     tx.next_timer_at = min(tx.next_timer_at, due_at)
 
 
 async def due_at(db: Reader, timer: Timer) -> float | None:
-    found = await db.fetch_one(f"SELECT due_at FROM timers WHERE {_ONE}", timer.kind, timer.subject_id)
-    return found[0] if found else None
+    """Return when a timer is due, or None if it is not set."""
+    row = await db.fetch_one(f"SELECT due_at FROM timers WHERE {_BY_KEY}", timer.kind, timer.subject_id)
+    return row[0] if row else None
 
 
 async def take(tx: Transaction, timer: Timer) -> bool:
-    """False unless it is due. If whoever takes it never gives it back, it comes due again when its lease ends."""
-    sql = f"UPDATE timers SET due_at = ?, set_at = ?, taken = TRUE WHERE {_ONE} AND due_at <= ?"
-    return bool(await tx.execute(sql, tx.now + LEASE_SECONDS, tx.now, timer.kind, timer.subject_id, tx.now))
+    """Claim a timer in order to run its job. Return False, and claim nothing, unless it is due.
+
+    The claim is a lease: if `give_back` is never called, the timer comes due again after `LEASE_SECONDS`.
+    """
+    sql = f"UPDATE timers SET due_at = ?, set_at = ?, taken = TRUE WHERE {_BY_KEY} AND due_at <= ?"
+    updated = await tx.execute(sql, tx.now + LEASE_SECONDS, tx.now, timer.kind, timer.subject_id, tx.now)
+    return bool(updated)
 
 
 async def give_back(tx: Transaction, timer: Timer, due_at: float | None) -> None:
-    """If somebody has set it meanwhile, the sooner time stands. If they have taken it away, it stays away."""
+    """End the claim that `take` made on a timer: set it to `due_at`, or delete it if that is None.
+
+    If somebody has set it meanwhile, the sooner time stands. If they have deleted it, it stays deleted.
+    """
     key = timer.kind, timer.subject_id
     if due_at is None:
-        await tx.execute(f"DELETE FROM timers WHERE {_ONE} AND taken", *key)
+        await tx.execute(f"DELETE FROM timers WHERE {_BY_KEY} AND taken", *key)
     else:
-        sql = f"UPDATE timers SET due_at = ?, set_at = ?, taken = FALSE WHERE {_ONE} AND (taken OR due_at > ?)"
+        sql = f"UPDATE timers SET due_at = ?, set_at = ?, taken = FALSE WHERE {_BY_KEY} AND (taken OR due_at > ?)"
         await tx.execute(sql, due_at, tx.now, *key, due_at)
         tx.next_timer_at = min(tx.next_timer_at, due_at)
 
 
 async def earliest(db: Reader, shards: Shards, busy_lanes: Collection[int]) -> tuple[Timer, float] | None:
-    """With its time."""
-    sql = f"SELECT {_COLUMNS}, due_at FROM timers WHERE {_free(shards, len(busy_lanes))} ORDER BY due_at LIMIT 1"
-    found = await db.fetch_one(sql, *busy_lanes)
-    return (Timer(*found[:-1]), found[-1]) if found else None
+    """Return these shards' earliest timer outside the busy lanes, with the time when it is due, or None."""
+    where = _runnable(shards, len(busy_lanes))
+    sql = f"SELECT {_COLUMNS}, due_at FROM timers WHERE {where} ORDER BY due_at LIMIT 1"
+    row = await db.fetch_one(sql, *busy_lanes)
+    if not row:
+        return None
+    return Timer(*row[:-1]), row[-1]
 
 
 async def latest_due(db: Reader, shards: Shards, busy_lanes: Collection[int], limit: int) -> list[Timer]:
-    where = f"due_at <= ? AND {_free(shards, len(busy_lanes))}"
+    """Return up to `limit` of these shards' due timers outside the busy lanes, the most recently due first."""
+    where = f"due_at <= ? AND {_runnable(shards, len(busy_lanes))}"
     sql = f"SELECT {_COLUMNS} FROM timers WHERE {where} ORDER BY due_at DESC LIMIT ?"
-    found = await db.fetch(sql, db.now, *busy_lanes, limit)
-    return [Timer(*row) for row in found]
+    rows = await db.fetch(sql, db.now, *busy_lanes, limit)
+    return [Timer(*row) for row in rows]
 
 
 async def pull_back(tx: Transaction, shards: Shards, set_after: float) -> None:
-    """After the system clock has gone back, nothing may go on waiting for a time that it once claimed."""
+    """Make these shards' timers due at once if they were set later than `set_after`.
+
+    After the system clock has gone back, such timers would go on waiting for a time that came from the wrong clock.
+    """
     sql = f"UPDATE timers SET due_at = ?, set_at = ? WHERE set_at > ? AND {owned_by(shards)}"
     await tx.execute(sql, tx.now, tx.now, set_after)
     tx.next_timer_at = tx.now
@@ -125,7 +144,7 @@ async def pull_back(tx: Transaction, shards: Shards, set_after: float) -> None:
 
 async def move_outside_servers(tx: Transaction, kind: str, subject_ids: Collection[int]) -> None:
     """Take these timers from their server, and give each a lane of its own."""
-    sql = f"UPDATE timers SET guild_id = {NO_SERVER}, lane = subject_id WHERE {_ONE}"
+    sql = f"UPDATE timers SET guild_id = {NO_SERVER}, lane = subject_id WHERE {_BY_KEY}"
     await tx.execute_many(sql, [(kind, subject_id) for subject_id in subject_ids])
 
 
@@ -141,16 +160,17 @@ def subjects_of_kind(*kinds: str) -> str:
 
 
 def owned_by(shards: Shards) -> str:
-    """A condition on `guild_id`."""
+    """Return a SQL condition that is true where `guild_id` belongs to one of these shards."""
     if shards.ids is None:
         return "TRUE"
     if not shards.ids:
         return "FALSE"
-    return f"(guild_id >> 22) % {shards.total} IN ({', '.join(map(str, shards.ids))})"
+    shard_ids = ", ".join(map(str, shards.ids))
+    return f"(guild_id >> 22) % {shards.total} IN ({shard_ids})"
 
 
-def _free(shards: Shards, busy_lanes: int) -> str:
-    """Return a condition that takes so many lanes as its parameters."""
-    if not busy_lanes:
+def _runnable(shards: Shards, busy_lane_count: int) -> str:
+    """Return a SQL condition for these shards' timers outside the busy lanes, with a placeholder for each such lane."""
+    if not busy_lane_count:
         return owned_by(shards)
-    return f"{owned_by(shards)} AND lane NOT IN ({placeholders(busy_lanes)})"
+    return f"{owned_by(shards)} AND lane NOT IN ({placeholders(busy_lane_count)})"

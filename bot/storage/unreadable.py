@@ -17,26 +17,29 @@ DAMAGE = (ValueError, TypeError, LookupError, AssertionError, ArithmeticError)
 
 
 def readable(rows: Iterable[R], read: Callable[[R], T], what: str) -> list[T]:
-    """Return what `read` makes of each row, without those that it cannot read. A row begins with its id."""
-    found = []
+    """Return what `read` makes of each row, logging and leaving out any that is damaged.
+
+    A row must begin with its id. `what` names the kind of row in the log.
+    """
+    values = []
     for row in rows:
         try:
-            found.append(read(row))
+            values.append(read(row))
         except DAMAGE as error:
             set_aside(what, row[0], error)
-    return found
+    return values
 
 
 def set_aside(what: str, row_id: object, error: Exception) -> None:
-    """Log it, without the error's own text, which may quote a secret."""
+    """Log that a stored row cannot be read. The error's own text is left out, since it may quote a secret."""
     log.error("Set aside %s %s, which cannot be read (%s)", what, row_id, type(error).__name__)
 
 
 class UnreadableRecord(ExportRecord, tag="unreadable"):
-    """It stands in an export for something that had to be left out."""
+    """A record that stands in an export for something damaged, which had to be left out."""
 
     what: Text
     id: Id
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        """There is nothing to restore."""
+        """Do nothing, since the record holds no data."""

@@ -19,7 +19,10 @@ _NOT_BUGS = (asyncpg.DuplicatePreparedStatementError, asyncpg.InvalidCachedState
 
 
 def translate_error(error: Exception, sql: str) -> Exception:
-    """Raise it `from None`: the original quotes the row, secret and all."""
+    """Return our exception for an error of asyncpg's: a BadStatement for a bug, and otherwise a StorageError.
+
+    Raise it `from None`, because the original quotes the row, secret and all.
+    """
     cause = _first_line(error)
     if isinstance(error, asyncpg.UniqueViolationError):
         return DuplicateKey(cause, sql)
@@ -30,12 +33,14 @@ def translate_error(error: Exception, sql: str) -> Exception:
     if isinstance(error, asyncpg.DiskFullError):
         return NeedsAttention("its server's disk is full. Free some space there, and try again")
     miscounted_arguments = isinstance(error, asyncpg.InterfaceError) and cause.startswith("the server expects")
-    if miscounted_arguments or (isinstance(error, _BUGS) and not isinstance(error, _NOT_BUGS)):
+    is_bug = isinstance(error, _BUGS) and not isinstance(error, _NOT_BUGS)
+    if miscounted_arguments or is_bug:
         return BadStatement(cause, sql)
     return as_storage_error(error)
 
 
 def as_storage_error(error: Exception) -> StorageError:
+    """Return a StorageError with the first line of an error's message. A time-out has none, and so is given one."""
     return StorageError(_first_line(error) or "it does not answer")
 
 

@@ -15,9 +15,10 @@ _KEYS = 2**31 - 1  # a key has 32 bits. Ids that share one only wait for each ot
 
 
 def begin(scopes: Collection[int] = (), *, long: bool) -> str:
-    """Return SQL that begins a transaction and takes its locks, in one trip.
+    """Return SQL that begins a transaction and takes its locks, in one round trip.
 
-    It selects no row if the session cannot write.
+    With scopes it shares the global lock, and takes a lock for each scope. With none it takes the global lock for
+    itself, and so waits for every other writer. It selects no row if the session cannot write.
     """
     steps = ["BEGIN ISOLATION LEVEL READ COMMITTED"]
     if not long:  # an import may be waiting for its input
@@ -29,15 +30,18 @@ def begin(scopes: Collection[int] = (), *, long: bool) -> str:
 
 
 def on_records(user_ids: Collection[int]) -> str:
+    """Return SQL that locks these people's records until the transaction ends."""
     return "; ".join(_in_order(_RECORDS, user_ids))
 
 
 def _in_order(family: int, ids: Collection[int]) -> list[str]:
-    return [f"SELECT pg_advisory_xact_lock({family}, {key})" for key in sorted({each % _KEYS for each in ids})]
+    """Return the statements that lock these ids within a family of locks, sorted so that no two callers deadlock."""
+    keys = {locked_id % _KEYS for locked_id in ids}
+    return [f"SELECT pg_advisory_xact_lock({family}, {key})" for key in sorted(keys)]
 
 
 def end_orphans() -> str:
-    """Ends silent holders of our locks for whom somebody waits.
+    """Return SQL that ends each session which holds our lock, has gone silent, and keeps somebody waiting.
 
     The time-out in `begin` misses one that was cut off in the middle of a statement, or left by an older release.
     """

@@ -22,7 +22,7 @@ _YES = ("true", "1", "on", "yes")
 
 @dataclass(repr=False)
 class Options:
-    """Any parameter that asyncpg does not read is offered to the server as a setting."""
+    """How to connect to PostgreSQL. Any parameter that asyncpg does not read is offered to the server as a setting."""
 
     parameters: dict[str, str]
     warnings: list[str] = field(default_factory=list)
@@ -32,13 +32,18 @@ class Options:
 
     @property
     def settings(self) -> dict[str, str]:
+        """Return the parameters that asyncpg does not read itself, and so passes on to the server."""
         return {name: value for name, value in self.parameters.items() if name not in _READ_BY_ASYNCPG}
 
     def arguments(self) -> dict[str, Any]:
-        """For `asyncpg.connect` and `asyncpg.create_pool`."""
+        """Return the keyword arguments for `asyncpg.connect` and `asyncpg.create_pool`."""
         return {"dsn": f"postgresql://?{urlencode(self.parameters)}", "ssl": self.tls, "timeout": self.connect_seconds}
 
     def drop(self, name: str) -> None:
+        """Remove a parameter that the server refused, and add a warning.
+
+        Raise NeedsAttention if it chose the schema.
+        """
         value = self.parameters.pop(name)
         if "search_path" in name + value:  # without it, the bot would start afresh in another schema
             raise NeedsAttention(
@@ -49,6 +54,7 @@ class Options:
 
 
 def options_for(address: str) -> Options:
+    """Turn an address into options for asyncpg, translating the parameters that other drivers spell differently."""
     parameters = postgres_address.parameters(address)
     options = Options(parameters)
     options.pooled = parameters.pop("pgbouncer", "").lower() in _YES
@@ -66,16 +72,17 @@ def options_for(address: str) -> Options:
 
 
 def _tls_mode(options: Options) -> str:
+    """Return the `sslmode` in force: the address's, or else the environment's, or else the default."""
     return options.parameters.get("sslmode") or os.environ.get("PGSSLMODE", "prefer")
 
 
 def _choose_tls_mode(options: Options) -> None:
+    """Replace the other ways in which an address can ask for TLS with the `sslmode` that asyncpg reads."""
     parameters = options.parameters
-    # Other drivers' spellings.
-    spelt = parameters.pop("ssl", "").lower() or parameters.pop("requiressl", "")
-    if spelt in _TLS_MODES:
-        parameters.setdefault("sslmode", spelt)
-    required = spelt in _YES or parameters.get("sslmode") == "no-verify"
+    other_spelling = parameters.pop("ssl", "").lower() or parameters.pop("requiressl", "")
+    if other_spelling in _TLS_MODES:
+        parameters.setdefault("sslmode", other_spelling)
+    required = other_spelling in _YES or parameters.get("sslmode") == "no-verify"
     for name in ("channel_binding", "gssencmode"):
         if parameters.pop(name, "") == "require":
             required = True
@@ -85,6 +92,11 @@ def _choose_tls_mode(options: Options) -> None:
 
 
 def _choose_certificates(options: Options) -> None:
+    """Have the server verified by the system's root certificates, if the address asks for them or has no others.
+
+    Having no others counts only with `sslmode=verify-full`. Raise NeedsAttention if the address names a certificate
+    file that cannot be read.
+    """
     parameters = options.parameters
     for name in parameters.keys() & _CERTIFICATE_FILES:
         if parameters[name] != "system" and not os.access(parameters[name], os.R_OK):
@@ -102,6 +114,10 @@ def _choose_certificates(options: Options) -> None:
 
 
 def _choose_hosts(options: Options) -> None:
+    """Put the `host` parameter in the form that asyncpg reads.
+
+    A numeric `hostaddr` takes its place, unless the host's name is needed to check the server's certificate.
+    """
     parameters = options.parameters
     numeric = parameters.pop("hostaddr", "")
     name_is_checked = "host" in parameters and _tls_mode(options) == "verify-full"
@@ -112,5 +128,8 @@ def _choose_hosts(options: Options) -> None:
 
 
 def _bracketed(host: str) -> str:
+    """Return a host as a URL has it: an IPv6 address in brackets, and an empty host as localhost."""
     bare_ipv6 = host.count(":") > 1 and not host.startswith(("[", "/"))
-    return f"[{host}]" if bare_ipv6 else host or "localhost"
+    if bare_ipv6:
+        return f"[{host}]"
+    return host or "localhost"

@@ -25,14 +25,21 @@ _REFUSED_SETTING = (asyncpg.UndefinedObjectError, asyncpg.CantChangeRuntimeParam
 
 
 class Pool:
+    """A pool of asyncpg's, whose failures are raised as StorageError."""
+
     def __init__(self, pool: "asyncpg.Pool[Any]") -> None:
         self._pool = pool
 
     @classmethod
     async def open(cls, address: str) -> "Pool":
+        """Return a pool for this address, or raise StorageError if the database cannot be reached.
+
+        A trial connection first finds out which settings the server takes, and whether a pooler stands in between.
+        """
         try:
             options = options_for(address)
-            pooled = await _is_pooled(await _first_connection(options)) or options.pooled
+            trial = await _first_connection(options)
+            pooled = await _is_pooled(trial) or options.pooled
         except ssl.SSLCertVerificationError as error:
             raise NeedsAttention(
                 f"its certificate is not trusted ({error.verify_message})."
@@ -46,21 +53,26 @@ class Pool:
             raise as_storage_error(error) from None
         for warning in options.warnings:
             log.warning(warning)
+        # A pooler may run each transaction on another session, which has none of our prepared statements.
+        cached_statements = 0 if pooled else _CACHED_STATEMENTS
         pool = await asyncpg.create_pool(
             **options.arguments(),
             connect=_connect,
             min_size=0,
             max_size=POOL_SIZE,
             reset=_nothing_to_reset,
-            # A pooler may run each transaction on another session, which has none of our prepared statements.
-            statement_cache_size=0 if pooled else _CACHED_STATEMENTS,
+            statement_cache_size=cached_statements,
         )
         return cls(pool)
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Any]:
+        """Lend one of asyncpg's connections for the block.
+
+        If that raises StorageError, have every connection replaced.
+        """
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):  # asyncpg's own would cost a task
+            async with asyncio.timeout(TIMEOUT_SECONDS):  # asyncpg's own time-out would cost a task
                 raw = await self._pool.acquire()
         except FAILURES as error:
             raise as_storage_error(error) from None
@@ -78,12 +90,16 @@ class Pool:
         await self._pool.expire_connections()
 
     def close(self) -> None:
+        """Cut every connection at once."""
         # Every transaction is over by now, and a polite close would wait on a server that is down.
         self._pool.terminate()
 
 
 async def _connect(*args: Any, **kwargs: Any) -> Any:
-    """asyncpg logs an error if it is cancelled just as its socket opens, so the attempt gets a moment to finish."""
+    """Call `asyncpg.connect`, but if the caller is cancelled, give the attempt a moment to finish and then cut it.
+
+    Otherwise asyncpg logs an error when it is cancelled just as its socket opens.
+    """
     attempt = asyncio.create_task(asyncpg.connect(*args, **kwargs))
     try:
         await asyncio.wait([attempt])  # from Python 3.14, `shield` would log an error if the attempt then failed
@@ -96,7 +112,7 @@ async def _connect(*args: Any, **kwargs: Any) -> Any:
 
 
 async def _first_connection(options: Options) -> Any:
-    """Only the server knows which settings it takes, so each one that it refuses is dropped in turn."""
+    """Connect, dropping from `options` each setting that the server refuses, since only it knows which it takes."""
     while True:
         try:
             return await _connect(**options.arguments(), statement_cache_size=0)
@@ -108,14 +124,21 @@ async def _first_connection(options: Options) -> Any:
 
 
 def _refused_setting(error: Exception, options: Options) -> str | None:
+    """Return the name of the setting for which the server refused a connection, or None if that was not the cause."""
     if not isinstance(error, _REFUSED_SETTING) and "startup parameter" not in str(error):
         return None
-    words = re.findall(r"[\w.-]+", str(error))
-    return next((word for word in reversed(words) if word in options.settings), None)
+    words: list[str] = re.findall(r"[\w.-]+", str(error))
+    for word in reversed(words):
+        if word in options.settings:
+            return word
+    return None
 
 
 async def _is_pooled(connection: Any) -> bool:
-    """A pooler greets its clients with a process id of its own invention. This closes the connection."""
+    """Return whether a connection goes through a pooler, and close the connection.
+
+    A pooler greets its clients with a process id of its own invention, which differs from the session's real one.
+    """
     try:
         process_id = await connection.fetchval("SELECT pg_backend_pid()", timeout=TIMEOUT_SECONDS)
         await connection.close(timeout=TIDY_SECONDS)
@@ -125,4 +148,7 @@ async def _is_pooled(connection: Any) -> bool:
 
 
 async def _nothing_to_reset(connection: object) -> None:
-    """No query here leaves state on a connection, so the pool's extra round trip is spared."""
+    """Do nothing in place of asyncpg's reset of a returned connection.
+
+    No query here leaves state on a connection, so that round trip is spared.
+    """

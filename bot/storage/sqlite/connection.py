@@ -42,20 +42,26 @@ _THROWAWAY = ("journal_mode = MEMORY", "synchronous = OFF", "foreign_keys = ON")
 
 
 class _Connection:
+    """One connection to the file, which turns SQLite's errors into ours. A trip is one call to its thread."""
+
     skip_locked = ""  # there is no other writer
 
     def __init__(self, raw: aiosqlite.Connection, path: Path) -> None:
         self.raw = raw
         self._path = path
-        self._opening: str | None = None
+        self._opening: str | None = None  # a statement that waits to go with the next trip
 
     def open_next_trip_with(self, sql: str | None) -> bool:
-        """Have a statement run just before the next, or None withdraw it. Returns whether one was still waiting."""
+        """Have a statement run just before the next one, in the same trip to the thread. None withdraws it.
+
+        Return whether an earlier such statement was still waiting, and so never ran.
+        """
         was_waiting = self._opening is not None
         self._opening = sql
         return was_waiting
 
     async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
+        """Return a statement's rows. While the database is locked, try again for up to `TIMEOUT_SECONDS`."""
         give_up_at = time.monotonic() + TIMEOUT_SECONDS
         while True:
             try:
@@ -66,19 +72,27 @@ class _Connection:
                 await asyncio.sleep(0.01)
 
     async def execute(self, sql: str, *args: object) -> int:
+        """Run a statement, and return the number of rows that it changed."""
         return await self._trip(sql, lambda raw: raw.execute(sql, args).rowcount)
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
         await self._trip(sql, lambda raw: raw.executemany(sql, rows).close())
 
     async def execute_together(self, statements: Sequence[Statement]) -> None:
+        """Run these statements in one trip to the connection's thread, stopping at the first that fails."""
+
         def execute_each(raw: sqlite3.Connection) -> None:
             for sql, args in statements:
                 raw.execute(sql, args)
 
-        await self._trip("; ".join(sql for sql, _ in statements), execute_each)
+        all_sql = "; ".join(sql for sql, _ in statements)
+        await self._trip(all_sql, execute_each)
 
     async def _trip(self, sql: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `work` on the connection's thread, after any statement that `open_next_trip_with` left waiting.
+
+        SQLite's errors are raised as ours. `sql` serves only for their messages.
+        """
         opening = self._opening
         self._opening = None
 
@@ -93,14 +107,15 @@ class _Connection:
             raise _translate_error(error, sql, self._path) from error
 
     async def lock_records(self, user_ids: Collection[int]) -> None:
-        """A writer has the whole file already."""
+        """Do nothing, since a SQLite writer has the whole file already."""
 
     async def lock_tables(self, names: Collection[str]) -> None:
-        """A writer has the whole file already."""
+        """Do nothing, since a SQLite writer has the whole file already."""
 
     async def stream(self, sql: str) -> AsyncIterator[Row]:
+        """Yield a query's rows, fetching a batch at a time."""
         try:
-            # The cursor goes with its connection. A stream that is dropped halfway could only close it too late.
+            # The cursor is left to close with its connection. A stream that is dropped halfway would close it too late.
             cursor = await self.raw.execute(sql)
             while rows := await cursor.fetchmany(_ROWS_AT_ONCE):
                 for row in rows:
@@ -110,6 +125,8 @@ class _Connection:
 
 
 class SQLite:
+    """The `Backend` for a SQLite file."""
+
     def __init__(self, path: Path, reading: _Connection, writing: _Connection) -> None:
         self._path = path
         self._reading = reading
@@ -117,43 +134,56 @@ class SQLite:
         self._writing_lock = asyncio.Lock()
         self._turns = Turns(self.writer)
         self._committed = asyncio.Event()
-        self._folding = asyncio.create_task(self._fold_the_log_when_idle())
+        self._checkpointing = asyncio.create_task(self._checkpoint_when_idle())
 
     @classmethod
     async def open(cls, path: Path, *, read_only: bool, durable: bool = True) -> "SQLite":
+        """Open the file's two connections, or raise StorageError if it cannot be used.
+
+        Unless `read_only`, the file is checked for damage, created if missing, and made private. A throwaway database
+        need not be `durable`, which spares it the syncs of the disk.
+        """
         if not read_only:
             files.require_writable(path)
             if files.may_be_unsound(path):
                 await asyncio.to_thread(files.require_sound, path)
             files.create_if_missing(path)
-        async with AsyncExitStack() as unless_opened:
+        async with AsyncExitStack() as close_on_failure:
 
             async def connect(mode: str) -> _Connection:
                 connection = await _connect(path, mode)
-                unless_opened.push_async_callback(connection.raw.close)
+                close_on_failure.push_async_callback(connection.raw.close)
                 return connection
 
-            writing = await connect("ro" if read_only else "rw")
-            stored = await _format_unless_a_strangers(writing)
+            writers_mode = "ro" if read_only else "rw"
+            writing = await connect(writers_mode)
+            stored = await _require_ours_and_read_format(writing)
             if not read_only:
                 files.make_private(path)
-                if 0 < stored < schema.newest_format() and not files.allows_several_writers():
+                needs_upgrade = 0 < stored < schema.newest_format()
+                if needs_upgrade and not files.allows_several_writers():
                     await _require_nobody_else(writing)
-                for pragma in _DURABLE if durable else _THROWAWAY:
+                pragmas = _DURABLE if durable else _THROWAWAY
+                for pragma in pragmas:
                     await writing.fetch(f"PRAGMA {pragma}")
-            backend = cls(path, await connect("ro"), writing)
-            unless_opened.pop_all()
+            reading = await connect("ro")
+            backend = cls(path, reading, writing)
+            close_on_failure.pop_all()
             return backend
 
     async def fetch(self, sql: str, *args: object) -> Sequence[Row]:
         return await self._reading.fetch(sql, *args)
 
     def turn(self, scopes: Sequence[int]) -> AbstractAsyncContextManager[Writer]:
-        """Wait for the one writer, whatever the scopes."""
+        """Begin a transaction once it is this caller's turn.
+
+        SQLite has one writer, so the scopes make no difference.
+        """
         return self._turns.take()
 
     @asynccontextmanager
     async def writer(self, *, long: bool = False) -> AsyncIterator[_Connection]:
+        """Yield the writing connection in a transaction, which commits after the block or rolls back on an error."""
         async with self._writing_lock:
             try:
                 await self._writing.fetch("BEGIN IMMEDIATE")
@@ -167,6 +197,7 @@ class SQLite:
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[_Connection]:
+        """Yield a read-only connection of its own, which sees the database as it stood at its first query."""
         connection = await _connect(self._path, "ro")
         try:
             await connection.fetch("BEGIN")
@@ -178,34 +209,45 @@ class SQLite:
         return bool(await self.fetch("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
     async def tables_with(self, column: str) -> list[str]:
+        """Return the names of the tables that have this column."""
         sql = "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.name = ?"
         return [name for (name,) in await self.fetch(sql, column)]
 
     async def scrub(self) -> None:
+        """Move the write-ahead log into the file and empty it, which drops its copies of deleted data.
+
+        Raise Locked if a reader is still using the log.
+        """
         async with self._writing_lock:
             [(busy, _, _)] = await self._writing.fetch("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
             raise Locked("somebody is still reading the log")
 
     async def rewrite(self) -> None:
+        """Rebuild the file, so that no stray copy of a deleted row is left in it."""
         async with self._writing_lock:
             await self._writing.fetch("VACUUM")
 
     async def prepare_to_upgrade(self) -> None:
+        """Keep a copy of the file from before an upgrade, and log where it is."""
         copy = await asyncio.to_thread(files.copy_before_upgrade, self._path)
         log.info("Kept a copy from before the upgrade: %s. To go back, give it to the earlier release", copy)
 
     async def close(self) -> None:
+        """Give the transactions under way a moment to commit, then close both connections."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._turns.finish(), _FINISH_SECONDS)
-        self._folding.cancel()
-        await asyncio.wait([self._folding])
+        self._checkpointing.cancel()
+        await asyncio.wait([self._checkpointing])
         # The writer goes last, so that it folds the log back into the file.
         await self._reading.raw.close()
         await self._writing.raw.close()
 
-    async def _fold_the_log_when_idle(self) -> None:
-        """So that the file alone holds everything, for whoever copies it."""
+    async def _checkpoint_when_idle(self) -> None:
+        """Move the write-ahead log into the file whenever commits pause, until this task is cancelled.
+
+        The file alone then holds everything, for whoever copies it.
+        """
         while await self._committed.wait():
             while self._committed.is_set():
                 self._committed.clear()
@@ -217,9 +259,10 @@ class SQLite:
 
 
 async def _connect(path: Path, mode: str) -> _Connection:
+    """Open a connection to an existing file, in SQLite's mode "ro" or "rw". It begins no transaction by itself."""
     uri = files.uri(path, mode)
     try:
-        # If aiosqlite itself fails to connect, its thread may outlive the loop and print a traceback.
+        # Try plain sqlite3 first. If aiosqlite fails to connect, its thread may outlive the loop and print a traceback.
         sqlite3.connect(uri, uri=True).close()
         raw = await aiosqlite.connect(uri, uri=True, isolation_level=None, timeout=_BUSY_SECONDS)
     except sqlite3.Error as error:
@@ -228,16 +271,25 @@ async def _connect(path: Path, mode: str) -> _Connection:
     return _Connection(raw, path)
 
 
-async def _format_unless_a_strangers(connection: _Connection) -> int:
-    """Runs before the first write: even switching to WAL would change the file."""
+async def _require_ours_and_read_format(connection: _Connection) -> int:
+    """Return the database's format, or 0 if it is empty. Raise StorageError if it belongs to another program.
+
+    Call this before the first write: even switching to WAL would change the file.
+    """
     tables = {name for (name,) in await connection.fetch("SELECT name FROM sqlite_master")}
-    if tables and schema.LEDGER not in tables:
+    if not tables:
+        return 0
+    if schema.LEDGER not in tables:
         raise StorageError("it belongs to another program")
-    return await schema.stored_format(connection) if tables else 0
+    return await schema.stored_format(connection)
 
 
 async def _require_nobody_else(connection: _Connection) -> None:
-    """Release 1.0 takes no lock as a writer. But while anybody has the file open, nobody can have it alone."""
+    """Raise NeedsAttention if another process has the file open, as an older bot may before an upgrade.
+
+    Release 1.0 does not take `files.writer_lock`. So this asks for an exclusive lock on the file itself, which SQLite
+    refuses while anybody else has it open.
+    """
     await connection.fetch("PRAGMA locking_mode = EXCLUSIVE")
     try:
         await connection.fetch("BEGIN IMMEDIATE")
@@ -249,23 +301,19 @@ async def _require_nobody_else(connection: _Connection) -> None:
     await connection.fetch("COMMIT")
 
 
-def _is_busy(error: sqlite3.Error) -> bool:
-    return _code(error) & 0xFF == sqlite3.SQLITE_BUSY
-
-
-def _code(error: sqlite3.Error) -> int:
-    """The extended result code. Errors that Python itself raises have none."""
-    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
-
-
 def _translate_error(error: sqlite3.Error, sql: str, path: Path) -> Exception:
-    code, cause = _code(error), str(error)
+    """Return our exception for an error of SQLite's: a BadStatement for a bug, and otherwise a StorageError."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)  # errors that Python itself raises have none
+    primary_code = code & 0xFF  # the higher bits only add detail
+    cause = str(error)
     if code in _DUPLICATE_KEY:
         return DuplicateKey(cause, sql)
     if code == sqlite3.SQLITE_ERROR or isinstance(error, sqlite3.IntegrityError | sqlite3.DataError):
         return BadStatement(cause, sql)
-    if code & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+    if primary_code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         # A write that finds no room may also be reported as a failure of the disk.
         state = "full" if code == sqlite3.SQLITE_FULL else "full, or failing"
         return NeedsAttention(f"the disk is {state} in {path.absolute().parent}. Free some space, and try again")
-    return Locked(cause) if _is_busy(error) else StorageError(cause)
+    if primary_code == sqlite3.SQLITE_BUSY:
+        return Locked(cause)
+    return StorageError(cause)

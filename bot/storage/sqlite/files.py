@@ -1,4 +1,4 @@
-"""The database's file and those beside it: who can read and write them, whether they are sound, and copies."""
+"""The database's file and those beside it: their permissions and soundness, copies, and the writer's lock."""
 
 import logging
 import os
@@ -16,22 +16,27 @@ log = logging.getLogger(__name__)
 
 # Checking reads the whole file. Above this size, a start does so only after an unclean stop.
 _ALWAYS_CHECKED_BYTES = 50_000_000
-# Only one process may write a file, where SQLite has the bug by which two of them can corrupt it.
+# Older versions of SQLite have a bug by which two processes that write to one file can corrupt it.
 _FIXED_FROM = (3, 51, 3)
 _FIXED_BRANCHES = {(3, 44): 6, (3, 50): 7}  # the patch with which each got the fix
 _WAIT_SECONDS = 1  # so that of two that start together, one gets it
 
 
 def uri(path: Path, mode: str) -> str:
+    """Return the URI by which SQLite opens a file in the mode "ro" or "rw"."""
     return f"{path.absolute().as_uri()}?mode={mode}"
 
 
 def beside(path: Path, suffix: str) -> Path:
+    """Return the path of a file that is kept beside the database, such as its log with the suffix "-wal"."""
     return Path(os.path.realpath(path) + suffix)  # SQLite follows a link
 
 
 def require_writable(path: Path) -> None:
-    """SQLite opens a read-only file without a word, and fails only at the first write."""
+    """Raise NeedsAttention unless this user can write to the database, its folder and the files beside it.
+
+    SQLite itself opens a read-only file without a word, and fails only at the first write.
+    """
     if not os.path.isdir(path.parent):
         raise NeedsAttention("its folder does not exist. Make it, or change DATABASE_URL")
     if read_only := _read_only_part(path):
@@ -39,9 +44,12 @@ def require_writable(path: Path) -> None:
 
 
 def create_if_missing(path: Path) -> None:
-    """SQLite would let everybody read it. The files that it makes beside it get the same permissions."""
+    """Create an empty file that only its owner can read, unless the file exists.
+
+    SQLite would let everybody read a file that it created. It gives those beside it the same permissions as this one.
+    """
     try:
-        # Never one that exists: closing it would drop all of this process's locks on it.
+        # Never open a file that exists: closing it would drop all of this process's locks on it.
         with suppress(FileExistsError):
             private_files.create_for_folders_owner(Path(os.path.realpath(path)))
     except OSError as error:
@@ -49,6 +57,7 @@ def create_if_missing(path: Path) -> None:
 
 
 def make_private(path: Path) -> None:
+    """Let only their owner use the database and the files beside it, or log a warning where that cannot be done."""
     for part in (path, beside(path, "-wal"), beside(path, "-shm")):
         try:
             private_files.restrict(part)
@@ -59,13 +68,16 @@ def make_private(path: Path) -> None:
 
 
 def copy_path(path: Path) -> Path:
-    """Of the one copy that is kept, from before the latest upgrade."""
+    """Return the path of the one copy of the database that is kept, from before the latest upgrade."""
     real = Path(os.path.realpath(path))
     return real.with_name(f"{real.stem}.before-upgrade{real.suffix}")
 
 
 def copy_before_upgrade(path: Path) -> Path:
-    """An earlier copy stays until this one is whole."""
+    """Copy the database to `copy_path` and return that path, or raise NeedsAttention.
+
+    An earlier copy stays until this one is whole.
+    """
     copy = copy_path(path)
     try:
         with (
@@ -73,7 +85,8 @@ def copy_before_upgrade(path: Path) -> Path:
             closing(sqlite3.connect(uri(path, "ro"), uri=True)) as connection,
         ):
             connection.execute("VACUUM INTO ?", (uri(partial, "rw"),))
-            for suffix in ("-wal", "-shm"):  # of the earlier copy, if it was used. They would damage this one.
+            # If the earlier copy was used, it may have left these files, which would damage the new copy.
+            for suffix in ("-wal", "-shm"):
                 beside(copy, suffix).unlink(missing_ok=True)
     except (sqlite3.Error, OSError) as error:
         cause = getattr(error, "strerror", error)
@@ -85,14 +98,17 @@ def copy_before_upgrade(path: Path) -> Path:
 
 
 def may_be_unsound(path: Path) -> bool:
-    return _size(beside(path, "-wal")) > 0 or _size(path) < _ALWAYS_CHECKED_BYTES
+    """Return whether to check the file for damage at a start: after an unclean stop, and always if it is small."""
+    has_leftover_log = _size(beside(path, "-wal")) > 0
+    return has_leftover_log or _size(path) < _ALWAYS_CHECKED_BYTES
 
 
 def require_sound(path: Path) -> None:
-    """On a read-only connection, since any other would fold a stale log into the file as it closes."""
+    """Raise NeedsAttention, with the cure, if the database is damaged. A missing or empty file passes."""
     if not _size(path) or not _is_damaged(path):
         return
-    wal, index = beside(path, "-wal"), beside(path, "-shm")
+    wal = beside(path, "-wal")
+    index = beside(path, "-shm")
     cure = "Restore a backup"
     if _size(wal):
         cure = f"If it is a copy that you put back, delete {wal} and {index}. If not, restore a backup"
@@ -101,7 +117,10 @@ def require_sound(path: Path) -> None:
 
 @contextmanager
 def readable(path: Path) -> Iterator[Path]:
-    """The file, or a scratch copy of a read-only one: even a reader makes files beside it."""
+    """Yield a path at which the database can be read: its own, or a temporary copy's if it is read-only and not in use.
+
+    The copy is needed because even a reader makes files beside the database.
+    """
     in_use = os.path.exists(beside(path, "-shm"))
     if in_use or not _read_only_part(path):
         yield path
@@ -118,6 +137,10 @@ def readable(path: Path) -> Iterator[Path]:
 
 
 def _is_damaged(path: Path) -> bool:
+    """Return whether SQLite's integrity check finds the file corrupt.
+
+    The connection is read-only, since any other would fold a stale log into the file as it closes.
+    """
     try:
         with closing(sqlite3.connect(uri(path, "ro"), uri=True)) as connection:
             # quick_check would miss an index that disagrees with its table, which is just what a stale log leaves.
@@ -127,6 +150,7 @@ def _is_damaged(path: Path) -> bool:
 
 
 def _read_only_part(path: Path) -> Path | None:
+    """Return the first that this user cannot write to, of the folder, the database and the files beside it, or None."""
     for part in (path.absolute().parent, path, beside(path, "-wal"), beside(path, "-shm")):
         if os.path.exists(part) and not os.access(part, os.W_OK):
             return part
@@ -134,29 +158,39 @@ def _read_only_part(path: Path) -> Path | None:
 
 
 def _size(path: Path) -> int:
+    """Return a file's size in bytes, or 0 if there is no such file."""
     return os.path.getsize(path) if os.path.isfile(path) else 0
 
 
 def allows_several_writers() -> bool:
-    major, minor, patch = version = sqlite3.sqlite_version_info
-    return version >= _FIXED_FROM or patch >= _FIXED_BRANCHES.get((major, minor), patch + 1)
+    """Return whether this version of SQLite has the fix that lets several processes write to one file safely."""
+    if sqlite3.sqlite_version_info >= _FIXED_FROM:
+        return True
+    major, minor, patch = sqlite3.sqlite_version_info
+    fixed_in_patch = _FIXED_BRANCHES.get((major, minor))
+    return fixed_in_patch is not None and patch >= fixed_in_patch
 
 
 @contextmanager
 def writer_lock(path: Path) -> Iterator[None]:
-    """Holds a lock on an empty database beside the real one. That works on every system, and ends with the process.
+    """Hold the right to write to the database during the block, or raise NeedsAttention if another process has it.
 
-    With a fixed SQLite the lock is shared, and so keeps out only those who lack the fix.
+    The lock is on an empty database beside the real one. That works on every system, and ends with the process. Where
+    SQLite allows several writers the lock is shared, and so keeps out only the processes whose SQLite does not.
     """
     require_writable(path)
     lock = beside(path, "-lock")
     create_if_missing(lock)
     with ExitStack() as stack:
         try:
-            holder = stack.enter_context(closing(sqlite3.connect(lock, timeout=_WAIT_SECONDS, isolation_level=None)))
+            holder = sqlite3.connect(lock, timeout=_WAIT_SECONDS, isolation_level=None)
+            stack.callback(holder.close)
             holder.execute("PRAGMA journal_mode = OFF")
-            holder.execute("BEGIN" if allows_several_writers() else "BEGIN EXCLUSIVE")
-            holder.execute("SELECT COUNT(*) FROM sqlite_master").fetchall()
+            if allows_several_writers():
+                holder.execute("BEGIN")
+            else:
+                holder.execute("BEGIN EXCLUSIVE")
+            holder.execute("SELECT COUNT(*) FROM sqlite_master").fetchall()  # a plain BEGIN locks nothing until a read
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise StorageError(f"{lock} cannot be locked ({error})") from None

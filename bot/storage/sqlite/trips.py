@@ -14,5 +14,8 @@ T = TypeVar("T")
 
 
 async def on_its_thread(connection: aiosqlite.Connection, work: Callable[[sqlite3.Connection], T]) -> T:
-    """Run `work` after all that is queued. Once queued it runs to its end, even if the caller is cancelled."""
+    """Run `work` with the plain sqlite3 connection, on aiosqlite's thread for it and after all that is queued there.
+
+    Once queued it runs to its end, even if the caller is cancelled.
+    """
     return cast(T, await connection._execute(work, connection._conn))  # type: ignore[no-untyped-call]
