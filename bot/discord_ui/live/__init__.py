@@ -1,5 +1,5 @@
-"""Keeping a message in step with its subject, through crashes and faults, whatever that subject is.
+"""Keeping a message in step with its source, such as a game or a tournament, through crashes and faults.
 
-`subject` is what it should show, `plans` decides what to send, `keeper` sends it, and `notes` stores what came of that.
-docs/architecture.md follows one change through them.
+`source` says what a message should show, `plans` decides what to send, `updater` sends it, and `store` records what
+came of that. docs/architecture.md follows one change through them.
 """
