@@ -73,7 +73,7 @@ class Bot(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            http_trace=limiter.watch_for_pauses(),
+            http_trace=limiter.trace_global_limits(),
             **sharding,
         )
         guard_parsers(self)

@@ -34,11 +34,15 @@ _COMMAND = re.compile(r"`/([a-z]+(?: [a-z]+)?)`")  # in people's own text, these
 
 
 class Sent(NamedTuple):
+    """A message that Discord has taken. It may have had to go without its picture."""
+
     message_id: int
     has_picture: bool
 
 
 class Delivery:
+    """The last step of every request: a time limit, the fallbacks for a refused message, and the log."""
+
     def __init__(self, clock: Clock, monitor: Monitor, portraits: Portraits, *, pictures: bool) -> None:
         self._clock = clock
         self._monitor = monitor
@@ -47,7 +51,7 @@ class Delivery:
         self._no_uploads_until: dict[int, float] = {}  # by channel
         self.command_ids: dict[str, int] = {}  # by full name, once Discord has said
 
-    async def message(
+    async def send_message(
         self,
         request: Callable[[Message], Awaitable[int]],
         render: Render,
@@ -56,15 +60,17 @@ class Delivery:
         *,
         channel_id: int | None = None,
     ) -> Sent:
-        """`request` sends or edits, and returns the message's id. `what` names it in the log.
+        """Render a message and send it. If Discord refuses it, try a plainer one, or else log and raise SendFailed.
 
-        The bot's own requests give their `channel_id`.
+        After AutoMod's refusal it goes without people's names, and after a refused upload without its files.
+        `request` sends or edits, and returns the message's id. `what` names it in the log. The bot's own requests
+        give their `channel_id`, so that a channel which refuses files gets no pictures for a while.
         """
         if not self._pictures or self._takes_no_uploads(channel_id):
             words = words._replace(pictures=False)
         files_refused = False
         while True:
-            message = build_message(partial(self._with_clickable_commands, render), words, self._portraits)
+            message = build_message(partial(self._render_with_mentions, render), words, self._portraits)
             try:
                 async with asyncio.timeout(_GIVE_UP_SECONDS):
                     message_id = await request(message)
@@ -72,10 +78,11 @@ class Delivery:
                 if kind_of(error) is ErrorKind.AUTOMOD and not words.anonymous:
                     words = words._replace(anonymous=True)
                 elif message.files and may_be_about_files(error):
-                    render, words = partial(_without_download, render), words._replace(pictures=False)
+                    render = partial(_render_without_download, render)
+                    words = words._replace(pictures=False)
                     files_refused = True
                 else:
-                    raise self._failure(error, what) from None
+                    raise self._report_failure(error, what) from None
             else:
                 if files_refused and channel_id:
                     self._no_uploads_until[channel_id] = self._clock.monotonic() + _NO_UPLOADS_SECONDS
@@ -84,28 +91,39 @@ class Delivery:
                 message.close()
 
     async def request(self, request: Awaitable[T], what: str) -> T:
+        """Await a request under a time limit. If it fails, log it as `what` and raise SendFailed."""
         try:
             async with asyncio.timeout(_GIVE_UP_SECONDS):
                 return await request
         except REQUEST_ERRORS as error:
-            raise self._failure(error, what) from None
+            raise self._report_failure(error, what) from None
 
-    def _with_clickable_commands(self, render: Render, words: Wording) -> Post:
-        def clickable(found: re.Match[str]) -> str:
-            return f"</{found[1]}:{self.command_ids[found[1]]}>" if found[1] in self.command_ids else found[0]
+    def _render_with_mentions(self, render: Render, words: Wording) -> Post:
+        """Render a post, and turn each `/command` in its text into a clickable mention, if the text still fits."""
+
+        def as_mention(match: re.Match[str]) -> str:
+            """Return the mention for a matched command, or the text as it is if the command's id is not known."""
+            name = match[1]
+            if name not in self.command_ids:
+                return match[0]
+            return f"</{name}:{self.command_ids[name]}>"
 
         post = render(words)
-        content = _COMMAND.sub(clickable, post.content)
-        return post._replace(content=content) if length(content) <= CONTENT_LIMIT else post
+        content = _COMMAND.sub(as_mention, post.content)
+        if length(content) > CONTENT_LIMIT:
+            return post
+        return post._replace(content=content)
 
     def _takes_no_uploads(self, channel_id: int | None) -> bool:
+        """Return whether this channel has refused an upload lately. Older refusals are forgotten on the way."""
         if channel_id is None:
             return False
         now = self._clock.monotonic()
-        self._no_uploads_until = {each: until for each, until in self._no_uploads_until.items() if until > now}
+        self._no_uploads_until = {channel: until for channel, until in self._no_uploads_until.items() if until > now}
         return channel_id in self._no_uploads_until
 
-    def _failure(self, error: Exception, what: str) -> SendFailed:
+    def _report_failure(self, error: Exception, what: str) -> SendFailed:
+        """Log and count a failed request, and return the SendFailed to raise for it."""
         kind = kind_of(error)
         self._monitor.failed(kind.name.lower())
         level = logging.ERROR if kind is ErrorKind.OUR_BUG else logging.WARNING
@@ -113,7 +131,8 @@ class Delivery:
         return SendFailed(kind, retry_after_of(error))
 
 
-def _without_download(render: Render, words: Wording) -> Post:
+def _render_without_download(render: Render, words: Wording) -> Post:
+    """Render a post, and replace any file that it offers with a note that the file cannot be uploaded here."""
     post = render(words)
     if not post.download:
         return post

@@ -12,6 +12,8 @@ _COOL_OFF_SECONDS = 60  # after a 429 that does not say for how long, or that ca
 
 
 class ErrorKind(Enum):
+    """Why a request failed, in the terms that decide what the bot does next."""
+
     CHANNEL_GONE = auto()
     NEEDS_NEW_MESSAGE = auto()
     TOKEN_DEAD = auto()
@@ -41,7 +43,10 @@ _CODES = {
 
 
 class SendFailed(Exception):
-    """A request failed, and that has been logged. After a rate limit, `retry_after` is the seconds that it has left."""
+    """A request that failed, or was not worth making. Any error from Discord has been logged already.
+
+    After a rate limit, `retry_after` is the seconds that it has left.
+    """
 
     def __init__(self, kind: ErrorKind, retry_after: float = 0) -> None:
         super().__init__(kind.name)
@@ -50,7 +55,10 @@ class SendFailed(Exception):
 
 
 async def refusal_of(request: Awaitable[object]) -> ErrorKind | None:
-    """Why Discord refused it, or None if it worked. A fault that is worth another try is raised."""
+    """Await a request, and return why Discord refused it, or None if it worked.
+
+    A fault that is worth another try is still raised, as SendFailed.
+    """
     try:
         await request
     except SendFailed as failure:
@@ -61,6 +69,7 @@ async def refusal_of(request: Awaitable[object]) -> ErrorKind | None:
 
 
 def kind_of(error: Exception) -> ErrorKind:
+    """Classify a request's error by its Discord code. Network faults, 5xx and rate limits are worth another try."""
     if not isinstance(error, discord.HTTPException) or error.status >= 500:
         return ErrorKind.PASSING
     for kind, codes in _CODES.items():
@@ -70,7 +79,7 @@ def kind_of(error: Exception) -> ErrorKind:
 
 
 def retry_after_of(error: Exception) -> float:
-    """For how many seconds a rate limit holds, or 0 if the error is none."""
+    """Return for how many seconds a rate limit holds, or 0 if the error is not a rate limit."""
     if isinstance(error, discord.RateLimited):
         return error.retry_after
     if isinstance(error, discord.HTTPException) and error.status == 429:
@@ -79,7 +88,7 @@ def retry_after_of(error: Exception) -> float:
 
 
 def retry_after_in(headers: Mapping[str, str]) -> float:
-    """Return the seconds for which the headers of a 429 say to wait."""
+    """Return the seconds for which the headers of a 429 say to wait, or a default if they do not say."""
     try:
         return float(headers["Retry-After"])
     except (KeyError, ValueError):
@@ -87,10 +96,15 @@ def retry_after_in(headers: Mapping[str, str]) -> float:
 
 
 def may_be_about_files(error: Exception) -> bool:
-    """The server limits uploads, or a permission is missing, which may be Attach Files."""
+    """Return whether an error is the server's limit on uploads, or a missing permission that may be Attach Files."""
     return isinstance(error, discord.HTTPException) and error.code in (400001, 50013)
 
 
 def describe(error: Exception) -> str:
-    """For the log. A network error's own text may hold the URL, and so an interaction's token."""
-    return repr(str(error)) if isinstance(error, discord.HTTPException) else type(error).__name__
+    """Return a description of an error that is safe to log.
+
+    A network error gives only its type, since its own text may hold the URL, and so an interaction's token.
+    """
+    if isinstance(error, discord.HTTPException):
+        return repr(str(error))
+    return type(error).__name__

@@ -23,28 +23,32 @@ _STYLES = {
 
 
 class Message(NamedTuple):
-    """Use it for one request only: a file is not rewound between sends."""
+    """A post with its files ready to upload. Use it for one request only: a file is not rewound between sends."""
 
     post: Post
     files: list[discord.File]
     has_picture: bool
 
     def for_send(self, *, private: bool = False) -> dict[str, Any]:
-        arguments = self._in_common()
+        """Return the keyword arguments with which discord.py sends this as a new message."""
+        arguments = self._common_arguments()
         if private:
             arguments["ephemeral"] = True
         else:
             arguments["silent"] = self.post.is_silent
         if self.post.buttons:
-            arguments["view"] = _view(self.post.buttons)
+            arguments["view"] = _build_view(self.post.buttons)
         if self.files:
             arguments["files"] = self.files
         return arguments
 
     def for_edit(self) -> dict[str, Any]:
-        """An edit keeps whatever it does not name, so it names the files and the buttons even if there are none."""
-        arguments = self._in_common()
-        arguments["view"] = _view(self.post.buttons) if self.post.buttons else None
+        """Return the keyword arguments with which discord.py edits a message into this one.
+
+        An edit keeps whatever it does not name, so these name the files and the buttons even if there are none.
+        """
+        arguments = self._common_arguments()
+        arguments["view"] = _build_view(self.post.buttons) if self.post.buttons else None
         arguments["attachments"] = self.files
         return arguments
 
@@ -54,20 +58,26 @@ class Message(NamedTuple):
             file.close()
             file.fp.close()
 
-    def _in_common(self) -> dict[str, Any]:
+    def _common_arguments(self) -> dict[str, Any]:
+        """Return the keyword arguments that a send and an edit share: the text, the embeds and who may be pinged."""
         post = self.post
-        alt_texts = {file.filename: file.description for file in self.files if self.has_picture}
-        embeds = [_embed(each, alt_texts) for each in post.embeds]
+        alt_texts = {}
+        if self.has_picture:
+            alt_texts = {file.filename: file.description for file in self.files}
+        embeds = [_build_embed(embed, alt_texts) for embed in post.embeds]
         arguments: dict[str, Any] = {"content": post.content or None, "embeds": embeds}
         if post.pings or post.pinged_role:
-            users = [discord.Object(each) for each in post.pings]
+            users = [discord.Object(user_id) for user_id in post.pings]
             roles = [discord.Object(post.pinged_role)] if post.pinged_role else []
             arguments["allowed_mentions"] = discord.AllowedMentions(users=users, roles=roles or False)
         return arguments
 
 
 def build_message(render: Render, words: Wording, portraits: Portraits = no_portraits) -> Message:
-    """Pictures are drawn here and now. One takes a millisecond or two, and on a thread it would cost twice that."""
+    """Render a post and draw its pictures. If one cannot be drawn, render the post again as text.
+
+    Pictures are drawn on the event loop. One takes a millisecond or two, and on a thread it would cost twice that.
+    """
     post = render(words)
     pictures = [embed.picture for embed in post.embeds if embed.picture and words.pictures]
     files = []
@@ -83,8 +93,11 @@ def build_message(render: Render, words: Wording, portraits: Portraits = no_port
     return Message(post, files, has_picture=bool(pictures))
 
 
-def _embed(embed: Embed, alt_texts: Mapping[str, str | None]) -> discord.Embed:
-    """From a dict, because `Embed.set_image` takes no alt text."""
+def _build_embed(embed: Embed, alt_texts: Mapping[str, str | None]) -> discord.Embed:
+    """Convert one of our embeds to discord.py's. It shows its picture only if `alt_texts` has that file's name.
+
+    It is built from a dict, because `Embed.set_image` takes no alt text.
+    """
     data: dict[str, Any] = {"type": "rich", "color": embed.colour}
     if embed.title:
         data["title"] = embed.title
@@ -99,7 +112,8 @@ def _embed(embed: Embed, alt_texts: Mapping[str, str | None]) -> discord.Embed:
     return discord.Embed.from_dict(data)
 
 
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
+def _build_view(buttons: tuple[Button, ...]) -> discord.ui.View:
+    """Return a view of these buttons, each with the custom id `cw:action:args` by which its clicks are routed."""
     view = discord.ui.View(timeout=None)
     for label, action, args, style, disabled, row, emoji in buttons:
         if any(":" in str(arg) for arg in args):

@@ -26,6 +26,8 @@ _SAME_TABLE_SECONDS = 60
 
 
 class Replies:
+    """The answers that are sent once and not kept up to date. Cogs reach it as `self.replies`."""
+
     def __init__(self, db: Database, delivery: Delivery, channels: ChannelSender, monitor: Monitor) -> None:
         self._db = db
         self._delivery = delivery
@@ -38,29 +40,34 @@ class Replies:
     async def private(
         self, interaction: discord.Interaction, render: Render, *, edit: bool = False, pictures: bool = False
     ) -> None:
-        """For the caller alone, in their own language. With `edit`, it replaces the message clicked."""
+        """Answer for the caller alone, in their own language. With `edit`, replace the message that was clicked."""
         await self.wait_turn(interaction)
         words = Wording(interaction.locale.value, pictures=pictures)
+        answer = Answer.EDIT if edit else Answer.PRIVATE
         with suppress(SendFailed):
-            await self.send(interaction, render, words, Answer.EDIT if edit else Answer.PRIVATE)
+            await self.send(interaction, render, words, answer)
 
     async def follow_up(self, interaction: discord.Interaction, render: Render) -> None:
-        """One more message for the caller alone, once they have had their answer."""
+        """Send the caller one more private message. Do nothing if the interaction has not been answered."""
         if interaction.response.is_done():
             with suppress(SendFailed):
-                request = partial(Response.to(interaction).send, answer=Answer.ADDITION)
-                await self._delivery.message(request, render, Wording(interaction.locale.value), "a follow-up")
+                request = partial(Response.to(interaction).send, answer=Answer.FOLLOW_UP)
+                await self._delivery.send_message(request, render, Wording(interaction.locale.value), "a follow-up")
 
     async def public(self, interaction: discord.Interaction, render: Render) -> None:
-        """Answer for the channel, in the server's language. Nothing keeps it current, and a click edits it in place."""
+        """Answer for the channel, in the server's language: a click by an edit, and a command with a new message."""
         if not is_click(interaction):
             await self.announce(interaction, render)
             return
         with suppress(SendFailed):
-            await self.send(interaction, render, await self._words_of_channel(action_of(interaction)), Answer.EDIT)
+            words = await self._words_of_channel(action_of(interaction))
+            await self.send(interaction, render, words, Answer.EDIT)
 
     async def announce(self, interaction: discord.Interaction, render: Render) -> bool:
-        """Answer with a new message for the channel, in the server's language. False if the channel did not get it."""
+        """Answer with a new message for the channel, in the server's language, and return whether the channel got it.
+
+        If the interaction's token is dead, the bot posts the message by itself where it can.
+        """
         action = action_of(interaction)
         words = await self._words_of_channel(action)
         try:
@@ -79,7 +86,8 @@ class Replies:
         That is for a click on a private message, to which a public answer looks like a reply to a deleted one.
         """
         action = action_of(interaction)
-        await self._channels.send(action.channel_id, render, await self._words_of_channel(action), once=once)
+        words = await self._words_of_channel(action)
+        await self._channels.send(action.channel_id, render, words, once=once)
 
     async def tell_channel(self, interaction: discord.Interaction, render: Render) -> None:
         """Post in public about a click that has had its private answer, by a follow-up if the bot cannot post."""
@@ -98,17 +106,25 @@ class Replies:
         await self.private(interaction, render, edit=edit, pictures=settings.pictures)
 
     async def table(self, interaction: discord.Interaction, render: Render, name: str) -> None:
-        """Answer a command in public, unless the table of that name was posted in this channel within a minute.
+        """Show a table, such as a leaderboard, in public, or in private if the channel got it within the last minute.
 
-        Only its caller turns the pages of a public one. Anybody else who clicks gets a copy in private.
+        `name` tells one table from another. Only the person who asked for a public table turns its pages. Anybody else
+        who clicks gets a copy in private.
         """
         clicked = interaction.message
-        key = interaction.channel_id, name
-        if clicked and not clicked.flags.ephemeral and _caller_of(clicked) == interaction.user.id:
-            await self.public(interaction, render)
-        elif clicked or not self._claim_table(key):
+        if clicked:
+            if not clicked.flags.ephemeral and _caller_of(clicked) == interaction.user.id:
+                await self.public(interaction, render)
+            else:
+                await self.look_up(interaction, render)
+            return
+
+        key = (interaction.channel_id, name)
+        if not self._claim_table(key):
             await self.look_up(interaction, render)
-        elif not await self.announce(interaction, render):
+            return
+        was_posted = await self.announce(interaction, render)
+        if not was_posted:
             self._tables_posted_at.pop(key, None)
 
     async def think_in_private(self, interaction: discord.Interaction) -> None:
@@ -131,24 +147,32 @@ class Replies:
         words: Wording,
         answer: Answer,
     ) -> Sent:
+        """Answer an interaction in the given way, and report how long that took. Raise SendFailed if it fails."""
         response = Response.to(interaction)
-        request, what = partial(response.send, answer=answer), f"the answer to {response.name}"
-        sent = await self._delivery.message(request, render, words, what)
+        request = partial(response.send, answer=answer)
+        sent = await self._delivery.send_message(request, render, words, f"the answer to {response.name}")
         self._monitor.answered(response.name, time.monotonic() - response.began)
         return sent
 
     def _claim_table(self, key: tuple[int | None, str]) -> bool:
-        """Return whether the table may be posted now, and if so note that it is."""
+        """Record that a table is being posted in a channel and return True, or return False if it just has been."""
         now = self._db.context.clock.monotonic()
-        recent = {each: at for each, at in self._tables_posted_at.items() if now - at < _SAME_TABLE_SECONDS}
-        self._tables_posted_at = {key: now} | recent
-        return key not in recent
+        self._tables_posted_at = {
+            table: posted_at
+            for table, posted_at in self._tables_posted_at.items()
+            if now - posted_at < _SAME_TABLE_SECONDS
+        }
+        if key in self._tables_posted_at:
+            return False
+        self._tables_posted_at[key] = now
+        return True
 
     async def _words_of_channel(self, action: Action) -> Wording:
+        """Return the language and the choice of pictures for a public message, from the server's settings."""
         settings = await members.settings(self._db.read(), action.guild_id)
         return Place(action.guild_id, action.channel_id, action.guild_locale, settings).words
 
 
 def _caller_of(message: discord.Message) -> int | None:
-    """Whose command or click it answers. A message that the bot posted by channel is nobody's."""
+    """Return the id of the person whose command or click a message answers, or None if the bot posted it unasked."""
     return message.interaction_metadata.user.id if message.interaction_metadata else None

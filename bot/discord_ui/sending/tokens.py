@@ -1,5 +1,7 @@
-"""Changing an earlier answer through its interaction's token, which needs no permission and is free of the bot's
-own rate limit. Each method says if the token could not do it, so that the caller can go by the channel.
+"""Changing an earlier answer through its interaction's token.
+
+That needs no permission, and is free of the bot's own rate limit. Each method says if the token could not do it, so
+that the caller can go by the channel.
 """
 
 import discord
@@ -13,46 +15,58 @@ from bot.discord_ui.sending.delivery import Delivery, Sent
 from bot.discord_ui.sending.errors import ErrorKind, SendFailed
 from bot.discord_ui.sending.messages import Message
 
-_TRY_THE_CHANNEL = (ErrorKind.TOKEN_DEAD, ErrorKind.REFUSED)
+_TOKEN_IS_USELESS = (ErrorKind.TOKEN_DEAD, ErrorKind.REFUSED)
 
 
 class TokenSender:
+    """The sender of requests that are made with a stored interaction token."""
+
     def __init__(self, client: discord.Client, delivery: Delivery, clock: Clock) -> None:
         self._client = client
         self._delivery = delivery
         self._clock = clock
-        self._refused: set[Token] = set()  # each refusal counts towards a ban of the address
+        self._refused: set[Token] = set()
 
     async def edit(self, channel_id: int, posted: PostedMessage, render: Render, words: Wording) -> Sent | None:
-        if not (token := self._usable_token(posted)):
+        """Edit a message by its token. Return None if no token works, and raise SendFailed on any other fault."""
+        token = self._usable_token(posted)
+        if not token:
             return None
 
         async def request(message: Message) -> int:
-            return (await self._webhook(token).edit_message(_key(posted, token), **message.for_edit())).id
+            edited = await self._webhook(token).edit_message(_webhook_message_id(posted, token), **message.for_edit())
+            return edited.id
 
         try:
-            return await self._delivery.message(request, render, words, "an edit by token", channel_id=channel_id)
+            return await self._delivery.send_message(request, render, words, "an edit by token", channel_id=channel_id)
         except SendFailed as failure:
-            if self._gives_way(token, failure):
-                return None
-            raise
+            if failure.kind not in _TOKEN_IS_USELESS:
+                raise
+            self._remember_refused(token)
+            return None
 
     async def delete(self, posted: PostedMessage) -> bool:
-        if not (token := self._usable_token(posted)):
+        """Delete a message by its token. Return False if no token works, and raise SendFailed on any other fault."""
+        token = self._usable_token(posted)
+        if not token:
             return False
         try:
-            await self._delivery.request(
-                self._webhook(token).delete_message(_key(posted, token)), "a deletion by token"
-            )
+            request = self._webhook(token).delete_message(_webhook_message_id(posted, token))
+            await self._delivery.request(request, "a deletion by token")
         except SendFailed as failure:
-            if self._gives_way(token, failure):
-                return False
-            raise
+            if failure.kind not in _TOKEN_IS_USELESS:
+                raise
+            self._remember_refused(token)
+            return False
         return True
 
     async def fetch_answer(self, posted: PostedMessage) -> discord.WebhookMessage | None:
-        """Raises SendFailed only if it is worth asking again."""
-        if not (token := self._usable_token(posted)):
+        """Return the original response of the interaction whose token `posted` holds, or None if it cannot be had.
+
+        Raise SendFailed only if it is worth asking again.
+        """
+        token = self._usable_token(posted)
+        if not token:
             return None
         try:
             request = self._webhook(token).fetch_message(ORIGINAL_RESPONSE)
@@ -63,21 +77,25 @@ class TokenSender:
             return None
 
     def _usable_token(self, posted: PostedMessage) -> Token | None:
+        """Return the first of a message's tokens that has neither expired nor been refused, or None."""
         now = self._clock.now()
-        return next((token for token in posted.tokens if token not in self._refused and token.expires_at > now), None)
+        for token in posted.tokens:
+            if token not in self._refused and token.expires_at > now:
+                return token
+        return None
 
-    def _gives_way(self, token: Token, failure: SendFailed) -> bool:
-        """Whether the token is of no use. If so, it is not tried again."""
-        if failure.kind not in _TRY_THE_CHANNEL:
-            return False
+    def _remember_refused(self, token: Token) -> None:
+        """Make sure that a token is not tried again, since each refusal counts towards a ban of the bot's address."""
         now = self._clock.now()
-        self._refused = {each for each in self._refused if each.expires_at > now} | {token}
-        return True
+        self._refused = {refused for refused in self._refused if refused.expires_at > now}
+        self._refused.add(token)
 
     def _webhook(self, token: Token) -> discord.Webhook:
+        """Return the webhook through which an interaction's token reaches its messages."""
         assert self._client.application_id
         return discord.Webhook.partial(self._client.application_id, token.value, client=self._client)
 
 
-def _key(posted: PostedMessage, token: Token) -> int:
+def _webhook_message_id(posted: PostedMessage, token: Token) -> int:
+    """Return how a token's webhook names a message: "@original" for the first answer, and by id for a follow-up."""
     return ORIGINAL_RESPONSE if token.for_original else posted.message_id
