@@ -1,1 +1,1 @@
-"""Routing, sending, the scheduler and live messages. It knows Discord, and no feature."""
+"""Routing, sending, the scheduler and live messages. This package knows Discord, and no feature."""

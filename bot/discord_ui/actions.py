@@ -16,27 +16,32 @@ from bot.discord_ui.internals import came_by_user_install_alone
 log = logging.getLogger("bot.audit")
 
 
-MOST_CHOICES = 25  # that Discord takes, as suggestions too
+MOST_CHOICES = 25  # Discord's limit on an option's choices, and on autocomplete suggestions
 
 Value = TypeVar("Value", bound=str)
 
 
 def choices_of(names: Mapping[Value, str]) -> list[app_commands.Choice[str]]:
+    """Return a command option's choices, given each value's name. The names are marked for translation."""
     return [app_commands.Choice(name=app_commands.locale_str(name), value=str(value)) for value, name in names.items()]
 
 
 def person_of(user: discord.abc.User, seen_in: discord.Interaction | None = None) -> Person:
     """Return somebody under the name and avatar that they have on this server.
 
-    All places outside servers share one profile, so that on a server which lacks the bot must not become it.
+    If `seen_in` came from outside the bot's servers, use their global name and avatar. All such places share one
+    stored profile, which a nickname on a server that lacks the bot must not become.
     """
     name = user.global_name or user.name
     avatar = Avatar(user.id, user.avatar.key) if user.avatar else None
-    if isinstance(user, discord.Member) and not (seen_in and is_outside_servers(seen_in)):
+    is_seen_outside = seen_in is not None and is_outside_servers(seen_in)
+    if isinstance(user, discord.Member) and not is_seen_outside:
         name = user.display_name
         if user.guild_avatar:
             avatar = Avatar(user.id, user.guild_avatar.key, user.guild.id)
-    return Person(user.id, storable(name if is_visible(name) else user.name), storable(user.name), avatar)
+    if not is_visible(name):
+        name = user.name
+    return Person(user.id, storable(name), storable(user.name), avatar)
 
 
 def is_click(interaction: discord.Interaction) -> bool:
@@ -44,28 +49,34 @@ def is_click(interaction: discord.Interaction) -> bool:
 
 
 def is_click_in_private(interaction: discord.Interaction) -> bool:
-    """Return whether it is a click on a message that only the clicker sees."""
+    """Return whether an interaction is a click on a message that only the clicker sees."""
     return interaction.message is not None and interaction.message.flags.ephemeral
 
 
 def is_outside_servers(interaction: discord.Interaction) -> bool:
-    """In a DM or a group, or on a server that lacks the bot."""
+    """Return whether an interaction came from a DM, a group, or a server that lacks the bot."""
     return not interaction.guild_id or came_by_user_install_alone(interaction)
 
 
 def guild_id_of(interaction: discord.Interaction) -> int:
-    return NO_SERVER if is_outside_servers(interaction) else interaction.guild_id or NO_SERVER
+    """Return the server id under which an interaction's data is stored: `NO_SERVER` outside the bot's servers."""
+    if interaction.guild_id and not is_outside_servers(interaction):
+        return interaction.guild_id
+    return NO_SERVER
 
 
 def require_channel(interaction: discord.Interaction) -> int:
-    """Return the id of its channel, or raise a Refusal if it came from none."""
+    """Return the id of an interaction's channel, or raise a Refusal if it came from none."""
     if not interaction.channel_id:
         raise Refusal(SERVERS_ONLY)
     return interaction.channel_id
 
 
 def action_of(interaction: discord.Interaction) -> Action:
+    """Return who did something and where, as a plain value for the code that does not import discord.py."""
     guild_id = guild_id_of(interaction)
+    host_id = interaction.guild_id if guild_id == NO_SERVER else None  # a server that lacks the bot
+    clicked_id = interaction.message.id if interaction.message else None
     return Action(
         id=interaction.id,
         guild_id=guild_id,
@@ -74,14 +85,17 @@ def action_of(interaction: discord.Interaction) -> Action:
         guild_locale=_public_locale(interaction),
         own_locale=interaction.locale.value,
         token=interaction.token,
-        host_id=interaction.guild_id if guild_id == NO_SERVER else None,
+        host_id=host_id,
         can_use_threads=interaction.permissions.send_messages_in_threads or interaction.permissions.administrator,
-        clicked_id=interaction.message.id if interaction.message else None,
+        clicked_id=clicked_id,
     )
 
 
 def _public_locale(interaction: discord.Interaction) -> str:
-    """Only Community servers choose a language, and all the others report English. There the caller's is used."""
+    """Return the locale for messages that the whole channel sees: the server's if it chose one, or else the caller's.
+
+    Only Community servers choose a language, and all the others report American English.
+    """
     is_community = interaction.guild is not None and "COMMUNITY" in interaction.guild.features
     if interaction.guild_locale and (is_community or interaction.guild_locale is not discord.Locale.american_english):
         return interaction.guild_locale.value
@@ -89,19 +103,22 @@ def _public_locale(interaction: discord.Interaction) -> str:
 
 
 def log_action(interaction: discord.Interaction, action: LiteralString, **ids: int) -> None:
-    """Call it once the action is committed, as in `log_action(interaction, "ban", player=player.id)`.
+    """Write a moderator's action to the audit log, as in `log_action(interaction, "ban", player=player.id)`.
 
-    It holds ids and fixed words, so nobody can type into the log.
+    Call it once the action is committed. The line holds only ids and fixed words, so nobody can type into the log.
     """
-    _log(interaction, action, {name: int(value) for name, value in ids.items()})
+    _write_audit_line(interaction, action, {name: int(value) for name, value in ids.items()})
 
 
 def log_settings(interaction: discord.Interaction, changes: Mapping[str, object]) -> None:
-    """A value is written out only if it is one that the setting offers."""
-    offered = {name: value if OPTIONS[name].accepts(value) else "?" for name, value in changes.items()}
-    _log(interaction, "settings", offered)
+    """Write a change of settings to the audit log. A value that its setting does not offer is written as "?"."""
+    details = {}
+    for name, value in changes.items():
+        details[name] = value if OPTIONS[name].accepts(value) else "?"
+    _write_audit_line(interaction, "settings", details)
 
 
-def _log(interaction: discord.Interaction, action: str, details: Mapping[str, object]) -> None:
+def _write_audit_line(interaction: discord.Interaction, action: str, details: Mapping[str, object]) -> None:
+    """Log an action as one line of `name=value` pairs, beginning with where it was done and by whom."""
     fields = {"server": interaction.guild_id, "channel": interaction.channel_id, "by": interaction.user.id, **details}
     log.info("%s %s", action, " ".join(f"{name}={value}" for name, value in fields.items()))

@@ -25,6 +25,8 @@ RETRY_SECONDS = 10 * 60
 
 
 class Avatars:
+    """A cache of people's avatars, decoded for drawing, that fills itself in the background."""
+
     def __init__(self, client: discord.Client, clock: Clock, *, enabled: bool) -> None:
         self._client = client
         self._enabled = enabled
@@ -34,7 +36,7 @@ class Avatars:
         self.under_way: dict[Avatar, asyncio.Task[None]] = {}
 
     def portrait(self, avatar: Avatar) -> Portrait | None:
-        """Return the portrait if it is here, or else begin to fetch it for next time."""
+        """Return an avatar's portrait if it is in memory, or else return None and begin to fetch it for next time."""
         if portrait := self._kept.get(avatar):
             return portrait
         is_wanted = self._enabled and avatar not in self.under_way and avatar not in self._failed
@@ -53,18 +55,22 @@ class Avatars:
         """Fetch these people's avatars, and return when they are here or the time is up."""
         people = list(people)
         self.prepare(people)
-        if fetches := [self.under_way[each.avatar] for each in people if each.avatar in self.under_way]:
+        fetches = [self.under_way[person.avatar] for person in people if person.avatar in self.under_way]
+        if fetches:
             await asyncio.wait(fetches, timeout=_WAIT_SECONDS)
 
     def forget(self, user_id: int) -> None:
-        for cache in self._kept, self._failed:
-            for avatar in [each for each in cache if each.user_id == user_id]:
+        """Drop a person's avatars from memory, and cancel any fetch of one."""
+        for cache in (self._kept, self._failed):
+            their_avatars = [avatar for avatar in cache if avatar.user_id == user_id]
+            for avatar in their_avatars:
                 del cache[avatar]
         for avatar, fetch in self.under_way.items():
             if avatar.user_id == user_id:
                 fetch.cancel()
 
     async def close(self) -> None:
+        """Cancel the fetches under way, start no more, and stop the decoding thread."""
         self._enabled = False
         for fetch in self.under_way.values():
             fetch.cancel()
@@ -72,6 +78,7 @@ class Avatars:
         self._decoder.shutdown(wait=False)
 
     async def _fetch(self, avatar: Avatar) -> None:
+        """Download an avatar, decode it on a thread and keep it. One that fails is not asked for again for a while."""
         asset = avatar_asset(self._client, avatar).replace(size=FETCHED_SIZE, format="png")
         try:
             async with asyncio.timeout(_GIVE_UP_SECONDS):

@@ -22,7 +22,7 @@ from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.live.store import REPAINT, TIDY
 from bot.discord_ui.live.updater import LiveMessages
 from bot.discord_ui.monitor import Monitor
-from bot.discord_ui.registration import Translator, command_ids
+from bot.discord_ui.registration import Translator, fetch_command_ids
 from bot.discord_ui.scheduler import Job, Scheduler, SchedulerHooks
 from bot.discord_ui.sending.delivery import Delivery
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, ErrorKind, describe, kind_of, retry_after_of
@@ -51,7 +51,10 @@ class BotHooks(SchedulerHooks):
 
 
 class Tree(app_commands.CommandTree["Bot"]):
+    """A command tree that puts every command through the bot's gate, and every error through its error handler."""
+
     async def interaction_check(self, interaction: discord.Interaction["Bot"]) -> bool:
+        """Return whether a command may run. If not, the gate has told the person why."""
         return await self.client.gate.admit(interaction)
 
     async def on_error(self, interaction: discord.Interaction["Bot"], error: app_commands.AppCommandError) -> None:
@@ -59,10 +62,14 @@ class Tree(app_commands.CommandTree["Bot"]):
 
 
 class Bot(commands.AutoShardedBot):
+    """The Discord client. It needs no intents, and holds the parts that cogs and jobs work with."""
+
     def __init__(self, db: Database, shards: Shards, monitor: Monitor, *, avatars: bool) -> None:
+        """Set up the client, and wire its parts together with the features' jobs and live message sources."""
         features = db.context.features_with(BotHooks)
         pictures = db.context.pictures
-        sharding: dict[str, Any] = {"shard_count": shards.total, "shard_ids": list(shards.ids) if shards.ids else None}
+        shard_ids = list(shards.ids) if shards.ids else None
+        sharding: dict[str, Any] = {"shard_count": shards.total, "shard_ids": shard_ids}
         limiter = RequestLimiter(db.context.clock, shards.share)
         super().__init__(
             command_prefix=commands.when_mentioned,  # never used: with no intents, no message arrives
@@ -84,36 +91,49 @@ class Bot(commands.AutoShardedBot):
         self._lowest_shard = shards.lowest
 
         self.avatars = Avatars(self, self.clock, enabled=pictures and avatars)
-        self._delivery = delivery = Delivery(self.clock, monitor, self.avatars.portrait, pictures=pictures)
+        delivery = Delivery(self.clock, monitor, self.avatars.portrait, pictures=pictures)
+        self._delivery = delivery
         replace_buckets(self, partial(Bucket, limiter.take_turn), LONGEST_WAIT_SECONDS)
         self.channels = ChannelSender(self, delivery, limiter)
         self.servers = GuildSender(self, delivery, limiter)
         self.replies = Replies(db, delivery, self.channels, monitor)
+
         needless_timers = timers.NeedlessTimers(db)
         sources = [source for feature in features for source in feature.live_sources]
         tokens = TokenSender(self, delivery, self.clock)
         self.live = LiveMessages(db, sources, self.replies, self.channels, tokens, needless_timers)
+
         self.errors = ErrorHandler(self.replies, monitor)
         self.gate = Gate(db, self.errors)
         self.buttons = ButtonRouter(self.gate, self.errors)
-        jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy, _REGISTER: self._learn_commands}
-        jobs |= {kind: partial(job, self) for feature in features for kind, job in feature.jobs.items()}
+
+        jobs: dict[str, Job] = {REPAINT: self.live.repaint, TIDY: self.live.tidy, _REGISTER: self._sync_commands}
+        for feature in features:
+            for kind, job in feature.jobs.items():
+                jobs[kind] = partial(job, self)
         self.scheduler = Scheduler(db, jobs, monitor, shards, needless_timers)
 
     async def setup_hook(self) -> None:
+        """Add the features' cogs and sync the commands. If Discord cannot be asked, set a timer to try again."""
         for feature in self.db.context.features_with(BotHooks):
             for cog in feature.cogs:
                 await self.add_cog(cog(self))
         await self.tree.set_translator(Translator())
-        timer = Timer(_REGISTER, self._lowest_shard, guild_id=self._lowest_shard << 22, lane=self._lowest_shard)
-        if again_at := await self._learn_commands(timer):
-            async with self.db.transaction() as tx:
-                await timers.set_to(tx, timer, again_at)
 
-    async def _learn_commands(self, timer: Timer) -> float | None:
-        """Get the commands' ids, which shard 0 first registers. After a fault that may pass, return when to retry."""
+        # A timer is run by the shard of its server, so this one gets a made-up server id that falls to our own.
+        guild_id = self._lowest_shard << 22
+        timer = Timer(_REGISTER, self._lowest_shard, guild_id=guild_id, lane=self._lowest_shard)
+        if retry_at := await self._sync_commands(timer):
+            async with self.db.transaction() as tx:
+                await timers.set_to(tx, timer, retry_at)
+
+    async def _sync_commands(self, timer: Timer) -> float | None:
+        """Fetch the commands' ids, after registering the commands if this process has shard 0.
+
+        Return when to try again after a fault that may pass, and otherwise None.
+        """
         try:
-            self._delivery.command_ids = await command_ids(self.tree, self.db, register=self._lowest_shard == 0)
+            self._delivery.command_ids = await fetch_command_ids(self.tree, self.db, register=self._lowest_shard == 0)
         except REQUEST_ERRORS as error:
             if kind_of(error) is ErrorKind.PASSING:
                 wait = max(retry_after_of(error), _REGISTER_AGAIN_SECONDS)
@@ -123,16 +143,20 @@ class Bot(commands.AutoShardedBot):
         return None
 
     async def on_shard_connect(self, shard_id: int) -> None:
+        """Let the scheduler run the timers of a shard that has connected."""
         log.info("Shard %s is connected and taking commands", shard_id)
         self.scheduler.connection.connected(shard_id, self.shard_count or 1)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
+        """Let the scheduler run the timers of a shard that is back."""
         self.scheduler.connection.connected(shard_id, self.shard_count or 1)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
+        """Hold back a shard's timers while its players cannot be heard."""
         self.scheduler.connection.disconnected(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Pass a click on one of our buttons to its cog. Commands reach theirs through the tree."""
         await self.buttons.route(interaction)
 
     async def close(self) -> None:
@@ -140,15 +164,19 @@ class Bot(commands.AutoShardedBot):
         await super().close()
 
     async def finish_work(self, seconds: float) -> None:
-        """Take nothing new, and give what is under way this long. The rest is stored, and shown after the restart."""
+        """Disconnect the shards, give the handlers and jobs under way `seconds` to finish, and cancel the rest.
+
+        Whatever a cancelled one has stored is shown after the restart.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(_HANG_UP_SECONDS):
                 await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        if tasks := {*self.gate.under_way, *self.scheduler.jobs.values()}:
-            _, late = await asyncio.wait(tasks, timeout=seconds)
-            for task in late:
+        tasks = {*self.gate.under_way, *self.scheduler.jobs.values()}
+        if tasks:
+            _, unfinished = await asyncio.wait(tasks, timeout=seconds)
+            for task in unfinished:
                 task.cancel()
-            await asyncio.gather(*late, return_exceptions=True)
+            await asyncio.gather(*unfinished, return_exceptions=True)
 
 
 class Cog(commands.Cog):
@@ -160,7 +188,9 @@ class Cog(commands.Cog):
         self.replies = bot.replies
 
     async def cog_load(self) -> None:
+        """Start routing clicks to this cog's `@button` methods."""
         self.bot.buttons.add_cog(self)
 
     async def cog_unload(self) -> None:
+        """Stop routing clicks to this cog's `@button` methods."""
         self.bot.buttons.remove_cog(self)

@@ -26,6 +26,8 @@ _NEEDED_PERMISSIONS = {"manage_messages": refusals.NEEDS_MANAGE_MESSAGES, "manag
 
 
 class ErrorHandler:
+    """The last stop of every exception that a command or a click raises."""
+
     def __init__(self, replies: Replies, monitor: Monitor) -> None:
         self._replies = replies
         self._monitor = monitor
@@ -33,9 +35,10 @@ class ErrorHandler:
         self.answers: dict[type[Exception], Callable[[discord.Interaction, Any], Awaitable[None]]] = {}
 
     async def handle(self, interaction: discord.Interaction, error: Exception) -> None:
+        """Answer an interaction whose handler raised `error`, usually by telling the person in private why."""
         if isinstance(error, app_commands.CommandInvokeError):
             error = error.original
-        if isinstance(error, AlreadyHandled):
+        if isinstance(error, AlreadyHandled):  # another process has acted on it, and will answer
             await Response.to(interaction).withdraw()
         elif isinstance(error, NeedsConfirming):
             is_on_question = error.is_asked_again and is_click_in_private(interaction)
@@ -46,31 +49,39 @@ class ErrorHandler:
             except Exception as next_error:
                 await self.handle(interaction, next_error)
         else:
-            await self._refuse(interaction, _expected(error) or self._logged(interaction, error))
+            refusal = _refusal_for_expected(error)
+            if not refusal:
+                refusal = self._report_unexpected(interaction, error)
+            await self._send_refusal(interaction, refusal)
 
-    async def _refuse(self, interaction: discord.Interaction, refusal: Refusal) -> None:
+    async def _send_refusal(self, interaction: discord.Interaction, refusal: Refusal) -> None:
+        """Show a refusal in private, unless an answer has been tried already. An autocomplete gets no suggestions."""
         if interaction.type is discord.InteractionType.autocomplete:
             with suppress(*REQUEST_ERRORS):
                 await interaction.response.autocomplete([])
-        # After the answer only a note about the board can fail, and the scheduler makes up for that.
-        elif not Response.to(interaction).attempted:
-            # Outside servers a message outlives its token, so only a click can take its buttons away.
-            is_stale = isinstance(refusal, Closed) and is_click(interaction) and is_outside_servers(interaction)
-            await self._replies.private(interaction, refusal.render, edit=is_stale)
+            return
+        if Response.to(interaction).attempted:
+            return  # after the answer only recording it can fail, and the scheduler makes up for that
+        # Outside servers a message outlives its token, so only a click can take its buttons away.
+        is_stale = isinstance(refusal, Closed) and is_click(interaction) and is_outside_servers(interaction)
+        await self._replies.private(interaction, refusal.render, edit=is_stale)
 
-    def _logged(self, interaction: discord.Interaction, error: Exception) -> Refusal:
+    def _report_unexpected(self, interaction: discord.Interaction, error: Exception) -> Refusal:
+        """Log and count a database failure or a bug, and return the refusal that tells the person of it."""
         name = Response.to(interaction).name
         if isinstance(error, StorageError):
             self._monitor.failed("storage")
             log.warning("The database failed during %s: %s", name, error)
-            return Refusal(refusals.MAYBE_SAVED if isinstance(error, CommitInDoubt) else refusals.NOT_SAVED)
+            if isinstance(error, CommitInDoubt):
+                return Refusal(refusals.MAYBE_SAVED)
+            return Refusal(refusals.NOT_SAVED)
         self._monitor.failed("unexpected")
         log.error("Unexpected error in %s", name, exc_info=error)
         return Refusal(refusals.BROKEN)
 
 
-def _expected(error: Exception) -> Refusal | None:
-    """The refusal for an error that is nobody's bug."""
+def _refusal_for_expected(error: Exception) -> Refusal | None:
+    """Return the refusal for an error that is nobody's bug, such as a cooldown, or None for any other error."""
     match error:
         case Refusal():
             return error

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class _Original:
-    """Not a string, since discord.py would percent-encode the @ of one."""
+    """An object that reads "@original" in a URL. discord.py would percent-encode the @ of a real string."""
 
     def __str__(self) -> str:
         return "@original"
@@ -29,7 +29,7 @@ class _Original:
 # A webhook's methods take a message id, but Discord has a name for an interaction's first answer.
 ORIGINAL_RESPONSE = cast(int, _Original())
 
-ENTRY_POINT = 4  # a type of command
+ENTRY_POINT = 4  # the type of the command that launches an Activity
 
 # discord.py requires these of an interaction's channel, though Discord does not promise them.
 _CHANNEL_DEFAULTS = {
@@ -56,27 +56,32 @@ def use_addresses(api_url: str | None, gateway_url: str | None, cdn_url: str | N
 
 
 def api_url() -> str:
+    """Return the base address to which discord.py sends its requests."""
     return Route.BASE
 
 
 def avatar_asset(client: discord.Client, avatar: Avatar) -> discord.Asset:
-    """Return the asset for a stored hash. The public way needs the user fetched first."""
+    """Return the asset for an avatar's stored hash. The public way needs the user fetched first."""
     if avatar.guild_id:
         return discord.Asset._from_guild_avatar(client._connection, avatar.guild_id, avatar.user_id, avatar.hash)
     return discord.Asset._from_avatar(client._connection, avatar.user_id, avatar.hash)
 
 
 async def advised_shard_count(client: discord.Client) -> int:
-    """discord.py asks for this itself, but then dials the gateway that Discord names instead of ours."""
+    """Return how many shards Discord advises for this bot.
+
+    discord.py can ask for this itself, but then dials the gateway that Discord names instead of ours.
+    """
     count, _gateway, _limits = await client.http.get_bot_gateway()
     return count
 
 
 def replace_buckets(client: discord.Client, new_bucket: Callable[[], Any], longest_wait: float) -> None:
-    """Count rate limits with buckets of our own, and have a 429 raised if its wait is any longer."""
+    """Make discord.py count rate limits with our buckets, and raise on a 429 whose wait exceeds `longest_wait`."""
     http = client.http
 
     def get_ratelimit(key: str) -> Any:
+        """Return the bucket for a route's key, and make one if there is none."""
         if key not in http._buckets:
             http._try_clear_expired_ratelimits()
             http._buckets[key] = new_bucket()
@@ -87,10 +92,15 @@ def replace_buckets(client: discord.Client, new_bucket: Callable[[], Any], longe
 
 
 def make_requests_safe_to_cancel(client: discord.Client) -> None:
-    """One that is cancelled while it sleeps through a global 429 would leave all the others paused for ever."""
-    http, plain_request = client.http, client.http.request
+    """Patch the client so that a cancelled request ends discord.py's pause for a global rate limit.
+
+    Otherwise a request that is cancelled while it sleeps through a global 429 leaves all the others paused for ever.
+    """
+    http = client.http
+    plain_request = http.request
 
     async def request(*args: Any, **options: Any) -> Any:
+        """Make a request, and lift any global pause if it is cancelled."""
         try:
             return await plain_request(*args, **options)
         except asyncio.CancelledError:
@@ -101,28 +111,40 @@ def make_requests_safe_to_cancel(client: discord.Client) -> None:
 
 
 async def start_thread(client: discord.Client, channel_id: int, message_id: int, name: str, idle_minutes: int) -> None:
-    """The public way needs the channel fetched first: a second request, even when no thread can be had."""
+    """Start a thread from a message, in one request. Discord archives it after `idle_minutes` without activity.
+
+    The public way needs the channel fetched first: a second request, even when no thread can be had.
+    """
     duration = cast("ThreadArchiveDuration", idle_minutes)
     await client.http.start_thread_with_message(channel_id, message_id, name=name, auto_archive_duration=duration)
 
 
 async def register_beside_entry_point(client: discord.Client, commands: list[dict[str, Any]]) -> None:
-    """Discord refuses a list that leaves out an Activity's Entry Point command, of which discord.py knows nothing."""
+    """Register these global commands, and keep any Entry Point command that the application has for an Activity.
+
+    Discord refuses a list that leaves that command out, and discord.py knows nothing of it.
+    """
     assert client.application_id
     listing = Route("GET", "/applications/{application_id}/commands", application_id=client.application_id)
     at_discord = await client.http.request(listing, params={"with_localizations": "true"})
-    entry_points = [each for each in at_discord if each["type"] == ENTRY_POINT]
+    entry_points = [command for command in at_discord if command["type"] == ENTRY_POINT]
     await client.http.bulk_upsert_global_commands(client.application_id, [*commands, *entry_points])
 
 
 def came_by_user_install_alone(interaction: discord.Interaction) -> bool:
-    """`is_user_integration` asks whether the caller is the installer, which somebody who clicks need not be."""
+    """Return whether an interaction reached the bot only because somebody added it to their own account.
+
+    `is_user_integration` asks whether the caller is the installer, which somebody who clicks need not be.
+    """
     user_install = 1
     return set(interaction._integration_owners) == {user_install}
 
 
 def guard_parsers(client: discord.Client) -> None:
-    """An error in one of discord.py's parsers would end the shard, and the process with it."""
+    """Wrap discord.py's gateway parsers, so that an event which they cannot read is logged and skipped.
+
+    An error in a parser would otherwise end the shard, and the process with it. Interactions are also completed first.
+    """
     parsers = client._connection.parsers
     parsers["INTERACTION_CREATE"] = partial(_parse_interaction, client, parsers["INTERACTION_CREATE"])
     for event, parse in parsers.items():
@@ -130,15 +152,19 @@ def guard_parsers(client: discord.Client) -> None:
 
 
 def _parse_interaction(client: discord.Client, parse: Callable[[Any], None], data: Any) -> None:
+    """Parse an interaction, after filling in its channel's missing fields and its server's features."""
     if "channel" in data:
         data["channel"] = _CHANNEL_DEFAULTS | data["channel"]
-    # With no intents a server is an empty stub, which discord.py never fills in from an interaction.
-    if "guild" in data and (guild := client.get_guild(int(data["guild"]["id"]))):
-        guild.features = data["guild"].get("features", [])
+    if "guild" in data:
+        # With no intents a server is an empty stub, which discord.py never fills in from an interaction.
+        guild = client.get_guild(int(data["guild"]["id"]))
+        if guild:
+            guild.features = data["guild"].get("features", [])
     parse(data)
 
 
 def _parse_or_skip(event: str, parse: Callable[[Any], None], data: Any) -> None:
+    """Parse a gateway event, and log any error instead of raising it."""
     try:
         parse(data)
     except Exception:

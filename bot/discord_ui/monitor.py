@@ -1,12 +1,17 @@
-"""What the bot reports about itself. This one keeps nothing; cli/metrics.py has the one for Prometheus."""
+"""What the bot reports about itself."""
 
 
 class Monitor:
+    """A receiver of the bot's measurements that keeps none of them. cli/metrics.py has the one for Prometheus."""
+
     def answered(self, name: str, seconds: float) -> None:
-        """A command or a button was answered."""
+        """Record that the command or button with this name was answered, and how long that took."""
 
     def failed(self, kind: str) -> None:
-        """Something went wrong, and was logged."""
+        """Count a failure of this kind. The caller logs it."""
 
     def scheduler_is_alive(self, lag: float) -> None:
-        """It says so several times a second. The oldest timer that is due has waited for `lag` seconds."""
+        """Record that the scheduler is running, and that the oldest due timer has waited for `lag` seconds.
+
+        The scheduler calls this several times a second.
+        """

@@ -1,4 +1,4 @@
-"""Whether a server's `ping_role` can be called. With no intents the bot has to ask Discord each time."""
+"""Checking that a server's `ping_role` can be mentioned. With no intents the bot has to ask Discord each time."""
 
 import discord
 
@@ -8,7 +8,7 @@ from bot.discord_ui.sending.errors import SendFailed
 
 
 async def role_to_call(bot: Bot, place: Place) -> int | None:
-    """Return the server's role, unless it has been deleted or the channel may be a thread.
+    """Return the id of the server's ping role, or None if it has none, it is deleted or the channel may be a thread.
 
     A role that is mentioned in a thread has all its members added to it.
     """
