@@ -39,8 +39,8 @@ class TournamentSource(ChannelTournament):
             self.seconds_between_edits = _ARENA_EDIT_SECONDS
 
     @classmethod
-    async def load(cls, db: Reader, subject_id: int) -> "TournamentSource | None":
-        tournament = await store.by_id(db, subject_id)
+    async def load(cls, db: Reader, source_id: int) -> "TournamentSource | None":
+        tournament = await store.by_id(db, source_id)
         return cls(await store.load_progress(db, tournament)) if tournament else None
 
     @property

@@ -39,9 +39,9 @@ class GameSource(LiveMessageSource):
         self._game = game
 
     @classmethod
-    async def load(cls, db: Reader, subject_id: int) -> LiveMessageSource | None:
+    async def load(cls, db: Reader, source_id: int) -> LiveMessageSource | None:
         """None for a challenge that closed long ago, and has been forgotten."""
-        game = await matches.by_id(db, subject_id)
+        game = await matches.by_id(db, source_id)
         if isinstance(game, Match):
             return await MatchSource.of(db, game)
         return ChallengeSource(game) if game else None
