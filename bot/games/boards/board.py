@@ -20,9 +20,14 @@ from engine.round import Round
 
 
 def board(words: Wording, match: MatchView) -> Post:
-    """Return a headline and at most four lines. The first is in the plain text, for people who see no embeds."""
-    post = _in_play(words, match) if match.status is Status.PLAYING else last_board(words, match)
-    return post._replace(content=join_lines(post.content, match.heading(words))) if match.heading else post
+    """Return a match's board: a headline and at most four lines.
+
+    The first line is in the message's plain text, for people who see no embeds.
+    """
+    post = _board_in_play(words, match) if match.status is Status.PLAYING else last_board(words, match)
+    if match.heading:
+        return post._replace(content=join_lines(post.content, match.heading(words)))
+    return post
 
 
 def first_board(words: Wording, match: MatchView) -> Post:
@@ -46,28 +51,36 @@ def log_entry(words: Wording, played: Round, players: Players, kept: Kept) -> Po
     """Return the one line that is left of a board once a newer one is live: the opening cards, and the result."""
     number = bold(rounds.numbered(words, played.number))
     opening = " – ".join(hand(laid.card for laid in cards) for cards in played.opening)
-    result = join_sentences("⚔️" if played.wars else None, rounds.result(words, played, players, kept))
+    result = rounds.result(words, played, players, kept)
+    if played.wars:
+        result = join_sentences("⚔️", result)
     return Post(f"{number} {opening} · {result}")
 
 
-def _in_play(words: Wording, match: MatchView) -> Post:
+def _board_in_play(words: Wording, match: MatchView) -> Post:
+    """Return the board of a match that is not over: its table, the decks, the outlook and whose move it is."""
     table = BOARDS[match.terms.mode].table(words, match)
-    last = match.last_round
-    outlook = words.say("Higher total wins; equal ranks mean war.")
-    if last:  # the daily deal is played for a score, and not for a win
-        outlook = "" if match.origin.day else rounds.favourite(words, match.cards, match.chance)
+    last_round = match.last_round
+    if not last_round:
+        outlook = words.say("Higher total wins; equal ranks mean war.")
+    elif match.origin.day:  # the daily deal is played for a score, and not for a win
+        outlook = ""
+    else:
+        outlook = rounds.favourite(words, match.cards, match.chance)
     lines = join_lines(
         rounds.decks(words, match.players, match.cards),
         " · ".join(filter(None, [outlook, table.warning])),
         whose_move(words, match),
     )
-    embed = rounds.scene(words, lines, rounds.colour(last) if last else Colour.FELT, table.picture, table.cards)
-    headline = table.headline or _dealt(words, match)
+    colour = rounds.colour(last_round) if last_round else Colour.FELT
+    embed = rounds.scene(words, lines, colour, table.picture, table.cards)
+    headline = table.headline or _opening_headline(words, match)
     content = join_lines(bold(headline), _first_line(words, match, shows_last_round=table.shows_last_round))
     return Post(content, (embed,), _buttons(words, match))
 
 
-def _dealt(words: Wording, match: MatchView) -> str:
+def _opening_headline(words: Wording, match: MatchView) -> str:
+    """Return the headline of a board on which nothing has happened yet."""
     if match.origin.day:
         return f"{daily.title(words, match.origin.day)} · {words.say('One attempt.')}"
     return "🃏 " + words.say("The cards are dealt.")
@@ -78,7 +91,7 @@ def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> 
     if not match.last_round:
         if match.origin.day:  # its heading says what the stars take
             return ""
-        return "🎯 " + join_sentences(_goal(words, match), _terms(words, match))
+        return "🎯 " + join_sentences(_goal(words, match), _whether_ranked(words, match))
     if shows_last_round:
         return rounds.result(words, match.last_round, match.players, match.last_kept)
     # A war's own picture has shown the kept cards, and its line is long enough without them.
@@ -87,19 +100,25 @@ def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> 
 
 
 def _goal(words: Wording, match: MatchView) -> str:
+    """Say how the game is won."""
     if limit := match.terms.round_limit:
         return words.plural("Hold more cards after {n} round.", "Hold more cards after {n} rounds.", limit)
     return words.say("Whoever runs out of cards loses.")
 
 
 def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
+    """Return the buttons of a board in play: the mode's own, and then the rest, in its last row or a new one."""
     mode_board = BOARDS[match.terms.mode]
-    buttons = mode_board.buttons(words, match)
-    last_row = max(button.row or 0 for button in buttons) + (1 if mode_board.has_own_rows else 0)
-    return *buttons, *(button._replace(row=last_row) for button in _other_buttons(words, match))
+    mode_buttons = mode_board.buttons(words, match)
+    last_row = max(button.row or 0 for button in mode_buttons)
+    if mode_board.has_own_rows:
+        last_row += 1
+    other_buttons = [button._replace(row=last_row) for button in _other_buttons(words, match)]
+    return *mode_buttons, *other_buttons
 
 
 def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
+    """Return the buttons that are the same in every mode: Details, and where they apply, Auto and Resign."""
     details = proofs.details_button(words, match.id)
     if match.origin.day:  # with Auto, one slip of the thumb would spend the day's attempt
         return [details]
@@ -110,24 +129,29 @@ def _other_buttons(words: Wording, match: MatchView) -> list[Button]:
     return buttons
 
 
-def _terms(words: Wording, match: MatchView) -> str:
-    if match.origin.unranked is Unranked.DAILY_LIMIT:  # which the challenge may not have said
+def _whether_ranked(words: Wording, match: MatchView) -> str:
+    """Say whether the match is ranked, and why not if the reason is one that its challenge may not have given."""
+    if match.origin.unranked is Unranked.DAILY_LIMIT:
         return words.say("Unranked: over {number} today.", number=RANKED_GAMES_A_DAY)
-    return words.say("Unranked.") if match.origin.unranked else words.say("Ranked.")
+    if match.origin.unranked:
+        return words.say("Unranked.")
+    return words.say("Ranked.")
 
 
 def whose_move(words: Wording, match: MatchView) -> str:
+    """Return a board's last line: whose move it is, and what the clock will do if it does not come."""
     mode_board = BOARDS[match.terms.mode]
     if not match.to_move:
         return "🤖 " + join_sentences(words.say("Both are on Auto."), words.say(mode_board.how_to_take_over))
-    news = _news(words, match)
+    reason = _why_one_is_awaited(words, match)
     awaited = None
-    if match.awaited is not None:  # after any news, a name would take one more line on a phone
-        awaited = MARKS[match.awaited] if news else short_name(words, match.players, match.awaited)
-    return "⏳ " + join_sentences(news, mode_board.prompt(words, match, awaited), otherwise(words, match))
+    if match.awaited is not None:  # after a reason, a name would take one more line on a phone
+        awaited = MARKS[match.awaited] if reason else short_name(words, match.players, match.awaited)
+    prompt = mode_board.prompt(words, match, awaited)
+    return "⏳ " + join_sentences(reason, prompt, clock_warning(words, match))
 
 
-def otherwise(words: Wording, match: MatchView) -> str | None:
+def clock_warning(words: Wording, match: MatchView) -> str | None:
     """Say what the clock will do if the awaited move does not come. A private game has no clock."""
     if match.place.is_private:
         return None
@@ -144,15 +168,18 @@ def otherwise(words: Wording, match: MatchView) -> str | None:
 
 
 def when_time_is_up(words: Wording, match: MatchView) -> str:
+    """Say when the match's present wait ends, as a Discord timestamp."""
     assert match.wait_ends is not None
     return words.deadline(match.wait_ends, match.wait_seconds)
 
 
-def _news(words: Wording, match: MatchView) -> str | None:
-    """Say why only one player is awaited, unless the headline does."""
+def _why_one_is_awaited(words: Wording, match: MatchView) -> str | None:
+    """Say why only one player is awaited, unless the headline does: the other has chosen, or is on Auto."""
     if match.flipped is not None and not match.flipped_cards and not match.seats[match.flipped].auto:
         return words.say("{player} has chosen.", player=MARKS[match.flipped])
-    seat = next((seat for seat in SEATS if match.seats[seat].auto), None)
-    if seat is None or match.origin.is_against_bot:
+    if match.origin.is_against_bot:
         return None
-    return words.say("{player} is on Auto.", player=MARKS[seat])
+    for seat in SEATS:
+        if match.seats[seat].auto:
+            return words.say("{player} is on Auto.", player=MARKS[seat])
+    return None

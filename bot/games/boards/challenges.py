@@ -16,24 +16,31 @@ from bot.games.model.result import Score
 from bot.games.model.terms import HABITS, LEVELS, Terms
 from bot.games.model.visible import ChallengeView, MatchView
 
-_THREAD_NAME = 20  # a thread's name holds 100 characters
+_LONGEST_NAME = 20  # for each player, since a thread's name holds 100 characters
 
 
 def invitation(
     words: Wording, challenge: ChallengeView, score: Score | None = None, modes: Iterable[Mode] = ()
 ) -> Post:
-    """`modes` are those to which a practice game can switch."""
+    """Return the message of a challenge, with the buttons that answer it while it is open.
+
+    `score` is the pair's running score, for a rematch. `modes` are those to which a practice game can switch.
+    """
     if challenge.status is not ChallengeStatus.OPEN:
         return closed(words, challenge)
     if challenge.origin.is_against_bot:
-        return _practice(words, challenge, modes)
-    challenger, opponent = f"{MARKS[0]} {words.name(challenge.challenger)}", challenge.opponent
+        return _practice_invitation(words, challenge, modes)
+
+    challenger = f"{MARKS[0]} {words.name(challenge.challenger)}"
+    opponent = challenge.opponent
     accept = Button(words.say("Accept"), "accept", (challenge.id,), Style.GO)
-    title, text = words.say("A challenge"), _how_to_accept(words, challenge)
+    title = words.say("A challenge")
+    text = _how_to_accept(words, challenge)
     if not opponent:
         content = words.say("{player} will play anyone.", player=challenger)
         embed = _embed(words, challenge, title, text)
         return Post(content, (embed,), (accept, *_last_buttons(words, challenge)), is_for_everybody=True)
+
     if score:
         title = words.say("A rematch")
         text = join_lines(running_score(words, words.name(challenge.challenger), words.name(opponent), score), text)
@@ -48,13 +55,17 @@ def invitation(
 
 
 def closed(words: Wording, challenge: ChallengeView) -> Post:
-    text = _why_no_practice(words, challenge) if challenge.origin.is_against_bot else _why_no_game(words, challenge)
-    has_lapsed = challenge.status is ChallengeStatus.LAPSED
-    return Post(text, buttons=challenge_back_buttons(words, challenge) if has_lapsed else ())
+    """Return the message of a challenge that closed with no game. One that lapsed may offer Challenge back."""
+    if challenge.origin.is_against_bot:
+        return Post(_why_no_practice(words, challenge))
+    why_closed = _why_no_game(words, challenge)
+    if challenge.status is ChallengeStatus.LAPSED:
+        return Post(why_closed, buttons=challenge_back_buttons(words, challenge))
+    return Post(why_closed)
 
 
 def challenge_back_buttons(words: Wording, challenge: ChallengeView) -> tuple[Button, ...]:
-    """Return the button for whoever was challenged by name, or none for any other challenge."""
+    """Return the button with which a person who was challenged by name can challenge back, or else none."""
     if not challenge.opponent or challenge.origin.is_against_bot:
         return ()
     terms = challenge.terms
@@ -63,18 +74,21 @@ def challenge_back_buttons(words: Wording, challenge: ChallengeView) -> tuple[Bu
 
 
 def accepted(words: Wording, match: MatchView) -> Post:
-    """Players may still want to check the game against what they were promised."""
-    first, second = words.seat(match.players, 0), words.seat(match.players, 1)
+    """Return what is left of a challenge once its game is dealt. It keeps the code, for checking the deal later."""
+    first = words.seat(match.players, 0)
+    second = words.seat(match.players, 1)
     text = words.say("The cards were dealt to {first} and {second}.", first=first, second=second)
     return Post(text, (Embed("", "", Colour.GREY, footer=code_footer(words, match.commitment)),))
 
 
 def while_you_wait(words: Wording) -> Post:
+    """Tell somebody who is looking for a game that nobody else is yet, and offer a game against the bot."""
     text = words.say("Your challenge is open. Nobody else is waiting for this game yet, so you can play me meanwhile.")
     return Post(text, buttons=(play_bot_button(words),))
 
 
 def until_the_channel_is_free(words: Wording) -> Post:
+    """Tell somebody that their game must wait for the channel, and offer a game against the bot."""
     text = words.say("You have an opponent. I'll ping you when this channel is free. You can play me meanwhile.")
     return Post(text, buttons=(play_bot_button(words),))
 
@@ -84,6 +98,7 @@ def has_an_opponent(words: Wording) -> Post:
 
 
 def looking_in_parent(words: Wording, link: str) -> Post:
+    """Tell somebody who looked for a game from a thread that it will begin in the parent channel."""
     return Post(words.say("Your next game will begin in the channel. [Go to it]({link})", link=link))
 
 
@@ -92,20 +107,24 @@ def play_bot_button(words: Wording) -> Button:
 
 
 def find_game_button(words: Wording, *, in_thread: bool = False) -> Button:
-    """Make the button. From a game's thread, where nobody else is looking, it searches in the parent channel."""
-    return Button(words.say("Find a game"), "find_game_in_parent" if in_thread else "find_game", style=Style.MAIN)
+    """Return Find a game. From a game's thread, where nobody else is looking, it searches in the parent channel."""
+    action = "find_game_in_parent" if in_thread else "find_game"
+    return Button(words.say("Find a game"), action, style=Style.MAIN)
 
 
 def thread_name(words: Wording, players: tuple[Person, Person]) -> str:
-    first, second = (words.plain_name(player, _THREAD_NAME) for player in told_apart(players, _THREAD_NAME))
+    """Return the name for a game's thread: both players' names, shortened so that they can be told apart."""
+    first, second = (words.plain_name(player, _LONGEST_NAME) for player in told_apart(players, _LONGEST_NAME))
     return f"{first} – {second}"
 
 
 def terms_in_full(words: Wording, game: ChallengeView | MatchView) -> str:
+    """Say what a game's round limit is, if it has one, and what the game counts for."""
     return join_sentences(_round_limit(words, game.terms), what_it_counts_for(words, game))
 
 
 def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
+    """Say how the games between two people stand. `score` is from the side of `player`."""
     tally = f"{player} **{score.wins}–{score.losses}** {rival}"
     if score.draws:
         tally += " · " + words.plural("{n} draw", "{n} draws", score.draws)
@@ -113,48 +132,60 @@ def running_score(words: Wording, player: str, rival: str, score: Score) -> str:
 
 
 def _how_to_accept(words: Wording, challenge: ChallengeView) -> str:
-    """A typed flip takes up no challenge to anyone, and outside servers a friend may have no commands."""
+    """Say how to accept a challenge.
+
+    Only the button is offered for a challenge to anyone, which a typed `/flip` does not take up, and outside
+    servers, where a friend may have no commands.
+    """
     if challenge.place.is_outside_servers or not challenge.opponent:
         return words.say("Press **Accept** to play.")
     return words.say("Press **Accept** or type `/flip` to play.")
 
 
-def _practice(words: Wording, challenge: ChallengeView, modes: Iterable[Mode]) -> Post:
+def _practice_invitation(words: Wording, challenge: ChallengeView, modes: Iterable[Mode]) -> Post:
+    """Return the offer of a game against the bot, with Flip to begin it and a button for each other mode."""
     assert challenge.opponent
     level = challenge.terms.level
-    players = challenge.challenger, challenge.opponent._replace(plays_as=LEVELS[level] if level else None)
+    level_name = LEVELS[level] if level else None
+    players = challenge.challenger, challenge.opponent._replace(plays_as=level_name)
     flip = Button(words.say("Flip"), "flip", (challenge.id, 1), Style.MAIN)
     embed = _embed(words, challenge, words.say("A practice game"), words.say("Press **Flip** to begin."))
-    others = [
+    switches = [
         Button(words.say("Switch to {mode}", mode=words.say(mode.name)), "play_bot_at", (mode.key,), row=1)
         for mode in modes
         if mode is not challenge.terms.mode
     ]
-    return Post(words.versus(players), (embed,), (flip, *_last_buttons(words, challenge), *others))
+    return Post(words.versus(players), (embed,), (flip, *_last_buttons(words, challenge), *switches))
 
 
 def _embed(words: Wording, challenge: ChallengeView, title: str, text: str) -> Embed:
-    when = words.deadline(challenge.lapses_at, SLOW_CHALLENGE_SECONDS if challenge.terms.is_slow else CHALLENGE_SECONDS)
+    """Return an open challenge's embed: `text`, then what the game is, its terms, when it lapses, and its code."""
+    terms = challenge.terms
+    introduction = BOARDS[terms.mode].introduction
+    about_mode = words.say(introduction) if introduction else None
+    about_level = words.say(HABITS[terms.level]) if terms.level else None
+    about_pace = None
+    if terms.is_slow:
+        about_pace = "🐢 " + words.say("A slow game, in its own thread: you have a day for each move.")
     if challenge.place.is_private:
         lapses = words.say("Only you can see it, and there is no clock. `/status` brings it back.")
     else:
-        lapses = words.say("It lapses {when}.", when=when)
-    mode, level = challenge.terms.mode, challenge.terms.level
-    introduction = BOARDS[mode].introduction
-    what_it_is = words.say(introduction) if introduction else None
-    text = join_paragraphs(text, join_sentences(what_it_is, level and words.say(HABITS[level])))
-    if challenge.terms.is_slow:
-        text = join_paragraphs(text, "🐢 " + words.say("A slow game, in its own thread: you have a day for each move."))
-    description = join_paragraphs(text, join_lines(terms_in_full(words, challenge), lapses))
+        seconds = SLOW_CHALLENGE_SECONDS if terms.is_slow else CHALLENGE_SECONDS
+        lapses = words.say("It lapses {when}.", when=words.deadline(challenge.lapses_at, seconds))
+    description = join_paragraphs(
+        text, join_sentences(about_mode, about_level), about_pace, join_lines(terms_in_full(words, challenge), lapses)
+    )
     footer = code_footer(words, challenge.commitment)
-    return Embed("🃏 " + title_with_mode(words, title, mode), description, Colour.FELT, footer=footer)
+    return Embed("🃏 " + title_with_mode(words, title, terms.mode), description, Colour.FELT, footer=footer)
 
 
 def _last_buttons(words: Wording, challenge: ChallengeView) -> tuple[Button, ...]:
+    """Return the buttons that every open challenge has: Withdraw and Details."""
     return Button(words.say("Withdraw"), "withdraw", (challenge.id,)), details_button(words, challenge.id)
 
 
 def _why_no_game(words: Wording, challenge: ChallengeView) -> str:
+    """Say why a challenge between people was closed."""
     player = words.name(challenge.challenger)
     if challenge.opponent and challenge.status is ChallengeStatus.DECLINED:
         opponent = words.name(challenge.opponent)
@@ -177,6 +208,7 @@ def _why_no_game(words: Wording, challenge: ChallengeView) -> str:
 
 
 def _why_no_practice(words: Wording, challenge: ChallengeView) -> str:
+    """Say why the offer of a game against the bot was closed."""
     player = words.name(challenge.challenger)
     if challenge.status is ChallengeStatus.LAPSED:
         return words.say("{player}'s practice game has lapsed.", player=player)

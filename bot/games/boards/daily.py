@@ -1,4 +1,4 @@
-"""What a board of the daily deal says of it. None of this shows a card."""
+"""The words on a board of the daily deal. None of them shows a card."""
 
 from bot.core.post import join_sentences
 from bot.core.wording import Wording, moment
@@ -14,6 +14,7 @@ def title(words: Wording, day: Day) -> str:
 
 
 def headline(words: Wording, match: MatchView) -> str:
+    """Return the last headline of an attempt: its stars and score, or that the deal closed before it was finished."""
     if not match.daily_score:
         return "🏳️ " + words.say("The deal has closed")
     return stars_and_score(words, match.result.daily_stars, match.daily_score)
@@ -24,9 +25,10 @@ def ending(words: Wording, match: MatchView) -> str:
     day = match.origin.day
     assert day
     midnight = day.ends_at(match.place.settings.timezone)
-    next_deal = words.say("The next deal: {when}.", when=moment(midnight))
     if match.clock.since >= midnight:
         next_deal = words.say("A new deal is ready: `/daily`.")
+    else:
+        next_deal = words.say("The next deal: {when}.", when=moment(midnight))
     if not match.daily_score:
         return f"{title(words, day)} · " + join_sentences(words.say("An unfinished attempt has no score."), next_deal)
     return " · ".join([title(words, day), streak(words, match.result.daily_streak), next_deal])
@@ -37,6 +39,7 @@ def stars_and_score(words: Wording, stars: int, scored: DailyScore) -> str:
 
 
 def score(words: Wording, scored: DailyScore) -> str:
+    """Say how an attempt ended: in a knockout, or so many cards ahead or behind."""
     if scored.is_knocked_out:
         return words.say("Knocked out in round {number}", number=scored.knockout_round)
     if scored.knockout_round:

@@ -14,7 +14,7 @@ from engine.round import HAND, Result
 
 
 def verdict(words: Wording, match: MatchView) -> str:
-    """What happened. It names a winner only if there is one."""
+    """Return the headline of a game that has an outcome. It names a winner only if the win counts."""
     assert match.outcome
     winner, ending = match.outcome
     if match.result.credit is Credit.VOIDED and not match.is_forfeit:
@@ -42,11 +42,9 @@ def _ended_in_mid_war(match: MatchView) -> bool:
 def explanation(words: Wording, match: MatchView) -> str:
     """Say why a game ended, unless its last round does, who was away, and what it counts for."""
     assert match.outcome
-    return join_sentences(
-        _ending(words, match) if match.has_result else None,
-        _who_was_away(words, match) if match.has_result else None,
-        caveat(words, match),
-    )
+    if not match.has_result:
+        return caveat(words, match) or ""
+    return join_sentences(_why_it_ended(words, match), _who_was_away(words, match), caveat(words, match))
 
 
 def what_it_counts_for(words: Wording, game: ChallengeView | MatchView) -> str:
@@ -57,7 +55,9 @@ def what_it_counts_for(words: Wording, game: ChallengeView | MatchView) -> str:
     if unranked is Unranked.PRACTICE:
         return words.say("Unranked: practice doesn't count.")
     if isinstance(game, MatchView) and game.status is not Status.PLAYING and not game.has_result:
-        return _only_a_loss(words, game) if game.only_the_loss_counts else words.say("It counts for nobody.")
+        if game.only_the_loss_counts:
+            return _only_a_loss(words, game)
+        return words.say("It counts for nobody.")
     if unranked is Unranked.NO_SERVER:
         return words.say("Unranked: only games on my servers count.")
     if unranked is Unranked.SHORT:
@@ -76,10 +76,13 @@ def what_it_counts_for(words: Wording, game: ChallengeView | MatchView) -> str:
 def caveat(words: Wording, match: MatchView) -> str | None:
     """Say what a game that is over counts for, unless that is what its first board said."""
     is_as_dealt = match.has_result and match.origin.unranked is not Unranked.PLAYED_BY_CLOCK
-    return None if is_as_dealt or match.origin.is_against_bot else what_it_counts_for(words, match)
+    if is_as_dealt or match.origin.is_against_bot:
+        return None
+    return what_it_counts_for(words, match)
 
 
 def _only_a_loss(words: Wording, match: MatchView) -> str:
+    """Say why a game counts as a loss for one player and as no win for the other."""
     assert match.outcome and match.outcome.winner is not None
     if match.is_forfeit:
         return words.say("That is their second time within a week, so they get a loss. Nobody gets a win.")
@@ -94,6 +97,7 @@ def _only_a_loss(words: Wording, match: MatchView) -> str:
 
 
 def why_called_off(words: Wording, match: MatchView) -> str | None:
+    """Say why the bot called a game off, or return None if a person did."""
     if match.result.cause is Cause.UNSEEN:
         return words.say("Discord wouldn't let me show it.")
     if match.result.cause is Cause.DESERTED:
@@ -102,18 +106,18 @@ def why_called_off(words: Wording, match: MatchView) -> str | None:
         return None
     if len(match.absent) > 1:
         return words.say("Neither made a first move.")
-    can_cost = absence_can_cost(match.terms, match.place)
-    return join_sentences(
-        words.say("{player} made no first move.", player=short_name(words, match.players, match.absent[0])),
-        words.say("A second time within a week would be their loss.") if can_cost else None,
-    )
+    reason = words.say("{player} made no first move.", player=short_name(words, match.players, match.absent[0]))
+    if absence_can_cost(match.terms, match.place):
+        return join_sentences(reason, words.say("A second time within a week would be their loss."))
+    return reason
 
 
 def _who_was_away(words: Wording, match: MatchView) -> str | None:
+    """Say for whom the bot was moving at the end because they were away, or return None if nobody was."""
     seats = [seat for seat in SEATS if match.seats[seat].timed_out or match.seats[seat].missed]
     if match.result.abandoned:
         return words.say("Play stopped, so I played it out.")
-    if match.origin.unranked is Unranked.PLAYED_BY_CLOCK:  # as its caveat says
+    if match.origin.unranked is Unranked.PLAYED_BY_CLOCK:  # the caveat says so already
         return None
     if len(seats) > 1:
         return words.say("I moved for both.")
@@ -122,22 +126,24 @@ def _who_was_away(words: Wording, match: MatchView) -> str | None:
     return None
 
 
-def _ending(words: Wording, match: MatchView) -> str | None:
+def _why_it_ended(words: Wording, match: MatchView) -> str | None:
+    """Say which rule ended a game, or return None if the line about its last round says it all."""
     assert match.outcome
     winner, ending = match.outcome
-    more = max(match.cards)
+    larger_deck = max(match.cards)
     if match.last_round and _ended_in_mid_war(match):
-        are_both_short = winner is not None and more < match.last_round.cards_needed
-        return words.say("Both were short, so more cards wins.") if are_both_short else None
+        if winner is not None and larger_deck < match.last_round.cards_needed:
+            return words.say("Both were short, so more cards wins.")
+        return None
     if ending is Ending.ROUND_LIMIT:
         return words.say("More cards wins at the limit.")
     if winner is None:
         return words.say("Neither can flip three.")
-    loser = MARKS[other(winner)]
+    loser = other(winner)
     if ending is Ending.RESIGNED:
-        return words.say("{player} resigned.", player=short_name(words, match.players, other(winner)))
+        return words.say("{player} resigned.", player=short_name(words, match.players, loser))
     if ending is Ending.OUT_OF_CARDS:
-        return words.say("{player} is out of cards.", player=loser)
-    if more < HAND:
+        return words.say("{player} is out of cards.", player=MARKS[loser])
+    if larger_deck < HAND:
         return words.say("Both were short, so more cards wins.")
-    return words.say("{player} can't flip three.", player=loser)
+    return words.say("{player} can't flip three.", player=MARKS[loser])

@@ -1,4 +1,4 @@
-"""A game's last board."""
+"""The board of a game that is over: how it ended, and the buttons that lead on from it."""
 
 from bot.core import shared_buttons
 from bot.core.post import Button, Colour, Picture, Post, Style, bold, join_lines, join_sentences
@@ -7,7 +7,6 @@ from bot.games import pictures
 from bot.games.boards import daily, proofs, rounds
 from bot.games.boards.challenges import find_game_button, play_bot_button
 from bot.games.boards.endings import explanation, verdict, what_it_counts_for, why_called_off
-from bot.games.boards.rounds import card_by_card
 from bot.games.model.achievements import ACHIEVEMENTS
 from bot.games.model.match import Status
 from bot.games.model.result import Cause, Credit
@@ -19,23 +18,30 @@ from engine.round import Result, Round
 
 
 def last_board(words: Wording, match: MatchView) -> Post:
-    last = _round_that_ended_it(match)
+    """Return the board of a match that is finished or was called off."""
+    last_round = _round_that_ended_it(match)
     lines = join_lines(
         rounds.decks(words, match.players, match.cards),
         _how_it_ended(words, match),
         " · ".join(filter(None, [_rating_changes(words, match), _achievements(words, match)])),
     )
     colour = Colour.GOLD if match.has_result else Colour.GREY
-    cards = card_by_card(words, last) if last and not words.pictures else None
+    cards = None
+    if last_round and not words.pictures:
+        cards = rounds.card_by_card(words, last_round)
     embed = rounds.scene(words, lines, colour, last_picture(words, match), cards)
-    result = None
-    if last:
-        tell = rounds.result if last.result is Result.UNFINISHED else rounds.numbered_result
-        result = tell(words, last, match.players, match.last_kept)
+
+    if not last_round:
+        result = None
+    elif last_round.result is Result.UNFINISHED:
+        result = rounds.result(words, last_round, match.players, match.last_kept)
+    else:
+        result = rounds.numbered_result(words, last_round, match.players, match.last_kept)
     return Post(join_lines(bold(headline(words, match)), result), (embed,), _buttons(words, match))
 
 
 def headline(words: Wording, match: MatchView) -> str:
+    """Return the headline of a match that is over: a daily score, that it was called off, or the verdict."""
     if match.origin.day:
         return daily.headline(words, match)
     if match.status is Status.VOID:
@@ -44,7 +50,7 @@ def headline(words: Wording, match: MatchView) -> str:
 
 
 def last_picture(words: Wording, match: MatchView) -> Picture | None:
-    """Return how the game ended, or None for one that was called off, forfeited or voided."""
+    """Return the picture of how a game ended, or None for one that was called off, forfeited or voided."""
     if not match.outcome:
         return None
     if match.has_result:
@@ -57,12 +63,13 @@ def last_picture(words: Wording, match: MatchView) -> Picture | None:
 
 
 def _how_it_ended(words: Wording, match: MatchView) -> str:
+    """Return the line of a last board that says why the game ended and what it counts for."""
     if match.origin.day:
         return daily.ending(words, match)
     if match.status is Status.VOID:
         return join_sentences(why_called_off(words, match), what_it_counts_for(words, match))
     over = words.say("Game over.")
-    if match.last_round and match.last_round.result is Result.UNFINISHED:  # whose own line does not number it
+    if match.last_round and match.last_round.result is Result.UNFINISHED:  # its own line gives no number
         over = words.say("Game over in round {number}.", number=match.last_round.number)
     return "🏁 " + join_sentences(over, explanation(words, match))
 
@@ -72,19 +79,22 @@ def review_button(words: Wording, match: MatchView) -> Button:
 
 
 def _buttons(words: Wording, match: MatchView) -> tuple[Button, ...]:
-    """Details takes Flip's place, so that one press too many starts no rematch. The one next step is green."""
+    """Return a last board's buttons, with the one suggested next step last and in green.
+
+    Details takes Flip's place, so that one press too many starts no rematch.
+    """
     buttons = [proofs.details_button(words, match.id)]
     if match.outcome and match.terms.mode.has_review and match.rounds_played:
         buttons.append(review_button(words, match))
     if match.outcome and match.place.is_private and not match.result.shared:
-        buttons.append(
-            Button(words.say("Share"), shared_buttons.SHARE_DAILY if match.origin.day else "share", (match.id,))
-        )
-    *others, next_step = _ways_on(words, match)
+        action = shared_buttons.SHARE_DAILY if match.origin.day else "share"
+        buttons.append(Button(words.say("Share"), action, (match.id,)))
+    *others, next_step = _next_step_buttons(words, match)
     return *buttons, *others, next_step._replace(style=Style.GO)
 
 
-def _ways_on(words: Wording, match: MatchView) -> list[Button]:
+def _next_step_buttons(words: Wording, match: MatchView) -> list[Button]:
+    """Return the buttons for what to do after this game. There is at least one, and the last is the one suggested."""
     if day := match.origin.day:
         if match.place.is_outside_servers:
             return [play_bot_button(words)]
@@ -98,11 +108,13 @@ def _ways_on(words: Wording, match: MatchView) -> list[Button]:
     rematch = Button(words.say("Rematch"), "rematch", (match.id,))
     if not match.step_up:
         return [rematch]
-    name = words.say(LEVELS[match.step_up.level] if match.step_up.level else match.step_up.mode.name)
-    return [rematch, Button(words.say("Next: {name}", name=name), "step_up", (match.id,))]
+    level = match.step_up.level
+    name = LEVELS[level] if level else match.step_up.mode.name
+    return [rematch, Button(words.say("Next: {name}", name=words.say(name)), "step_up", (match.id,))]
 
 
 def _rating_changes(words: Wording, match: MatchView) -> str | None:
+    """Say what each player's rating has become and by how much it moved, or return None for an unrated game."""
     if not match.result.rating_changes:
         return None
     first, second = (
@@ -120,11 +132,13 @@ def _round_that_ended_it(match: MatchView) -> Round | None:
 
 
 def _achievements(words: Wording, match: MatchView) -> str | None:
-    """Name the rarest that was earned, and count the others. Details has them all."""
+    """Name the rarest achievement that the game earned, and count the others. Details lists them all."""
     earned = [
         f"{MARKS[seat]}\u00a0{words.say(achievement.name)}"
-        for achievement in sorted(ACHIEVEMENTS, key=lambda each: each.share)
+        for achievement in sorted(ACHIEVEMENTS, key=lambda achievement: achievement.share)
         for seat in SEATS
         if achievement.key in match.result.earned[seat]
     ]
-    return "🎖️ " + words.listing(earned[:1], unnamed=len(earned) - 1) if earned else None
+    if not earned:
+        return None
+    return "🎖️ " + words.listing(earned[:1], unnamed=len(earned) - 1)

@@ -9,7 +9,7 @@ from bot.core.wording import MARKS, Wording, hand, label
 from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.proofs import details_button
-from bot.games.boards.rounds import card_by_card, short_name
+from bot.games.boards.rounds import short_name
 from bot.games.model.modes import CLASSIC, TACTICS, Mode
 from bot.games.model.play import Clash
 from bot.games.model.position import Position
@@ -41,24 +41,26 @@ class Table(NamedTuple):
 class ModeBoard(Protocol):
     """The part of a board that differs from one mode to another."""
 
-    on_auto: str  # for a player whose time ran out
-    how_to_take_over: str  # from Auto
-    introduction: str | None  # in a challenge
-    in_short: str | None  # in Details
-    has_own_rows: bool  # of buttons. If not, Auto and Details stand beside its own
+    on_auto: str  # the notice to a player whose time ran out
+    how_to_take_over: str  # how a player comes off Auto
+    introduction: str | None  # what a challenge says of the mode
+    in_short: str | None  # the rules, as Details gives them
+    has_own_rows: bool  # whether its buttons have rows to themselves. If not, Auto and Details stand beside them
 
-    def table(self, words: Wording, match: MatchView) -> Table: ...
+    def table(self, words: Wording, match: MatchView) -> Table:
+        """Return the headline and picture for a match in play."""
 
     def prompt(self, words: Wording, match: MatchView, awaited: str | None) -> str:
         """Say what the awaited player is to press, or with None, both."""
 
-    def buttons(self, words: Wording, match: MatchView) -> list[Button]: ...
+    def buttons(self, words: Wording, match: MatchView) -> list[Button]:
+        """Return the buttons with which players make their moves."""
 
     def interlude_seconds(self, game: Game) -> float:
         """Return for how long the board gives way after a war that has led to this game. It may be 0."""
 
     def interlude(self, words: Wording, match: MatchView, buttons: Sequence[Button]) -> Post:
-        """Return what is shown meanwhile. `buttons` are those of a board in play."""
+        """Return what is shown while the board gives way. `buttons` are those of a board in play."""
 
 
 class ClassicBoard(ModeBoard):
@@ -72,19 +74,24 @@ class ClassicBoard(ModeBoard):
     has_own_rows = False
 
     def table(self, words: Wording, match: MatchView) -> Table:
+        """Return the first flip of this round if there is one, or else the last round, or else the cards face down."""
         if match.flipped is not None:
-            return _first_flip(words, match, match.flipped)
-        if not (last := match.last_round):
+            return _table_after_first_flip(words, match, match.flipped)
+        last_round = match.last_round
+        if not last_round:
             return Table(None, pictures.flip_picture(words, match.players, match.cards, awaited=match.to_move))
+        cards = None if words.pictures else rounds.card_by_card(words, last_round)
         return Table(
-            rounds.headline(words, last, match.terms.round_limit),
-            pictures.round_picture(words, match.players, last),
-            None if words.pictures else card_by_card(words, last),
+            rounds.headline(words, last_round, match.terms.round_limit),
+            pictures.round_picture(words, match.players, last_round),
+            cards,
             shows_last_round=True,
         )
 
     def prompt(self, words: Wording, match: MatchView, awaited: str | None) -> str:
-        return words.say("{player} to **Flip**.", player=awaited) if awaited else words.say("Both to **Flip**.")
+        if awaited:
+            return words.say("{player} to **Flip**.", player=awaited)
+        return words.say("Both to **Flip**.")
 
     def buttons(self, words: Wording, match: MatchView) -> list[Button]:
         return [Button(words.say("Flip"), "flip", (match.id, match.next_round), Style.MAIN, row=0)]
@@ -114,36 +121,47 @@ class TacticsBoard(ModeBoard):
     has_own_rows = True
 
     def table(self, words: Wording, match: MatchView) -> Table:
+        """Return both open hands, with a warning if a war could end the game."""
         position = Position(match.hands, match.cards, _captains_choice(match))
-        number = rounds.numbered(words, match.next_round, match.terms.round_limit)
+        headline = None
+        if match.last_round:
+            number = rounds.numbered(words, match.next_round, match.terms.round_limit)
+            headline = words.say("{round}: keep one back", round=number)
+        cards = None if words.pictures else hands_as_text(words, match.hands)
         warning = position.warning(words, MARKS)
-        return Table(
-            words.say("{round}: keep one back", round=number) if match.last_round else None,
-            pictures.choice_picture(words, match.players, position),
-            None if words.pictures else hands_as_text(words, match.hands),
-            warning=warning and f"⚠️ {warning}",
-        )
+        if warning:
+            warning = f"⚠️ {warning}"
+        return Table(headline, pictures.choice_picture(words, match.players, position), cards, warning=warning)
 
     def prompt(self, words: Wording, match: MatchView, awaited: str | None) -> str:
-        if all(len(match.hands[seat]) == HAND for seat in match.to_move):
-            move = words.say("{player} to **Flip**.", player=awaited) if awaited else words.say("Both to **Flip**.")
+        """Say who is to keep a card, or to flip if they have none to spare, and which card the Captain will keep."""
+        has_no_choice = all(len(match.hands[seat]) == HAND for seat in match.to_move)
+        if has_no_choice and awaited:
+            move = words.say("{player} to **Flip**.", player=awaited)
+        elif has_no_choice:
+            move = words.say("Both to **Flip**.")
         elif awaited:
             move = words.say("{player}: **tap to keep**.", player=awaited)
         else:
             move = words.say("Both: **tap to keep**.")
-        if (place := _captains_choice(match)) is None:
+        place = _captains_choice(match)
+        if place is None:
             return move
         known = words.say("{player} will keep {card}.", player=MARKS[1], card=hand([match.hands[1][place]]))
         return join_sentences(known, move)
 
     def buttons(self, words: Wording, match: MatchView) -> list[Button]:
-        """A row for each person, led by their mark. It looks the same after a choice, and so gives none away."""
-        turn, buttons = (match.id, match.next_round), []
-        for seat in SEATS[: 1 if match.origin.is_against_bot else 2]:
-            row = [Button(label(card), "hold", (*turn, seat, place)) for place, card in enumerate(match.hands[seat])]
-            if len(row) == HAND:
+        """Return a row of buttons for each person's hand. It looks the same after a choice, and so gives none away."""
+        turn = match.id, match.next_round
+        seats = SEATS[:1] if match.origin.is_against_bot else SEATS
+        buttons = []
+        for seat in seats:
+            cards = match.hands[seat]
+            if len(cards) == HAND:  # there is no card to keep back
                 row = [Button(words.say("Flip"), "flip_row", (*turn, seat))]
-            if not match.origin.is_against_bot:  # where a mark on the only row would look like a choice made
+            else:
+                row = [Button(label(card), "hold", (*turn, seat, place)) for place, card in enumerate(cards)]
+            if not match.origin.is_against_bot:  # a player's mark on the only row would look like a choice made
                 row[0] = row[0]._replace(emoji=MARKS[seat])
             buttons += [button._replace(style=Style.GO, row=seat) for button in row]
         return buttons
@@ -173,12 +191,18 @@ def hands_as_text(words: Wording, hands: Decks) -> str:
 
 
 def _captains_choice(match: MatchView) -> int | None:
-    """Its rule is public, so this is the one choice that may be shown beforehand."""
+    """Return the place of the card that the Captain will keep, or None against anybody else or if it has no choice.
+
+    The Captain always keeps its highest card. That rule is public, so this one choice may be shown beforehand.
+    """
     ranks = [card.rank for card in match.hands[1]]
-    return ranks.index(max(ranks)) if match.terms.level is Level.CAPTAIN and len(ranks) > HAND else None
+    if match.terms.level is not Level.CAPTAIN or len(ranks) <= HAND:
+        return None
+    return ranks.index(max(ranks))
 
 
-def _first_flip(words: Wording, match: MatchView, seat: Seat) -> Table:
+def _table_after_first_flip(words: Wording, match: MatchView, seat: Seat) -> Table:
+    """Return the table of Classic once this seat has flipped and the other has not."""
     cards = match.flipped_cards
     headline = words.say(
         "{round}: {player} flips {total}",
@@ -186,5 +210,6 @@ def _first_flip(words: Wording, match: MatchView, seat: Seat) -> Table:
         player=short_name(words, match.players, seat),
         total=sum(card.rank for card in cards),
     )
-    picture = pictures.flip_picture(words, match.players, match.cards, with_seat(((), ()), seat, cards), match.to_move)
+    flipped: Decks = with_seat(((), ()), seat, cards)
+    picture = pictures.flip_picture(words, match.players, match.cards, flipped, match.to_move)
     return Table(headline, picture, f"{MARKS[seat]} {hand(cards)}")

@@ -7,7 +7,10 @@ _DIGITS_ON_SHOW = 16  # Details has them all
 
 
 def code_footer(words: Wording, promised: str | None) -> str:
-    return "🔒 " + words.say("Code {digits}…", digits=promised[:_DIGITS_ON_SHOW]) if promised else ""
+    """Return an embed's footer with the first digits of a deal's commitment, or nothing if there is none."""
+    if not promised:
+        return ""
+    return "🔒 " + words.say("Code {digits}…", digits=promised[:_DIGITS_ON_SHOW])
 
 
 def details_button(words: Wording, game_id: int) -> Button:
@@ -19,7 +22,7 @@ def check_button(words: Wording) -> Button:
 
 
 def proof_fields(words: Wording, promised: str | None, secret: str | None, salt: str | None) -> tuple[Field, ...]:
-    """With no `secret`, only the promise."""
+    """Return the field that gives a deal's commitment, `promised`, with its secret and salt if they may be shown."""
     if not promised:
         return ()
     if not secret:
@@ -27,20 +30,23 @@ def proof_fields(words: Wording, promised: str | None, secret: str | None, salt:
             "It proves that the shuffle can't be changed. **Details** gives its secret once nobody can play this deal."
         )
         return (Field("🔒 " + words.say("Code to check the deal later"), join_lines(f"`{promised}`", why)),)
+    salt_line = words.say("Salt: `{salt}`", salt=salt) if salt else None
     revealed = join_lines(
         words.say("Secret: `{secret}`", secret=secret),
-        salt and words.say("Salt: `{salt}`", salt=salt),
+        salt_line,
         words.say("Code (commitment): `{commitment}`", commitment=promised),
     )
     return (Field("🔓 " + words.say("Check the deal"), revealed),)
 
 
 def proof(words: Wording, headline: str, promised: str, secret: str | None = None, salt: str | None = None) -> Post:
+    """Return a message with a deal's commitment, its secret if given, and a button that says how to check them."""
     embed = Embed("", "", Colour.FELT, proof_fields(words, promised, secret, salt))
     return Post(headline, (embed,), (check_button(words),))
 
 
 def how_to_check(words: Wording) -> Post:
+    """Return the instructions for checking a deal, by hand or with the command line."""
     by_hand = words.say(
         "The secret's SHA-256 is the code that was shown before the game. Number two fresh packs 0 to 103: clubs,"
         " diamonds, hearts, spades, each from 2 to A, and the same again. Sort the numbers by the SHA-256 of"

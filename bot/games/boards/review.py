@@ -17,22 +17,23 @@ SYMBOLS = {Mark.BEST: "🟩✓", Mark.FAIR: "🟨~", Mark.POOR: "🟥✗"}  # a 
 
 
 def review_post(words: Wording, players: Players, reviewed: Review, page: int = 0) -> Post:
-    """Return a page, the costliest choice first. For one that does not exist, return the nearest that does."""
+    """Return a page of a review, the costliest choice first. For a page that does not exist, return the nearest."""
     if not reviewed.game.choices:
         return Post("🧭 " + words.say("You made no choice yourself in this game."))
     mistakes = reviewed.game.mistakes
     if not mistakes:
         return Post(join_lines(_tally(words, reviewed), words.say("Each of your choices was the best there was.")))
-    last = len(mistakes) - 1
-    page = min(max(page, 0), last)
-    content = join_lines(_tally(words, reviewed) if page == 0 else None, _comparison(words, reviewed, mistakes[page]))
-    basis = words.say("Judged on what you could see.")
-    embed = _explanation(words, players, reviewed, mistakes[page])
-    embed = embed._replace(footer=join_sentences(basis, page_footer(words, page, last)))
-    return Post(content, (embed,), pager("review_page", reviewed.match_id, page, last))
+    last_page = len(mistakes) - 1
+    page = min(max(page, 0), last_page)
+    tally = _tally(words, reviewed) if page == 0 else None
+    content = join_lines(tally, _comparison(words, reviewed, mistakes[page]))
+    footer = join_sentences(words.say("Judged on what you could see."), page_footer(words, page, last_page))
+    embed = _explanation(words, players, reviewed, mistakes[page])._replace(footer=footer)
+    return Post(content, (embed,), pager("review_page", reviewed.match_id, page, last_page))
 
 
 def _tally(words: Wording, reviewed: Review) -> str:
+    """Say how many of the player's choices were best, fair and poor."""
     game = reviewed.game
     counts = {
         Mark.BEST: words.say("{number} best", number=game.count_marked(Mark.BEST)),
@@ -52,19 +53,15 @@ def _comparison(words: Wording, reviewed: Review, choice: JudgedChoice) -> str:
         heading = words.say("Round {number}: your chance to win", number=choice.played.number)
     look_equal = _standing(words, reviewed, verdict.after_best, 0) == _standing(words, reviewed, verdict.after_kept, 0)
     decimals = 1 if look_equal else 0
-    options = [
-        words.say(
-            "Keeping {card}: {standing}.",
-            card=hand([mine[place]]),
-            standing=_standing(words, reviewed, after, decimals),
-        )
-        for place, after in ((verdict.best, verdict.after_best), (verdict.kept, verdict.after_kept))
-    ]
+    options = []
+    for place, value in (verdict.best, verdict.after_best), (verdict.kept, verdict.after_kept):
+        standing = _standing(words, reviewed, value, decimals)
+        options.append(words.say("Keeping {card}: {standing}.", card=hand([mine[place]]), standing=standing))
     return join_lines("🧭 " + bold(heading), join_sentences(*options))
 
 
 def _standing(words: Wording, reviewed: Review, value: float, decimals: int) -> str:
-    """Write a chance of winning, or in the daily deal a lead."""
+    """Write a chance of winning as a percentage, or in the daily deal a lead in cards with its sign."""
     if not reviewed.in_cards:
         return words.percent(value / 100, decimals)
     lead = round(value, decimals)
@@ -75,6 +72,7 @@ def _standing(words: Wording, reviewed: Review, value: float, decimals: int) -> 
 
 
 def _explanation(words: Wording, players: Players, reviewed: Review, choice: JudgedChoice) -> Embed:
+    """Return the embed for one mistake: both hands, what happened, and what the kept and best cards would each do."""
     seat = reviewed.seat
     verdict = choice.verdict
     reason = choice.reason
@@ -84,15 +82,17 @@ def _explanation(words: Wording, players: Players, reviewed: Review, choice: Jud
     kept = mine[verdict.kept]
     best = mine[verdict.best]
     their_card = None if reason.theirs is None else theirs[reason.theirs]
-    hands = join_lines(
-        words.say("Your hand: {cards}", cards=hand(mine)), words.say("Theirs: {cards}", cards=hand(theirs))
-    )
+    hands = None
+    if not words.pictures:
+        hands = join_lines(
+            words.say("Your hand: {cards}", cards=hand(mine)), words.say("Theirs: {cards}", cards=hand(theirs))
+        )
     they_kept = with_seat(kept_cards(choice.hands, choice.reserves), seat, None)
     result = rounds.result(words, choice.played, players, they_kept)
     you_kept = bold(words.say("You kept {card}.", card=hand([kept])))
     best_was = bold(words.say("Best was {card}.", card=hand([best])))
     description = join_paragraphs(
-        join_lines(None if words.pictures else hands, words.say("What happened: {result}", result=result)),
+        join_lines(hands, words.say("What happened: {result}", result=result)),
         join_lines(
             _their_choice(words, reviewed, choice),
             join_sentences(SYMBOLS[verdict.mark], you_kept, _consequence(words, reason.kept, kept, their_card)),
@@ -107,7 +107,7 @@ def _explanation(words: Wording, players: Players, reviewed: Review, choice: Jud
 
 
 def _their_choice(words: Wording, reviewed: Review, choice: JudgedChoice) -> str | None:
-    """Name the card of theirs that the two choices are set against, unless it is simply the one that they kept."""
+    """Name the opponent's card against which the two choices are compared, unless it is the one that they kept."""
     assert choice.reason
     theirs = choice.hands[other(reviewed.seat)]
     supposed = choice.reason.theirs
@@ -119,13 +119,13 @@ def _their_choice(words: Wording, reviewed: Review, choice: JudgedChoice) -> str
 
 
 def _gain(words: Wording, reason: Reason, kept: Card, best: Card) -> str | None:
-    """Say what the best card gains that its round's totals do not show. None if they, or the game's end, say it all."""
+    """Say what the best card gains over the kept one, or return None if the totals or the game's end say it all."""
     if reason.best_prize and reason.kept_prize:
         return _gain_between_wars(words, reason.kept_prize, reason.best_prize)
     if prize := reason.best_prize:
         chance = words.percent(prize.chance)
         return words.say("Gained: {chance} to take {n} of their cards.", chance=chance, n=prize.cards)
-    if reason.best.wars:  # a deck is too short for them
+    if reason.best.wars:  # with no prize, a deck is too short to fight them
         return None
     if prize := reason.kept_prize:
         risk = words.percent(prize.risk)
@@ -136,6 +136,7 @@ def _gain(words: Wording, reason: Reason, kept: Card, best: Card) -> str | None:
 
 
 def _gain_between_wars(words: Wording, kept: Prize, best: Prize) -> str:
+    """Say how the best card's war is better than the kept card's, by the first measure that visibly differs."""
     chances = {"best": words.percent(best.chance), "kept": words.percent(kept.chance)}
     if best.chance > kept.chance and chances["best"] != chances["kept"]:
         return words.say("Gained: {best} to take the table, not {kept}.", **chances)
@@ -150,8 +151,10 @@ def _gain_between_wars(words: Wording, kept: Prize, best: Prize) -> str:
 
 
 def _consequence(words: Wording, result: Consequence, card: Card, their_card: Card | None) -> str:
+    """Say what keeping this card leads to against theirs: the round's totals or its wars, and any end of the game."""
     if not result.wars:
-        return join_sentences(_totals(words, *result.totals), _fate(words, result.fate) if result.fate else None)
+        fate = _fate(words, result.fate) if result.fate else None
+        return join_sentences(_totals(words, *result.totals), fate)
     ranks = ", ".join(bold(words.ranks(rank)) for rank in result.wars)
     wars = words.plural("A war of {ranks}.", "Wars of {ranks}.", len(result.wars), ranks=ranks)
     if result.fate:
@@ -168,6 +171,7 @@ def _consequence(words: Wording, result: Consequence, card: Card, their_card: Ca
 
 
 def _totals(words: Wording, mine: int, theirs: int) -> str:
+    """Say who wins a round with no war, given the two totals."""
     if mine > theirs:
         return words.say("No war: you win the round, {mine} to {theirs}.", mine=mine, theirs=theirs)
     if mine < theirs:
@@ -176,6 +180,7 @@ def _totals(words: Wording, mine: int, theirs: int) -> str:
 
 
 def _fate(words: Wording, fate: Fate) -> str:
+    """Say how the game ends for the player under review."""
     match fate:
         case Fate.WIN:
             return words.say("You win the game.")
@@ -186,6 +191,7 @@ def _fate(words: Wording, fate: Fate) -> str:
 
 
 def _shortage(words: Wording, fate: Fate) -> str:
+    """Say who has too few cards for a war, and how that ends the game for the player under review."""
     match fate:
         case Fate.WIN:
             return words.say("They run short of cards, so you win the game.")

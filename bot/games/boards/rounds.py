@@ -15,31 +15,37 @@ _LONGEST_PAIR_OF_NAMES = 16
 
 
 def short_name(words: Wording, players: Players, seat: Seat) -> str:
+    """Return a seat's coloured mark and its player's name, shortened to fit a board."""
     return f"{MARKS[seat]} {unmarked_name(words, players, seat)}"
 
 
 def unmarked_name(words: Wording, players: Players, seat: Seat, longest: int = _LONGEST_NAME) -> str:
+    """Return a player's name, shortened so that it still differs from their opponent's."""
     if players[seat].erased or words.anonymous:  # the bot's own words stand in for the name
         return words.name(players[seat])
     return words.name(told_apart(players, longest)[seat], longest)
 
 
 def numbered(words: Wording, number: int, limit: int | None = None) -> str:
+    """Return "Round 3", or with a round limit, "Round 3 of 20"."""
     if limit:
         return words.say("Round {number} of {last}", number=number, last=limit)
     return words.say("Round {number}", number=number)
 
 
 def headline(words: Wording, played: Round, limit: int | None = None) -> str:
-    """Name a round and its wars, and not its winner."""
+    """Return a round's headline, which names its wars and ties, and not its winner."""
     if not played.wars:
         return numbered(words, played.number, limit)
-    ties = sum(battle.winner is None for war in played.wars for battle in war.battles)
     wars = clash_headline(words, Clash.of(played), limit)
-    return f"{wars} {words.plural('{n} tie!', '{n} ties!', ties)}" if ties else wars
+    ties = [battle for war in played.wars for battle in war.battles if battle.winner is None]
+    if not ties:
+        return wars
+    return f"{wars} {words.plural('{n} tie!', '{n} ties!', len(ties))}"
 
 
 def clash_headline(words: Wording, clash: Clash, limit: int | None) -> str:
+    """Return the headline of a round with one, two or three wars, which gives nothing of their result away."""
     number = numbered(words, clash.number, limit)
     if len(clash.pairs) == 1:
         return "⚔️ " + words.say(
@@ -55,8 +61,9 @@ def result(words: Wording, played: Round, players: Players, kept: Kept = NOTHING
     parts = [_decision(words, played, players)]
     if played.casualties:
         parts.append("💀\u00a0" + words.say("{number} fall", number=len(played.casualties)))
-    if cards := [f"{MARKS[seat]}\u00a0{hand([card])}" for seat, card in enumerate(kept) if card]:
-        parts.append(words.say("kept {cards}", cards=" ".join(cards)))
+    kept_cards = [f"{MARKS[seat]}\u00a0{hand([card])}" for seat, card in enumerate(kept) if card]
+    if kept_cards:
+        parts.append(words.say("kept {cards}", cards=" ".join(kept_cards)))
     return " · ".join(parts)
 
 
@@ -72,6 +79,7 @@ def numbered_result(words: Wording, played: Round, players: Players, kept: Kept 
 
 
 def decks(words: Wording, players: Players, cards: tuple[int, int]) -> str:
+    """Say how many cards each player has. If one name is short, the other may take the room that it leaves."""
     shorter = min(len(words.short_name(player, _LONGEST_NAME)) for player in players)
     longest = _LONGEST_PAIR_OF_NAMES - min(shorter, _LONGEST_PAIR_OF_NAMES // 2)
     first, second = (
@@ -81,7 +89,8 @@ def decks(words: Wording, players: Players, cards: tuple[int, int]) -> str:
 
 
 def favourite(words: Wording, cards: tuple[int, int], first_seats_chance: float) -> str:
-    seat = int(first_seats_chance < 0.5)
+    """Say who is likelier to win and how likely, and that it is on higher cards if they do not have more."""
+    seat = 1 if first_seats_chance < 0.5 else 0
     chance = max(first_seats_chance, 1 - first_seats_chance)
     if round(chance, 2) == 0.5:
         return words.say("The chances are even.")
@@ -91,9 +100,10 @@ def favourite(words: Wording, cards: tuple[int, int], first_seats_chance: float)
 
 
 def colour(played: Round) -> int:
+    """Return the colour of a round's embed: its winner's, or one for a split or for no winner."""
     if played.winner is None:
         return Colour.SPLIT if played.result is Result.SPLIT else Colour.GREY
-    return (Colour.BLUE, Colour.ORANGE)[played.winner]
+    return Colour.BLUE if played.winner == 0 else Colour.ORANGE
 
 
 def scene(words: Wording, lines: str, colour: int, picture: Picture | None, cards: str | None = None) -> Embed:
@@ -107,10 +117,12 @@ def round_scene(words: Wording, played: Round, players: Players, kept: Kept, *mo
     """Return a settled round as a board shows it, with both decks and then any more lines."""
     lines = join_lines(decks(words, players, played.cards), *more_lines)
     picture = pictures.round_picture(words, players, played, kept)
-    return scene(words, lines, colour(played), picture, None if words.pictures else card_by_card(words, played))
+    cards = None if words.pictures else card_by_card(words, played)
+    return scene(words, lines, colour(played), picture, cards)
 
 
 def _decision(words: Wording, played: Round, players: Players) -> str:
+    """Say what decided a round, and who takes how many cards."""
     if played.result is Result.UNFINISHED:
         return _shortage(words, played, players)
     if played.result is Result.STALEMATE:
@@ -125,11 +137,13 @@ def _decision(words: Wording, played: Round, players: Players) -> str:
         if any(war.winner != winner for war in played.wars):
             return words.say("{player} wins 2 of 3 ({score}), takes {number}", score=scores, **blanks)
         return words.say("{player} wins {score} and takes {number}", score=scores, **blanks)
-    low, high = sorted(played.wars[0].battles[-1].totals if played.wars else played.totals)
+    totals = played.wars[0].battles[-1].totals if played.wars else played.totals
+    low, high = sorted(totals)
     return words.say("{player} wins **{high}** to **{low}** and takes {number}", high=high, low=low, **blanks)
 
 
 def _share_of_a_split(words: Wording, played: Round, war: War) -> str:
+    """Say who won this war of a split round, by what totals, and how many cards they take."""
     seat = war.winner
     assert seat is not None
     number = len(played.taken[seat])
@@ -143,7 +157,10 @@ def _score(war: War, seat: Seat) -> str:
 
 
 def _shortage(words: Wording, played: Round, players: Players) -> str:
-    """Say what a war needed of a deck, counting the cards on the table, so that what it has is the deck on show."""
+    """Say how many cards an unfinished war needed, and how many the player who ran short has.
+
+    Both numbers include the cards on the table, so that the second is the size of the deck on show.
+    """
     rank = next(war.rank for war in played.wars if war.winner is None)
     blanks = {"ranks": words.ranks(rank), "needed": played.cards_needed, "held": min(played.cards)}
     ahead = higher(played.cards)
@@ -154,14 +171,16 @@ def _shortage(words: Wording, played: Round, players: Players) -> str:
 
 
 def card_by_card(words: Wording, played: Round) -> str:
+    """Return every card of a settled round as text, for Details and for a board without its picture."""
     if not played.wars:
         return _contest(played.opening, played.totals)
     turned_over = played.result is not Result.UNFINISHED
-    wars = [_war(words, war, turned_over=turned_over) for war in played.wars]
-    return join_paragraphs(join_lines(*_rows(played.opening)), *wars, _casualties(words, played))
+    wars = [_war_as_text(words, war, turned_over=turned_over) for war in played.wars]
+    return join_paragraphs(join_lines(*_rows(played.opening)), *wars, _casualties_as_text(words, played))
 
 
-def _war(words: Wording, war: War, *, turned_over: bool) -> str:
+def _war_as_text(words: Wording, war: War, *, turned_over: bool) -> str:
+    """Return each battle of a war, with its face-down cards too if they were `turned_over`."""
     rows = ["⚔️ " + words.say("**War** over {cards}", cards=_cards(war.pair))]
     for battle in war.battles:
         rows.append(_contest(battle.up, battle.totals))
@@ -174,7 +193,8 @@ def _war(words: Wording, war: War, *, turned_over: bool) -> str:
     return join_lines(*rows)
 
 
-def _casualties(words: Wording, played: Round) -> str | None:
+def _casualties_as_text(words: Wording, played: Round) -> str | None:
+    """Return how many cards fell in a round, and those cards by rank, or None if none fell."""
     if not played.casualties:
         return None
     fallen = [laid.card for laid in played.casualties]
@@ -184,15 +204,21 @@ def _casualties(words: Wording, played: Round) -> str | None:
 
 
 def _contest(hands: tuple[Hand, Hand], totals: tuple[int, int]) -> str:
-    rows, winner = _rows(hands), higher(totals)
+    """Return each seat's cards and their total on a line, with a tick by the higher total."""
+    rows = _rows(hands)
+    winner = higher(totals)
     for seat in SEATS:
-        rows[seat] += f" = **{totals[seat]}** ✅" if seat == winner else f" = {totals[seat]}"
+        if seat == winner:
+            rows[seat] += f" = **{totals[seat]}** ✅"
+        else:
+            rows[seat] += f" = {totals[seat]}"
     return join_lines(*rows)
 
 
 def _rows(hands: tuple[Hand, Hand]) -> list[str]:
+    """Return a line for each seat: its mark, and its cards."""
     return [f"{MARKS[seat]} {_cards(hands[seat])}" for seat in SEATS]
 
 
-def _cards(laid: Hand) -> str:
-    return hand([each.card for each in laid])
+def _cards(cards: Hand) -> str:
+    return hand([laid.card for laid in cards])
