@@ -14,6 +14,9 @@ _BAR_START = 156
 _BAR_LENGTH = 106
 _FULL_BAR = 64  # cards, unless a deck has more
 _BANNER = Box(0, 0, WIDTH, UNDER_BANNER - 4)
+_Y = (FOOT + HEIGHT) // 2  # the middle of the strip
+_PILL = Box.around(451, _Y, 166, 44)
+_NAME_ON_A_PILL = 10  # characters
 
 
 def draw_header(frame: Frame, cards: tuple[int, int], before: tuple[int, int] | None = None) -> None:
@@ -28,7 +31,9 @@ def draw_header(frame: Frame, cards: tuple[int, int], before: tuple[int, int] | 
         frame.number(cards[seat], side(seat, 101), 50, 21, colours.bright, OUTWARD[seat])
         fewer, more = sorted((cards[seat], before[seat]))
         change = Colour.PAPER if cards[seat] > before[seat] else Colour.RED
-        for length, colour in (_BAR_LENGTH, Colour.PANEL), (more * scale, change), (fewer * scale, colours.bright):
+        # Each bar is drawn over the last, so the change shows between the ends of the second and the third.
+        bars = (_BAR_LENGTH, Colour.PANEL), (more * scale, change), (fewer * scale, colours.bright)
+        for length, colour in bars:
             left = min(side(seat, _BAR_START), side(seat, _BAR_START + round(length)))
             frame.fill(Box(left, 44, round(length), 13), colour)
         frame.fill(Box(seat * MIDDLE, UNDER_HEADER - 3, MIDDLE, 3), colours.deep)
@@ -42,7 +47,8 @@ def draw_banner(frame: Frame, winner: Seat | None, cards: tuple[int, int], reaso
         frame.write(reason, MIDDLE, 103, 16, Colour.PAPER, widest=270, outlined=True)
     else:
         _draw_winner(frame, winner, cards[winner], reason)
-    for seat in SEATS if winner is None else [other(winner)]:
+    not_winners = SEATS if winner is None else [other(winner)]
+    for seat in not_winners:
         x = side(seat, 63)
         frame.panel(Box.around(x, 64, 110, 114), Colour.INK, 10)
         frame.player(seat, x, 40, 50)
@@ -52,6 +58,7 @@ def draw_banner(frame: Frame, winner: Seat | None, cards: tuple[int, int], reaso
 
 
 def _draw_winner(frame: Frame, winner: Seat, cards: int, reason: str) -> None:
+    """Draw the winner's part of the banner: their crowned face, their name, the reason and their deck."""
     colours = SEAT_COLOURS[winner]
     align = OUTWARD[winner]
     face_x = side(winner, 60)
@@ -68,19 +75,15 @@ def _draw_winner(frame: Frame, winner: Seat, cards: int, reason: str) -> None:
 
 
 def _draw_count(frame: Frame, seat: Seat, cards: int, x: int, y: int) -> None:
+    """Draw the size of a seat's deck, beside the symbol for a deck."""
     frame.symbol(shapes.deck, x - 23, y, 20, SEAT_COLOURS[seat].bright)
     frame.number(cards, x + 13, y, 21, SEAT_COLOURS[seat].bright)
 
 
-_Y = (FOOT + HEIGHT) // 2
-_PILL = Box.around(451, _Y, 166, 44)
-_NAME_ON_A_PILL = 10
-
-
 def draw_sum(frame: Frame, played: Round) -> None:
-    """Draw how many cards were on the table, how many fell, and who takes the rest."""
+    """Draw the strip under a settled round: how many cards were on the table, how many fell, and who takes the rest."""
     words = frame.words
-    _draw_table(frame, 2 * played.depth, words.say("on the table"))
+    _draw_cards_on_table(frame, 2 * played.depth, words.say("on the table"))
     if played.casualties:
         _draw_fallen(frame, str(len(played.casualties)), Colour.CROSS)
     elif played.wars:
@@ -100,7 +103,8 @@ def draw_sum(frame: Frame, played: Round) -> None:
 
 
 def draw_unknown_sum(frame: Frame, at_stake: int) -> None:
-    _draw_table(frame, at_stake, frame.words.say("at stake"))
+    """Draw the strip under a war that is still face down: the cards at stake, and question marks for the rest."""
+    _draw_cards_on_table(frame, at_stake, frame.words.say("at stake"))
     _draw_fallen(frame, "?", Colour.QUIET)
     frame.panel(_PILL, Colour.PANEL, _PILL.height // 2)
     frame.write("?", _PILL.x, _Y, 25, Colour.QUIET)
@@ -110,7 +114,8 @@ def draw_shortage(frame: Frame, unfinished: Round) -> None:
     """Draw how many cards a war needed of the player who ran short, or of both if they have as many."""
     winner = higher(unfinished.cards)
     x = 6
-    for seat in SEATS if winner is None else [other(winner)]:
+    short_seats = SEATS if winner is None else [other(winner)]
+    for seat in short_seats:
         frame.face(seat, x + 20, _Y, 36)
         x += 42
     counts = (
@@ -139,10 +144,12 @@ def draw_awaited(frame: Frame, flipped: Collection[Seat], awaited: Collection[Se
 
 
 def draw_remark(frame: Frame, text: str) -> None:
+    """Write one line across the strip."""
     frame.write(text, MIDDLE, _Y, 20, Colour.PAPER, widest=520)
 
 
-def _draw_table(frame: Frame, count: int, label: str) -> None:
+def _draw_cards_on_table(frame: Frame, count: int, label: str) -> None:
+    """Draw the strip's first number with its label, and the arrows that lead on to its other two parts."""
     x = 15 + frame.number(count, 10, _Y, 26, Colour.PAPER, Align.LEFT)
     frame.write(label, x, _Y + 5, 15, Colour.GREY, widest=152 - x, align=Align.LEFT)
     for arrow_x in 169, 351:
@@ -150,6 +157,7 @@ def _draw_table(frame: Frame, count: int, label: str) -> None:
 
 
 def _draw_fallen(frame: Frame, count: str, ink: Colour) -> None:
+    """Draw the middle of the strip: a skull, how many cards fell, and why."""
     frame.symbol(shapes.skull, 198, _Y, 26, ink)
     font = Font.NUMBERS if count.isdecimal() else Font.WORDS
     x = 220 + frame.write(count, 214, _Y, 26, ink, font=font, align=Align.LEFT)
@@ -157,10 +165,12 @@ def _draw_fallen(frame: Frame, count: str, ink: Colour) -> None:
 
 
 def _draw_lines(frame: Frame, upper: str, lower: str, left: int, widest: int, ink: Colour) -> None:
+    """Write two small lines in the strip, one above the other."""
     for text, y in (upper, _Y - 10), (lower, _Y + 9):
         frame.write(text, left, y, 14, ink, widest=widest, align=Align.LEFT)
 
 
 def _draw_pill(frame: Frame, seat: Seat, box: Box) -> None:
+    """Draw a pill in a seat's colour, with its player's face at the left end."""
     frame.panel(box, SEAT_COLOURS[seat].bright, box.height // 2)
     frame.face(seat, box.left + 22, _Y, 36)

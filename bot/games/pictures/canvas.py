@@ -21,12 +21,14 @@ Size: TypeAlias = tuple[int, int]
 
 _COLOURS: dict[object, Colour] = {index: colour for colour, index in INDEX.items()}
 _FAINTEST = 26  # less coverage than this leaves the ground as it is
-_IS_INKED = bytes(255 * (level >= _FAINTEST) for level in range(256))
+_IS_INKED = bytes(_FAINTEST) + b"\xff" * (256 - _FAINTEST)  # for each level of coverage, 0 or 255
 _OUTLINE = 3
 _RAYS = 14
 
 
 class Box(NamedTuple):
+    """A rectangle in pixels. `x` and `y` are its centre."""
+
     left: int
     top: int
     width: int
@@ -34,6 +36,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, x: int, y: int, width: int, height: int) -> "Box":
+        """Return the box of this size whose centre is at this point."""
         return cls(x - width // 2, y - height // 2, width, height)
 
     @property
@@ -54,12 +57,17 @@ class Align(Enum):
 
 
 class Tile(NamedTuple):
+    """A small image of palette indexes, ready to be pasted through its mask, or whole if it has none."""
+
     image: Image.Image
     mask: Image.Image | None = None
 
 
 class Canvas:
-    """Things are placed by their centres. Their edges fade into the colour that they find there, or are outlined."""
+    """An image of palette indexes, on which things are placed by their centres.
+
+    Their edges fade into the colour that is found at that centre, or with `outlined`, get a dark outline.
+    """
 
     def __init__(self, size: Size = (WIDTH, HEIGHT), ground: Colour = Colour.INK) -> None:
         self.image = Image.new("L", size, INDEX[ground])
@@ -67,6 +75,7 @@ class Canvas:
         self._pixels = self.image.load()
 
     def put(self, tile: Tile, x: int, y: int) -> None:
+        """Paste a tile with its centre at this point."""
         width, height = tile.image.size
         self.image.paste(tile.image, (x - width // 2, y - height // 2), tile.mask)
 
@@ -74,6 +83,7 @@ class Canvas:
         self.image.paste(INDEX[colour], (box.left, box.top, box.left + box.width, box.top + box.height))
 
     def panel(self, box: Box, colour: Colour, radius: int, *, outlined: bool = False) -> None:
+        """Draw a rectangle with round corners of this radius."""
         ground = None if outlined else self._ground(box.x, box.y)
         self.put(_panel(box.width, box.height, radius, colour, ground), box.x, box.y)
 
@@ -83,7 +93,9 @@ class Canvas:
         self.put(_rays((box.width, box.height), centre, ground, ray), box.x, box.y)
 
     def symbol(self, shape: shapes.Shape, x: int, y: int, size: int, ink: Colour, *, outlined: bool = False) -> None:
-        self.put(_symbol(shape, size, ink, None if outlined else self._ground(x, y)), x, y)
+        """Draw a shape, `size` pixels across, with its centre at this point."""
+        ground = None if outlined else self._ground(x, y)
+        self.put(_symbol(shape, size, ink, ground), x, y)
 
     def write(
         self,
@@ -99,16 +111,18 @@ class Canvas:
         outlined: bool = False,
     ) -> int:
         """Write a line whose capitals are that high, made to fit `widest`, and return its width."""
-        tile = _text(text, height, widest, font, ink, None if outlined else self._ground(x, y))
+        ground = None if outlined else self._ground(x, y)
+        tile = _text(text, height, widest, font, ink, ground)
         width = tile.image.width
         self.put(tile, x + (1 - align.value) * width // 2, y)
         return width
 
     def number(self, number: int, x: int, y: int, height: int, ink: Colour, align: Align = Align.CENTRE) -> int:
+        """Write a number in the font for numbers, and return its width."""
         return self.write(str(number), x, y, height, ink, font=Font.NUMBERS, align=align)
 
     def png(self) -> bytes:
-        """Return it as a PNG. Pillow's own writer takes four times as long."""
+        """Return the canvas as a PNG file. It is put together here, since Pillow's writer takes four times as long."""
         width, height = self.image.size
         rows = b"\0" + self.image.tobytes("raw", "L", width + 1)[:-1]  # a zero before each row says "not filtered"
         return b"".join(
@@ -122,6 +136,7 @@ class Canvas:
         )
 
     def _ground(self, x: int, y: int) -> Colour:
+        """Return the named colour of this pixel, or the ink colour if it has a shade in between."""
         assert self._pixels is not None
         return _COLOURS.get(self._pixels[x, y], Colour.INK)
 
@@ -142,10 +157,12 @@ def mask_of(stencil: Image.Image) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def rounded_mask(width: int, height: int, radius: int) -> Image.Image:
+    """Return the mask of a rectangle with round corners."""
     return mask_of(shapes.rounded(width, height, radius))
 
 
 def _translated(stencil: Image.Image, table: bytes) -> Image.Image:
+    """Return a stencil with each grey level replaced by its entry in the table."""
     return Image.frombytes("L", stencil.size, stencil.tobytes().translate(table))
 
 
@@ -166,6 +183,7 @@ def _text(text: str, height: int, widest: int, font: Font, ink: Colour, ground: 
 
 @lru_cache(maxsize=16)
 def _rays(size: Size, centre: tuple[int, int], ground: Colour, ray: Colour) -> Tile:
+    """Return a tile of rays that spread from `centre` across a ground."""
     image = Image.new("L", size, INDEX[ground])
     for number in range(_RAYS):
         angles = [(2 * number + edge) * pi / _RAYS for edge in (0, 1)]
@@ -175,4 +193,5 @@ def _rays(size: Size, centre: tuple[int, int], ground: Colour, ray: Colour) -> T
 
 
 def _chunk(kind: bytes, content: bytes) -> bytes:
+    """Return one chunk of a PNG file: its length, its kind, its content and a checksum."""
     return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", isal_zlib.crc32(kind + content))

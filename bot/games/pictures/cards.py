@@ -1,5 +1,6 @@
 """Cards: face up, face down, fallen, missing, and fanned out."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from PIL import Image
@@ -17,12 +18,14 @@ _FAN = (-76, 4, 7), (0, 0, 0), (76, 4, -7)  # each card's x, y and turn in degre
 
 @lru_cache(maxsize=1280)
 def face(card: Card, size: Size, paper: Colour = Colour.PAPER) -> Tile:
+    """Return a card face up, with its rank above its suit."""
     ink = _ink(card)
     return _marked(_blank(size, paper), card.rank, ink, shapes.SUIT_SHAPES[card.suit], ink)
 
 
 @lru_cache(maxsize=256)
 def casualty(rank: int, size: Size) -> Tile:
+    """Return a card that has fallen: black, with its rank above a red cross."""
     canvas = _blank(size, Colour.LINE)
     canvas.panel(Box(3, 3, size[0] - 6, size[1] - 6), Colour.INK, _corner(size) - 2)
     return _marked(canvas, rank, Colour.GREY, shapes.cross, Colour.CROSS)
@@ -30,6 +33,7 @@ def casualty(rank: int, size: Size) -> Tile:
 
 @lru_cache(maxsize=64)
 def back(seat: Seat, size: Size) -> Tile:
+    """Return a card face down, in this seat's colours and with its shape."""
     width, height = size
     colours = SEAT_COLOURS[seat]
     border = 3 + width // 40
@@ -54,17 +58,20 @@ def gap(size: Size) -> Tile:
 
 
 def draw_fan(canvas: Canvas, seat: Seat, cards: Deck, x: int, y: int) -> None:
-    """Draw an opening as a hand holds it. With no cards it shows their backs."""
-    for card, (across, down, turn) in zip(cards or [None] * HAND, _FAN, strict=True):
-        canvas.put(_fanned(card or seat, turn), x + across, y + down)
+    """Draw an opening as a hand holds it. With no cards, draw three of this seat's backs."""
+    cards_or_backs: Sequence[Card | Seat] = cards or (seat,) * HAND
+    for card_or_seat, (across, down, turn) in zip(cards_or_backs, _FAN, strict=True):
+        canvas.put(_fanned(card_or_seat, turn), x + across, y + down)
 
 
 def draw_tag(canvas: Canvas, text: str, x: int, y: int, widest: int, colour: Colour = Colour.GOLD) -> None:
+    """Draw a short label on a coloured pill, at most `widest` pixels wide."""
     canvas.put(_tag(text, widest, colour), x, y)
 
 
 @lru_cache(maxsize=128)
 def _tag(text: str, widest: int, colour: Colour) -> Tile:
+    """Return a label on a pill that is just wide enough for it."""
     width = lettering(text, 13, widest - 14, Font.WORDS).width + 14
     canvas = Canvas((width, 23))
     canvas.panel(Box(1, 1, width - 2, 21), colour, 10)
@@ -86,6 +93,7 @@ def _fanned(card_or_seat: Card | Seat, turn: int) -> Tile:
 
 @lru_cache(maxsize=2)
 def _turned_mask(turn: int) -> Image.Image:
+    """Return the mask of a fanned card that is turned by so many degrees."""
     return mask_of(shapes.rounded(*_FANNED, _corner(_FANNED)).rotate(turn, Image.Resampling.BICUBIC, expand=True))
 
 
@@ -107,6 +115,7 @@ def _blank(size: Size, paper: Colour) -> Canvas:
 
 
 def _marked(canvas: Canvas, rank: int, rank_ink: Colour, shape: shapes.Shape, shape_ink: Colour) -> Tile:
+    """Draw a rank above a shape on a blank card, and return the card as a tile."""
     width, height = canvas.image.size
     rank_height = min(height * 3 // 8, width * 3 // 5)
     canvas.write(
@@ -117,10 +126,12 @@ def _marked(canvas: Canvas, rank: int, rank_ink: Colour, shape: shapes.Shape, sh
 
 
 def _cut_out(canvas: Canvas) -> Tile:
+    """Return a drawn card as a tile with round corners."""
     return Tile(canvas.image, rounded_mask(*canvas.image.size, _corner(canvas.image.size)))
 
 
 def _corner(size: Size) -> int:
+    """Return the radius of the corners of a card of this size."""
     return 2 + size[0] // 10
 
 

@@ -16,13 +16,13 @@ from engine.cards import SEATS
 
 _FEWEST_ROUNDS = 4
 _PLOT = Box(116, 56, 400, 304)
-_EVEN = _PLOT.y
+_EVEN = _PLOT.y  # the height of an even chance
 _LABELS_X = 56
 _ROUNDS_Y = 383
 _LABEL_STEPS = 1, 2, 5, 10, 20, 50, 100
 _MOST_LABELS = 7
 _TAG_WIDTH = 150
-_ZOOM = 2
+_ZOOM = 2  # the line is drawn large and shrunk, to smooth it
 
 
 def chart_picture(words: Wording, players: Players, story: Story) -> Picture | None:
@@ -41,6 +41,7 @@ def chart_picture(words: Wording, players: Players, story: Story) -> Picture | N
 
 
 def _draw(frame: Frame, story: Story) -> None:
+    """Draw the chart: the line of chances, a player by each half, the axes' labels, and any turning point."""
     words = frame.words
     rounds = len(story.rounds)
     points = [
@@ -60,12 +61,16 @@ def _draw(frame: Frame, story: Story) -> None:
     for number in range(step, rounds + 1, step):
         frame.number(number, points[number][0], _ROUNDS_Y, 17, Colour.QUIET)
     if story.turning_point:
-        x, y = points[story.turning_point]
-        tag_y = _EVEN + 110 if y < _EVEN else _EVEN - 110  # in the half that the line has left empty
-        frame.fill(Box(x - 1, min(y, tag_y), 2, abs(y - tag_y)), Colour.GOLD)
-        frame.symbol(shapes.star, x, y, 34, Colour.GOLD, outlined=True)
-        tag_x = min(max(x, _PLOT.left + _TAG_WIDTH // 2), WIDTH - _TAG_WIDTH // 2)
-        cards.draw_tag(frame, words.say("Turning point"), tag_x, tag_y, _TAG_WIDTH)
+        _draw_turning_point(frame, *points[story.turning_point])
+
+
+def _draw_turning_point(frame: Frame, x: int, y: int) -> None:
+    """Draw a star at this point of the line, joined to a tag in the half of the chart that the line has left empty."""
+    tag_y = _EVEN + 110 if y < _EVEN else _EVEN - 110
+    frame.fill(Box(x - 1, min(y, tag_y), 2, abs(y - tag_y)), Colour.GOLD)
+    frame.symbol(shapes.star, x, y, 34, Colour.GOLD, outlined=True)
+    tag_x = min(max(x, _PLOT.left + _TAG_WIDTH // 2), WIDTH - _TAG_WIDTH // 2)
+    cards.draw_tag(frame, frame.words.say("Turning point"), tag_x, tag_y, _TAG_WIDTH)
 
 
 def _draw_line(canvas: Canvas, points: list[tuple[int, int]]) -> None:

@@ -36,6 +36,7 @@ def choice_picture(
 
 
 def _tags(words: Wording, position: Position, marks: tuple[int, int] | None, own_seat: Seat) -> Tags:
+    """Return the labels to put on cards: the one that the bot is sure to keep, and in Review, the kept and the best."""
     tags: Tags = {}
     if position.known_choice is not None:
         tags[1, position.known_choice] = words.say("will keep"), Colour.ORANGE
@@ -47,28 +48,35 @@ def _tags(words: Wording, position: Position, marks: tuple[int, int] | None, own
 
 
 def _totals(hand: Deck) -> dict[int, int]:
-    """Return what the other three make, by the place of the card kept. Three cards have one total, in the middle."""
+    """Return what the other three cards make, by the place of the card kept.
+
+    A hand of only three has one total, which goes under its middle card.
+    """
     total = sum(card.rank for card in hand)
-    return {1: total} if len(hand) == HAND else {place: total - card.rank for place, card in enumerate(hand)}
+    if len(hand) == HAND:
+        return {1: total}
+    return {place: total - card.rank for place, card in enumerate(hand)}
 
 
 def _describe(words: Wording, players: Players, position: Position, tags: Tags) -> str:
+    """Return the alt text of a choice: both hands with their totals, the possible wars, any tags, and the decks."""
     names = alt_text.names_of(words, players)
-    told = []
+    parts = []
     for name, hand in zip(names, position.hands, strict=True):
         totals = ", ".join(map(str, _totals(hand).values()))
-        told.append(f"{name} {faces(hand)} ({words.say('total of the other three')}: {totals})")
+        parts.append(f"{name} {faces(hand)} ({words.say('total of the other three')}: {totals})")
     if ranks := position.shared_ranks:
-        told.append(words.say("Ranks that could start a war: {ranks}", ranks=", ".join(map(words.ranks, ranks))))
+        parts.append(words.say("Ranks that could start a war: {ranks}", ranks=", ".join(map(words.ranks, ranks))))
     for (seat, place), (tag, _) in tags.items():
-        told.append(f"{names[seat]}, {tag}: {faces([position.hands[seat][place]])}")
-    told.append(words.say("In a war, the kept card fights"))
+        parts.append(f"{names[seat]}, {tag}: {faces([position.hands[seat][place]])}")
+    parts.append(words.say("In a war, the kept card fights"))
     if warning := position.warning(words, names):
-        told.append(warning)
-    return alt_text.sentences([*told, alt_text.of_decks(words, players, position.decks)])
+        parts.append(warning)
+    return alt_text.sentences([*parts, alt_text.of_decks(words, players, position.decks)])
 
 
 def _draw(frame: Frame, position: Position, marks: tuple[int, int] | None, own_seat: Seat) -> None:
+    """Draw a choice: the players, both hands and their matches, any tags or warning, and the key at the foot."""
     words = frame.words
     draw_header(frame, position.decks)
     frame.halves(UNDER_HEADER, bottom=_FOOT)
@@ -76,7 +84,7 @@ def _draw(frame: Frame, position: Position, marks: tuple[int, int] | None, own_s
     for seat in SEATS:
         _draw_hand(frame, position, seat)
     for (seat, place), (tag, colour) in _tags(words, position, marks, own_seat).items():
-        cards.draw_tag(frame, tag, _x(position, seat, place), _CARDS_Y + 38, 76, colour)
+        cards.draw_tag(frame, tag, _card_x(position, seat, place), _CARDS_Y + 38, 76, colour)
     frame.write(words.say("total of the other three"), MIDDLE, _CAPTION_Y, 14, Colour.QUIET, widest=500)
     if warning := position.warning(words, (frame.name(0), frame.name(1))):
         frame.fill(Box.around(MIDDLE, _WARNING_Y + 3, 2 * MIDDLE, 30), Colour.RED)
@@ -84,16 +92,17 @@ def _draw(frame: Frame, position: Position, marks: tuple[int, int] | None, own_s
     _draw_key(frame)
 
 
-def _x(position: Position, seat: Seat, place: int) -> int:
-    """Return the centre of a card. Each hand reads from left to right, as its buttons do."""
+def _card_x(position: Position, seat: Seat, place: int) -> int:
+    """Return the x of a card's centre. Each hand reads from left to right, as its buttons do."""
     width = _CARD[0] + 1
     return side(seat, MIDDLE // 2 - 2) + (2 * place + 1 - len(position.hands[seat])) * width // 2
 
 
 def _draw_joins(frame: Frame, position: Position) -> None:
+    """Draw a gold bracket over the cards of each rank that both hands have, with the narrowest lowest."""
     spans = []
     for rank in position.shared_ranks:
-        spans.append([_x(position, seat, place) for seat in SEATS for place in position.places_of(seat, rank)])
+        spans.append([_card_x(position, seat, place) for seat in SEATS for place in position.places_of(seat, rank)])
     if not spans:
         frame.write(frame.words.say("No rank matches, so no war"), MIDDLE, 108, 17, Colour.QUIET, widest=500)
         return
@@ -109,17 +118,24 @@ def _draw_joins(frame: Frame, position: Position) -> None:
 
 
 def _draw_hand(frame: Frame, position: Position, seat: Seat) -> None:
+    """Draw a seat's hand, and under each card the total if it is kept.
+
+    A card that could start a war is gold. One that is sure to be kept is grey, and has the only total.
+    """
     hand = position.hands[seat]
-    known = position.known_choice if seat == 1 else None
+    sure_to_keep = position.known_choice if seat == 1 else None
     could_meet = {place for rank in position.shared_ranks for place in position.places_of(seat, rank)}
     for place, card in enumerate(hand):
-        paper = Colour.GOLD if place in could_meet else Colour.PAPER
-        frame.put(
-            cards.face(card, _CARD, Colour.GREY if place == known else paper), _x(position, seat, place), _CARDS_Y
-        )
+        if place == sure_to_keep:
+            paper = Colour.GREY
+        elif place in could_meet:
+            paper = Colour.GOLD
+        else:
+            paper = Colour.PAPER
+        frame.put(cards.face(card, _CARD, paper), _card_x(position, seat, place), _CARDS_Y)
     for place, total in _totals(hand).items():
-        if known in (None, place):
-            frame.number(total, _x(position, seat, place), _TOTALS_Y, 21, SEAT_COLOURS[seat].bright)
+        if sure_to_keep is None or place == sure_to_keep:
+            frame.number(total, _card_x(position, seat, place), _TOTALS_Y, 21, SEAT_COLOURS[seat].bright)
 
 
 def _draw_key(frame: Frame) -> None:

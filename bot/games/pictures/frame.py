@@ -15,7 +15,7 @@ from bot.games.pictures.palette import FACE_PLACES, SEAT_COLOURS, Colour
 from engine.cards import SEATS, Seat
 
 UNDER_HEADER = 71  # where the table begins
-UNDER_BANNER = 133
+UNDER_BANNER = 133  # where it begins once the game is over
 FOOT = 351  # where it ends
 OUTWARD = Align.LEFT, Align.RIGHT  # by seat, for text that begins at that seat's edge
 
@@ -23,7 +23,7 @@ _LONGEST_NAME = 16
 
 
 class Frame(Canvas):
-    """Its people are known by their places in `people`, which in a game are their seats."""
+    """A canvas that can draw people. `who` is a person's place in `people`, which in a game is their seat."""
 
     def __init__(self, words: Wording, people: Sequence[Person], portraits: Portraits) -> None:
         super().__init__()
@@ -32,6 +32,7 @@ class Frame(Canvas):
         self._portraits = [portraits(person.avatar) if person.avatar else None for person in people]
 
     def name(self, who: int, longest: int = _LONGEST_NAME) -> str:
+        """Return somebody's name as the picture's font can set it, in at most `longest` characters."""
         return _names(self.words, self._people, longest)[who]
 
     def face(self, who: int, x: int, y: int, size: int, ring: Colour | None = None) -> None:
@@ -40,6 +41,7 @@ class Frame(Canvas):
         inside = size - 2 * (1 + size // 28)
         self.symbol(shapes.circle, x, y, size, ring or colours.bright, outlined=True)
         if portrait := self._portraits[who]:
+            # Each person has their own share of the palette's free places.
             share = min(len(FACE_PLACES) // len(self._people), MOST_COLOURS)
             places = FACE_PLACES[who * share : (who + 1) * share]
             indexes, palette = portrait.face(inside, places)
@@ -85,12 +87,13 @@ def picture(
 
 
 def side(seat: Seat, x: int) -> int:
-    """Return the point that is so far from that seat's edge of the picture."""
+    """Return the x that is this far from that seat's edge of the picture: the left for seat 0, the right for seat 1."""
     return WIDTH - x if seat else x
 
 
 @lru_cache(maxsize=256)
 def _names(words: Captions, people: tuple[Person, ...], longest: int) -> list[str]:
+    """Return these people's names in letters that the font has, shortened, and if there are two, told apart."""
     drawable = tuple(map(words.drawable, people))
     if len(drawable) == len(SEATS):
         drawable = told_apart((drawable[0], drawable[1]), longest)

@@ -32,7 +32,7 @@ class Font(IntEnum):
 
 
 class Captions(Wording):
-    """A wording that keeps to the letters which the font has."""
+    """A wording that keeps to the letters which the font has. A translation that needs others gives way to English."""
 
     def say(self, text: str, **blanks: object) -> str:
         return _settable(super().say(text, **blanks)) or Wording(ENGLISH).say(text, **blanks)
@@ -48,7 +48,7 @@ class Captions(Wording):
 
 
 def lettering(text: str, height: int, widest: int, font: Font) -> Image.Image:
-    """Return the text as a greyscale stencil, centred on its capitals."""
+    """Return the text as a greyscale stencil, centred on its capitals, and squeezed if it is wider than `widest`."""
     face = _face(font is Font.NUMBERS, height)
     left, top, right, bottom = map(round, face.getbbox(text, anchor="ls"))
     margin = max(-top - height, bottom, 0)  # for accents and tails
@@ -66,10 +66,12 @@ def lettering(text: str, height: int, widest: int, font: Font) -> Image.Image:
 
 @lru_cache(maxsize=64)
 def _face(for_numbers: bool, height: int) -> ImageFont.FreeTypeFont:
+    """Load the font for numbers or for words, at the size whose capitals are that high."""
     file = "RobotoSlab-Bold-subset.otf" if for_numbers else "RobotoCondensed-Bold-subset.ttf"
     return ImageFont.truetype(_FOLDER / file, height / _CAPITAL, layout_engine=ImageFont.Layout.BASIC)
 
 
 def _settable(text: str) -> str | None:
+    """Return the text as the font will set it, or None if the font lacks any of its characters."""
     text = unicodedata.normalize("NFC", text).replace("\N{NARROW NO-BREAK SPACE}", " ")
     return text if GLYPHS.fullmatch(text) else None

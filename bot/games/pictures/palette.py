@@ -32,6 +32,8 @@ class Colour(IntEnum):
 
 
 class SeatColours(NamedTuple):
+    """The shades in which one seat is drawn."""
+
     bright: Colour
     deep: Colour
     lit: Colour  # the winner's half of the table
@@ -61,16 +63,25 @@ _NEIGHBOURS = {
 
 
 def _blend(start: Colour, end: Colour, step: int) -> bytes:
+    """Return the RGB bytes of the colour that is so many steps of the way from `start` to `end`."""
     channels = zip(start.to_bytes(3), end.to_bytes(3), strict=True)
     return bytes((one * (_STEPS - step) + another * step) // _STEPS for one, another in channels)
 
 
+def _are_alike(first: bytes, second: bytes) -> bool:
+    """Return whether two RGB colours are so near in every channel that Pillow may take one for the other."""
+    return all(abs(one - another) < _ALIKE for one, another in zip(first, second, strict=True))
+
+
 def _shades() -> list[bytes]:
+    """Return the palette's fixed colours: the named ones, then each blend of neighbours that is unlike all so far."""
     shades = [colour.to_bytes(3) for colour in Colour]
-    blends = [_blend(start, end, step) for start, ends in _NEIGHBOURS.items() for end in ends for step in range(_STEPS)]
-    for blend in blends:
-        if all(max(abs(one - another) for one, another in zip(blend, each, strict=True)) >= _ALIKE for each in shades):
-            shades.append(blend)
+    for start, ends in _NEIGHBOURS.items():
+        for end in ends:
+            for step in range(_STEPS):
+                blend = _blend(start, end, step)
+                if not any(_are_alike(blend, shade) for shade in shades):
+                    shades.append(blend)
     return shades
 
 
@@ -88,7 +99,7 @@ def nearest(image: Image.Image) -> Image.Image:
 
 @cache
 def ramp(ink: Colour, ground: Colour) -> bytes:
-    """Return the index for each of the 256 levels at which an ink can cover a ground."""
+    """Return the palette index for each of the 256 levels at which an ink can cover a ground."""
     between = b"".join(_blend(ground, ink, step) for step in range(1, _STEPS))
     indexes = [INDEX[ground], *nearest(Image.frombytes("RGB", (_STEPS - 1, 1), between)).tobytes(), INDEX[ink]]
     return bytes(indexes[round(level * _STEPS / 255)] for level in range(256))

@@ -22,6 +22,8 @@ _CONFETTI = 44
 
 
 class Step(NamedTuple):
+    """One step of a podium."""
+
     place: int
     people: Sequence[Person]  # who share it
     score: LazyText
@@ -29,13 +31,13 @@ class Step(NamedTuple):
 
 def podium_picture(words: Wording, steps: Sequence[Step]) -> Picture:
     """Return a podium of up to three steps, which are given best first."""
-    told = [words.say("The podium")]
+    parts = [words.say("The podium")]
     for place, people, score in steps:
-        names = words.listing(map(words.plain_name, people[:MOST_ON_A_STEP]), max(len(people) - MOST_ON_A_STEP, 0))
-        told.append(words.say("Place {place}: {points}", place=place, points=f"{names}, {score(words)}"))
-    return picture(
-        "podium.png", words, people_on(steps), partial(_draw, steps=steps), partial(alt_text.sentences, told)
-    )
+        drawn = people[:MOST_ON_A_STEP]
+        names = words.listing(map(words.plain_name, drawn), unnamed=len(people) - len(drawn))
+        parts.append(words.say("Place {place}: {points}", place=place, points=f"{names}, {score(words)}"))
+    describe = partial(alt_text.sentences, parts)
+    return picture("podium.png", words, people_on(steps), partial(_draw, steps=steps), describe)
 
 
 def people_on(steps: Sequence[Step]) -> list[Person]:
@@ -44,6 +46,7 @@ def people_on(steps: Sequence[Step]) -> list[Person]:
 
 
 def _draw(frame: Frame, steps: Sequence[Step]) -> None:
+    """Draw a podium, with the best step in the middle, the second on the left and the third on the right."""
     frame.put(_backdrop(), MIDDLE, HEIGHT // 2)
     first = 0
     for step, column in zip(steps, (0, -1, 1), strict=False):
@@ -54,6 +57,7 @@ def _draw(frame: Frame, steps: Sequence[Step]) -> None:
 
 @cache
 def _backdrop() -> Tile:
+    """Return the rays and confetti behind a podium. The seed is fixed, so they are always the same."""
     canvas = Canvas()
     canvas.rays(Box(0, 0, WIDTH, HEIGHT), (MIDDLE, 130), Colour.DIM_BLUE, Colour.LIT_BLUE)
     chance = random.Random(0)
@@ -65,6 +69,7 @@ def _backdrop() -> Tile:
 
 
 def _draw_step(frame: Frame, step: Step, drawn: range, x: int) -> None:
+    """Draw one step centred on `x`, with names and faces above it. `drawn` is their places in the frame's people."""
     height, colour = _STEPS[min(step.place, len(_STEPS))]
     top = HEIGHT - height
     frame.fill(Box(x - _STEP_WIDTH // 2 + 3, top, _STEP_WIDTH - 6, height), Colour.INK)
@@ -79,7 +84,8 @@ def _draw_step(frame: Frame, step: Step, drawn: range, x: int) -> None:
     for line, name in enumerate(names):
         y = names_top + line * _NAME_HEIGHT + _NAME_HEIGHT // 2
         frame.write(name, x, y, 19, Colour.PAPER, widest=_STEP_WIDTH - 10, outlined=True)
-    size = min(104 if step.place == 1 else 84, _STEP_WIDTH // len(drawn) - 4)
+    largest = 104 if step.place == 1 else 84
+    size = min(largest, _STEP_WIDTH // len(drawn) - 4)
     face_y = names_top - 8 - size // 2
     for place, who in enumerate(drawn):
         frame.face(who, x + (2 * place + 1 - len(drawn)) * (size + 4) // 2, face_y, size, colour)

@@ -10,10 +10,13 @@ from PIL import Image, ImageDraw
 Point: TypeAlias = tuple[float, float]
 
 _ZOOM = 4  # Pillow's shapes have hard edges, so they are drawn large and shrunk
-_SOLID, _HOLE = 255, 0
+_SOLID = 255
+_HOLE = 0
 
 
 class Pen:
+    """A tool that draws on a square greyscale image, in coordinates from -1 to 1."""
+
     def __init__(self, image: Image.Image) -> None:
         self._draw = ImageDraw.Draw(image)
         self._radius = image.width / 2
@@ -22,6 +25,7 @@ class Pen:
         self._draw.polygon([((x + 1) * self._radius, (y + 1) * self._radius) for x, y in points], ink)
 
     def symmetric(self, right_half: list[Point], ink: int = _SOLID) -> None:
+        """Draw the polygon made of these points and their mirror image in the vertical axis."""
         self.polygon(right_half + [(-x, y) for x, y in reversed(right_half)], ink)
 
     def line(self, points: Iterable[Point], width: float) -> None:
@@ -41,6 +45,7 @@ Shape: TypeAlias = Callable[[Pen], None]
 
 @lru_cache(maxsize=128)
 def stencil(shape: Shape, size: int) -> Image.Image:
+    """Return a shape as a smooth greyscale image, `size` pixels square."""
     large = Image.new("L", (size * _ZOOM, size * _ZOOM))
     shape(Pen(large))
     return large.reduce(_ZOOM)
@@ -87,6 +92,7 @@ def circle(pen: Pen) -> None:
 
 
 def lozenge(pen: Pen) -> None:
+    """Draw a square on its corner, which is the mark of seat 1."""
     pen.symmetric([(0, -1), (1, 0), (0, 1)])
 
 
@@ -140,6 +146,7 @@ def hourglass(pen: Pen) -> None:
 
 
 def deck(pen: Pen) -> None:
+    """Draw two cards, one over the other, as the symbol for a deck."""
     pen.polygon([(-0.35, -0.95), (0.8, -0.95), (0.8, 0.55), (-0.35, 0.55)])
     pen.polygon([(-0.95, -0.7), (0.48, -0.7), (0.48, 1), (-0.95, 1)], _HOLE)
     pen.polygon([(-0.8, -0.55), (0.33, -0.55), (0.33, 0.95), (-0.8, 0.95)])

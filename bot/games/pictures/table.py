@@ -39,11 +39,13 @@ def flip_picture(
 
 
 def suspense_picture(words: Wording, players: Players, clash: Clash) -> Picture:
+    """Return the table once a match has been flipped, with the cards of its wars still face down."""
     draw = partial(_draw_suspense, clash=clash)
     return picture(FILE_NAME, words, players, draw, partial(alt_text.of_suspense, words, players, clash))
 
 
 def round_picture(words: Wording, players: Players, played: Round, kept: Kept = NOTHING_KEPT) -> Picture:
+    """Return the table after a settled round."""
     draw = partial(_draw_round, played=played, kept=kept)
     return picture(FILE_NAME, words, players, draw, partial(alt_text.of_round, words, players, played, kept))
 
@@ -56,23 +58,22 @@ def last_picture(
     last: Round | None,
     kept: Kept = NOTHING_KEPT,
 ) -> Picture:
-    """Return the winner above the round that ended the game. After a resignation there is no such round."""
+    """Return a game's last picture: its winner above the round that ended it. After a resignation `last` is None."""
     draw = partial(_draw_last, outcome=outcome, decks=decks, last=last, kept=kept)
-    return picture(
-        FILE_NAME, words, players, draw, partial(alt_text.of_ending, words, players, outcome, decks, last, kept)
-    )
+    describe = partial(alt_text.of_ending, words, players, outcome, decks, last, kept)
+    return picture(FILE_NAME, words, players, draw, describe)
 
 
 def early_resignation_picture(words: Wording, players: Players, resigned: Seat, decks: tuple[int, int]) -> Picture:
-    """Return a resignation that gives nobody a win."""
+    """Return the picture of a resignation that gives nobody a win."""
     draw = partial(_draw_early_resignation, resigned=resigned, decks=decks)
-    told = words.say("{player} resigned", player=words.plain_name(players[resigned]))
-    return picture(
-        FILE_NAME, words, players, draw, partial(alt_text.sentences, [told, alt_text.of_decks(words, players, decks)])
-    )
+    who_resigned = words.say("{player} resigned", player=words.plain_name(players[resigned]))
+    describe = partial(alt_text.sentences, [who_resigned, alt_text.of_decks(words, players, decks)])
+    return picture(FILE_NAME, words, players, draw, describe)
 
 
 def _draw_flip(frame: Frame, decks: tuple[int, int], flipped: Decks, awaited: Collection[Seat]) -> None:
+    """Draw both openings, each face up with its total or else face down, and who is still to flip."""
     fan_y, total_y = _ROWS[UNDER_HEADER]
     draw_header(frame, decks)
     frame.halves(UNDER_HEADER)
@@ -99,6 +100,7 @@ def _draw_round(frame: Frame, played: Round, kept: Kept) -> None:
 
 
 def _draw_last(frame: Frame, outcome: Outcome, decks: tuple[int, int], last: Round | None, kept: Kept) -> None:
+    """Draw the banner of a finished game, and under it the round that ended the game, or else a white flag."""
     names = frame.name(0), frame.name(1)
     draw_banner(frame, outcome.winner, decks, alt_text.reason(frame.words, names, outcome, last))
     if last:
@@ -118,6 +120,7 @@ def _draw_early_resignation(frame: Frame, resigned: Seat, decks: tuple[int, int]
 
 
 def _draw_flag(frame: Frame, resigned: Seat, top: int) -> None:
+    """Draw a white flag on the half of the seat that resigned, and cards face down on the other."""
     y = (top + FOOT) // 2
     frame.halves(top)
     frame.symbol(shapes.flag, side(resigned, _FAN_X), y, 150, Colour.PAPER)
@@ -125,6 +128,7 @@ def _draw_flag(frame: Frame, resigned: Seat, top: int) -> None:
 
 
 def _draw_table(frame: Frame, played: Round, kept: Kept, top: int) -> None:
+    """Draw a settled round from `top` down: its cards, and the strip that says what came of them."""
     if played.wars:
         draw_wars(frame, played, kept, top)
     else:
@@ -136,6 +140,7 @@ def _draw_table(frame: Frame, played: Round, kept: Kept, top: int) -> None:
 
 
 def _draw_plain_round(frame: Frame, played: Round, kept: Kept, top: int) -> None:
+    """Draw a round with no war: both openings and their totals, a crown on the higher, and any kept cards."""
     fan_y, total_y = _ROWS[top]
     frame.halves(top, lit=played.winner)
     for seat in SEATS:
@@ -145,7 +150,8 @@ def _draw_plain_round(frame: Frame, played: Round, kept: Kept, top: int) -> None
         if has_won:
             frame.panel(Box.around(x, total_y, 108, 64), SEAT_COLOURS[seat].bright, 16, outlined=True)
             frame.symbol(shapes.crown, x, total_y - 47, 46, Colour.GOLD, outlined=True)
-        frame.number(played.totals[seat], x, total_y, 44, Colour.INK if has_won else Colour.QUIET)
+        ink = Colour.INK if has_won else Colour.QUIET
+        frame.number(played.totals[seat], x, total_y, 44, ink)
         if card := kept[seat]:
             frame.put(cards.face(card, (42, 58), Colour.GREY), side(seat, 38), total_y - 10)
             cards.draw_tag(frame, frame.words.say("kept"), side(seat, 38), total_y + 24, 70)

@@ -43,6 +43,8 @@ class Row(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """Where the parts of a round with wars lie: the matched cards, and a row for each battle."""
+
     match_y: int
     match_size: Size
     rows: tuple[Row, ...]
@@ -81,14 +83,16 @@ def draw_wars(frame: Frame, played: Round, kept: Kept, top: int) -> None:
     is_unfinished = played.result is Result.UNFINISHED
     battles = [(war.rank, battle) for war in played.wars for battle in war.battles]
     most_rows = _MOST_ROWS_IN_PLAY if top == UNDER_HEADER else _MOST_ROWS_UNDER_A_BANNER
+    missing_rows = 1 if is_unfinished else 0  # for the battle that could not be laid
     folded = []
-    if len(battles) + is_unfinished > most_rows:
+    if len(battles) + missing_rows > most_rows:
         folded = [battle for _, battle in battles if battle.winner is None]
         battles = [(rank, battle) for rank, battle in battles if battle.winner is not None]
-    layout = _layout(top, len(battles) + is_unfinished, has_fold=bool(folded), is_unfinished=is_unfinished)
+    layout = _layout(top, len(battles) + missing_rows, has_fold=bool(folded), is_unfinished=is_unfinished)
     fallen = set(played.casualties)
 
-    frame.halves(top, lit=played.winner if layout.is_large else None)
+    lit = played.winner if layout.is_large else None  # a smaller row lights up its own winner
+    frame.halves(top, lit)
     _draw_match(frame, layout, Clash.of(played), fallen)
     if folded:
         _draw_fold(frame, folded, fallen, layout.rows[0].box.top - _FOLD_HEIGHT // 2)
@@ -98,7 +102,7 @@ def draw_wars(frame: Frame, played: Round, kept: Kept, top: int) -> None:
         else:
             _draw_row_totals(frame, rank, battle, row)
         for seat in SEATS:
-            if is_unfinished:  # which turns nothing over
+            if is_unfinished:  # an unfinished round turns nothing over
                 _draw_backs(frame, seat, row.down)
             else:
                 _draw_three(frame, battle.down[seat], row.down, Colour.GREY, fallen)
@@ -114,6 +118,7 @@ def draw_wars(frame: Frame, played: Round, kept: Kept, top: int) -> None:
 
 @lru_cache(maxsize=32)
 def _layout(top: int, rows: int, *, has_fold: bool, is_unfinished: bool = False) -> Layout:
+    """Return the places for so many rows of battle between `top` and the strip, with room for a fold if needed."""
     if top == UNDER_HEADER and rows == 1 and not has_fold and not is_unfinished:
         return _LARGE
     fold = _FOLD_HEIGHT if has_fold else 0
@@ -144,16 +149,21 @@ def _draw_match(frame: Frame, layout: Layout, clash: Clash, fallen: Collection[L
         others = [laid for laid in clash.opening[seat] if laid not in matched]
         for place, laid in enumerate(matched + others):
             is_matched = place < wars
-            x = side(seat, MIDDLE - (place + 1) * pitch - (0 if is_matched else 10))
+            gap = 0 if is_matched else 10
+            x = side(seat, MIDDLE - (place + 1) * pitch - gap)
             paper = Colour.PAPER if is_matched else Colour.GREY
             frame.put(_card(laid, layout.match_size, paper, fallen), x, layout.match_y)
 
 
 def _card(laid: Laid, size: Size, paper: Colour, fallen: Collection[Laid]) -> Tile:
-    return cards.casualty(laid.card.rank, size) if laid in fallen else cards.face(laid.card, size, paper)
+    """Return a card's tile: a casualty if it is among the fallen, and otherwise its face."""
+    if laid in fallen:
+        return cards.casualty(laid.card.rank, size)
+    return cards.face(laid.card, size, paper)
 
 
 def _draw_three(frame: Frame, hand: Hand, three: Three, paper: Colour, fallen: Collection[Laid]) -> None:
+    """Draw three cards side by side on their owner's half, with any that fell as casualties."""
     for laid, x in zip(hand, three.places(hand[0].seat), strict=True):
         frame.put(_card(laid, three.size, paper, fallen), x, three.y)
 
@@ -164,20 +174,23 @@ def _draw_backs(frame: Frame, seat: Seat, three: Three) -> None:
 
 
 def _draw_large_totals(frame: Frame, battle: Battle, row: Row) -> None:
+    """Draw both totals of a battle that has the table to itself, with a crown on the winner's."""
     y = row.up.y + 12
     for seat in SEATS:
         x = side(seat, 237)
         if seat == battle.winner:
             frame.panel(Box.around(x, y, 62, 60), SEAT_COLOURS[seat].bright, 14, outlined=True)
             frame.symbol(shapes.crown, x, y - 46, 42, Colour.GOLD, outlined=True)
-        frame.number(battle.totals[seat], x, y, 32, Colour.INK if seat == battle.winner else Colour.QUIET)
+        ink = Colour.INK if seat == battle.winner else Colour.QUIET
+        frame.number(battle.totals[seat], x, y, 32, ink)
 
 
 def _draw_row_totals(frame: Frame, rank: int, battle: Battle, row: Row) -> None:
     """Light up the winner's half of a row, and draw both totals under the rank that was fought over."""
     has_tag = row.box.height >= _LOWEST_TAGGED_ROW
     y = row.box.y + 11 if has_tag else row.box.y
-    if (winner := battle.winner) is not None:
+    winner = battle.winner
+    if winner is not None:
         half = Box.around(side(winner, MIDDLE // 2 + 1), row.box.y, MIDDLE - 2, min(row.box.height - 2, 92))
         frame.panel(half, SEAT_COLOURS[winner].lit, 10)
         frame.panel(Box.around(side(winner, 248), y, 42, 30), SEAT_COLOURS[winner].bright, 8)
@@ -186,21 +199,25 @@ def _draw_row_totals(frame: Frame, rank: int, battle: Battle, row: Row) -> None:
     else:
         cards.draw_tag(frame, frame.words.say("tie"), MIDDLE, row.box.y - 16, 80, Colour.GREY)
     for seat in SEATS:
-        frame.number(battle.totals[seat], side(seat, 248), y, 21, Colour.INK if seat == winner else Colour.QUIET)
+        ink = Colour.INK if seat == winner else Colour.QUIET
+        frame.number(battle.totals[seat], side(seat, 248), y, 21, ink)
 
 
 def _draw_rank_tag(frame: Frame, rank: int, row: Row) -> None:
+    """Label a row with the rank that its war is fought over, like "K = K"."""
     cards.draw_tag(frame, f"{rank_name(rank)} = {rank_name(rank)}", MIDDLE, row.box.y - 16, 80)
 
 
 def _draw_fold(frame: Frame, ties: Sequence[Battle], fallen: Collection[Laid], y: int) -> None:
     """Draw how many tied battles have no row, how many cards they had, and how many of those fell."""
-    laid = [each for battle in ties for hand in (*battle.down, *battle.up) for each in hand]
+    hands = [hand for battle in ties for hand in (*battle.down, *battle.up)]
+    hidden = [laid for hand in hands for laid in hand]
     frame.panel(Box.around(MIDDLE, y, 400, _FOLD_HEIGHT - 2), Colour.INK, 11)
     label = frame.words.plural("{n} tied row not shown", "{n} tied rows not shown", len(ties))
     frame.write(label, 180, y, 14, Colour.GREY, widest=200)
-    fell = sum(each in fallen for each in laid)
-    for shape, count, x, ink in (shapes.deck, len(laid), 312, Colour.GREY), (shapes.skull, fell, 392, Colour.CROSS):
+    fell = [laid for laid in hidden if laid in fallen]
+    counts = (shapes.deck, len(hidden), 312, Colour.GREY), (shapes.skull, len(fell), 392, Colour.CROSS)
+    for shape, count, x, ink in counts:
         frame.symbol(shape, x, y, 16, ink)
         frame.number(count, x + 12, y, 14, ink, Align.LEFT)
 
@@ -210,9 +227,9 @@ def _draw_missing_battle(frame: Frame, unfinished: Round, row: Row) -> None:
     size = 39, row.up.size[1]
     frame.symbol(shapes.swords, MIDDLE, row.box.y, 38, Colour.GOLD)
     for seat in SEATS:
-        left = unfinished.cards[seat] - unfinished.depth
+        cards_left = unfinished.cards[seat] - unfinished.depth
         for place in range(BATTLE):
-            tile = cards.back(seat, size) if place < left else cards.gap(size)
+            tile = cards.back(seat, size) if place < cards_left else cards.gap(size)
             frame.put(tile, side(seat, 225 - place * 40), row.box.y)
 
 
@@ -231,6 +248,7 @@ def _draw_sets(frame: Frame, casualties: Hand, y: int) -> None:
 
 @lru_cache(maxsize=len(RANKS))
 def _pile(rank: int) -> Tile:
+    """Return a small pile of three fallen cards of this rank."""
     canvas = Canvas((33, 42))
     for offset in 6, 3, 0:
         canvas.panel(Box(offset, 6 - offset, 27, 36), Colour.CROSS, 4)
