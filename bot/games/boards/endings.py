@@ -97,7 +97,7 @@ def _only_a_loss(words: Wording, match: MatchView) -> str:
 
 
 def why_called_off(words: Wording, match: MatchView) -> str | None:
-    """Say why the bot called a game off, or return None if a person did."""
+    """Say why a game was called off, if it could not be shown or a player was away. Otherwise return None."""
     if match.result.cause is Cause.UNSEEN:
         return words.say("Discord wouldn't let me show it.")
     if match.result.cause is Cause.DESERTED:
