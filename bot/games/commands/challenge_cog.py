@@ -41,10 +41,13 @@ from engine.opponents import Level
 
 
 class Challenges(Cog):
+    """The command and buttons that make a challenge, or answer one."""
+
     async def cog_load(self) -> None:
-        """A cog cannot hold an entry of the Apps menu by a decorator."""
+        """Add Challenge to the Apps menu of a user. A cog cannot declare such an entry with a decorator."""
         await super().cog_load()
-        self.bot.tree.add_command(anywhere(app_commands.ContextMenu(name="Challenge", callback=self.from_apps_menu)))
+        menu_entry = app_commands.ContextMenu(name="Challenge", callback=self.from_apps_menu)
+        self.bot.tree.add_command(anywhere(menu_entry))
 
     @app_commands.command(description=_("Challenge someone to a game"))
     @app_commands.describe(
@@ -65,25 +68,29 @@ class Challenges(Cog):
         pace: str = Pace.LIVE.value,
         level: str | None = None,
     ) -> None:
-        await self._challenge(interaction, opponent, rounds, mode, Pace(pace), Level(level) if level else None)
+        bot_level = Level(level) if level else None
+        await self._challenge(interaction, opponent, rounds, mode, Pace(pace), bot_level)
 
     async def from_apps_menu(self, interaction: discord.Interaction, opponent: discord.User) -> None:
+        """Challenge the user whose Apps menu was opened."""
         await self._challenge(interaction, opponent)
 
     @button("find_game")
     async def find_game(self, interaction: discord.Interaction) -> None:
+        """Challenge anyone in this channel."""
         if is_click_in_private(interaction):
             require_member_may_post(interaction)
-        if is_click_in_private(interaction) and bot_may_post(interaction):
-            await self._find_game_from_private(interaction)
-        else:
-            await self._challenge(interaction, None)
+            if bot_may_post(interaction):
+                await self._find_game_from_private(interaction)
+                return
+        await self._challenge(interaction, None)
 
     @button("find_game_in_parent")
     async def find_game_in_parent(self, interaction: discord.Interaction) -> None:
+        """Challenge anyone in the channel that this thread belongs to, and answer with a link to the challenge."""
         if not isinstance(interaction.channel, discord.Thread):
             raise Refusal(OUTDATED)
-        # Its answer stays in the thread, so its token will not lead to the challenge's message.
+        # The answer stays in the thread, so the token would not lead to the challenge's message.
         action = replace(action_of(interaction), channel_id=interaction.channel.parent_id, token=None)
         game = await self._challenge_anyone(action, ThreadOptions(can_make_thread=True))
         link = await lookup.link_to(self.db.read(), game)
@@ -96,6 +103,7 @@ class Challenges(Cog):
 
     @button("play_bot_at")
     async def play_bot_at(self, interaction: discord.Interaction, mode: str) -> None:
+        """Challenge the bot in the mode that the button names."""
         await self._challenge(interaction, self.bot.user, mode=mode)
 
     @button("rematch")
@@ -110,16 +118,17 @@ class Challenges(Cog):
         action = action_of(interaction)
         if action.person.id != challenged_id:
             raise Refusal(NOT_YOUR_CHALLENGE)
-        if not (rival := await members.find(self.db.read(), action.guild_id, rival_id)):
+        rival = await members.find(self.db.read(), action.guild_id, rival_id)
+        if not rival:
             raise Refusal(OPPONENT_ERASED)
         terms = Terms(mode_named(mode), rounds or None, pace=pace)
         thread_options = ThreadOptions(can_make_threads(interaction))
-        await self._make(
-            interaction, partial(challenging.challenge, self.db, action, rival, terms, Friendly(), thread_options)
-        )
+        make = partial(challenging.challenge, self.db, action, rival, terms, Friendly(), thread_options)
+        await self._make_and_show(interaction, make)
 
     @button("step_up")
     async def step_up(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Ask for a rematch at the bot's next level, or in the next mode."""
         await self._rematch(interaction, match_id, step_up=True)
 
     @button("accept")
@@ -143,12 +152,14 @@ class Challenges(Cog):
 
     @button("close_offer")
     async def close(self, interaction: discord.Interaction, challenge_id: int) -> None:
+        """Close a challenge from the private refusal that said it was in the way of a new one."""
         closed = await challenging.decline(self.db, action_of(interaction), challenge_id)
         await self.replies.private(interaction, ChallengeSource(closed).render, edit=True)
         await self.bot.live.repaint_soon(closed.id)
 
     @button("carry_on")
     async def carry_on(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Show the caller the practice game that they have chosen to keep, in place of starting another."""
         match, _seat = await moves.own_game_in_play(self.db.read(), action_of(interaction), match_id)
         await showing.show(self.bot, interaction, match)
 
@@ -156,9 +167,12 @@ class Challenges(Cog):
     async def replace_practice(
         self, interaction: discord.Interaction, match_id: int, mode: str, level: str, rounds: int, stamp: str = ""
     ) -> None:
-        terms = Terms(mode_named(mode), rounds or None, Level(level) if level else None)
-        made = await challenging.replace_practice(self.db, action_of(interaction), match_id, terms, stamp)
-        await showing.show(self.bot, interaction, made)
+        """Resign the caller's practice game, and offer a new one on the terms that the button holds."""
+        game_mode = mode_named(mode)
+        bot_level = Level(level) if level else None
+        terms = Terms(game_mode, rounds or None, bot_level)
+        challenge = await challenging.replace_practice(self.db, action_of(interaction), match_id, terms, stamp)
+        await showing.show(self.bot, interaction, challenge)
 
     async def _challenge(
         self,
@@ -169,64 +183,89 @@ class Challenges(Cog):
         pace: Pace = Pace.LIVE,
         level: Level | None = None,
     ) -> None:
-        action, alone_with_bot = action_of(interaction), interaction.context.dm_channel
+        """Make and show a challenge to a person, to the bot, or with no opponent to anyone."""
+        action = action_of(interaction)
+        is_alone_with_bot = interaction.context.dm_channel
         # A level alone says it all: Tactics, against the bot.
-        user = opponent or (self.bot.user if level or alone_with_bot else None)
-        usual = TACTICS if level else usual_mode(await members.settings(self.db.read(), action.guild_id))
-        terms = Terms(mode_named(mode) if mode else usual, rounds, level, pace)
-        practice = user is not None and user == self.bot.user
-        if user and user.bot and not practice:
+        if not opponent and (level or is_alone_with_bot):
+            opponent = self.bot.user
+        if level:
+            default_mode = TACTICS
+        else:
+            settings = await members.settings(self.db.read(), action.guild_id)
+            default_mode = usual_mode(settings)
+        game_mode = mode_named(mode) if mode else default_mode
+        terms = Terms(game_mode, rounds, level, pace)
+
+        is_practice = opponent is not None and opponent == self.bot.user
+        if opponent and opponent.bot and not is_practice:
             raise Refusal(BOT_CHALLENGE)
-        if alone_with_bot and not practice:
+        if is_alone_with_bot and not is_practice:
             raise Refusal(NOBODY_ELSE_HERE)
-        rival, origin = person_of(user, interaction) if user else None, Practice() if practice else Friendly()
+
+        rival = person_of(opponent, interaction) if opponent else None
+        origin = Practice() if is_practice else Friendly()
         thread_options = ThreadOptions(can_make_threads(interaction))
-        await self._make(
-            interaction, partial(challenging.challenge, self.db, action, rival, terms, origin, thread_options)
-        )
+        make = partial(challenging.challenge, self.db, action, rival, terms, origin, thread_options)
+        await self._make_and_show(interaction, make)
 
     async def _rematch(self, interaction: discord.Interaction, match_id: int, *, step_up: bool) -> None:
+        """Make and show a challenge to a rematch. If both players have now asked for it, the game begins."""
         rematch = partial(challenging.rematch, self.db, action_of(interaction), match_id, step_up)
-        await self._make(interaction, partial(accept_with_thread, self.bot, interaction, rematch), is_rematch=True)
+        make = partial(accept_with_thread, self.bot, interaction, rematch)
+        await self._make_and_show(interaction, make, is_rematch=True)
 
-    async def _make(
+    async def _make_and_show(
         self, interaction: discord.Interaction, make: Callable[[], Awaitable[AnyGame]], *, is_rematch: bool = False
     ) -> None:
-        game = await self._despite_a_deleted_one(make)
+        """Call `make` to save a challenge, and answer with it in a new message, or with the board if a game began."""
+        game = await self._make_replacing_deleted(make)
         if isinstance(game, Match):
             await showing.show(self.bot, interaction, game, new_message=True)
             return
-        source, score = ChallengeSource(game), None
+
+        source = ChallengeSource(game)
+        render: Render = source.render
         if is_rematch and game.opponent:
-            with suppress(StorageError):  # the challenge is saved, so it is shown even without
-                score = await results.score_between(
-                    self.db.read(), game.place.guild_id, game.challenger.id, game.opponent.id
-                )
-        render = partial(challenges.invitation, challenge=source.view, score=score) if score else None
-        showing.prepare_faces(self.bot, game)
+            with suppress(StorageError):  # the challenge is saved, so it is shown even without the pair's score
+                db = self.db.read()
+                score = await results.score_between(db, game.place.guild_id, game.challenger.id, game.opponent.id)
+                if score:
+                    render = partial(challenges.invitation, challenge=source.view, score=score)
+        showing.prefetch_avatars(self.bot, game)
         await self.bot.live.answer(interaction, source, render, new_message=True)
-        if Response.to(interaction).forced_private:
+
+        if Response.to(interaction).forced_private:  # Discord showed it to nobody else, so nobody could accept it
             await challenging.close(self.db, game, ChallengeStatus.HIDDEN)  # its message will say why
-        elif not game.opponent and (note := await self._note_on_any_wait(game)):
-            await self.replies.follow_up(interaction, note)
+        elif not game.opponent:
+            note = await self._note_about_wait(game)
+            if note:
+                await self.replies.follow_up(interaction, note)
 
     async def _find_game_from_private(self, interaction: discord.Interaction) -> None:
-        """Answer in private and post by channel, since a public answer would look like a reply to a deleted message."""
-        action = replace(action_of(interaction), token=None)  # its answer will not be the challenge's message
+        """Challenge anyone, for a press on a private message.
+
+        It answers in private and posts by channel, since a public answer would look like a reply to a deleted message.
+        """
+        action = replace(action_of(interaction), token=None)  # the answer will not be the challenge's message
         thread_options = ThreadOptions(can_make_threads(interaction))
-        game = await self._despite_a_deleted_one(partial(self._challenge_anyone, action, thread_options))
+        game = await self._make_replacing_deleted(partial(self._challenge_anyone, action, thread_options))
         if isinstance(game, Match):
             await self.replies.private(interaction, partial(notices.go_to_board, match=match_view(game), live_id=None))
             await showing.post_board(self.bot, game)
         else:
-            await self.replies.private(interaction, await self._note_on_any_wait(game) or challenges.has_an_opponent)
+            note = await self._note_about_wait(game)
+            await self.replies.private(interaction, note or challenges.has_an_opponent)
             await showing.post_challenge(self.bot, interaction, game)
 
     async def _challenge_anyone(self, action: Action, thread_options: ThreadOptions) -> AnyGame:
-        terms = Terms(usual_mode(await members.settings(self.db.read(), action.guild_id)))
+        """Save a challenge to anyone in the server's usual mode, and return it, or the match if one begins at once."""
+        settings = await members.settings(self.db.read(), action.guild_id)
+        terms = Terms(usual_mode(settings))
         return await challenging.challenge(self.db, action, None, terms, Friendly(), thread_options)
 
-    async def _note_on_any_wait(self, challenge: Challenge) -> Render | None:
+    async def _note_about_wait(self, challenge: Challenge) -> Render | None:
+        """Return a note that says what a challenge to anyone is waiting for, or None if its game is beginning."""
         db = self.db.read()
         pair = await pairing.pair_of(db, challenge)
         if pair and not pair.can_use_threads and await matches.playing_in(db, challenge.place.channel_id):
@@ -235,8 +274,11 @@ class Challenges(Cog):
             return challenges.while_you_wait
         return None
 
-    async def _despite_a_deleted_one(self, make: Callable[[], Awaitable[AnyGame]]) -> AnyGame:
-        """The bot is not told when a message is deleted, so it looks when an earlier challenge is in the way."""
+    async def _make_replacing_deleted(self, make: Callable[[], Awaitable[AnyGame]]) -> AnyGame:
+        """Call `make`. If an earlier challenge blocks it, and that one's message is deleted, close it and call again.
+
+        The bot is not told when a message is deleted, so this is when it looks.
+        """
         try:
             return await make()
         except AlreadyChallenged as refusal:

@@ -34,11 +34,14 @@ from bot.games.service.lookup import TooLate
 from bot.games.service.moves import MustChoose, OpenChallenge, Turn
 from bot.storage import members
 
-_REVIEW = Work(1)  # it weighs every choice of a game
+_REVIEW = Work(1)  # a review is costly, since it weighs every choice of a game
 
 
 class Games(Cog):
+    """The commands and buttons of a game once it has been dealt."""
+
     async def cog_load(self) -> None:
+        """Register the answer to a press that comes too late, and get the pictures ready."""
         await super().cog_load()
         self.bot.errors.answers[TooLate] = partial(showing.show_too_late, self.bot)
         if self.db.context.pictures:
@@ -47,14 +50,16 @@ class Games(Cog):
     @app_commands.command(description=_("Flip your three cards, or accept a challenge"), extras={SAVES_NAME: True})
     @anywhere
     async def flip(self, interaction: discord.Interaction) -> None:
+        """Flip in the caller's game. If the move needs a button, show the message that has it."""
         flip = partial(moves.typed_flip, self.db, action_of(interaction))
         try:
             moved = await accept_with_thread(self.bot, interaction, flip)
         except MustChoose:
             await showing.show_status(self.bot, interaction)
-        except OpenChallenge as found:
-            copy = partial(notices.open_challenge, challenge=challenge_view(found.challenge))
-            await self.replies.private(interaction, await showing.with_pointer(self.bot, interaction, copy))
+        except OpenChallenge as open_challenge:
+            copy = partial(notices.open_challenge, challenge=challenge_view(open_challenge.challenge))
+            render = await showing.with_link_to_own_game(self.bot, interaction, copy)
+            await self.replies.private(interaction, render)
         else:
             await showing.show_typed_flip(self.bot, interaction, moved)
 
@@ -67,19 +72,23 @@ class Games(Cog):
     @anywhere
     async def games(self, interaction: discord.Interaction) -> None:
         self.bot.gate.limit_costly_work(interaction)
-        db, action = self.db.read(), action_of(interaction)
-        found, others = await lookup.open_games(db, action), await lookup.summary_rows(db, action)
-        await self.replies.private(interaction, partial(own_games, games=found, others=others))
+        db = self.db.read()
+        action = action_of(interaction)
+        games = await lookup.open_games(db, action)
+        others = await lookup.summary_rows(db, action)
+        await self.replies.private(interaction, partial(own_games, games=games, others=others))
 
     @app_commands.command(description=_("Give up your game, as a loss"))
     @anywhere
     async def resign(self, interaction: discord.Interaction) -> None:
-        await showing.show(self.bot, interaction, await moves.resign(self.db, action_of(interaction)))
+        game = await moves.resign(self.db, action_of(interaction))
+        await showing.show(self.bot, interaction, game)
 
     @app_commands.command(description=_("Call off this channel's game or tournament, and its challenges (moderators)"))
     @app_commands.default_permissions(manage_messages=True)
     @app_commands.checks.has_permissions(manage_messages=True)  # an admin can override the default, but not this
     async def end(self, interaction: discord.Interaction) -> None:
+        """Ask a moderator to confirm what to call off. If there are only challenges, close them at once."""
         action = action_of(interaction)
         db = self.db.read()
         if questions := await calling_off.questions(db, action):
@@ -89,12 +98,12 @@ class Games(Cog):
             return
         count = await calling_off.close_challenges(self.db, action)
         log_action(interaction, "end")
-        await self.replies.public(
-            interaction, only_text(partial(challenges_closed, moderator=action.person, count=count))
-        )
+        report = only_text(partial(challenges_closed, moderator=action.person, count=count))
+        await self.replies.public(interaction, report)
 
     @button("end")
     async def end_confirmed(self, interaction: discord.Interaction, target_id: int, stamp: str) -> None:
+        """Call off what a moderator has confirmed, and tell the channel."""
         if not interaction.permissions.manage_messages:  # they may have lost it since they were asked
             raise Refusal(NEEDS_MANAGE_MESSAGES)
         report = only_text(await calling_off.call_off(self.db, action_of(interaction), target_id, stamp))
@@ -111,21 +120,25 @@ class Games(Cog):
     async def hold(
         self, interaction: discord.Interaction, match_id: int, round_number: int, row: int, place: int
     ) -> None:
+        """Keep the card at `place` in reserve, for the player whose `row` of buttons it is in."""
         moved = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, place)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("flip_row")
     async def flip_row(self, interaction: discord.Interaction, match_id: int, round_number: int, row: int) -> None:
+        """Flip for a Tactics player who has too few cards to keep one in reserve."""
         moved = await moves.hold(self.db, action_of(interaction), Turn(match_id, round_number), row, None)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("auto")
     async def auto(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Turn Auto on or off for the player who pressed it."""
         moved = await moves.toggle_auto(self.db, action_of(interaction), match_id)
         await showing.show_move(self.bot, interaction, moved)
 
     @button("continue")
     async def continue_button(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Show a player their game as it stands, without making a move."""
         action = action_of(interaction)
         match = await lookup.clicked_match(self.db.read(), action, match_id)
         seat = seat_of(match, action.person, refusals.NOT_YOUR_BUTTON)
@@ -134,11 +147,13 @@ class Games(Cog):
 
     @button("play_out")
     async def play_out(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
+        """Play a practice game to its end on Auto, once its player has confirmed that."""
         moved = await moves.toggle_auto(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, moved.match)
 
     @button("resign")
     async def resign_button(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Ask a player to confirm that they resign. The error handler posts the question that this raises."""
         db = self.db.read()
         action = action_of(interaction)
         match, _seat = await moves.own_game_in_play(db, action, match_id)
@@ -151,6 +166,7 @@ class Games(Cog):
 
     @button(shared_buttons.GO_BACK)
     async def go_back(self, interaction: discord.Interaction) -> None:
+        """Dismiss a question without doing what it asked about."""
         await self.replies.private(interaction, nothing_done, edit=True)
 
     @button("share")
@@ -159,14 +175,17 @@ class Games(Cog):
 
     @button("details")
     async def details(self, interaction: discord.Interaction, game_id: int) -> None:
+        """Show the details of a challenge or a match in private."""
         self.bot.gate.limit_costly_work(interaction)
-        db, action = self.db.read(), action_of(interaction)
-        game = await lookup.clicked(db, action, game_id)
+        db = self.db.read()
+        action = action_of(interaction)
+        game = await lookup.clicked_game(db, action, game_id)
         if isinstance(game, Challenge):
             await self.replies.private(interaction, partial(challenge_details, challenge=challenge_view(game)))
             return
-        match, settings = await lookup.view_for(db, action, game), await members.settings(db, action.guild_id)
-        await self.replies.private(interaction, partial(details, match=match), pictures=settings.pictures)
+        view = await lookup.view_for(db, action, game)
+        settings = await members.settings(db, action.guild_id)
+        await self.replies.private(interaction, partial(details, match=view), pictures=settings.pictures)
 
     @button("how_to_check")
     async def how_to_check(self, interaction: discord.Interaction) -> None:
@@ -174,21 +193,23 @@ class Games(Cog):
 
     @button("review")
     async def review(self, interaction: discord.Interaction, match_id: int) -> None:
-        await self._show(interaction, match_id, 0, edit=False)
+        await self._show_review(interaction, match_id, 0, edit=False)
 
     @button("review_page")
     async def review_page(self, interaction: discord.Interaction, match_id: int, page: int) -> None:
-        await self._show(interaction, match_id, page, edit=True)
+        await self._show_review(interaction, match_id, page, edit=True)
 
-    async def _show(self, interaction: discord.Interaction, match_id: int, page: int, *, edit: bool) -> None:
+    async def _show_review(self, interaction: discord.Interaction, match_id: int, page: int, *, edit: bool) -> None:
+        """Show a player one page of the review of their choices in a finished game."""
         self.bot.gate.limit_costly_work(interaction, _REVIEW)
-        db, action = self.db.read(), action_of(interaction)
+        db = self.db.read()
+        action = action_of(interaction)
         match = await lookup.clicked_match(db, action, match_id)
         seat = seat_of(match, action.person, refusals.NOT_YOUR_REVIEW)
         if match.status is not Status.FINISHED or not match.terms.mode.has_review:  # in play, it would be advice
             raise Refusal(OUTDATED)
         settings = await members.settings(db, action.guild_id)
-        players = (await lookup.view_for(db, action, match)).players
+        view = await lookup.view_for(db, action, match)
         reviewed = await asyncio.to_thread(review, match, seat)
-        render = partial(review_post, players=players, reviewed=reviewed, page=page)
+        render = partial(review_post, players=view.players, reviewed=reviewed, page=page)
         await self.replies.private(interaction, render, edit=edit, pictures=settings.pictures)

@@ -1,4 +1,4 @@
-"""What a member puts in the channel: a leaderboard, or by Share something that was theirs alone."""
+"""Posting in the channel for a member: a leaderboard, or something private that they choose to share."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -32,6 +32,8 @@ async def show_table(bot: Bot, interaction: discord.Interaction, render: Render,
 
 
 def with_share_button(render: Render, action: str, *args: int | str) -> Render:
+    """Return `render` with a Share button added, which has this action and these arguments."""
+
     def render_with_button(words: Wording) -> Post:
         post = render(words)
         return post._replace(buttons=(*post.buttons, Button(words.say("Share"), action, args)))
@@ -49,7 +51,10 @@ async def player_to_share(db: Reader, action: Action, user_id: int) -> Person:
 
 
 async def share_look_up(bot: Bot, interaction: discord.Interaction, render: Render) -> None:
-    """Post a look-up as anybody may see it. A line then takes the private one's place, so that it is posted once."""
+    """Post a private look-up, such as a player's stats, for the whole channel to see.
+
+    A receipt for the private message ensures that it is posted once, and a confirmation then takes its place.
+    """
     assert interaction.message
     action = action_of(interaction)
     look_up_id = interaction.message.id
@@ -58,9 +63,10 @@ async def share_look_up(bot: Bot, interaction: discord.Interaction, render: Rend
         await barriers.require_allowed(tx, action)
         if not await take_receipt(tx, look_up_id):
             raise Refusal(refusals.ALREADY_SHARED)
-    signed = partial(_signed, render=render, sharer=action.person)
-    confirm = partial(bot.replies.private, interaction, _shared, edit=is_click_in_private(interaction))
-    if not await _post(bot, interaction, signed, confirm, shared_id=look_up_id):
+    signed = partial(_with_signature, render=render, sharer=action.person)
+    confirm = partial(bot.replies.private, interaction, _posted_confirmation, edit=is_click_in_private(interaction))
+    is_posted = await _post(bot, interaction, signed, confirm, shared_id=look_up_id)
+    if not is_posted:  # let them press Share again
         async with bot.db.transaction(action.scope) as tx:
             await return_receipt(tx, look_up_id)
 
@@ -73,7 +79,7 @@ async def share_result(
     *,
     daily: bool = False,
 ) -> None:
-    """Post the result of a private game, whose board then loses its Share button."""
+    """Post the result of a private game, as `write` words it. Its board then loses its Share button."""
     bot.gate.limit_costly_work(interaction)
     action = action_of(interaction)
     require_member_may_post(interaction)
@@ -81,18 +87,22 @@ async def share_result(
     match = match.with_player(0, person=action.person)  # a daily deal may have begun under another name
     view = match_view(match)
     confirm = partial(showing.show, bot, interaction, match)
-    if not await _post(bot, interaction, lambda words: write(words, view), confirm, shared_id=match_id):
+    is_posted = await _post(bot, interaction, lambda words: write(words, view), confirm, shared_id=match_id)
+    if not is_posted:
         await moves.unshare(bot.db, match)
 
 
 async def _post(
     bot: Bot, interaction: discord.Interaction, render: Render, confirm: Callable[[], Awaitable[None]], shared_id: int
 ) -> bool:
-    """Post by channel and then `confirm` that in private, or else answer in public. Returns whether it is posted."""
+    """Post in the channel and then call `confirm`, or if the bot may not, answer the interaction in public.
+
+    Returns whether it was posted. If it was not, the member has been told.
+    """
     if bot_may_post(interaction):
         try:
             refused = await refusal_of(bot.replies.post(interaction, render, once=f"{shared_id}:shared"))
-        except SendFailed:  # it may have landed, and then Discord knows the next try for a repeat
+        except SendFailed:  # it may have landed, in which case `once` makes Discord drop the next try
             await bot.replies.private(interaction, Refusal(refusals.SHARE_FAILED).render)
             return False
         if not refused:
@@ -104,11 +114,12 @@ async def _post(
     return False
 
 
-def _signed(words: Wording, render: Render, sharer: Person) -> Post:
+def _with_signature(words: Wording, render: Render, sharer: Person) -> Post:
+    """Return the post under a line that says who shared it."""
     post = render(words)
     signature = words.say("{player} shares this.", player=words.name(sharer))
     return post._replace(content=join_lines(signature, post.content))
 
 
-def _shared(words: Wording) -> Post:
+def _posted_confirmation(words: Wording) -> Post:
     return Post(words.say("I've posted it in the channel."))

@@ -28,12 +28,14 @@ MOST_OPEN_CHALLENGES = 50  # for each person
 
 
 class AlreadyChallenged(Refusal):
+    """The refusal of a challenge that would repeat an earlier one, which is still open."""
+
     def __init__(self, text: str, earlier: Challenge, link: str) -> None:
         super().__init__(text, link=link)
         self.earlier = earlier
 
     def render(self, words: Wording) -> Post:
-        """The challenge's own message, with its buttons, may have been deleted."""
+        """Add a button that closes the earlier challenge, since its own message may have been deleted."""
         close = Button(words.say("Close that challenge"), "close_offer", (self.earlier.id,))
         return super().render(words)._replace(buttons=(close,))
 
@@ -41,124 +43,168 @@ class AlreadyChallenged(Refusal):
 async def challenge(
     db: Database, action: Action, opponent: Person | None, asked: Terms, origin: Origin, thread_options: ThreadOptions
 ) -> AnyGame:
-    named = [opponent.id] if opponent and not origin.is_against_bot else []  # whose name it saves too
-    async with db.once(action, *named) as tx:
+    """Make and save a challenge to a person, to the bot, or with no opponent to anyone.
+
+    Returns the challenge, or a match if a challenge to anyone finds its opponent at once.
+    """
+    more_scopes = []
+    if opponent and not origin.is_against_bot:
+        more_scopes.append(opponent.id)  # their name is saved too
+    async with db.once(action, *more_scopes) as tx:
         if opponent and opponent.id == action.person.id:
             raise Refusal(refusals.SELF_CHALLENGE)
-        made = await lifecycle.new_challenge(tx, action, opponent, _with_defaults(asked, origin), origin)
-        if made.terms.is_slow and not thread_options.can_make_thread:
-            raise Refusal(refusals.SLOW_NEEDS_THREAD)
-        if made.terms.is_slow and made.place.settings.threads == Threads.NEVER:
-            raise Refusal(refusals.SLOW_THREADS_OFF)
-        if made.terms.is_slow and not action.can_use_threads:
-            raise Refusal(refusals.PLAYER_LACKS_THREADS)
+        new = await lifecycle.new_challenge(tx, action, opponent, _complete_terms(asked, origin), origin)
+        if new.terms.is_slow:
+            _require_threads(action, new, thread_options)
         if opponent:
             await members.save(tx, action.guild_id, opponent)
-        return await _make(tx, action, made, thread_options)
+        return await _check_and_save(tx, action, new, thread_options)
 
 
 async def rematch(db: Database, action: Action, match_id: int, step_up: bool, thread_options: ThreadOptions) -> AnyGame:
-    """If the rival has asked for it too, the game begins. With `step_up` it is at the next level or mode."""
+    """Challenge the other player of a match again, or begin the game if they have already asked for the same one.
+
+    With `step_up` it is at the bot's next level, or in the next mode.
+    """
     async with db.once(action) as tx:
-        last = await lookup.clicked_match(tx, action, match_id)
-        rival = last.players[other(seat_of(last, action.person, refusals.NOT_YOUR_BUTTON))]
+        last_match = await lookup.clicked_match(tx, action, match_id)
+        seat = seat_of(last_match, action.person, refusals.NOT_YOUR_BUTTON)
+        rival = last_match.players[other(seat)]
         if rival.erased:
             raise Refusal(refusals.OPPONENT_ERASED)
-        origin = Practice() if last.origin.is_against_bot else Friendly()
-        terms = _with_defaults(harder, origin) if step_up and (harder := one_step_up(last.terms)) else last.terms
-        for theirs in await _between(tx, action, rival.id):
-            is_the_same = (theirs.place.channel_id, theirs.terms) == (action.channel_id, terms)
-            if theirs.challenger.id == rival.id and is_the_same and not theirs.has_lapsed(tx.now):
-                return await lifecycle.save(
-                    tx, await accepting.begin(tx, action, theirs, thread_options), answering=action
-                )
-        made = await lifecycle.new_challenge(tx, action, rival, terms, origin)
-        if last.place.parent_id:
-            made = replace(made, place=replace(last.place, channel_id=action.channel_id, locale=action.guild_locale))
-        return await _make(tx, action, made, thread_options)
+        origin = Practice() if last_match.origin.is_against_bot else Friendly()
+        terms = last_match.terms
+        if step_up:
+            harder_terms = one_step_up(terms)
+            if harder_terms:
+                terms = _complete_terms(harder_terms, origin)
+
+        for waiting in await _challenges_between(tx, action, rival.id):
+            is_same_game = waiting.place.channel_id == action.channel_id and waiting.terms == terms
+            if waiting.challenger.id == rival.id and is_same_game and not waiting.has_lapsed(tx.now):
+                match = await accepting.begin(tx, action, waiting, thread_options)
+                return await lifecycle.save(tx, match, answering=action)
+
+        new = await lifecycle.new_challenge(tx, action, rival, terms, origin)
+        if last_match.place.parent_id:  # only the last match knows that the bot made this thread
+            thread = replace(last_match.place, channel_id=action.channel_id, locale=action.guild_locale)
+            new = replace(new, place=thread)
+        return await _check_and_save(tx, action, new, thread_options)
 
 
 async def replace_practice(db: Database, action: Action, match_id: int, asked: Terms, stamp: str) -> Challenge:
-    """Resign that game against the bot, and offer one on these terms."""
+    """Resign a game against the bot once its player has confirmed that, and return a new challenge on these terms."""
     async with db.once(action) as tx:
         await barriers.require_allowed(tx, action)
         earlier = await lookup.clicked_match(tx, action, match_id)
         if not earlier.is_open or not earlier.place.is_private or earlier.origin.day:
             raise TooLate(earlier)
-        terms = _with_defaults(asked, Practice())
+        terms = _complete_terms(asked, Practice())
         new_practice_question(match_view(earlier), terms).require_confirmed(stamp, tx.now)
-        await lifecycle.save(tx, earlier.resigned_by(seat_of(earlier, action.person), tx.now), repaint_in=0)
-        bot = earlier.players[1]
-        return await lifecycle.save(tx, await lifecycle.new_challenge(tx, action, bot, terms, Practice()))
+        resigned = earlier.resigned_by(seat_of(earlier, action.person), tx.now)
+        await lifecycle.save(tx, resigned, repaint_in=0)
+        bot_player = earlier.players[1]
+        new = await lifecycle.new_challenge(tx, action, bot_player, terms, Practice())
+        return await lifecycle.save(tx, new)
 
 
 async def accept(db: Database, action: Action, challenge_id: int, thread_options: ThreadOptions) -> Match:
+    """Accept a challenge for whoever pressed its button, and return the saved match."""
     async with db.once(action) as tx:
-        found = await _still_open(tx, action, challenge_id)
-        if found.origin.is_against_bot:  # it has no Accept
+        clicked = await _clicked_open_challenge(tx, action, challenge_id)
+        if clicked.origin.is_against_bot:  # practice has no Accept button
             raise Refusal(OUTDATED)
-        if found.opponent:
-            seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE)
-        elif await barriers.blocks_by_name(tx, found.challenger.id, action.person.id):
+        if clicked.opponent:
+            seat_of(clicked, action.person, refusals.NOT_YOUR_CHALLENGE)  # refuses anybody but its two players
+        elif await barriers.blocks_by_name(tx, clicked.challenger.id, action.person.id):
             raise Refusal(refusals.NOT_TAKING_CHALLENGES)
-        return await lifecycle.save(tx, await accepting.begin(tx, action, found, thread_options))
+        match = await accepting.begin(tx, action, clicked, thread_options)
+        return await lifecycle.save(tx, match)
 
 
 async def decline(db: Database, action: Action, challenge_id: int, *, own_only: bool = False) -> Challenge:
-    """From the challenger it is a withdrawal."""
+    """Close a challenge, as declined if its opponent asks and as withdrawn if its challenger does, and return it.
+
+    With `own_only`, only the challenger may.
+    """
     async with db.once(action) as tx:
-        found = await _still_open(tx, action, challenge_id)
-        if own_only and found.challenger.id != action.person.id:
+        clicked = await _clicked_open_challenge(tx, action, challenge_id)
+        if own_only and clicked.challenger.id != action.person.id:
             raise Refusal(refusals.NOT_THE_CHALLENGER)
-        return await lifecycle.save(
-            tx, found.closed_by(seat_of(found, action.person, refusals.NOT_YOUR_CHALLENGE), tx.now)
-        )
+        seat = seat_of(clicked, action.person, refusals.NOT_YOUR_CHALLENGE)
+        return await lifecycle.save(tx, clicked.closed_by(seat, tx.now))
 
 
 async def close(db: Database, game: AnyGame, status: ChallengeStatus) -> None:
-    """Close a challenge by no wish of its players, unless it has been closed or taken up meanwhile."""
+    """Close a challenge without its players asking, unless it has been closed or accepted meanwhile."""
     async with db.transaction(scope_of(game)) as tx:
-        found = await matches.by_id(tx, game.id)
-        if isinstance(found, Challenge) and found.is_open:
-            pinged = found.opponent if isinstance(found.origin, Friendly) and found.origin.pings else None
-            if pinged and status is ChallengeStatus.HIDDEN:
-                await barriers.forget_ping(tx, found.challenger.id, pinged.id)
-            await lifecycle.save(tx, found.closed(status, tx.now), repaint_in=0)
+        stored = await matches.by_id(tx, game.id)
+        if not isinstance(stored, Challenge) or not stored.is_open:
+            return
+        claimed_a_ping = isinstance(stored.origin, Friendly) and stored.origin.pings
+        if status is ChallengeStatus.HIDDEN and claimed_a_ping and stored.opponent:
+            # The opponent never saw the ping, so it does not count against the challenger's limit.
+            await barriers.forget_ping(tx, stored.challenger.id, stored.opponent.id)
+        await lifecycle.save(tx, stored.closed(status, tx.now), repaint_in=0)
 
 
-def _with_defaults(asked: Terms, origin: Origin) -> Terms:
+def _complete_terms(asked: Terms, origin: Origin) -> Terms:
+    """Check the terms that a challenger asked for, and fill in the usual round limit and the bot's usual level."""
     if asked.round_limit is not None and not 1 <= asked.round_limit <= MAX_ROUNDS:
         raise Refusal(BAD_OPTION)
     if asked.level and not asked.mode.has_levels:
         raise Refusal(refusals.LEVEL_NEEDS_TACTICS)
     if asked.level and not origin.is_against_bot:
         raise Refusal(refusals.LEVEL_NEEDS_BOT)
-    level = (asked.level or Level.CAPTAIN) if origin.is_against_bot and asked.mode.has_levels else None
+    level = None
+    if origin.is_against_bot and asked.mode.has_levels:
+        level = asked.level or Level.CAPTAIN
     return asked._replace(round_limit=asked.round_limit or asked.mode.usual_round_limit, level=level)
 
 
-async def _make(tx: Transaction, action: Action, made: Challenge, thread_options: ThreadOptions) -> AnyGame:
-    me = action.person.id
-    await barriers.require_allowed(tx, action, None if made.origin.is_against_bot else made.opponent)
-    if made.origin.is_against_bot:
-        await _make_way_for_practice(tx, action, made.terms)
-    elif sum(each.challenger.id == me for each in await _open_challenges(tx, me)) >= MOST_OPEN_CHALLENGES:
-        raise Refusal(refusals.TOO_MANY_CHALLENGES, most=MOST_OPEN_CHALLENGES)
-    elif made.opponent:
-        if await barriers.refuses(tx, made.opponent.id, me):
-            raise Refusal(refusals.NOT_TAKING_CHALLENGES)
-        await _require_no_other(tx, action, made.opponent.id)
-        made = replace(made, origin=Friendly(pings=await barriers.claim_ping(tx, me, made.opponent.id)))
-    elif earlier := await pairing.own_on_these_terms(tx, made):
-        raise AlreadyChallenged(refusals.ALREADY_LOOKING, earlier, await lookup.link_to(tx, earlier))
+def _require_threads(action: Action, new: Challenge, thread_options: ThreadOptions) -> None:
+    """Refuse a slow challenge unless the bot's permissions, the settings and the challenger's all allow a thread."""
+    if not thread_options.can_make_thread:
+        raise Refusal(refusals.SLOW_NEEDS_THREAD)
+    if new.place.settings.threads == Threads.NEVER:
+        raise Refusal(refusals.SLOW_THREADS_OFF)
+    if not action.can_use_threads:
+        raise Refusal(refusals.PLAYER_LACKS_THREADS)
+
+
+async def _check_and_save(tx: Transaction, action: Action, new: Challenge, thread_options: ThreadOptions) -> AnyGame:
+    """Check a new challenge against bans, blocks and its challenger's other challenges, and then save it.
+
+    Returns the challenge, or a match if a challenge to anyone finds its opponent at once.
+    """
+    challenger_id = action.person.id
+    if new.origin.is_against_bot:
+        await barriers.require_allowed(tx, action)
+        await _clear_earlier_practice(tx, action, new.terms)
+    else:
+        await barriers.require_allowed(tx, action, new.opponent)
+        await _require_under_the_limit(tx, challenger_id)
+        if new.opponent:
+            if await barriers.refuses(tx, new.opponent.id, challenger_id):
+                raise Refusal(refusals.NOT_TAKING_CHALLENGES)
+            await _require_no_challenge_between(tx, action, new.opponent.id)
+            may_ping = await barriers.claim_ping(tx, challenger_id, new.opponent.id)
+            new = replace(new, origin=Friendly(pings=may_ping))
+        elif earlier := await pairing.own_on_these_terms(tx, new):
+            raise AlreadyChallenged(refusals.ALREADY_LOOKING, earlier, await lookup.link_to(tx, earlier))
+
     await members.save(tx, action.guild_id, action.person)
-    if not made.opponent:
-        return await pairing.open_to_anyone(tx, action, made, thread_options)
-    return await lifecycle.save(tx, await lifecycle.with_ranking(tx, made), answering=action)
+    if not new.opponent:
+        return await pairing.open_to_anyone(tx, action, new, thread_options)
+    new = await lifecycle.with_ranking(tx, new)
+    return await lifecycle.save(tx, new, answering=action)
 
 
-async def _make_way_for_practice(tx: Transaction, action: Action, wanted: Terms) -> None:
-    """A person has one game against the bot. If it has begun they are asked, and otherwise it gives way."""
+async def _clear_earlier_practice(tx: Transaction, action: Action, wanted: Terms) -> None:
+    """Close the person's earlier challenge to the bot, since they may have only one such game on a server.
+
+    If that game has begun, raise the question of whether to resign it.
+    """
     for game_id in await matches.unreadable_practice(tx, action.guild_id, action.person.id):
         await matches.remove(tx, game_id)  # no moderator can reach it in a DM, and it would bar every other
     earlier = await matches.practice_of(tx, action.guild_id, action.person.id)
@@ -168,35 +214,53 @@ async def _make_way_for_practice(tx: Transaction, action: Action, wanted: Terms)
         await lifecycle.save(tx, earlier.closed(ChallengeStatus.SUPERSEDED, tx.now), repaint_in=0)
 
 
-async def _require_no_other(tx: Transaction, action: Action, opponent_id: int) -> None:
-    for earlier in await _between(tx, action, opponent_id):
-        if not earlier.has_lapsed(tx.now):
-            text = (
-                refusals.ALREADY_CHALLENGED if earlier.challenger.id == action.person.id else refusals.CHALLENGED_FIRST
-            )
-            raise AlreadyChallenged(text, earlier, await lookup.link_to(tx, earlier))
-        await lifecycle.save(tx, earlier.closed(ChallengeStatus.LAPSED, tx.now), repaint_in=0)
+async def _require_under_the_limit(db: Reader, challenger_id: int) -> None:
+    """Raise a refusal if this person has made as many open challenges as one person may."""
+    challenges = await _open_challenges(db, challenger_id)
+    made_by_them = [challenge for challenge in challenges if challenge.challenger.id == challenger_id]
+    if len(made_by_them) >= MOST_OPEN_CHALLENGES:
+        raise Refusal(refusals.TOO_MANY_CHALLENGES, most=MOST_OPEN_CHALLENGES)
+
+
+async def _require_no_challenge_between(tx: Transaction, action: Action, opponent_id: int) -> None:
+    """Raise AlreadyChallenged if either of the two is waiting for the other's answer. Close any lapsed challenge."""
+    for earlier in await _challenges_between(tx, action, opponent_id):
+        if earlier.has_lapsed(tx.now):
+            await lifecycle.save(tx, earlier.closed(ChallengeStatus.LAPSED, tx.now), repaint_in=0)
+            continue
+        is_own = earlier.challenger.id == action.person.id
+        text = refusals.ALREADY_CHALLENGED if is_own else refusals.CHALLENGED_FIRST
+        raise AlreadyChallenged(text, earlier, await lookup.link_to(tx, earlier))
 
 
 async def _open_challenges(db: Reader, user_id: int) -> list[Challenge]:
+    """Return the open challenges from this person and to them, on every server."""
     return [game for game in await matches.open_for(db, user_id) if isinstance(game, Challenge)]
 
 
-async def _between(db: Reader, action: Action, other_id: int) -> list[Challenge]:
-    """The pair's open challenges, either way round: on this server, or outside servers in this chat."""
-    return [
-        each
-        for each in await _open_challenges(db, action.person.id)
-        if each.find_seat(other_id) is not None
-        and each.place.guild_id == action.guild_id
-        and (not action.outside_servers or each.place.channel_id == action.channel_id)
-    ]
+async def _challenges_between(db: Reader, action: Action, other_id: int) -> list[Challenge]:
+    """Return the open challenges between the caller and another person, whichever of them made each.
+
+    Only this server's count, or outside servers only this chat's.
+    """
+    between = []
+    for challenge in await _open_challenges(db, action.person.id):
+        if challenge.find_seat(other_id) is None or challenge.place.guild_id != action.guild_id:
+            continue
+        if action.outside_servers and challenge.place.channel_id != action.channel_id:
+            continue
+        between.append(challenge)
+    return between
 
 
-async def _still_open(tx: Transaction, action: Action, challenge_id: int) -> Challenge:
-    game = await lookup.clicked(tx, action, challenge_id)
+async def _clicked_open_challenge(tx: Transaction, action: Action, challenge_id: int) -> Challenge:
+    """Return the challenge that a button names, or refuse if it is closed.
+
+    If it has become a match, its players get TooLate, which shows them the game.
+    """
+    game = await lookup.clicked_game(tx, action, challenge_id)
     if isinstance(game, Match):
-        seat_of(game, action.person, refusals.CHALLENGE_TAKEN)
+        seat_of(game, action.person, refusals.CHALLENGE_TAKEN)  # refuses anybody but its two players
         raise TooLate(game)
     accepting.require_open(game, tx.now)
     return game
