@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal, Self, cast
 
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import astuple
 
 from bot.core.languages import ENGLISH
 from bot.core.people import LARGEST_ID, NO_SERVER, Person
@@ -34,7 +33,7 @@ from bot.storage.backend import Row
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import Count, ExportRecord, Id, Secret, Text, Time, UserId
 from bot.storage.unreadable import DAMAGE, UnreadableRecord
-from engine.cards import SEATS
+from engine.cards import SEATS, Seat
 from engine.daily import DailyScore
 from engine.game import Game
 from engine.opponents import Level
@@ -44,18 +43,20 @@ from engine.round import HAND
 _SeatNumber = Literal[0, 1]
 _Flags = tuple[bool, bool]
 _Rounds = Annotated[int, Meta(ge=1, le=MAX_RECORD_ROUNDS)]
-_OF_A_RECORD = ("id", "guild_id", "channel_id", "players", "ranked", "level", "day", "credit", "cause")
-# Past games go in the order in which they were booked, because streaks are counted again on the way back in.
+# The keys of a game's line that Download adds to the engine's record.
+_DOWNLOAD_KEYS = ("id", "guild_id", "channel_id", "players", "ranked", "level", "day", "credit", "cause")
 
 
-class _Turns(msgspec.Struct):
+class _SlowTurns(msgspec.Struct):
+    """What a slow game keeps about one player's turns."""
+
     acted_at: Time = 0
     pinged_in: Count = 0
     missed: bool = False
 
 
-class _Common(ExportRecord, kw_only=True):
-    """A key that is UNSET is left out."""
+class _ExportedBase(ExportRecord, kw_only=True):
+    """The keys that a challenge's line and a match's have in common. A key that is UNSET is left out."""
 
     table = "matches"
     lists_of_ids = ("players",)
@@ -82,15 +83,21 @@ class _Common(ExportRecord, kw_only=True):
     signpost: bool | UnsetType = UNSET  # the message on which its thread hangs has still to give the result
 
     @classmethod
-    def showing(
+    def _from_view(
         cls, game: ChallengeView | MatchView, players: Sequence[Person | None], messages: MessageSet, **more: Any
     ) -> Self:
-        place, terms, origin = game.place, game.terms, game.origin
+        """Return a line with the common keys filled in from a game's view, and the subclass's own from `more`."""
+        place = game.place
+        terms = game.terms
+        origin = game.origin
+        signpost: bool | UnsetType = UNSET
+        if place.parent_id:  # a thread has the id of the message that it was started from
+            signpost = messages.find(place.channel_id) is not None
         return cls(
             id=game.id,
             guild_id=place.guild_id or None,
             channel_id=place.channel_id,
-            players=[each.id if each else None for each in players],
+            players=[player.id if player else None for player in players],
             ranked=not origin.unranked,
             unranked_because=origin.unranked,
             status=game.status,
@@ -106,78 +113,105 @@ class _Common(ExportRecord, kw_only=True):
             host_id=place.host_id or UNSET,
             parent_id=place.parent_id or UNSET,
             message_id=messages.live_id or 0,
-            signpost=messages.find(place.channel_id) is not None if place.parent_id else UNSET,
+            signpost=signpost,
             **more,
         )
 
     def _people(self) -> list[Person]:
-        ids = [each for each in self.players if each is not None]
-        if not ids or len(set(ids)) < len(ids) or 0 in ids:
+        """Return the line's players, without names, or raise RecordError if their ids are not valid."""
+        ids = [user_id for user_id in self.players if user_id is not None]
+        has_repeat = len(set(ids)) < len(ids)
+        if not ids or has_repeat or 0 in ids:
             raise RecordError('"players" must hold different ids, none of them 0, and the challenger\'s first')
-        return [Person(each, "") for each in ids]
+        return [Person(user_id, "") for user_id in ids]
 
     def _place(self) -> Place:
-        ids = {"parent_id": self.parent_id or None, "host_id": self.host_id or None}
         return place_of(
-            self.guild_id or NO_SERVER, self.channel_id, self.locale, Settings(), private=self.private, **ids
+            self.guild_id or NO_SERVER,
+            self.channel_id,
+            self.locale,
+            Settings(),
+            parent_id=self.parent_id or None,
+            host_id=self.host_id or None,
+            private=self.private,
         )
 
     def _terms(self) -> Terms:
-        if not (mode := MODES.get(self.mode or CLASSIC.key)):
+        """Return the line's terms, or raise RecordError if its mode is unknown."""
+        mode = MODES.get(self.mode or CLASSIC.key)
+        if not mode:
             raise RecordError(f'"mode" must be one of {", ".join(MODES)}')
-        return Terms(mode, self.round_limit, (self.level or None) if mode.has_levels else None, self.pace or Pace.LIVE)
+        level = None
+        if mode.has_levels and self.level:
+            level = self.level
+        return Terms(mode, self.round_limit, level, self.pace or Pace.LIVE)
 
     def _origin(self) -> Origin:
-        unranked = None if self.ranked else self.unranked_because or Unranked.SHORT
-        return Practice() if unranked is Unranked.PRACTICE else Friendly(unranked, self.pings)
+        """Return whether the game is practice or a friendly, and if it is unranked, why."""
+        if self.ranked:
+            return Friendly(None, self.pings)
+        if self.unranked_because is Unranked.PRACTICE:
+            return Practice()
+        return Friendly(self.unranked_because or Unranked.SHORT, self.pings)
 
     def _clock(self, now: float) -> GameClock:
-        return GameClock(self.turn_seconds, now if self.updated_at is None else self.updated_at)
+        since = now if self.updated_at is None else self.updated_at
+        return GameClock(self.turn_seconds, since)
 
     async def _save(self, tx: Transaction, game: AnyGame) -> None:
+        """Insert a restored game, with its clock's timer and the ids of its messages."""
         await matches.insert(tx, game)
         if next_attention(game) is not None:  # at once, in case its wait began by a clock that was ahead
             await timers.set_to(tx, lifecycle.clock_timer(game), tx.now)
-        posted = (
-            [lifecycle.as_posted(game).replace(message_id=self.message_id, version=None)] if self.message_id else []
-        )
-        if self.signpost:  # a thread has the id of its message
-            posted.insert(0, PostedMessage(Role.THREAD_LINK, self.channel_id))
-        messages = _messages_of(game, tuple(posted))
+
+        posted = []
+        if self.signpost:  # a thread has the id of the message that it was started from
+            posted.append(PostedMessage(Role.THREAD_LINK, self.channel_id))
+        if self.message_id:
+            posted.append(lifecycle.as_posted(game).replace(message_id=self.message_id, version=None))
+        messages = _message_set(game, tuple(posted))
         has_lapsed = isinstance(game, Challenge) and game.has_lapsed(tx.now)
-        await live_store.restore(tx, messages, repaint=game.is_open and not has_lapsed and not messages.live)
+        needs_a_message = game.is_open and not has_lapsed and not messages.live
+        await live_store.restore(tx, messages, repaint=needs_a_message)
 
 
-class ExportedChallenge(_Common, tag="offer", kw_only=True):
+class ExportedChallenge(_ExportedBase, tag="offer", kw_only=True):
+    """An open challenge as a line of an export."""
+
     secret: Secret | UnsetType = UNSET
     can_use_threads: bool | UnsetType = UNSET
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
+        """Yield a line for each open challenge."""
         async for row in stream(bulk.OPEN_CHALLENGES_FOR_EXPORT):
-            yield _line_unless_damaged(cls._in_full, row)
+            yield _line_of_row(cls._with_secrets, row)
 
     @classmethod
-    def _in_full(cls, challenge: AnyGame, messages: MessageSet) -> ExportRecord:
+    def _with_secrets(cls, challenge: AnyGame, messages: MessageSet) -> ExportRecord:
+        """Return a challenge's line for an operator's export, with all that a restore needs."""
         assert isinstance(challenge, Challenge)
         line = cls.of(challenge_view(challenge), messages)
         return msgspec.structs.replace(line, secret=challenge.secret, can_use_threads=challenge.can_use_threads)
 
     @classmethod
     def of(cls, challenge: ChallengeView, messages: MessageSet) -> Self:
-        return cls.showing(challenge, [challenge.challenger, challenge.opponent], messages)
+        """Return a challenge's line, with only what its players may see."""
+        return cls._from_view(challenge, [challenge.challenger, challenge.opponent], messages)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
+        """Store the challenge of this line. If it is to anyone, have its channel look for pairs."""
         if not self.secret:
             raise RecordError('an "offer" needs its "secret"')
         challenger, *others = self._people()
+        opponent = others[0] if others else None
         challenge = Challenge(
             id=self.id,
             place=self._place(),
             terms=self._terms(),
             origin=self._origin(),
             challenger=challenger,
-            opponent=others[0] if others else None,
+            opponent=opponent,
             secret=self.secret,
             clock=self._clock(tx.now),
             can_use_threads=self.can_use_threads is not False,
@@ -187,8 +221,8 @@ class ExportedChallenge(_Common, tag="offer", kw_only=True):
             await pairing.look_for_pairs(tx, challenge.place)
 
 
-class ExportedGame(_Common, tag="game", kw_only=True):
-    """Its other keys are those of the game record, which the engine reads and writes."""
+class ExportedGame(_ExportedBase, tag="game", kw_only=True):
+    """A match as a line of an export. Its other keys are the game record's, which the engine reads and writes."""
 
     day: date | UnsetType = UNSET
     closes_at: Time | UnsetType = UNSET
@@ -214,21 +248,23 @@ class ExportedGame(_Common, tag="game", kw_only=True):
     # For operators only:
     reserve: Annotated[int, Meta(ge=0, le=HAND)] | UnsetType | None = UNSET
     by_hand: tuple[_Flags, ...] | UnsetType = UNSET
-    turns: tuple[_Turns, _Turns] | UnsetType = UNSET
+    turns: tuple[_SlowTurns, _SlowTurns] | UnsetType = UNSET
     last_to_act: _SeatNumber | UnsetType | None = UNSET
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
+        """Yield a line for each match, whether it is over or in play."""
         async for row in stream(bulk.MATCHES_FOR_EXPORT):
-            yield _line_unless_damaged(cls._in_full, row)
+            yield _line_of_row(cls._with_secrets, row)
 
     @classmethod
-    def _in_full(cls, match: AnyGame, messages: MessageSet) -> ExportRecord:
+    def _with_secrets(cls, match: AnyGame, messages: MessageSet) -> ExportRecord:
+        """Return a match's line for an operator's export, with the cards and choices that players may not see."""
         assert isinstance(match, Match)
         view = match_view(match)._replace(record=match.record)
         secrets: dict[str, Any] = {}
         if match.terms.is_slow:
-            secrets["turns"] = tuple(_Turns(each.acted_at, each.pinged_in, each.missed) for each in match.seats)
+            secrets["turns"] = tuple(_SlowTurns(seat.acted_at, seat.pinged_in, seat.missed) for seat in match.seats)
             secrets["last_to_act"] = match.clock.last_to_act
         if isinstance(view.record, TacticsRecord):
             secrets["reserve"] = match.play.waiting.reserve if match.play.waiting else None
@@ -237,15 +273,23 @@ class ExportedGame(_Common, tag="game", kw_only=True):
 
     @classmethod
     def of(cls, match: MatchView, messages: MessageSet, **more: Any) -> Self:
-        origin, result, (first, second) = match.origin, match.result, match.seats
+        """Return a match's line, with what its view shows and any `more` fields."""
+        origin = match.origin
+        result = match.result
+        first, second = match.seats
         if isinstance(origin, Fixture):
             more |= {"tournament_id": origin.tournament_id, "pairing": origin.pairing, "attempt": origin.attempt}
-        return cls.showing(
+        if origin.day:
+            more |= {"day": origin.day.as_date, "closes_at": origin.closes_at}
+        if match.outcome:
+            more["credit"] = result.credit
+            if result.edition > 1:
+                more["edition"] = result.edition
+        record = match.record.to_json() if match.record else _record_without_secrets(match)
+        return cls._from_view(
             match,
             match.players,
             messages,
-            day=origin.day.as_date if origin.day else UNSET,
-            closes_at=origin.closes_at if origin.day else UNSET,
             stars=result.daily_stars or UNSET,
             started_at=match.started_at,
             took_part=match.took_part,
@@ -254,21 +298,22 @@ class ExportedGame(_Common, tag="game", kw_only=True):
             timed_out=(first.timed_out, second.timed_out),
             flipped=match.flipped,
             reminded=match.clock.reminded,
-            credit=result.credit if match.outcome else UNSET,
             cause=result.cause or UNSET,
-            edition=result.edition if match.outcome and result.edition > 1 else UNSET,
             abandoned=result.abandoned,
             shared=result.shared,
             era=result.reset_count or UNSET,
             discount=result.discount or UNSET,
-            record=match.record.to_json() if match.record else _record_without_secrets(match),
+            record=record,
             **more,
         )
 
     def to_json(self) -> dict[str, Any]:
-        return ExportRecord.to_json(msgspec.structs.replace(self, record=UNSET)) | cast(dict[str, Any], self.record)
+        """Return the line as JSON, with the keys of the game record at its top level."""
+        own_keys = ExportRecord.to_json(msgspec.structs.replace(self, record=UNSET))
+        return own_keys | cast(dict[str, Any], self.record)
 
     def checked(self) -> ExportRecord:
+        """Return this line, or if a restore would refuse it, a line that says that the game is left out."""
         as_written = self.to_json()
         try:
             self.from_json(as_written)._match(record_from_json(as_written), now=0)
@@ -277,42 +322,63 @@ class ExportedGame(_Common, tag="game", kw_only=True):
         return self
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        """The sums are not in an export, so each result is booked again."""
+        """Store the match of this line. An export holds no standings, so the finish hooks count its result again."""
         match = self._match(record_from_json(as_written), tx.now)
         for feature in tx.features_with(GameHooks):
             await feature.on_game_imported(tx, match)
-        await self._save(tx, await lifecycle.run_finish_hooks(tx, match) if match.result else match)
+        if match.result:
+            match = await lifecycle.run_finish_hooks(tx, match)
+        await self._save(tx, match)
 
     def _match(self, record: GameRecord, now: float) -> Match:
-        """The position is not in the line: it is played again from the deal, which also checks the line."""
-        people, terms, clock = self._people(), self._terms(), self._clock(now)
+        """Return the match of this line, or raise RecordError if the line is not valid.
+
+        The position is not in the line. It is played again from the deal, which also checks the record.
+        """
+        people = self._people()
+        terms = self._terms()
+        clock = self._clock(now)
         if len(people) < len(SEATS):
             raise RecordError('"players" must hold two user ids')
         if terms.mode.record_format != record.to_json()["format"]:
             raise RecordError(f'a game of {terms.mode.key} has "format": {terms.mode.record_format}')
-        games, _, outcome = record.replay()
-        game = games[-1]._replace(outcome=outcome)
+
+        positions, _, outcome = record.replay()
+        game = positions[-1]._replace(outcome=outcome)
+        decks_before = positions[-2].decks if len(positions) > 1 else None
+        started_at = clock.since if self.started_at is None else self.started_at
         play = Play(
             secret=record.secret,
             salt=record.salt,
             dealt=record.decks,
             game=game,
-            before=games[-2].decks if len(games) > 1 else None,
-            started_at=clock.since if self.started_at is None else self.started_at,
+            before=decks_before,
+            started_at=started_at,
             choices=self._choices(record),
             waiting=self._waiting(terms.mode, game),
         )
-        moved, turns = self.moved or (self.took_part, self.took_part), self.turns or (_Turns(), _Turns())
-        first, second = (
-            Player(people[seat], moved[seat], self.auto[seat], self.timed_out[seat], *astuple(turns[seat]))
-            for seat in SEATS
-        )
+        seats = (self._player(people[0], seat=0), self._player(people[1], seat=1))
         last_to_act = None if self.last_to_act is UNSET else self.last_to_act
         clock = clock._replace(reminded=self.reminded, last_to_act=last_to_act)
         result = None if record.status == Status.PLAYING else self._result(game)
-        return Match(self.id, self._place(), terms, self._origin(), (first, second), play, clock, result)
+        return Match(self.id, self._place(), terms, self._origin(), seats, play, clock, result)
+
+    def _player(self, person: Person, seat: Seat) -> Player:
+        """Return the player in this seat. In a line without `moved`, `took_part` stands for both seats."""
+        moved = self.moved[seat] if self.moved else self.took_part
+        turns = self.turns[seat] if self.turns else _SlowTurns()
+        return Player(
+            person,
+            moved=moved,
+            auto=self.auto[seat],
+            timed_out=self.timed_out[seat],
+            acted_at=turns.acted_at,
+            pinged_in=turns.pinged_in,
+            missed=turns.missed,
+        )
 
     def _origin(self) -> Origin:
+        """Return what the game is for: a daily deal, a tournament, or else a friendly or practice."""
         usual = super()._origin()
         if self.day:
             day = Day.of(self.day)
@@ -326,6 +392,7 @@ class ExportedGame(_Common, tag="game", kw_only=True):
         )
 
     def _choices(self, record: GameRecord) -> tuple[Choices, ...]:
+        """Return both players' choices in each round of Tactics. Without `by_hand`, all count as their own."""
         reserves = record.reserves if isinstance(record, TacticsRecord) else ()
         by_hand = self.by_hand or ((True, True),) * len(reserves)
         if len(by_hand) != len(reserves):
@@ -336,6 +403,7 @@ class ExportedGame(_Common, tag="game", kw_only=True):
         )
 
     def _waiting(self, mode: Mode, game: Game) -> Move | None:
+        """Return the move that one player has made in the unfinished round, or None if neither has moved."""
         if self.flipped is None:
             return None
         if not mode.must_choose(game, self.flipped):
@@ -345,13 +413,16 @@ class ExportedGame(_Common, tag="game", kw_only=True):
         return Move(self.flipped, self.reserve)
 
     def _result(self, game: Game) -> GameResult:
-        was_on_a_table = bool(self.day and DailyScore.of(game))  # and so may have been shared, before that was noted
+        """Return the result of a game that is over, with defaults for the keys that its line lacks."""
+        shared = self.shared
+        if shared is None:  # an older export does not say, so any daily deal with a score may have been shared
+            shared = bool(self.day and DailyScore.of(game))
         return GameResult(
             credit=self.credit or Credit.FULL,
             cause=self.cause or None,
             edition=self.edition or 1,
             abandoned=self.abandoned,
-            shared=was_on_a_table if self.shared is None else self.shared,
+            shared=shared,
             daily_stars=self.stars or 0,
             reset_count=self.era or 0,
             discount=self.discount or 0.0,
@@ -359,32 +430,44 @@ class ExportedGame(_Common, tag="game", kw_only=True):
 
 
 def line_for_player(game: ChallengeView | MatchView, messages: MessageSet | None) -> dict[str, Any]:
-    messages = messages or _messages_of(game, ())
-    line = ExportedChallenge.of(game, messages) if isinstance(game, ChallengeView) else ExportedGame.of(game, messages)
-    return line.to_json()
+    """Return a game's line for a person's download of their own data, with only what its view shows."""
+    messages = messages or _message_set(game, ())
+    if isinstance(game, ChallengeView):
+        return ExportedChallenge.of(game, messages).to_json()
+    return ExportedGame.of(game, messages).to_json()
 
 
 def game_record(match: MatchView) -> dict[str, Any]:
-    """As Download gives it."""
+    """Return a finished game as its Download button gives it: the engine's record, and who played it and where."""
     assert match.record
     line = line_for_player(match, None)
-    return {key: line[key] for key in _OF_A_RECORD if key in line} | match.record.to_json()
+    about_the_game = {key: line[key] for key in _DOWNLOAD_KEYS if key in line}
+    return about_the_game | match.record.to_json()
 
 
-def _line_unless_damaged(line_of: Callable[[AnyGame, MessageSet], ExportRecord], row: Row) -> ExportRecord:
+def _line_of_row(line_of: Callable[[AnyGame, MessageSet], ExportRecord], row: Row) -> ExportRecord:
+    """Return the line that `line_of` makes of a stored game, or if the row is damaged, a line that says so."""
     *columns, posted = row
     try:
         game = from_row(columns)
-        return line_of(game, _messages_of(game, live_store.unpack_messages(game.id, posted)))
+        messages = _message_set(game, live_store.unpack_messages(game.id, posted))
+        return line_of(game, messages)
     except DAMAGE:
         return UnreadableRecord("game", row[0])
 
 
 def _record_without_secrets(match: MatchView) -> dict[str, Any]:
+    """Return the keys of a game record that give no card away, for a view that may not show the whole record."""
     winner, ending = match.outcome or (None, None)
-    deal = {"format": match.terms.mode.record_format, "salt": match.salt, "commitment": match.commitment}
-    return deal | {"rounds_played": match.rounds_played, "winner": winner, "ending": ending}
+    return {
+        "format": match.terms.mode.record_format,
+        "salt": match.salt,
+        "commitment": match.commitment,
+        "rounds_played": match.rounds_played,
+        "winner": winner,
+        "ending": ending,
+    }
 
 
-def _messages_of(game: AnyGame | ChallengeView | MatchView, posted: tuple[PostedMessage, ...]) -> MessageSet:
+def _message_set(game: AnyGame | ChallengeView | MatchView, posted: tuple[PostedMessage, ...]) -> MessageSet:
     return MessageSet(game.id, lifecycle.KIND, game.place.guild_id, game.place.channel_id, messages=posted)

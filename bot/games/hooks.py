@@ -1,4 +1,4 @@
-"""What features hear of a game, and what the commands of a game ask of them."""
+"""The hooks by which features hear of games, and answer the questions that the commands of a game ask."""
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
@@ -20,38 +20,40 @@ class ChannelTournament(LiveMessageSource):
     """A tournament, as far as the commands of a game need to know it. Its feature subclasses this."""
 
     @abstractmethod
-    def has_game(self, match: Match) -> bool: ...
+    def has_game(self, match: Match) -> bool:
+        """Return whether the match is one of this tournament's games."""
 
     @abstractmethod
     def has_signed_up(self, user_id: int) -> bool:
-        """Return whether they have entered it, and it has not started."""
+        """Return whether this person has entered the tournament, and it has not started."""
 
     @abstractmethod
     def own_copy(self, words: Wording, user_id: int) -> Post:
-        """Return its message as `/status` shows it to this person."""
+        """Return the tournament's message as `/status` shows it to this person."""
 
     @abstractmethod
     def resign_option(self) -> Question:
-        """Return the question for somebody who is between games, and wants to leave."""
+        """Return the question that `/resign` asks of somebody who is between games, before they leave."""
 
     @abstractmethod
     def cost_of_calling_off(self, words: Wording) -> str:
-        """Say what would be lost, for the question."""
+        """Say what calling the tournament off would lose, for the question that `/end` asks."""
 
     @abstractmethod
-    async def call_off(self, tx: Transaction) -> None: ...
+    async def call_off(self, tx: Transaction) -> None:
+        """Call the tournament off, once a moderator has confirmed `/end`."""
 
     @abstractmethod
     def summary(self, words: Wording, link: str) -> str:
-        """In a line, for `/play`."""
+        """Describe the tournament in one line, for `/play`."""
 
     @abstractmethod
     def summary_row(self, user_id: int, link: str) -> LazyText | None:
-        """What stands in for the summary, for somebody who is in it."""
+        """Return this person's own line in place of the summary, or None if they have no part in the tournament."""
 
     @abstractmethod
     async def try_again(self, tx: Transaction) -> None:
-        """Discord has refused its posts, but somebody has just asked after it."""
+        """Try the tournament's posts again after Discord has refused them, since somebody has just asked about it."""
 
 
 @dataclass(frozen=True, kw_only=True)
