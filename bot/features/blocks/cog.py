@@ -1,4 +1,4 @@
-"""`/block`."""
+"""The `/block` command and its button."""
 
 from functools import partial
 
@@ -25,16 +25,18 @@ class Blocks(Cog):
     @app_commands.describe(player=_("Leave it out to see whom you block, or to block everybody"))
     @anywhere
     async def block(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
+        """Block or unblock the player, if one is given, and show the caller's blocks."""
         if player and (player.bot or player.id == interaction.user.id):
             raise Refusal(CANNOT_BLOCK)
         action = action_of(interaction)
         if player:
-            blocks = await service.change(self.db, action, player.id)
+            blocks = await service.change_block(self.db, action, player.id)
         else:
             blocks = await service.block_list(self.db.read(), action)
         await self.replies.private(interaction, partial(views.block_list, blocks=blocks))
 
     @button("block_everybody")
     async def block_everybody(self, interaction: discord.Interaction, block: int) -> None:
-        blocks = await service.change(self.db, action_of(interaction), EVERYBODY, block=bool(block))
+        """Refuse challenges from everybody if `block` is 1, or allow them again if it is 0."""
+        blocks = await service.change_block(self.db, action_of(interaction), EVERYBODY, block=bool(block))
         await self.replies.private(interaction, partial(views.block_list, blocks=blocks), edit=True)

@@ -1,27 +1,29 @@
-"""Whose challenges a person refuses."""
+"""The answer to `/block`."""
 
+from bot.core.people import Person
 from bot.core.post import Button, Post, Style, join_paragraphs
 from bot.core.wording import Wording, mention
 from bot.features.blocks.service import BlockList
 
-_MOST_NAMED, _LONGEST_NAME = 30, 20  # so that they fit one message
+# These keep the list within one message.
+_MOST_NAMED = 30
+_LONGEST_NAME = 20
 
 
 def block_list(words: Wording, blocks: BlockList) -> Post:
-    summary = named = unnamed = None
+    """Return the message that lists a person's blocks, with a button to block everybody or to stop doing so."""
+    paragraphs = []
     if blocks.everybody:
-        summary = words.say("You refuse challenges from everybody, on every server.")
-        toggle = Button(words.say("Allow challenges"), "block_everybody", (0,))
-    else:
-        summary = None if blocks.people or blocks.erased else words.say("You haven't blocked anyone.")
-        toggle = Button(words.say("Block everybody"), "block_everybody", (1,), Style.DANGER)
+        paragraphs.append(words.say("You refuse challenges from everybody, on every server."))
+    elif not blocks.people and not blocks.erased:
+        paragraphs.append(words.say("You haven't blocked anyone."))
     if blocks.people:
-        # Somebody who has never played here has no stored name, but Discord can show a mention.
-        names = [words.name(each, _LONGEST_NAME) if each.name else mention(each) for each in blocks.people]
+        names = [_name_or_mention(words, person) for person in blocks.people]
         named = words.say(
             "You block these people, on every server: {players}. `/block` with one of them allows them again.",
             players=words.listing(names[:_MOST_NAMED], unnamed=len(names[_MOST_NAMED:])),
         )
+        paragraphs.append(named)
     if blocks.erased:
         unnamed = words.plural(
             "You block {n} person who erased their data, so I can't name them. `/block` with them allows them again.",
@@ -29,4 +31,17 @@ def block_list(words: Wording, blocks: BlockList) -> Post:
             " again.",
             blocks.erased,
         )
-    return Post("🚫 " + join_paragraphs(summary, named, unnamed), buttons=(toggle,))
+        paragraphs.append(unnamed)
+
+    if blocks.everybody:
+        toggle = Button(words.say("Allow challenges"), "block_everybody", (0,))
+    else:
+        toggle = Button(words.say("Block everybody"), "block_everybody", (1,), Style.DANGER)
+    return Post("🚫 " + join_paragraphs(*paragraphs), buttons=(toggle,))
+
+
+def _name_or_mention(words: Wording, person: Person) -> str:
+    """Return a person's name, or a mention if they have never played here and so have no stored name."""
+    if person.name:
+        return words.name(person, _LONGEST_NAME)
+    return mention(person)
