@@ -1,4 +1,4 @@
-"""`/rules`, `/help` and Learn."""
+"""`/help`, `/rules`, and the tutorial behind the Learn button."""
 
 from bot.feature import Feature
 from bot.features.help.cog import Help

@@ -25,14 +25,14 @@ from bot.games.boards.rounds import card_by_card
 from bot.games.model.deadlines import IDLE_SECONDS
 from bot.games.model.origin import RANKED_FROM_ROUNDS, RANKED_GAMES_A_DAY
 from bot.games.model.terms import HABITS
-from engine.cards import PACK, Card
+from engine.cards import PACK, Card, Deck
 from engine.game import MAX_ROUNDS, Game
 from engine.round import Round
 from engine.tactics import TACTICS_ROUNDS
 
 
 def help_(words: Wording, commands: Iterable[str]) -> Post:
-    """One screen."""
+    """Return the answer to `/help`: one screen of what a newcomer needs, with the rest behind a button."""
     intro = words.say("Type `/play` to begin. Or `/challenge` a friend, and both `/flip`.")
     game = words.say("Both flip three cards, and the higher total takes them. A match starts a war. Win all the cards!")
     modes = words.say(
@@ -44,11 +44,12 @@ def help_(words: Wording, commands: Iterable[str]) -> Post:
         Button(words.say("Play"), shared_buttons.PANEL),
         Button(words.say("More help"), "more_help"),
     )
-    return Post(intro, (Embed("🃏 Casualty War", join_paragraphs(game, modes), Colour.FELT, (listed,)),), buttons)
+    embed = Embed("🃏 Casualty War", join_paragraphs(game, modes), Colour.FELT, (listed,))
+    return Post(intro, (embed,), buttons)
 
 
 def more_help(words: Wording, commands: Mapping[str, str], turn_seconds: int, outside_servers: bool) -> Post:
-    """`commands` holds each one's description."""
+    """Return the longer help. `commands` holds each command's description by its name."""
     buttons = words.say(
         "**Flip** does what `/flip` does. **Auto** has me flip for you, until you press it again or flip yourself."
         " **Details** shows you every card of the round, and the key to the picture."
@@ -82,18 +83,26 @@ def more_help(words: Wording, commands: Mapping[str, str], turn_seconds: int, ou
         Field(words.say("The buttons"), buttons),
         Field(words.say("The clock"), clock),
         Field(words.say("The chance"), chance),
-        Field(words.say("Ranked games"), elsewhere if outside_servers else join_sentences(ranked, resigning)),
     ]
-    if not outside_servers:
+    if outside_servers:
+        fields.append(Field(words.say("Ranked games"), elsewhere))
+    else:
+        fields.append(Field(words.say("Ranked games"), join_sentences(ranked, resigning)))
         fields.append(Field(words.say("Slow"), slow))
     listed = join_lines(*(f"`/{name}` {words.say(text)}" for name, text in commands.items()))
     return Post("🃏 " + words.say("Commands"), (Embed("", listed, Colour.FELT, tuple(fields)),))
 
 
+def _parse_cards(names: str) -> Deck:
+    return tuple(Card.parse(name) for name in names.split())
+
+
 def _example(north: str, south: str, sizes: tuple[int, int] = (len(PACK), len(PACK))) -> tuple[Game, Round]:
-    """Play a round from decks of these sizes that begin with these cards, and return it with the game after it."""
-    first, second = (tuple(map(Card.parse, deck.split())) for deck in (north, south))
-    return Game.start(((first + PACK)[: sizes[0]], (second + PACK)[: sizes[1]])).play()
+    """Play a round from decks of these sizes that begin with these cards. Return the game after it, and the round."""
+    north_size, south_size = sizes
+    north_deck = (_parse_cards(north) + PACK)[:north_size]
+    south_deck = (_parse_cards(south) + PACK)[:south_size]
+    return Game.start((north_deck, south_deck)).play()
 
 
 _PLAIN = _example("KS 7H 2D", "9C 5S 4H")
@@ -103,15 +112,17 @@ _KNOCKOUT = _example("7S QH 3D", "KC 7D 6S", sizes=(37, 7))
 
 
 def rules(words: Wording, page: int = 0) -> Post:
+    """Return a page of the rules, counted from 0, with buttons to turn it. A page out of range gives the nearest."""
     last = len(RULES_PAGES) - 1
     page = min(max(page, 0), last)
     content = words.say("The rules · page {number} of {last}", number=page + 1, last=last + 1)
     back = Button("◀", "rules", (page - 1,), disabled=page == 0)
     forward = Button("▶ " + words.say("Next"), "rules", (page + 1,), Style.MAIN, disabled=page == last)
-    return Post(content, (RULES_PAGES[page](words),), (back, forward))
+    embed = RULES_PAGES[page](words)
+    return Post(content, (embed,), (back, forward))
 
 
-def _a_round(words: Wording) -> Embed:
+def _round_page(words: Wording) -> Embed:
     text = words.say(
         "Each player gets 52 cards, face down, from two shuffled packs. In a round both flip three. If no rank is on"
         " both sides, the higher total takes all six. J is 11, Q 12, K 13 and A 14, and suits never matter."
@@ -119,7 +130,7 @@ def _a_round(words: Wording) -> Embed:
     return _with_example(words, "📖 " + words.say("A round"), text, _PLAIN)
 
 
-def _a_war(words: Wording) -> Embed:
+def _war_page(words: Wording) -> Embed:
     text = words.say(
         "Two cards of one rank, one from each side, start a war. Both lay three cards down and three up, and the"
         " higher face-up total takes the table. But first all are turned over, and each three of a kind falls: these"
@@ -128,7 +139,7 @@ def _a_war(words: Wording) -> Embed:
     return _with_example(words, "⚔️ " + words.say("A war and its casualties"), text, _WAR)
 
 
-def _several_wars(words: Wording) -> Embed:
+def _several_wars_page(words: Wording) -> Embed:
     text = words.say(
         "Each matching pair is a war of its own, and whoever wins most wars takes the table. One war each is a split:"
         " both take the cards of the war that they won, and keep their own third card."
@@ -136,7 +147,7 @@ def _several_wars(words: Wording) -> Embed:
     return _with_example(words, "⚔️ " + words.say("Several wars"), text, _SPLIT)
 
 
-def _the_end(words: Wording) -> Embed:
+def _ending_page(words: Wording) -> Embed:
     text = words.say(
         "You lose when you have no cards, or too few to finish a round. Most games end in a knockout, when one player"
         " can't lay the cards for a war. You may also agree on a number of rounds; 40 or more is recommended."
@@ -144,7 +155,7 @@ def _the_end(words: Wording) -> Embed:
     return _with_example(words, "🏁 " + words.say("The end"), text, _KNOCKOUT)
 
 
-def _rulings_on_rounds(words: Wording) -> Embed:
+def _round_rulings_page(words: Wording) -> Embed:
     return _rulings(
         words,
         words.say("My rulings: rounds"),
@@ -161,7 +172,7 @@ def _rulings_on_rounds(words: Wording) -> Embed:
     )
 
 
-def _rulings_on_the_end(words: Wording) -> Embed:
+def _ending_rulings_page(words: Wording) -> Embed:
     return _rulings(
         words,
         words.say("My rulings: the end"),
@@ -173,7 +184,8 @@ def _rulings_on_the_end(words: Wording) -> Embed:
     )
 
 
-def _tactics(words: Wording) -> Embed:
+def _tactics_page(words: Wording) -> Embed:
+    """Return the page of the rules on Tactics, with how the bot plays at each level."""
     text = join_paragraphs(
         words.say("An optional mode of my own, not part of the published rules: `/challenge mode:tactics`."),
         words.say(IN_SHORT),
@@ -187,8 +199,11 @@ def _tactics(words: Wording) -> Embed:
     return Embed("🧭 " + words.say("Tactics"), text, Colour.FELT)
 
 
-def _a_worked_choice(words: Wording) -> Embed:
-    north, south = (tuple(map(Card.parse, cards.split())) for cards in ("AS 9H 6D 2C", "KC QD 9S 5H"))
+def _tactics_example_page(words: Wording) -> Embed:
+    """Return the page that shows two hands of Tactics, and how three pairs of choices would turn out."""
+    north = _parse_cards("AS 9H 6D 2C")
+    south = _parse_cards("KC QD 9S 5H")
+    # The place of the card that North keeps, the place of South's, and what comes of it.
     outcomes = (
         (0, 3, words.say("The nines match. In the war North has the ace face up, and South only a five.")),
         (0, 2, words.say("No war. South wins 30–17, but takes only a 9, a 6 and a 2, and the ace returns.")),
@@ -197,42 +212,43 @@ def _a_worked_choice(words: Wording) -> Embed:
     hands = join_lines(
         f"{MARKS[0]} {words.say('North')} {hand(north)}", f"{MARKS[1]} {words.say('South')} {hand(south)}"
     )
-    cases = [
-        join_lines(
-            bold(
-                words.say("North keeps {first}, South {second}", first=hand([north[left]]), second=hand([south[right]]))
-            ),
-            outcome,
-        )
-        for left, right, outcome in outcomes
-    ]
+    cases = []
+    for north_place, south_place, outcome in outcomes:
+        north_card = hand([north[north_place]])
+        south_card = hand([south[south_place]])
+        choices = words.say("North keeps {first}, South {second}", first=north_card, second=south_card)
+        cases.append(join_lines(bold(choices), outcome))
     return Embed("🧭 " + words.say("Tactics: an example"), join_paragraphs(hands, *cases), Colour.FELT)
 
 
 RULES_PAGES = (
-    _a_round,
-    _a_war,
-    _several_wars,
-    _the_end,
-    _tactics,
-    _a_worked_choice,
-    _rulings_on_rounds,
-    _rulings_on_the_end,
+    _round_page,
+    _war_page,
+    _several_wars_page,
+    _ending_page,
+    _tactics_page,
+    _tactics_example_page,
+    _round_rulings_page,
+    _ending_rulings_page,
 )
 
 
 def _with_example(words: Wording, title: str, text: str, example: tuple[Game, Round]) -> Embed:
+    """Return a page of the rules: its text, then the result and the picture of a round that shows the rule."""
     game, played = example
     players = Person(1, words.say("North")), Person(2, words.say("South"))
-    picture = pictures.round_picture(words, players, played)
     if game.outcome:
         picture = pictures.last_picture(words, players, game.outcome, game.cards, played)
-    lines = join_lines(
-        text, quote(join_lines(rounds.result(words, played, players), rounds.decks(words, players, game.cards)))
-    )
-    return rounds.scene(words, lines, Colour.FELT, picture, card_by_card(words, played))._replace(title=title)
+    else:
+        picture = pictures.round_picture(words, players, played)
+    result = join_lines(rounds.result(words, played, players), rounds.decks(words, players, game.cards))
+    description = join_lines(text, quote(result))
+    embed = rounds.scene(words, description, Colour.FELT, picture, card_by_card(words, played))
+    return embed._replace(title=title)
 
 
 def _rulings(words: Wording, title: str, *rulings: str) -> Embed:
+    """Return a page that lists the bot's rulings on points that the published rules leave open."""
     intro = words.say("The published rules leave these points open, so I decided.")
-    return Embed("⚖️ " + title, join_lines(intro, *(f"- {each}" for each in rulings)), Colour.GREY)
+    bullets = [f"- {ruling}" for ruling in rulings]
+    return Embed("⚖️ " + title, join_lines(intro, *bullets), Colour.GREY)
