@@ -1,4 +1,4 @@
-"""Past games: a player's list of them, and one of them step by step."""
+"""`/history` and `/replay`: a player's list of past games, and one of them step by step."""
 
 from bot.feature import Feature
 from bot.features.history.cog import History, game_suggestions

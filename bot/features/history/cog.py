@@ -1,4 +1,4 @@
-"""Looking back: `/history` and `/replay`."""
+"""The `/history` and `/replay` commands, their buttons, and the suggestions of a game."""
 
 import asyncio
 from functools import partial
@@ -34,10 +34,12 @@ class History(Cog):
 
     @button("history")
     async def history_page(self, interaction: discord.Interaction, user_id: int, number: int) -> None:
+        """Turn to this page of a player's past games."""
         await self._show_history(interaction, Person(user_id, ""), number)
 
     @button("share_history")
     async def share_history(self, interaction: discord.Interaction, user_id: int, number: int) -> None:
+        """Post a page of a player's past games to the channel, with only those that everybody there may see."""
         self.bot.gate.limit_costly_work(interaction)
         db = self.db.read()
         action = action_of(interaction)
@@ -53,14 +55,17 @@ class History(Cog):
 
     @button("replay")
     async def replay_step(self, interaction: discord.Interaction, game: str, step: int, _place: int) -> None:
+        """Show this step of a replay. `_place` only keeps apart the ids of buttons that lead to the same step."""
         await self._show_replay(interaction, game, step)
 
     @button("open_replay")
     async def open_replay(self, interaction: discord.Interaction, game: str) -> None:
+        """Open the replay of a game in a new message, so that the message clicked stays."""
         await self._show_replay(interaction, game, 0, new_message=True)
 
     @button("share_replay")
     async def share_replay(self, interaction: discord.Interaction, game: str, step: int) -> None:
+        """Post this step of a replay to the channel, if everybody there may see the game."""
         self.bot.gate.limit_costly_work(interaction)
         match = await service.finished_game(self.db.read(), action_of(interaction), game)
         if not _may_be_shared(match, interaction.channel_id):
@@ -69,6 +74,7 @@ class History(Cog):
 
     @button("download_game")
     async def download_game(self, interaction: discord.Interaction, game: str) -> None:
+        """Send the caller a finished game's record as a file, unless it is a daily deal that is still secret."""
         self.bot.gate.limit_costly_work(interaction)
         match = await service.finished_game(self.db.read(), action_of(interaction), game)
         if match.origin.day and not match.record:
@@ -80,16 +86,17 @@ class History(Cog):
         return await game_suggestions(self.bot, interaction, typed)
 
     async def _show_history(self, interaction: discord.Interaction, player: Person, number: int) -> None:
+        """Show the caller a page of a player's past games, with a button to share it."""
         self.bot.gate.limit_costly_work(interaction)
         page = await service.history(self.db.read(), action_of(interaction), player.id, number)
         render = partial(views.history, player=player, page=page)
-        await self.replies.look_up(
-            interaction, sharing.with_share_button(render, "share_history", player.id, page.number)
-        )
+        shareable = sharing.with_share_button(render, "share_history", player.id, page.number)
+        await self.replies.look_up(interaction, shareable)
 
     async def _show_replay(
         self, interaction: discord.Interaction, game: str, step: int, *, new_message: bool = False
     ) -> None:
+        """Show the caller a step of a finished game. `game` is what they typed, or the id that a button carries."""
         self.bot.gate.limit_costly_work(interaction)
         match = await service.finished_game(self.db.read(), action_of(interaction), game)
         render: Render = partial(views.replay, match=match, step=step)
@@ -110,18 +117,21 @@ def _may_be_shared(match: MatchView, channel_id: int | None) -> bool:
 async def game_suggestions(
     bot: Bot, interaction: discord.Interaction, typed: str, *, voidable_only: bool = False
 ) -> list[app_commands.Choice[str]]:
-    """Suggestions can be neither deferred nor refused in words, so in any trouble there are none."""
+    """Return the autocomplete choices for a `game` option: recent games that match what has been typed.
+
+    Autocomplete can be neither deferred nor refused in words, so in any trouble there are no choices.
+    """
     try:
         bot.gate.limit_costly_work(interaction)
         async with asyncio.timeout(DEFER_AFTER_SECONDS):
-            found = await service.search(bot.db.read(), action_of(interaction), typed)
+            games = await service.search(bot.db.read(), action_of(interaction), typed)
     except (Refusal, StorageError, TimeoutError):
         await bot.replies.wait_turn(interaction)
         return []
     if voidable_only:
-        found = [match for match in found if match.can_be_voided]
+        games = [match for match in games if match.can_be_voided]
     words = Wording(interaction.locale.value)
     return [
         app_commands.Choice(name=views.choice(words, match_view(match)), value=str(match.id))
-        for match in found[:MOST_CHOICES]
+        for match in games[:MOST_CHOICES]
     ]
