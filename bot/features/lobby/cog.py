@@ -1,4 +1,4 @@
-"""`/play`. Its buttons belong to the features that they lead to."""
+"""The `/play` command, whose buttons belong to the features that they lead to, and a check on `ping_role`."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -32,15 +32,17 @@ class Lobby(Cog):
     @app_commands.describe(post=_("Post these buttons for everybody, to be pinned (moderators)"))
     @anywhere
     async def play(self, interaction: discord.Interaction, post: bool = False) -> None:
+        """Show the caller their own panel, or let a moderator post the public one."""
         if not post:
             await self.panel(interaction)
         elif interaction.permissions.manage_messages and not is_outside_servers(interaction):
-            await self.replies.announce(interaction, views.front_door)
+            await self.replies.announce(interaction, views.public_panel)
         else:
             raise Refusal(CANNOT_POST)
 
     @button(shared_buttons.PANEL)
     async def panel(self, interaction: discord.Interaction) -> None:
+        """Show the caller, in private, their games, what is on in this channel, and the ways to start a game."""
         self.bot.gate.limit_costly_work(interaction)
         panel = await service.panel(self.db.read(), action_of(interaction))
         render = partial(views.panel, panel=panel, is_alone=interaction.context.dm_channel)
@@ -48,13 +50,21 @@ class Lobby(Cog):
 
 
 async def settings_note(bot: Bot, interaction: discord.Interaction, changes: Mapping[str, Any]) -> LazyText | None:
+    """Return a warning for `/settings` if the server's `ping_role` would ping nobody.
+
+    `changes` holds the settings that are about to be saved. Raise a Refusal if they make the role @everyone.
+    """
     if "ping_role" not in changes:
         guild_id = action_of(interaction).guild_id
-        role_id = (await members.settings(bot.db.read(), guild_id)).ping_role
-        return views.role_is_deleted if role_id and await ping_role.is_deleted(bot, guild_id, role_id) else None
+        settings = await members.settings(bot.db.read(), guild_id)
+        if settings.ping_role and await ping_role.is_deleted(bot, guild_id, settings.ping_role):
+            return views.role_is_deleted
+        return None
     if not changes["ping_role"]:
         return None
     role = interaction.namespace.ping_role
     if role.is_default():
         raise Refusal(NOT_EVERYONE)
-    return None if role.mentionable or interaction.app_permissions.mention_everyone else views.cannot_mention
+    if role.mentionable or interaction.app_permissions.mention_everyone:
+        return None
+    return views.cannot_mention

@@ -1,4 +1,4 @@
-"""Calling a server's role to a challenge that nobody has taken up."""
+"""The jobs that ping a server's role about a challenge that nobody has accepted."""
 
 from functools import partial
 
@@ -12,18 +12,21 @@ from bot.storage.timers import Timer
 
 
 async def call_role(bot: Bot, timer: Timer) -> None:
-    """Post the call, which is deleted when the challenge ends.
+    """Ping the server's role about a challenge that still waits. The message is deleted when the challenge ends.
 
-    It is not tried again: a ping too few does less harm than one too many.
+    A failed ping is not tried again: one too few does less harm than one too many.
     """
-    waiting = await service.wants_call(bot.db.read(), timer.subject_id)
+    waiting = await service.challenge_needing_call(bot.db.read(), timer.subject_id)
     if not waiting or not await role_to_call(bot, waiting.place):
         return
-    if challenge := await service.claim_call(bot.db, waiting):
-        source = ChallengeSource(challenge)
-        render = partial(views.role_call, challenge=source.view, link=await lookup.link_to(bot.db.read(), challenge))
-        await bot.live.post_notice(source, PostedMessage(Role.CALL_NOTICE), render)
+    challenge = await service.claim_call(bot.db, waiting)
+    if not challenge:
+        return
+    source = ChallengeSource(challenge)
+    link = await lookup.link_to(bot.db.read(), challenge)
+    render = partial(views.role_call, challenge=source.view, link=link)
+    await bot.live.post_notice(source, PostedMessage(Role.CALL_NOTICE), render)
 
 
-async def end_rest(bot: Bot, timer: Timer) -> None:
-    """The timer's going is all that it takes."""
+async def end_cooldown(bot: Bot, timer: Timer) -> None:
+    """Do nothing. A role's cooldown lasts while its timer exists, and the scheduler deletes that after this job."""

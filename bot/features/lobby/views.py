@@ -1,4 +1,4 @@
-"""The panel, the message to pin, and the call to a role."""
+"""The panels of `/play`, the message that pings a role, and the warnings about that role."""
 
 from bot.core import shared_buttons
 from bot.core.names import told_apart
@@ -15,30 +15,37 @@ _LONGEST_NAME = 14
 
 
 def panel(words: Wording, panel: Panel, is_alone: bool) -> Post:
-    """`is_alone` is in the bot's own DM."""
-    own = own_rows(words, panel.own_games, MOST_LISTED) + [line(words) for line in panel.summary_rows[:MOST_LISTED]]
-    sections = {
-        words.say("For you"): own,
-        words.say("Looking for a game"): [_looking(words, *each) for each in panel.looking],
-        words.say("Games to watch"): [_to_watch(words, each) for each in panel.to_watch],
-        words.say("Next tournament"): [line(words) for line in panel.tournaments[:1]],
-    }
-    fields = tuple(field for name, rows in sections.items() for field in fields_of(name, rows))
-    embeds = (Embed("", "", Colour.FELT, fields),) if fields else ()
+    """Return a person's own `/play` panel. `is_alone` is true in the bot's DM, where there is nobody else to play."""
+    own = own_rows(words, panel.own_games, MOST_LISTED)
+    own += [line(words) for line in panel.summary_rows[:MOST_LISTED]]
+    looking = [_challenge_row(words, challenge, link) for challenge, link in panel.looking]
+    to_watch = [_match_row(words, match) for match in panel.to_watch]
+    next_tournament = [line(words) for line in panel.tournaments[:1]]
+    fields = (
+        *fields_of(words.say("For you"), own),
+        *fields_of(words.say("Looking for a game"), looking),
+        *fields_of(words.say("Games to watch"), to_watch),
+        *fields_of(words.say("Next tournament"), next_tournament),
+    )
     buttons = _buttons(words, has_company=not is_alone, is_on_server=panel.is_on_server, is_new=not panel.has_played)
-    return Post(_welcome(words), embeds, buttons)
+    if not fields:
+        return Post(_welcome(words), buttons=buttons)
+    return Post(_welcome(words), (Embed("", "", Colour.FELT, fields),), buttons)
 
 
-def front_door(words: Wording) -> Post:
-    """It says nothing that could go out of date."""
+def public_panel(words: Wording) -> Post:
+    """Return the panel that a moderator posts to be pinned. It says nothing that could go out of date."""
+    buttons = _buttons(words, has_company=True, is_on_server=True)
     own_panel = Button(words.say("Play"), shared_buttons.PANEL, row=1)
-    return Post(_welcome(words), buttons=(*_buttons(words, has_company=True, is_on_server=True), own_panel))
+    return Post(_welcome(words), buttons=(*buttons, own_panel))
 
 
 def role_call(words: Wording, challenge: ChallengeView, link: str) -> Post:
-    role = challenge.place.ping_role
+    """Return the message that pings the server's role, with a link to the challenge that waits."""
+    role_id = challenge.place.ping_role
     text = words.say("{player} is looking for a game.", player=words.name(challenge.challenger))
-    return Post(f"<@&{role}> {text} " + words.say("[Go to it]({link})", link=link), pinged_role=role)
+    go_to_it = words.say("[Go to it]({link})", link=link)
+    return Post(f"<@&{role_id}> {text} {go_to_it}", pinged_role=role_id)
 
 
 def cannot_mention(words: Wording) -> str:
@@ -56,32 +63,35 @@ def _welcome(words: Wording) -> str:
 
 
 def _buttons(words: Wording, *, has_company: bool, is_on_server: bool, is_new: bool = False) -> tuple[Button, ...]:
-    """Return the ways in. The first is green: Learn for somebody new, and otherwise Daily."""
+    """Return a panel's buttons, in rows. The first is green: Learn for somebody new, and otherwise Daily."""
+    buttons = [Button(words.say("Daily"), shared_buttons.DAILY)]
+    if has_company:
+        buttons.append(find_game_button(words))
+    buttons.append(play_bot_button(words))
     learn = Button(words.say("Learn"), shared_buttons.LEARN)
-    buttons = [
-        learn if is_new else None,
-        Button(words.say("Daily"), shared_buttons.DAILY),
-        find_game_button(words) if has_company else None,
-        play_bot_button(words),
-        None if is_new else learn,
-        Button(words.say("Leaderboard"), shared_buttons.OPEN_LEADERBOARD) if is_on_server else None,
-    ]
-    first, *others = filter(None, buttons)
-    in_order = first._replace(style=Style.GO), *others
-    return tuple(each._replace(row=place // _BUTTONS_IN_A_ROW) for place, each in enumerate(in_order))
+    if is_new:
+        buttons.insert(0, learn)
+    else:
+        buttons.append(learn)
+    if is_on_server:
+        buttons.append(Button(words.say("Leaderboard"), shared_buttons.OPEN_LEADERBOARD))
+    buttons[0] = buttons[0]._replace(style=Style.GO)
+    return tuple(button._replace(row=index // _BUTTONS_IN_A_ROW) for index, button in enumerate(buttons))
 
 
-def _looking(words: Wording, challenge: ChallengeView, link: str) -> str:
-    """With whatever sets its terms apart from those of Find a game."""
+def _challenge_row(words: Wording, challenge: ChallengeView, link: str) -> str:
+    """Return a line on who is looking for a game, with whatever sets their terms apart from those of Find a game."""
     terms = challenge.terms
     parts = [words.name(challenge.challenger, _LONGEST_NAME), words.say(terms.mode.name)]
     if terms.round_limit and terms.round_limit != terms.mode.usual_round_limit:
         parts.append(words.plural("{n} round", "{n} rounds", terms.round_limit))
     if terms.is_slow:
         parts.append(words.say(PACES[terms.pace]))
-    return "🙋 " + " · ".join([*parts, words.say("[Go to it]({link})", link=link)])
+    parts.append(words.say("[Go to it]({link})", link=link))
+    return "🙋 " + " · ".join(parts)
 
 
-def _to_watch(words: Wording, match: MatchView) -> str:
-    first, second = (words.name(each, _LONGEST_NAME) for each in told_apart(match.players, _LONGEST_NAME))
+def _match_row(words: Wording, match: MatchView) -> str:
+    """Return a line with the two players of a game, and a link to watch it."""
+    first, second = (words.name(player, _LONGEST_NAME) for player in told_apart(match.players, _LONGEST_NAME))
     return f"⚔️ {first} – {second} [{words.say('watch')}]({match.place.link()})"
