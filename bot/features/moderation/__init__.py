@@ -1,4 +1,4 @@
-"""An admin's last word on who plays and what counts."""
+"""`/moderate`, with which a server's admins decide who plays and which games count."""
 
 from bot.feature import Feature
 from bot.features.moderation import service
@@ -6,5 +6,8 @@ from bot.features.moderation.cog import Moderation
 from bot.games.store import barriers
 
 FEATURE = Feature(
-    cogs=[Moderation], export_records=[service.ExportedBan], erase=barriers.erase_bans, own_data=service.own_data
+    cogs=[Moderation],
+    export_records=[service.ExportedBan],
+    erase=barriers.erase_bans,
+    own_data=service.own_data,
 )

@@ -15,7 +15,7 @@ from bot.games.model.result import Cause, Credit
 from bot.games.model.visible import is_visible_to, match_view
 from bot.games.service import lifecycle
 from bot.games.store import barriers, matches
-from bot.storage.database import Database, Reader
+from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, UserId
 from bot.storage.timers import Timer
 
@@ -28,21 +28,22 @@ NOTHING_TO_VOID = translatable("That game already counts for nobody. Pick anothe
 
 
 async def ban(db: Database, action: Action, player: Person, stamp: str | None) -> bool:
-    """False if they were banned already. Nothing goes on a record, so lifting the ban leaves no trace of it."""
+    """Ban a player from the caller's server, and end their games there. Return False if they were banned already.
+
+    If that costs them a game or a tournament place, raise NeedsConfirming unless `stamp` confirms it. Nothing goes on
+    their record, so lifting the ban leaves no trace of it.
+    """
     guild_id = action.guild_id
     async with db.once(action) as tx:
         is_new = not await barriers.is_banned(tx, guild_id, player.id)
-        # The features say what it costs by doing it, and a question rolls all that back.
+        # The cost is found by carrying the ban out. Raising the question rolls all that back.
         tournament_ids: list[int] = []
         for feature in tx.features_with(Feature):
             tournament_ids += await feature.on_ban(tx, guild_id, player.id) or ()
-        game_ids = []
-        for game in await matches.open_for(tx, player.id):
-            if game.place.guild_id == guild_id and not game.origin.day:  # which is no one server's to take away
-                await lifecycle.save(tx, _without(game, player, tx.now), repaint_in=0)
-                if isinstance(game, Match):
-                    game_ids.append(game.id)
-        if is_new and (game_ids or tournament_ids or stamp is not None):
+        game_ids = await _end_open_games(tx, guild_id, player)
+        has_a_cost = bool(game_ids or tournament_ids)
+        was_asked = stamp is not None
+        if is_new and (has_a_cost or was_asked):
             views.ban_question(player, game_ids, tournament_ids).require_confirmed(stamp, tx.now)
         await barriers.ban(tx, guild_id, player.id)
         await rankings.announce_change(tx, guild_id)
@@ -50,14 +51,18 @@ async def ban(db: Database, action: Action, player: Person, stamp: str | None) -
 
 
 async def unban(db: Database, action: Action, player: Person) -> None:
+    """Lift a player's ban from the caller's server, or raise a Refusal if there is none."""
     async with db.once(action) as tx:
         if not await barriers.unban(tx, action.guild_id, player.id):
             raise Refusal(NOT_BANNED)
         await rankings.announce_change(tx, action.guild_id)
 
 
-async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
-    """By its id alone: names could mean another game than the admin thinks, and there is no way back."""
+async def game_to_void(db: Reader, action: Action, match_id: int | None) -> Match:
+    """Return the finished game with this id, or raise a Refusal if this server's admin cannot void it.
+
+    Only an id will do: names could mean another game than the admin thinks, and a void cannot be undone.
+    """
     match = await matches.match_by_id(db, match_id) if match_id else None
     if not match or match.place.guild_id != action.guild_id or match.status is not Status.FINISHED:
         raise Refusal(UNKNOWN_GAME)
@@ -71,31 +76,33 @@ async def voidable(db: Reader, action: Action, match_id: int | None) -> Match:
 
 
 async def void(db: Database, action: Action, match_id: int, stamp: str) -> tuple[Match, list[Timer]]:
-    """With the timers of what is still to be counted again."""
+    """Make a game count for nobody, if `stamp` confirms it.
+
+    Return the voided game, and the timers whose jobs will count the ratings and stats again.
+    """
     async with db.once(action) as tx:
-        match = await voidable(tx, action, match_id)
+        match = await game_to_void(tx, action, match_id)
         views.void_question(match_view(match)).require_confirmed(stamp, tx.now)
-        match, work = await rankings.void(tx, match)
+        match, recount_timers = await rankings.void(tx, match)
         match = await lifecycle.show_again(tx, match)
         for feature in tx.features_with(Feature):
             await feature.on_game_voided(tx, match)
-        # The challenge on which its thread hangs gives the result too. A rematch is younger than its thread.
-        thread_id, messages = match.place.channel_id, await live_store.find(tx, match.id)
-        if messages and match.place.parent_id and thread_id > match.id and not messages.find(thread_id):
-            await live_store.save(
-                tx, messages.with_message(PostedMessage(Role.THREAD_LINK, thread_id), before=messages)
-            )
-        return match, work
+        await _track_thread_starter(tx, match)
+        return match, recount_timers
 
 
 async def reset(db: Database, action: Action, stamp: str) -> None:
+    """Reset the rankings of the caller's server, if `stamp` confirms it."""
     async with db.once(action) as tx:
-        views.reset_question(await rankings.reset_count(tx, action.guild_id)).require_confirmed(stamp, tx.now)
+        reset_count = await rankings.reset_count(tx, action.guild_id)
+        views.reset_question(reset_count).require_confirmed(stamp, tx.now)
         await rankings.reset(tx, action.guild_id)
 
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
-    return {"banned_on": [str(guild_id) for guild_id in await barriers.banned_on(db, user_id)]}
+    """Return the ids of the servers that have banned this person, for the download of their data."""
+    guild_ids = await barriers.banned_on(db, user_id)
+    return {"banned_on": [str(guild_id) for guild_id in guild_ids]}
 
 
 class ExportedBan(ExportRecord, tag="ban"):
@@ -105,9 +112,39 @@ class ExportedBan(ExportRecord, tag="ban"):
     guild_id: Id
 
 
-def _without(game: AnyGame, player: Person, now: float) -> AnyGame:
+async def _end_open_games(tx: Transaction, guild_id: int, player: Person) -> list[int]:
+    """End a banned player's games and challenges on this server, and return the ids of the games that were in play.
+
+    An attempt at the daily deal goes on, since it counts everywhere and is no one server's to take away.
+    """
+    game_ids = []
+    for game in await matches.open_for(tx, player.id):
+        if game.place.guild_id != guild_id or game.origin.day:
+            continue
+        await lifecycle.save(tx, _ended_by_ban(game, player, tx.now), repaint_in=0)
+        if isinstance(game, Match):
+            game_ids.append(game.id)
+    return game_ids
+
+
+def _ended_by_ban(game: AnyGame, player: Person, now: float) -> AnyGame:
+    """Return the challenge closed, or the game called off. A tournament needs a winner, so its game is forfeited."""
     if isinstance(game, Challenge):
         return game.closed(ChallengeStatus.SUPERSEDED, now)
-    if game.origin.is_in_tournament:  # which needs a winner
+    if game.origin.is_in_tournament:
         return game.forfeited_by(seat_of(game, player), Cause.BAN, Credit.VOIDED, now)
     return game.called_off(Cause.BAN, now)
+
+
+async def _track_thread_starter(tx: Transaction, match: Match) -> None:
+    """Add the message that a game's thread hangs on to the game's stored messages, so that it is brought up to date.
+
+    That message was the challenge, and gives the result too. It has the same id as the thread.
+    """
+    thread_id = match.place.channel_id
+    messages = await live_store.find(tx, match.id)
+    # Ids grow with time. A rematch is younger than its thread, which hangs on an earlier game's challenge.
+    has_own_thread = match.place.parent_id and thread_id > match.id
+    if messages and has_own_thread and not messages.find(thread_id):
+        starter = PostedMessage(Role.THREAD_LINK, thread_id)
+        await live_store.save(tx, messages.with_message(starter, before=messages))

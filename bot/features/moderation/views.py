@@ -1,4 +1,4 @@
-"""The answers to `/moderate`."""
+"""The questions and answers of `/moderate`."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ from bot.games.model.visible import MatchView
 
 
 def banned(words: Wording, player: Person, is_new: bool) -> Post:
+    """Return the answer to a ban. `is_new` is False if the player was banned already."""
     name = words.name(player)
     if not is_new:
         return Post(words.say("{player} is already banned here. `/moderate unban` lifts it.", player=name))
@@ -28,6 +29,7 @@ def unbanned(words: Wording, player: Person) -> Post:
 
 
 def still_counting(words: Wording, match: MatchView) -> Post:
+    """Return the answer to a void whose recount of the ratings and stats is still under way."""
     text = words.say(
         "Game {id}, {players}, now counts for nobody. I'm working the ratings and stats out again, which can take a"
         " minute.",
@@ -38,6 +40,7 @@ def still_counting(words: Wording, match: MatchView) -> Post:
 
 
 def voided(words: Wording, match: MatchView) -> Post:
+    """Return the answer to a void whose recount of the ratings and stats is done."""
     text = words.say(
         "Game {id}, {players}, now counts for nobody. The leaderboards and both players' stats are up to date.",
         id=match.id,
@@ -47,6 +50,8 @@ def voided(words: Wording, match: MatchView) -> Post:
 
 
 def reset_question(reset_count: int) -> Question:
+    """Return the question to confirm before a reset. It holds only while the server's count of resets is the same."""
+
     def text(words: Wording) -> str:
         return words.say(
             "Are you sure? This empties this server's leaderboards, ratings and past champions. The games stay in"
@@ -64,31 +69,41 @@ def was_reset(words: Wording) -> Post:
 
 
 def not_reset(words: Wording) -> Post:
+    """Return the answer to Keep them. The question may be older than a reset, so this speaks only of now."""
     return Post(words.say("I reset nothing just now."))
 
 
 def ban_question(player: Person, game_ids: Sequence[int], tournament_ids: Sequence[int]) -> Question:
+    """Return the question to confirm before a ban, which says how many games and tournament places it costs."""
+
     def text(words: Wording) -> str:
         games = words.plural("It calls off {n} game in play.", "It calls off {n} games in play.", len(game_ids))
         places = words.plural(
             "It takes their place in {n} tournament.", "It takes their places in {n} tournaments.", len(tournament_ids)
         )
-        return join_sentences(
-            words.say("This bans {player} from playing here.", player=words.name(player)),
-            games if game_ids else None,
-            places if tournament_ids else None,
-            words.say("Lifting the ban won't undo that.") if game_ids or tournament_ids else None,
-        )
+        sentences = [words.say("This bans {player} from playing here.", player=words.name(player))]
+        if game_ids:
+            sentences.append(games)
+        if tournament_ids:
+            sentences.append(places)
+        if game_ids or tournament_ids:
+            sentences.append(words.say("Lifting the ban won't undo that."))
+        return join_sentences(*sentences)
 
     return Question(text, "ban", (player.id,), about=(*sorted(game_ids), *sorted(tournament_ids)))
 
 
 def void_question(match: MatchView) -> Question:
+    """Return the question to confirm before a game is voided, which says which game it is."""
+
     def text(words: Wording) -> str:
         loss = words.say(
             "This makes that game count for nobody, on the leaderboards and in the stats. It can't be undone."
         )
         titles = words.say("An arena's table and any title are worked out again. A knockout keeps its bracket.")
-        return join_paragraphs(summary(words, match), loss, titles if match.origin.is_in_tournament else None)
+        paragraphs = [summary(words, match), loss]
+        if match.origin.is_in_tournament:
+            paragraphs.append(titles)
+        return join_paragraphs(*paragraphs)
 
     return Question(text, "void", (match.id,))
