@@ -1,4 +1,4 @@
-"""`/privacy`."""
+"""The `/privacy` command and its buttons."""
 
 import asyncio
 from functools import partial
@@ -33,6 +33,7 @@ class Privacy(Cog):
 
     @button("download_data")
     async def download_data(self, interaction: discord.Interaction, part: int, after_id: int) -> None:
+        """Send the caller one part of their data as a file. Its games begin after the one with the id `after_id`."""
         self.bot.gate.limit_costly_work(interaction, DATA_FILE)
         await self.replies.think_in_private(interaction)
         async with self._room_for_a_file:
@@ -43,10 +44,12 @@ class Privacy(Cog):
 
     @button("erase")
     async def erase(self, interaction: discord.Interaction) -> None:
+        """Ask the caller to confirm the erasure of their data. The error handler shows the question."""
         raise views.ERASURE_QUESTION.asked(self.bot.clock.now())
 
     @button("erase_confirmed")
     async def erase_confirmed(self, interaction: discord.Interaction, stamp: str = "") -> None:
+        """Erase the caller's data after they have confirmed it, unless the question is out of date."""
         views.ERASURE_QUESTION.require_confirmed(stamp, self.bot.clock.now())
         self.bot.gate.limit_costly_work(interaction)
         await service.erase(self.db, interaction.user.id)
@@ -55,10 +58,15 @@ class Privacy(Cog):
 
     @button("keep")
     async def keep(self, interaction: discord.Interaction) -> None:
+        """Answer somebody who was asked about erasing their data, and chose to keep it."""
         has_data = await service.has_data(self.db.read(), interaction.user.id)
         await self.replies.private(interaction, partial(views.kept, has_data=has_data), edit=True)
 
     async def _write_file(self, interaction: discord.Interaction, part: int, after_id: int) -> DataFile:
+        """Return a file of the caller's data, with as many of their games after `after_id` as fit.
+
+        It is encoded and compressed on a thread, so that the bot goes on answering others.
+        """
         summary = await service.own_summary(self.db.read(), interaction.user.id)
         file = await asyncio.to_thread(DataFile, summary, part, interaction.filesize_limit)
         async for games in service.own_games(self.db.read(), interaction.user.id, after_id):

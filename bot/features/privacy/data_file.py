@@ -8,31 +8,35 @@ from typing import Any
 from bot.core.post import Download
 
 LARGEST_FILE = 8 * 2**20  # even where Discord allows more, since the file is made in memory
-_END = b"]}"
+_END = b"]}"  # closes the list of games, and the object
 _GZIP_OVERHEAD = 256  # bytes: more than its trailer, and the headers of the blocks still to come
 
 
 class DataFile:
-    """One JSON object: the summary's keys, then `games`. It is compressed if it is too large otherwise.
+    """A file of one JSON object: the summary's keys, then `games`. It is compressed if it is too large otherwise.
 
     If even that is too large it becomes full, and the games after `last_id` are for the next part.
     """
 
     def __init__(self, summary: dict[str, Any], part: int, size_limit: int) -> None:
+        """Begin the file with the summary, and leave its list of games open. `size_limit` is in bytes."""
         self.part = part
         self.is_full = False
-        self.last_id = 0
+        self.last_id = 0  # of the last game written
         self._size_limit = min(size_limit, LARGEST_FILE)
         self._plain: BytesIO | None = BytesIO()  # until it outgrows the limit
         self._compressed = BytesIO()
         self._gzip = gzip.GzipFile(fileobj=self._compressed, mode="wb", compresslevel=6, mtime=0)
-        self._unflushed = 0
-        self._write(_encoded(summary | {"games": []}).removesuffix(_END))
+        self._unflushed = 0  # bytes given to gzip since its last flush
+        self._write(_to_json(summary | {"games": []}).removesuffix(_END))
 
     def add(self, games: list[dict[str, Any]]) -> None:
-        """Take as many as fit. The first is always taken, so that the parts come to an end."""
+        """Append as many of these games as fit, and set `is_full` if one does not.
+
+        A file's first game is always taken, so that the parts come to an end.
+        """
         for game in games:
-            text = _encoded(game)
+            text = _to_json(game)
             if self.last_id:
                 text = b", " + text
                 if not self._has_room_for(text):
@@ -42,6 +46,7 @@ class DataFile:
             self.last_id = int(game["id"])
 
     def finish(self) -> Download:
+        """Close the JSON and return the file: plain if that is within the limit, and otherwise gzipped."""
         self._write(_END)
         self._gzip.close()
         name = "casualty-war-data.json" if self.part == 1 else f"casualty-war-data-{self.part}.json"
@@ -50,7 +55,10 @@ class DataFile:
         return Download(f"{name}.gz", self._compressed.getvalue())
 
     def _has_room_for(self, text: bytes) -> bool:
-        """What gzip still holds is counted at full size, and flushed only when that would decide it."""
+        """Return whether the compressed file would stay within the limit with this text added.
+
+        What gzip has not yet written out is counted at full size, and flushed only if it might not fit.
+        """
         room = self._size_limit - len(text) - _GZIP_OVERHEAD
         if self._compressed.tell() + self._unflushed > room:
             self._gzip.flush()
@@ -58,6 +66,7 @@ class DataFile:
         return self._compressed.tell() <= room
 
     def _write(self, text: bytes) -> None:
+        """Append text to both the compressed copy and the plain one, and drop the plain one if it is too large."""
         self._gzip.write(text)
         self._unflushed += len(text)
         if self._plain is not None:
@@ -66,5 +75,5 @@ class DataFile:
                 self._plain = None
 
 
-def _encoded(value: dict[str, Any]) -> bytes:
+def _to_json(value: dict[str, Any]) -> bytes:
     return json.dumps(value, ensure_ascii=False).encode()

@@ -1,4 +1,4 @@
-"""What is kept about a person, and its erasure."""
+"""The answers to `/privacy` and its buttons."""
 
 from bot.core.languages import translatable
 from bot.core.post import Button, Download, Post, Style, bold, join_paragraphs
@@ -7,6 +7,7 @@ from bot.core.wording import Wording
 
 
 def privacy(words: Wording) -> Post:
+    """Return the answer to `/privacy`: what is kept about a person, with buttons to download and to erase it."""
     text = join_paragraphs(
         words.say(
             "I keep your Discord id, your name on each server as I last saw it, and the challenges, games and"
@@ -34,7 +35,10 @@ def privacy(words: Wording) -> Post:
 
 
 def own_data(words: Wording, download: Download, part: int, goes_on_after: int | None) -> Post:
-    """`goes_on_after` is the id of the file's last game, if more are left."""
+    """Return the message that carries a part of a person's data, with a button for the next part if there is one.
+
+    `goes_on_after` is the id of the file's last game if more are left, and otherwise None.
+    """
     if goes_on_after is not None:
         text = words.say("Your data is too large for one file. This is part {number}.", number=part)
         label = words.say("Download part {number}", number=part + 1)
@@ -46,6 +50,7 @@ def own_data(words: Wording, download: Download, part: int, goes_on_after: int |
 
 
 def _cost_of_erasing(words: Wording) -> str:
+    """Say what an erasure removes and what it leaves, for the question that confirms it."""
     text = words.say(
         "Are you sure? This resigns your games in play, and removes your id, your name and your stats on every"
         " server. Your past games and scores stay, without your name. Messages already posted stay as they are. It"
@@ -73,7 +78,10 @@ def erased(words: Wording) -> Post:
 
 
 def kept(words: Wording, has_data: bool) -> Post:
-    """The question may be older than an erasure, of which no trace is kept. So this speaks only of now."""
+    """Return the answer to Keep my data.
+
+    The question may be older than an erasure, of which no trace is kept, so this speaks only of now.
+    """
     if has_data:
         return Post(words.say("I erased nothing just now. The data that I have about you stays."))
     return Post(words.say("I have no data about you to keep. Anything that you erased earlier stays erased."))
