@@ -11,11 +11,12 @@ __all__ = ["FEATURE", "StoredServer", "activity", "forget", "stored_servers"]
 
 
 async def _finish_forgetting(bot: Bot, timer: Timer) -> None:
+    """Go on deleting a server's data, after a `forget` that was cut short."""
     await forget(bot.db, timer.guild_id)
 
 
 FEATURE = Feature(
     cogs=[Departures],
-    jobs={store.KIND: _finish_forgetting},
+    jobs={store.FORGET_TIMER: _finish_forgetting},
     export_records=[store.ExportedDeparture, store.ExportedForgetting],
 )

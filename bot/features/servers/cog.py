@@ -20,29 +20,41 @@ log = logging.getLogger(__name__)
 class Departures(Cog):
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
-        self._present: set[int] = set()
+        self._present: set[int] = set()  # the stored servers that have the bot, as far as is known
         self._departed: set[int] = set()
 
     async def cog_load(self) -> None:
-        """Before any login, so that a server which adds the bot after that is not missed in its list."""
+        """Read which stored servers have the bot, and which it has left.
+
+        This is done before any login. A server that adds the bot after one is not in that login's list, and would
+        seem to have left.
+        """
         await super().cog_load()
         async with self.db.snapshot() as db:
             stored = await store.stored_servers(db)
         for server in stored:
-            (self._present if server.departed_at is None else self._departed).add(server.id)
+            if server.departed_at is None:
+                self._present.add(server.id)
+            else:
+                self._departed.add(server.id)
 
     @Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
-        listed, shards = {guild.id for guild in self.bot.guilds}, Shards(self.bot.shard_count)
-        left = {each for each in self._present - listed if shards.of(each) == shard_id}
-        await self._note(left=left, returned=self._departed & listed)
+        """Compare the stored servers with those that Discord lists, and record which have left or returned."""
+        listed = {guild.id for guild in self.bot.guilds}
+        shards = Shards(self.bot.shard_count)
+        # Other shards may not have logged in yet, so only this one's servers count as missing.
+        left = {guild_id for guild_id in self._present - listed if shards.of(guild_id) == shard_id}
+        await self._record_changes(left=left, returned=self._departed & listed)
 
     @Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Record that a departed server has the bot back, if an interaction from there shows that it has."""
         if interaction.guild_id in self._departed and not is_outside_servers(interaction):
-            await self._note(left=set(), returned={interaction.guild_id})
+            await self._record_changes(left=set(), returned={interaction.guild_id})
 
-    async def _note(self, left: set[int], returned: set[int]) -> None:
+    async def _record_changes(self, left: set[int], returned: set[int]) -> None:
+        """Store which servers the bot has left and which have it back. A failure to store them is only logged."""
         if not left and not returned:
             return
         try:

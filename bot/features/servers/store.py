@@ -16,12 +16,15 @@ from bot.storage.database import BETWEEN_PIECES_SECONDS, Database, Reader, Trans
 from bot.storage.export import ExportRecord, Id, Time
 from bot.storage.timers import Timer
 
-KIND = "forget"  # of timer
+FORGET_TIMER = "forget"  # a kind of timer, set for a server while its games are being deleted
 _GAMES_AT_ONCE = 500
+# The tables that `forget` still needs while it deletes a server's games.
 _KEPT_TO_THE_END = (bulk.TABLE, "live_messages", "timers", "departures")
 
 
 class StoredServer(NamedTuple):
+    """How much is stored of one server."""
+
     id: int
     games: int  # dealt, however they ended
     in_play: int
@@ -31,7 +34,7 @@ class StoredServer(NamedTuple):
 
 
 class Activity(NamedTuple):
-    """The games that moved within some stretch of time."""
+    """Totals for the games that moved within some stretch of time."""
 
     games: int
     ended: int
@@ -39,6 +42,7 @@ class Activity(NamedTuple):
     servers: int
 
 
+# A server is listed if any part holds something of it. Each part gives 0 or NULL for the others' columns.
 _SERVERS = f"""
     SELECT guild_id, SUM(games), SUM(in_play), SUM(players), MAX(active_at), MAX(departed_at) FROM (
         SELECT guild_id, games, in_play, 0 AS players, active_at FROM ({bulk.TOTALS_BY_SERVER}) AS totals
@@ -54,7 +58,7 @@ _SERVERS = f"""
 
 
 async def stored_servers(db: Reader) -> list[StoredServer]:
-    """The most recently active first."""
+    """Return every server of which anything is stored, the most recently active first."""
     return [
         StoredServer(guild_id, int(games), int(in_play), int(players), active_at, departed_at)
         for guild_id, games, in_play, players, active_at, departed_at in await db.fetch(_SERVERS)
@@ -74,24 +78,25 @@ async def activity(db: Reader, shards: Shards, start: float, end: float) -> Acti
 
 
 async def note_departures(db: Database, left: Collection[int], returned: Collection[int]) -> None:
-    """The first time stands."""
+    """Record that the bot has left some servers, and is back on others. A departure keeps its first recorded time."""
     async with db.transaction() as tx:
-        await tx.execute_many(
-            "INSERT INTO departures VALUES (?, ?) ON CONFLICT DO NOTHING", [(each, tx.now) for each in left]
-        )
-        await tx.execute_many("DELETE FROM departures WHERE guild_id = ?", [(each,) for each in returned])
+        departures = [(guild_id, tx.now) for guild_id in left]
+        await tx.execute_many("INSERT INTO departures VALUES (?, ?) ON CONFLICT DO NOTHING", departures)
+        await tx.execute_many("DELETE FROM departures WHERE guild_id = ?", [(guild_id,) for guild_id in returned])
 
 
 async def forget(db: Database, guild_id: int, *, only_departed: bool = False) -> bool:
-    """False if it is spared, for having got the bot back meanwhile.
+    """Delete all that is stored of a server, and return whether that was done.
 
-    Its games go in pieces, so as to hold nobody up. If that is cut short, a timer finishes it.
+    With `only_departed`, a server that has got the bot back is spared. The games go in pieces, so as to hold nobody
+    up. If that is cut short, a timer finishes it.
     """
-    tables, timer = await db.backend.tables_with("guild_id"), _timer(guild_id)
+    tables = await db.backend.tables_with("guild_id")
+    timer = _forget_timer(guild_id)
     async with db.transaction() as tx:
         if only_departed and not await tx.fetch("SELECT 1 FROM departures WHERE guild_id = ?", guild_id):
             return False
-        await _delete(tx, guild_id, [table for table in tables if table not in _KEPT_TO_THE_END])
+        await _delete_server_rows(tx, guild_id, [table for table in tables if table not in _KEPT_TO_THE_END])
         is_done = await _forget_some_games(tx, timer, tables)
     while not is_done:
         await asyncio.sleep(BETWEEN_PIECES_SECONDS)
@@ -101,7 +106,11 @@ async def forget(db: Database, guild_id: int, *, only_departed: bool = False) ->
 
 
 async def _forget_some_games(tx: Transaction, timer: Timer, tables: Sequence[str]) -> bool:
-    """True if they were the last. Then it also deletes whatever the server's people have stored meanwhile."""
+    """Delete a batch of the games of the timer's server, and return whether they were the last.
+
+    If more may be left, set the timer. Otherwise delete the server's rows from all these tables, which takes along
+    whatever its people have stored meanwhile.
+    """
     ids = await bulk.oldest_ids_on(tx, timer.guild_id, _GAMES_AT_ONCE)
     if ids:
         await _spare_daily_attempts(tx, timer.guild_id, ids)
@@ -109,21 +118,22 @@ async def _forget_some_games(tx: Transaction, timer: Timer, tables: Sequence[str
     if len(ids) == _GAMES_AT_ONCE:
         await timers.set_to(tx, timer, tx.now + LEASE_SECONDS)
         return False
-    await _delete(tx, timer.guild_id, tables)
+    await _delete_server_rows(tx, timer.guild_id, tables)
     return True
 
 
 async def _spare_daily_attempts(tx: Transaction, guild_id: int, ids: Sequence[int]) -> None:
-    """Move any of these games outside servers that is a daily attempt by somebody who also plays elsewhere.
+    """Save from deletion those of these games that are daily attempts by people who also play elsewhere.
 
-    Their streak and other servers' tables rest on it.
+    Their streaks and other servers' tables rest on these attempts, so they are moved outside servers.
     """
     player_by_game = await bulk.daily_players(tx, ids)
     departed = {departed_id for (departed_id,) in await tx.fetch("SELECT guild_id FROM departures")}
     staying = set()
     for user_id in set(player_by_game.values()):
         profiles = await members.on_each_server(tx, user_id)
-        names = [profiles[elsewhere].name for elsewhere in profiles.keys() - departed - {guild_id}]
+        other_servers = profiles.keys() - departed - {guild_id}
+        names = [profiles[other_id].name for other_id in other_servers]
         if names:
             await members.add_name(tx, NO_SERVER, user_id, min(names))
             staying.add(user_id)
@@ -132,11 +142,11 @@ async def _spare_daily_attempts(tx: Transaction, guild_id: int, ids: Sequence[in
     await timers.move_outside_servers(tx, CLOCK, spared)
 
 
-def _timer(guild_id: int) -> Timer:
-    return Timer(KIND, guild_id, guild_id, lane=guild_id)
+def _forget_timer(guild_id: int) -> Timer:
+    return Timer(FORGET_TIMER, guild_id, guild_id, lane=guild_id)
 
 
-async def _delete(tx: Transaction, guild_id: int, tables: Iterable[str]) -> None:
+async def _delete_server_rows(tx: Transaction, guild_id: int, tables: Iterable[str]) -> None:
     for table in tables:
         await tx.execute(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
 
@@ -157,8 +167,10 @@ class ExportedForgetting(ExportRecord, tag="forgetting"):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
-        async for (guild_id,) in stream(f"{timers.subjects_of_kind(KIND)} ORDER BY subject_id"):
+        """Yield a record for each server that is being forgotten."""
+        async for (guild_id,) in stream(f"{timers.subjects_of_kind(FORGET_TIMER)} ORDER BY subject_id"):
             yield cls(guild_id)
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
-        await timers.set_to(tx, _timer(self.guild_id), tx.now)
+        """Set the timer that goes on forgetting the server."""
+        await timers.set_to(tx, _forget_timer(self.guild_id), tx.now)
