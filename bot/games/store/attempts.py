@@ -5,13 +5,14 @@ from bot.games.model.match import Match
 from bot.games.store import matches
 from bot.storage.database import Reader
 
-# To join with. `score` and `ended_at` are NULL until an attempt is finished.
+# A subquery for other folders to join with. `score` and `ended_at` are NULL until an attempt is finished.
 TABLE = """(
     SELECT challenger_id AS user_id, day, daily_score AS score, daily_stars AS stars, closes_at, ended_at FROM matches
 )"""
 
 
 async def find(db: Reader, user_id: int, day: Day) -> Match | None:
+    """Return this person's attempt at that day's deal, finished or not, if they have begun one."""
     return await matches.find_match(db, "m.challenger_id = ? AND m.day = ?", user_id, day.since_epoch)
 
 
@@ -31,5 +32,6 @@ async def latest_streak(db: Reader, user_id: int, earliest: Day) -> int:
 
 
 async def best_streak(db: Reader, user_id: int) -> int:
+    """Return the most days in a row on which this person has finished the daily deal."""
     sql = "SELECT COALESCE(MAX(daily_streak), 0) FROM matches WHERE challenger_id = ? AND day IS NOT NULL"
     return await db.fetch_number(sql, user_id)

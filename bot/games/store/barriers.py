@@ -1,4 +1,7 @@
-"""Who may not play, or not with whom: bans, blocks, and the limits on pings."""
+"""Bans, blocks, and the limits on a challenge's pings.
+
+A ban or a block of somebody who has erased their data holds a hash of their id, so look-ups try both.
+"""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -12,22 +15,24 @@ from bot.storage.database import Reader, Transaction
 from engine.cards import digest
 
 SERVERS_WITH_BANS = "SELECT guild_id FROM bans"
-EVERYBODY = 0  # as whom a person blocks
+EVERYBODY = 0  # stands for the blocked id, when a person blocks everybody
 PING_SECONDS = 10 * 60
 MOST_PINGED = 5  # different people, within that time
 Blocks: TypeAlias = frozenset[frozenset[int]]  # pairs of people
 
 
 async def is_banned(db: Reader, guild_id: int, user_id: int) -> bool:
+    """Return whether this server has banned this person, even if they have erased their data since."""
     ids = await keys.ids_of(db, user_id)
     return bool(await db.fetch("SELECT 1 FROM bans WHERE user_id IN (?, ?) AND guild_id = ?", *ids, guild_id))
 
 
 async def require_allowed(db: Reader, action: Action, opponent: Person | None = None) -> None:
-    """Call it before anybody makes or takes a challenge."""
-    for person, refusal in ((action.person, BANNED), (opponent, OPPONENT_BANNED)):
-        if person and await is_banned(db, action.guild_id, person.id):
-            raise Refusal(refusal)
+    """Raise a Refusal if the caller or the opponent is banned here. Call it before a challenge is made or taken."""
+    if await is_banned(db, action.guild_id, action.person.id):
+        raise Refusal(BANNED)
+    if opponent and await is_banned(db, action.guild_id, opponent.id):
+        raise Refusal(OPPONENT_BANNED)
 
 
 def not_banned(user_id: str, guild_id: str) -> str:
@@ -38,7 +43,8 @@ def not_banned(user_id: str, guild_id: str) -> str:
 async def banned_on(db: Reader, user_id: int) -> list[int]:
     """Return the ids of the servers that have banned this person."""
     sql = "SELECT DISTINCT guild_id FROM bans WHERE user_id IN (?, ?) ORDER BY guild_id"
-    return [guild_id for (guild_id,) in await db.fetch(sql, *await keys.ids_of(db, user_id))]
+    ids = await keys.ids_of(db, user_id)
+    return [guild_id for (guild_id,) in await db.fetch(sql, *ids)]
 
 
 async def ban(tx: Transaction, guild_id: int, user_id: int) -> None:
@@ -52,7 +58,10 @@ async def unban(tx: Transaction, guild_id: int, user_id: int) -> bool:
 
 
 async def erase_bans(tx: Transaction, erasure: Erasure) -> None:
-    """Move a person's bans to their hashed id, and to their alias, or that would turn up among past champions."""
+    """Move an erased person's bans from their id to their hashed id and to their alias.
+
+    The hash keeps them banned if they come back. The alias would otherwise turn up among past champions.
+    """
     copy = "INSERT INTO bans SELECT CAST(? AS BIGINT), guild_id, 1 FROM bans WHERE user_id = ? ON CONFLICT DO NOTHING"
     await tx.execute(copy, erasure.alias, erasure.user_id)
     await tx.execute(copy, erasure.hashed_id, erasure.user_id)
@@ -80,7 +89,7 @@ async def erase_blocks(tx: Transaction, erasure: Erasure) -> None:
 
 
 async def has_ban_or_block(db: Reader, user_id: int) -> bool:
-    """Return whether any ban or block holds this id as it is."""
+    """Return whether this id, unhashed, is banned anywhere, blocks anybody, or is blocked."""
     sql = "SELECT 1 FROM blocks WHERE user_id = ? OR blocked_id = ? UNION SELECT 1 FROM bans WHERE user_id = ?"
     return bool(await db.fetch(sql, user_id, user_id, user_id))
 
@@ -95,41 +104,70 @@ async def people_blocked_by(db: Reader, user_id: int, guild_id: int) -> list[Per
 
 
 async def blocked_by(db: Reader, user_id: int) -> list[int]:
-    found = await db.fetch("SELECT blocked_id FROM blocks WHERE user_id = ? ORDER BY blocked_id", user_id)
-    return [blocked_id for (blocked_id,) in found]
+    """Return the ids that this person blocks. They may include `EVERYBODY`, and the hashed ids of erased people."""
+    rows = await db.fetch("SELECT blocked_id FROM blocks WHERE user_id = ? ORDER BY blocked_id", user_id)
+    return [blocked_id for (blocked_id,) in rows]
 
 
 async def blockers_of(db: Reader, user_id: int) -> set[int]:
-    """Return the ids of those who block this person by name."""
-    found = await db.fetch("SELECT user_id FROM blocks WHERE blocked_id IN (?, ?)", *await keys.ids_of(db, user_id))
-    return {blocker_id for (blocker_id,) in found}
+    """Return the ids of those who block this person in particular, and not by blocking everybody."""
+    ids = await keys.ids_of(db, user_id)
+    rows = await db.fetch("SELECT user_id FROM blocks WHERE blocked_id IN (?, ?)", *ids)
+    return {blocker_id for (blocker_id,) in rows}
 
 
 async def refuses(db: Reader, user_id: int, challenger_id: int) -> bool:
-    return EVERYBODY in await blocked_by(db, user_id) or await blocks_by_name(db, user_id, challenger_id)
+    """Return whether a person refuses this challenger's challenges, by blocking either them or everybody."""
+    if EVERYBODY in await blocked_by(db, user_id):
+        return True
+    return await blocks_by_name(db, user_id, challenger_id)
 
 
 async def blocks_by_name(db: Reader, user_id: int, other_id: int) -> bool:
-    """For a person's own open challenge, which shows that they do want to play somebody."""
-    blocked = await blocked_by(db, user_id)
-    return bool(blocked) and any(each in blocked for each in await keys.ids_of(db, other_id))
+    """Return whether a person blocks this other one in particular. A block of everybody does not count.
+
+    Use it for a person's own challenge to anyone, which shows that they do want to play somebody.
+    """
+    blocked_ids = await blocked_by(db, user_id)
+    if not blocked_ids:
+        return False
+    plain_id, hashed_id = await keys.ids_of(db, other_id)
+    return plain_id in blocked_ids or hashed_id in blocked_ids
 
 
 async def blocks_among(db: Reader, user_ids: Sequence[int]) -> Blocks:
-    """The pairs of whom either blocks the other by name, for people who have all asked for a game."""
+    """Return the pairs of these people in which either blocks the other in particular.
+
+    A block of everybody does not count, since these people have all asked for a game.
+    """
+    if not user_ids:
+        return frozenset()
     sql = f"SELECT user_id, blocked_id FROM blocks WHERE user_id IN ({placeholders(len(user_ids))})"
-    if not user_ids or not (blocks := await db.fetch(sql, *user_ids)):
+    blocks = await db.fetch(sql, *user_ids)
+    if not blocks:
         return frozenset()
     key = await keys.find(db, keys.Purpose.ERASURE)
-    named = {alias: user_id for user_id in user_ids for alias in keys.both_ids(key, user_id)}
-    return frozenset(frozenset((user_id, named[blocked_id])) for user_id, blocked_id in blocks if blocked_id in named)
+    user_by_stored_id = {}
+    for user_id in user_ids:
+        for stored_id in keys.both_ids(key, user_id):
+            user_by_stored_id[stored_id] = user_id
+    pairs = set()
+    for blocker_id, blocked_id in blocks:
+        if blocked_id in user_by_stored_id:
+            pairs.add(frozenset((blocker_id, user_by_stored_id[blocked_id])))
+    return frozenset(pairs)
 
 
 async def claim_ping(tx: Transaction, challenger_id: int, opponent_id: int) -> bool:
-    """Whether a new challenge may ping. If so it counts against the limits, until it is accepted."""
-    challenger, opponent = _hashed(challenger_id), _hashed(opponent_id)
+    """Return whether a new challenge may ping its opponent. If so, count the ping until the challenge is accepted.
+
+    Within `PING_SECONDS` a challenger may ping each person once, and at most `MOST_PINGED` people.
+    """
+    challenger = _hashed(challenger_id)
+    opponent = _hashed(opponent_id)
     await tx.execute("DELETE FROM pings WHERE challenger = ? AND pinged_at <= ?", challenger, tx.now - PING_SECONDS)
-    pinged = [each for (each,) in await tx.fetch("SELECT opponent FROM pings WHERE challenger = ?", challenger)]
+    rows = await tx.fetch("SELECT opponent FROM pings WHERE challenger = ?", challenger)
+    pinged = [hashed_id for (hashed_id,) in rows]
     if opponent in pinged or len(pinged) >= MOST_PINGED:
         return False
     await tx.execute("INSERT INTO pings VALUES (?, ?, ?)", challenger, opponent, tx.now)
@@ -137,13 +175,16 @@ async def claim_ping(tx: Transaction, challenger_id: int, opponent_id: int) -> b
 
 
 async def forget_ping(tx: Transaction, challenger_id: int, opponent_id: int) -> None:
+    """Stop counting this challenger's ping of this opponent against the limits."""
     sql = "DELETE FROM pings WHERE challenger = ? AND opponent = ?"
     await tx.execute(sql, _hashed(challenger_id), _hashed(opponent_id))
 
 
 async def forget_pings(tx: Transaction, before: float) -> None:
+    """Delete the records of all pings from before that time."""
     await tx.execute("DELETE FROM pings WHERE pinged_at < ?", before)
 
 
 def _hashed(user_id: int) -> int:
+    """Return the 60-bit hash that the `pings` table holds in place of a user's id."""
     return int(digest(str(user_id))[:15], 16)

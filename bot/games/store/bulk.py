@@ -31,6 +31,8 @@ _SEATS = ("challenger_id", "opponent_id")
 
 
 class MovedGame(NamedTuple):
+    """The little that a summary of activity needs of a game."""
+
     guild_id: int
     people: tuple[int, int]  # in a game against the bot, both are its player
     has_ended: bool
@@ -102,6 +104,7 @@ async def delete_from(tx: Transaction, guild_id: int, ids: Sequence[int]) -> Non
 
 
 async def forget_closed_challenges(tx: Transaction, before: float) -> None:
+    """Delete the challenges that were closed before that time, and what is stored of their messages."""
     closed = "FROM matches WHERE dealt IS NULL AND since < ? AND status <> 'offered'"
     await live_store.forget_selected(tx, f"SELECT id {closed}", before)
     await tx.execute(f"DELETE {closed}", before)

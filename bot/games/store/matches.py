@@ -11,7 +11,7 @@ from bot.games.model.challenge import Challenge
 from bot.games.model.day import Day
 from bot.games.model.match import AnyGame, Match, Status, scope_of
 from bot.games.model.result import Cause
-from bot.games.store.rows import COLUMNS, OF_A_MOVE, TABLES, GameRow, TournamentRow, from_row, to_row
+from bot.games.store.rows import COLUMNS, MOVE_COLUMNS, TABLES, GameRow, TournamentRow, from_row, to_row
 from bot.storage import timers
 from bot.storage.backend import assignments, placeholders
 from bot.storage.database import Reader, Transaction
@@ -24,7 +24,7 @@ _SELECT = f"SELECT {COLUMNS} FROM {TABLES}"
 _SELECT_WITH_MESSAGES = f"SELECT {COLUMNS}, {live_store.COLUMNS} FROM {TABLES} {live_store.join_on('m.id')}"
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
-_UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[OF_A_MOVE])} WHERE id = ? AND status = 'playing'"
+_UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[MOVE_COLUMNS])} WHERE id = ? AND status = 'playing'"
 _PAIR = "challenger_id = ? AND opponent_id = ? AND guild_id = ?"
 _OPEN_FOR = """
     SELECT id FROM matches WHERE challenger_id = ? AND ended_at IS NULL
@@ -36,20 +36,30 @@ _PRACTICE = "m.challenger_id = ? AND m.guild_id = ? AND m.private AND m.ended_at
 
 
 async def save(tx: Transaction, game: AnyGame) -> None:
+    """Update a challenge's or a match's row, or insert it if it is new.
+
+    A match that was and still is in play has only the columns of a move written, so that no index changes.
+    """
     row = _row_to_save(tx, game)
-    is_in_play = game.status is Status.PLAYING
-    if is_in_play and await tx.execute(_UPDATE_IN_PLAY, *list(row)[OF_A_MOVE], game.id):
-        return
-    if not await tx.execute(_UPDATE, *row[1:], game.id):
+    if game.status is Status.PLAYING:
+        changed = list(row)[MOVE_COLUMNS]
+        was_in_play = await tx.execute(_UPDATE_IN_PLAY, *changed, game.id)
+        if was_in_play:
+            return
+    was_stored = await tx.execute(_UPDATE, *row[1:], game.id)
+    if not was_stored:
         await tx.execute(_INSERT, *row)
 
 
 async def save_move(tx: Transaction, match: Match) -> None:
-    """Save a match that is stored as in play, and still is."""
-    await tx.write(_UPDATE_IN_PLAY, *list(_row_to_save(tx, match))[OF_A_MOVE], match.id)
+    """Save the columns that a move changes, for a match that is stored as in play and still is."""
+    row = _row_to_save(tx, match)
+    changed = list(row)[MOVE_COLUMNS]  # mypy can slice a tuple only by literal bounds
+    await tx.write(_UPDATE_IN_PLAY, *changed, match.id)
 
 
 def _row_to_save(tx: Transaction, game: AnyGame) -> GameRow:
+    """Return the game's row, after checking that the transaction holds the game's scope."""
     assert tx.holds(scope_of(game)), "another transaction may be changing this game"
     return to_row(game)
 
@@ -64,7 +74,7 @@ async def find(db: Reader, where: str, *args: object) -> list[AnyGame]:
 
 
 async def exists(db: Reader, game_id: int) -> bool:
-    """Return whether it is stored, even if it cannot be read."""
+    """Return whether a game or challenge with this id is stored, even if it cannot be read."""
     return bool(await db.fetch("SELECT 1 FROM matches WHERE id = ?", game_id))
 
 
@@ -74,47 +84,60 @@ async def unreadable_in(db: Reader, guild_id: int, channel_id: int) -> list[int]
 
 
 async def unreadable_practice(db: Reader, guild_id: int, user_id: int) -> list[int]:
+    """Return the ids of a person's open practice games on this server that cannot be read."""
     return await _unreadable(db, _PRACTICE, user_id, guild_id)
 
 
 async def _unreadable(db: Reader, where: str, *args: object) -> list[int]:
+    """Return the ids of the games that meet a condition and cannot be read."""
     rows = await db.fetch(f"{_SELECT} WHERE {where}", *args)
     return [row[0] for row in rows if not readable([row], from_row, "game")]
 
 
 async def remove(tx: Transaction, game_id: int) -> None:
-    """Delete it, with the notes on its messages. Its timers then find nothing to do."""
+    """Delete a game, and what is stored of its messages. Its timers then find nothing to do."""
     await tx.execute("DELETE FROM matches WHERE id = ?", game_id)
     await live_store.forget(tx, game_id)
 
 
 async def find_matches(db: Reader, where: str, *args: object) -> list[Match]:
+    """Return the matches that meet a condition, which calls the table `m`, without any challenges."""
     return [game for game in await find(db, where, *args) if isinstance(game, Match)]
 
 
 async def find_match(db: Reader, where: str, *args: object) -> Match | None:
-    return next(iter(await find_matches(db, where, *args)), None)
+    """Return the first match that meets a condition, which calls the table `m`, or None."""
+    matching = await find_matches(db, where, *args)
+    return matching[0] if matching else None
 
 
 async def by_id(db: Reader, game_id: int) -> AnyGame | None:
-    return next(iter(await find(db, "m.id = ?", game_id)), None)
+    """Return the challenge or match with this id, or None if it is missing or cannot be read."""
+    games = await find(db, "m.id = ?", game_id)
+    return games[0] if games else None
 
 
 async def by_id_with_messages(db: Reader, game_id: int) -> tuple[AnyGame | None, MessageSet | None]:
+    """Return the game with this id and its stored messages. Either is None if it is missing."""
     return await _with_messages(db, "m.id = ?", game_id)
 
 
 async def playing_with_messages(db: Reader, channel_id: int) -> tuple[AnyGame | None, MessageSet | None]:
+    """Return the public game in play in this channel and its stored messages. Either is None if it is missing."""
     return await _with_messages(db, _PLAYING_IN, channel_id)
 
 
 async def _with_messages(db: Reader, where: str, *args: object) -> tuple[AnyGame | None, MessageSet | None]:
-    """Return one game and the notes on its messages, in one trip."""
-    if not (row := await db.fetch_one(f"{_SELECT_WITH_MESSAGES} WHERE {where}", *args)):
+    """Return the game that meets a condition and its stored messages, in one trip to the database."""
+    row = await db.fetch_one(f"{_SELECT_WITH_MESSAGES} WHERE {where}", *args)
+    if not row:
         return None, None
-    notes_begin = len(row) - len(MessageSet._fields)
-    game = next(iter(readable([row[:notes_begin]], from_row, "game")), None)
-    return game, live_store.from_row(row[notes_begin:]) if row[notes_begin] else None
+    messages_start = len(row) - len(MessageSet._fields)
+    games = readable([row[:messages_start]], from_row, "game")
+    game = games[0] if games else None
+    if not row[messages_start]:  # the join found no messages
+        return game, None
+    return game, live_store.from_row(row[messages_start:])
 
 
 async def match_by_id(db: Reader, match_id: int) -> Match | None:
@@ -126,12 +149,16 @@ async def ended_match(db: Reader, match_id: int) -> Match | None:
 
 
 async def by_ids(db: Reader, ids: Sequence[int]) -> list[AnyGame]:
-    """In that order, without any that are gone."""
-    found = {game.id: game for game in await find(db, f"m.id IN ({placeholders(len(ids))})", *ids)} if ids else {}
-    return [found[each] for each in ids if each in found]
+    """Return the games with these ids, in that order, without any that are gone or cannot be read."""
+    if not ids:
+        return []
+    games = await find(db, f"m.id IN ({placeholders(len(ids))})", *ids)
+    game_by_id = {game.id: game for game in games}
+    return [game_by_id[game_id] for game_id in ids if game_id in game_by_id]
 
 
 async def playing_in(db: Reader, channel_id: int) -> Match | None:
+    """Return the public game in play in this channel, if there is one."""
     return await find_match(db, _PLAYING_IN, channel_id)
 
 
@@ -141,59 +168,64 @@ async def is_busy(db: Reader, channel_id: int) -> bool:
 
 
 async def challenges_in(db: Reader, channel_id: int) -> list[Challenge]:
-    """The open ones, newest first."""
+    """Return the channel's open public challenges, newest first."""
     where = "m.channel_id = ? AND m.dealt IS NULL AND m.status = 'offered' AND NOT m.private ORDER BY m.id DESC"
     return [game for game in await find(db, where, channel_id) if isinstance(game, Challenge)]
 
 
 async def challenges_to_anyone_by(db: Reader, *people: Person) -> list[Challenge]:
-    """Return those of these people that are open, in any channel, oldest first."""
-    theirs = f"m.challenger_id IN ({placeholders(len(people))})"
-    where = f"{theirs} AND m.ended_at IS NULL AND m.opponent_id IS NULL ORDER BY m.id"
-    return [game for game in await find(db, where, *(each.id for each in people)) if isinstance(game, Challenge)]
+    """Return these people's open challenges to anyone, in any channel, oldest first."""
+    user_ids = [person.id for person in people]
+    is_theirs = f"m.challenger_id IN ({placeholders(len(user_ids))})"
+    where = f"{is_theirs} AND m.ended_at IS NULL AND m.opponent_id IS NULL ORDER BY m.id"
+    return [game for game in await find(db, where, *user_ids) if isinstance(game, Challenge)]
 
 
 async def unseen_result_in(db: Reader, channel_id: int) -> Match | None:
-    """A game that ended while the bot could not post there."""
+    """Return the latest game that finished in this channel while the bot could not post there."""
     where = f"m.id IN ({live_store.REFUSED_IN_CHANNEL}) AND m.ending IS NOT NULL ORDER BY m.ended_at DESC LIMIT 1"
     return await find_match(db, where, channel_id)
 
 
 async def open_for(db: Reader, user_id: int) -> list[AnyGame]:
-    """A person's games and challenges, newest first."""
+    """Return a person's open games and challenges on all servers, the one that last moved first."""
     return await find(db, f"m.id IN ({_OPEN_FOR}) ORDER BY m.since DESC, m.id DESC", user_id, user_id)
 
 
 async def has_played(db: Reader, user_id: int) -> bool:
     """Return whether this person has ever been dealt a game, of any kind and anywhere."""
-    seats = (
-        f"SELECT 1 FROM matches WHERE {seat} = ? AND dealt IS NOT NULL" for seat in ("challenger_id", "opponent_id")
-    )
-    return bool(await db.fetch(f"{' UNION ALL '.join(seats)} LIMIT 1", user_id, user_id))
+    sql = """
+        SELECT 1 FROM matches WHERE challenger_id = ? AND dealt IS NOT NULL
+        UNION ALL SELECT 1 FROM matches WHERE opponent_id = ? AND dealt IS NOT NULL LIMIT 1
+    """
+    return bool(await db.fetch(sql, user_id, user_id))
 
 
 async def practice_of(db: Reader, guild_id: int, user_id: int) -> AnyGame | None:
-    """A person's game against the bot, begun or not."""
-    return next(iter(await find(db, _PRACTICE, user_id, guild_id)), None)
+    """Return a person's open practice game against the bot on this server, begun or not, if they have one."""
+    games = await find(db, _PRACTICE, user_id, guild_id)
+    return games[0] if games else None
 
 
 async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) -> int:
-    """To this pair, by UTC."""
+    """Count the games dealt to this pair on this server today, by UTC, whichever of them challenged."""
     today = Day.at(db.now, UTC)
+    start = today.before.ends_at(UTC)
+    end = today.ends_at(UTC)
     one_way = f"SELECT COUNT(*) FROM matches WHERE {_PAIR} AND started_at >= ? AND started_at < ?"
-    rest = guild_id, today.before.ends_at(UTC), today.ends_at(UTC)
-    return await db.fetch_number(
-        f"SELECT ({one_way}) + ({one_way})", first_id, second_id, *rest, second_id, first_id, *rest
-    )
+    first_challenged = (first_id, second_id, guild_id, start, end)
+    second_challenged = (second_id, first_id, guild_id, start, end)
+    return await db.fetch_number(f"SELECT ({one_way}) + ({one_way})", *first_challenged, *second_challenged)
 
 
 async def public_games_on(db: Reader, guild_id: int) -> list[Match]:
-    """A server's games between people that are in play, the latest move first."""
+    """Return a server's public games that are in play, the one that last moved first."""
     where = "m.guild_id = ? AND m.ended_at IS NULL AND m.status = 'playing' AND NOT m.private ORDER BY m.since DESC"
     return await find_matches(db, where, guild_id)
 
 
 async def busy_channels(db: Reader, guild_id: int) -> frozenset[int]:
+    """Return the ids of the server's channels that have a public game in play."""
     sql = (
         "SELECT channel_id FROM matches WHERE guild_id = ? AND ended_at IS NULL AND status = 'playing' AND NOT private"
     )
@@ -201,16 +233,18 @@ async def busy_channels(db: Reader, guild_id: int) -> frozenset[int]:
 
 
 async def has_kept_waiting(db: Reader, match: Match, seat: Seat, since: float) -> bool:
-    """Return whether this player never came to another game of its mode and server, in which their opponent had moved.
+    """Return whether the player in this seat has failed to turn up to another game since that time.
 
-    Tournaments have their own rule.
+    Only a game of the same mode and server counts, and only if their opponent had moved. A tournament's games do
+    not, since tournaments have their own rule.
     """
     no_show = f"guild_id = ? AND mode = ? AND ended_at > ? AND cause = '{Cause.NO_SHOW}' AND tournament_id IS NULL"
     sql = f"""
         SELECT 1 FROM matches WHERE challenger_id = ? AND opponent_moved AND {no_show}
         UNION ALL SELECT 1 FROM matches WHERE opponent_id = ? AND challenger_moved AND {no_show}
     """
-    return bool(await db.fetch(sql, *[match.players[seat].id, match.place.guild_id, match.terms.mode.key, since] * 2))
+    args = (match.players[seat].id, match.place.guild_id, match.terms.mode.key, since)
+    return bool(await db.fetch(sql, *args, *args))
 
 
 async def slow_games_due_before(db: Reader, shards: Shards, time: float) -> list[Match]:

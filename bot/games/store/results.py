@@ -41,6 +41,8 @@ class RatedResult(NamedTuple):
 
 
 class Query(NamedTuple):
+    """A piece of SQL, and the values of its placeholders."""
+
     sql: str
     args: Sequence[float]
 
@@ -53,8 +55,11 @@ async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) 
     sql = f"SELECT winner, COUNT(*) FROM matches WHERE {_PAIR} AND {_COUNTS_FOR_BOTH} GROUP BY winner"
     score = Score()
     for seat, pair in enumerate([(user_id, rival_id), (rival_id, user_id)]):
-        by_winner = {row[0]: row[1] for row in await db.fetch(sql, *pair, guild_id)}
-        score = score.plus(Score(by_winner.get(seat, 0), by_winner.get(other(seat), 0), by_winner.get(None, 0)))
+        games_by_winner = {row[0]: row[1] for row in await db.fetch(sql, *pair, guild_id)}
+        wins = games_by_winner.get(seat, 0)
+        losses = games_by_winner.get(other(seat), 0)
+        draws = games_by_winner.get(None, 0)
+        score = score.plus(Score(wins, losses, draws))
     return score
 
 
@@ -151,10 +156,10 @@ async def ranked_rivals(db: Reader, user_id: int, since: float) -> list[tuple[in
 
 
 def history_of(action: Action, user_id: int, *, for_everybody: bool = False) -> Query:
-    """Return a query for those of a player's finished games that the caller may see, or else the whole channel.
+    """Return a query for those of a player's finished games that the caller may see.
 
-    A private game, and any outside servers, is listed only for its own players. The players' indexes hold all that
-    the query reads, and in its order.
+    With `for_everybody`, it is those that the whole channel may see. A private game, and any outside servers, is
+    listed only for its own players. The players' indexes hold all that the query reads, and in its order.
     """
     is_own = user_id == action.person.id
     parts = []
