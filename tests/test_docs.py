@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import engine
-from bot import app
 from bot.cli import config
+from bot.core import settings
 from tests.support.needs import need
 
 ROOT = Path(__file__).parents[1]
@@ -27,9 +27,12 @@ def example(page, language):
     return re.search(f"```{language}\n(.*?)```", text(page), re.DOTALL)[1]
 
 
-def shell(script):
+def shell(script, cwd=None):
+    """Run a script with this Python's programs on the path, and return its output. It must succeed."""
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "PYTHONUTF8": "1"}
-    return subprocess.run(["sh", "-c", script], env=env, capture_output=True, text=True, check=True).stdout
+    done = subprocess.run(["sh", "-c", script], cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
 def test_a_deal_can_be_checked_with_sha256sum_and_sort():
@@ -47,29 +50,40 @@ def test_the_replay_example():
 
 def test_the_python_example():
     failed, tried = doctest.testfile(str(ROOT / "docs/data.md"), module_relative=False, encoding="utf-8")
-    assert (failed, tried > 0) == (0, True)
+    assert tried > 0
+    assert failed == 0
 
 
-async def test_the_example_feature(live, monkeypatch):
-    module = {}
-    exec(example("CONTRIBUTING.md", "python"), module)
-    monkeypatch.setattr(app, "FEATURES", (module["FEATURE"], *app.FEATURES))
-    await live.restart()
-    message = await live.run(live.ann, "luck")
-    assert message.text == "Good luck from Ann! Wishes so far: 1"
-    await live.press(live.bob, message, "Wish")
-    assert message.text == "Good luck from Bob! Wishes so far: 2"
+def add_lines(path, diff):
+    """Apply a diff in which each run of added lines follows one line of context."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    for context, added in re.findall(r"^ (.*)\n((?:\+.*\n)+)", diff, re.MULTILINE):
+        after = lines.index(context) + 1
+        lines[after:after] = [line.removeprefix("+") for line in added.splitlines()]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
-    await live.win(live.ann, live.bob)
-    await live.wait(0)
-    assert "Good game" not in live.channel.messages[-1].text
-    await live.wait(60)
-    assert live.channel.messages[-1].text == "Good game! `/luck` before the next?"
+
+@pytest.mark.slow
+@pytest.mark.timeout(600)
+def test_the_example_feature_passes_the_checks_and_its_tests(tmp_path):
+    project = shutil.copytree(ROOT, tmp_path / "project", ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    for language, name, block in re.findall(r"```(python|diff)\n# (\S+)\n(.*?)```", text("CONTRIBUTING.md"), re.DOTALL):
+        path = project / name
+        if language == "diff":
+            add_lines(path, block)
+        else:
+            path.parent.mkdir(exist_ok=True)
+            (path.parent / "__init__.py").touch()
+            path.write_text(block, encoding="utf-8")
+    checks = re.search(r"^check:.*\n((?:\t.*\n)+)", text("Makefile"), re.MULTILINE)[1].replace("$(BIN)/", "")
+    tests = "tests/features/luck tests/test_docs.py tests/test_structure.py tests/test_style.py"
+    shell(f"set -e\nexport PYTHONPATH=.\n{checks}python -m pytest -m 'not slow' {tests}", cwd=project)
 
 
 async def test_every_public_name_is_in_the_manual(live):
     names = {
         "README.md": [f"`/{each['name']}" for each in live.discord.commands if each["type"] == 1],
+        "docs/admins.md": [f"`{each}`" for each in settings.OPTIONS],
         "docs/hosting.md": [f"`{each}`" for each in config.VARIABLES],
         "docs/data.md": [f"`{each}`" for each in engine.__all__],
     }
