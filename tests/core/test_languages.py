@@ -76,6 +76,7 @@ def test_plurals_follow_the_language():
 
 
 async def test_private_answers_are_in_the_players_language_and_public_ones_in_the_servers(live):
+    await live.turn_suspense_off()
     live.guild.locale = "de"
     live.ann.locale = "fr"
     assert (await live.run(live.ann, "flip")).text == Wording("fr").say(TEXTS.NO_GAME) != TEXTS.NO_GAME

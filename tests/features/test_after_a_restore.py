@@ -93,6 +93,7 @@ async def test_a_last_board_is_not_overwritten_by_its_challenge(live, tmp_path):
 
 @pytest.mark.parametrize("minutes_later", [30, 600])
 async def test_a_game_that_was_in_play_goes_on(live, tmp_path, minutes_later):
+    await live.turn_suspense_off()
     await live.press(live.ann, await live.begin(), "Flip")
     backup = await live.export()
     live.clock.time += minutes_later * 60

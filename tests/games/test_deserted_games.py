@@ -166,6 +166,7 @@ async def test_a_slow_game_has_a_day_before_the_ping_and_a_day_after(live, rig):
 
 
 async def test_unranked_tactics_is_played_out_and_earns_nothing_for_the_bots_choices(live):
+    await live.turn_suspense_off()
     board = await after_one_round_of_tactics(live, rounds=39)
     await minutes(live, 10)
     assert "I played it out" in board.text

@@ -66,6 +66,7 @@ async def test_auto_plays_a_private_game_out_at_once_and_share_posts_its_result(
 
 
 async def test_a_private_game_left_for_a_week_is_played_out_without_a_word(live):
+    await live.turn_suspense_off()
     await live.run(live.ann, "challenge", opponent=live.discord.bot)
     await live.run(live.ann, "flip")
     await live.wait(7 * DAY - 1)

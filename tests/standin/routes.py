@@ -3,6 +3,7 @@
 import json
 import re
 from functools import cache
+from zlib import crc32
 
 from . import installs, limits
 from .channels import ANNOUNCEMENT_THREAD, PRIVATE_THREAD, PUBLIC_THREAD, Channel
@@ -197,10 +198,12 @@ def put_commands(discord, request):
     if _has_entry_point(discord.commands) and not _has_entry_point(request.json):
         raise ApiError(50240, blame="left out the Entry Point command")
     ids = {command["name"]: command["id"] for command in discord.commands}
-    common = {"application_id": str(discord.bot.id), "version": str(discord.snowflake()), "type": 1, "description": ""}
+    version = discord.snowflake()
+    common = {"application_id": str(discord.bot.id), "version": str(version), "type": 1, "description": ""}
     discord.commands = [common | command for command in request.json]
     for command in discord.commands:
-        command["id"] = ids.get(command["name"]) or str(discord.snowflake())
+        # Later ids salt the tests' deals, so a command takes no id of its own: adding one would change every deal.
+        command["id"] = ids.get(command["name"]) or str(version - crc32(command["name"].encode()))
         command["integration_types"] = command.get("integration_types") or enabled
     return discord.commands
 

@@ -186,6 +186,10 @@ class Live:
         await self.wait(600)
         return board
 
+    async def turn_suspense_off(self):
+        """Turn the server's pictures off, so that a deal which opens with a war adds no seconds to a wait."""
+        await self.run(self.mod, "settings", pictures=False)
+
     async def erase_id(self, user_id):
         await privacy.erase(self.db, user_id)
 

@@ -19,7 +19,8 @@ TOTALS_BY_SERVER = """
     FROM matches GROUP BY guild_id
 """
 
-# Each selects `rows.COLUMNS`, and then the game's messages. Results come in the order in which they were counted.
+# Each selects `rows.COLUMNS`, and then the game's messages. Results come in the order in which they were counted,
+# because a restore counts streaks again.
 _FOR_EXPORT = f"""
     SELECT {COLUMNS}, {live_store.MESSAGES_COLUMN} FROM {TABLES} {live_store.join_on("m.id")} WHERE {{where}}
     ORDER BY m.ended_at IS NULL, COALESCE(m.booked_at, m.ended_at), m.id
