@@ -1,4 +1,4 @@
-"""A player's record on one server."""
+"""A player's career: their totals, streaks and achievements on one server."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,53 +14,60 @@ from engine.cards import Seat
 
 
 class Career(NamedTuple):
-    """Every finished game against a person, ranked or not. One against the bot adds only what it earns."""
+    """A player's totals over their finished games against people, ranked or not.
+
+    A game against the bot adds only the achievements that it earns.
+    """
 
     score: Score = Score()
     streak: int = 0
     best_streak: int = 0
     wars_won: int = 0
     casualties: int = 0
-    comeback: float | None = None
+    comeback: float | None = None  # the lowest chance from which they went on to win
     last_game_at: float = 0.0
-    achievements: tuple[str, ...] = ()  # in the order earned
-    catalogue: str = CATALOGUE
+    achievements: tuple[str, ...] = ()  # their keys, in the order earned
+    catalogue: str = CATALOGUE  # a hash of the list of achievements that it was counted with
 
-    def after(self, me: Performance, credit: Credit, at: float) -> "Career":
-        """With one more game that counts for this player."""
-        story, seat = me.story, me.seat
+    def with_game(self, performance: Performance, credit: Credit, at: float) -> "Career":
+        """Return this career with one more game added, which is recorded at the time `at`."""
+        story = performance.story
         assert story.outcome
-        result = Score.of_game(story.outcome.winner, seat)
+        result = Score.of_game(story.outcome.winner, performance.seat)
         streak = self.streak if result.wins else 0
         earned: tuple[str, ...] = ()
-        if credit is Credit.FULL:
+        if credit is Credit.FULL:  # no other game lengthens a streak or earns an achievement
             streak += result.wins
-            earned = newly_earned(me._replace(streak=streak), self.achievements)
+            earned = newly_earned(performance._replace(streak=streak), self.achievements)
         career = self._replace(achievements=self.achievements + earned, last_game_at=at)
-        if me.scope is not AchievementScope.PEOPLE:
+        if performance.scope is not AchievementScope.PEOPLE:
             return career
-        comebacks = (each for each in (self.comeback, me.comeback) if each is not None)
+
+        comebacks = [chance for chance in (self.comeback, performance.comeback) if chance is not None]
         return career._replace(
             score=self.score.plus(result),
             streak=streak,
             best_streak=max(self.best_streak, streak),
-            wars_won=self.wars_won + story.wars_won(seat),
+            wars_won=self.wars_won + story.wars_won(performance.seat),
             casualties=self.casualties + story.casualties,
             comeback=min(comebacks, default=None),
         )
 
     def earned_since(self, before: "Career") -> tuple[str, ...]:
+        """Return the keys of the achievements that were added after an earlier state of this career."""
         return self.achievements[len(before.achievements) :]
 
 
-def performance(match: Match, seat: Seat) -> Performance | None:
-    """None if the game adds nothing to that player's career."""
+def performance_of(match: Match, seat: Seat) -> Performance | None:
+    """Return one player's part in a finished game, or None if the game adds nothing to their career."""
     if match.players[seat].erased or not match.score_for(seat).games:
         return None
-    if match.origin.is_against_bot and not (seat == 0 and _is_a_real_test(match)):
-        return None
-    scope = AchievementScope.BOT if match.origin.is_against_bot else AchievementScope.PEOPLE
-    me = Performance(
+    scope = AchievementScope.PEOPLE
+    if match.origin.is_against_bot:
+        if seat != 0 or not _can_earn_against_bot(match):  # the person always has seat 0
+            return None
+        scope = AchievementScope.BOT
+    performance = Performance(
         story_of(match),
         seat,
         scope=scope,
@@ -68,14 +75,19 @@ def performance(match: Match, seat: Seat) -> Performance | None:
         level=match.terms.level,
         moved=match.seats[seat].moved,
     )
-    if match.result and match.result.edition < EDITION:  # it keeps what it earned at the time
-        return me._replace(resignation_is_a_win=False)
-    return me._replace(rounds_on_auto=match.play.rounds_on_auto(seat))
+    if match.result and match.result.edition < EDITION:  # an old game is judged by the rules of its time
+        return performance._replace(resignation_is_a_win=False)
+    return performance._replace(rounds_on_auto=match.play.rounds_on_auto(seat))
 
 
-def _is_a_real_test(match: Match) -> bool:
-    all_by_hand = not match.play.rounds_on_auto(0)
-    return match.terms.level is not None and all_by_hand and (match.terms.round_limit or 0) >= RANKED_FROM_ROUNDS
+def _can_earn_against_bot(match: Match) -> bool:
+    """Return whether a game against the bot can earn achievements.
+
+    The bot must have a level, the round limit must be high enough, and the person must have made every choice.
+    """
+    used_auto = bool(match.play.rounds_on_auto(0))
+    round_limit = match.terms.round_limit or 0
+    return match.terms.level is not None and not used_auto and round_limit >= RANKED_FROM_ROUNDS
 
 
 class Stats(NamedTuple):
@@ -83,21 +95,24 @@ class Stats(NamedTuple):
 
     player: Person
     career: Career
-    ranked: Score
+    ranked: Score  # in Classic, for all time
     caller: Person
     against_caller: Score
     rated: Rated | None = None
     notes: Sequence[StatsNote] = ()  # from other features
 
     def streaks_in(self, scope: AchievementScope) -> tuple[int, int]:
-        """The current one and the best."""
+        """Return the player's current streak and their best, in the kind of game that `scope` stands for."""
         for note in self.notes:
             if note.scope is scope:
                 return note.streaks
-        return (self.career.streak, self.career.best_streak) if scope is AchievementScope.PEOPLE else (0, 0)
+        if scope is AchievementScope.PEOPLE:
+            return self.career.streak, self.career.best_streak
+        return 0, 0
 
     def has_earned(self, achievement: Achievement) -> bool:
-        """The daily deal is the same everywhere, so what it earns is in no server's career."""
+        # The daily deal is the same everywhere, so what it earns is in no server's career.
         if achievement.scope is AchievementScope.DAILY:
-            return self.streaks_in(AchievementScope.DAILY)[1] >= achievement.streak
+            _, best_streak = self.streaks_in(AchievementScope.DAILY)
+            return best_streak >= achievement.streak
         return achievement.key in self.career.achievements

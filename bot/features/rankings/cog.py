@@ -1,4 +1,4 @@
-"""`/leaderboard` and `/stats`."""
+"""The commands `/leaderboard` and `/stats`, and their buttons."""
 
 from contextlib import suppress
 from functools import partial
@@ -20,7 +20,6 @@ from bot.features import daily
 from bot.features.rankings import leaderboards, recounting, store, views
 from bot.features.rankings.careers import Career, Stats
 from bot.features.rankings.standings import Leaderboard, RatingBoard, Table
-from bot.features.rankings.views import all_achievements, stats_post
 from bot.games.boards.tabs import DAILY, PERIODS
 from bot.games.commands import sharing
 from bot.games.model.achievements import CATALOGUE
@@ -31,8 +30,8 @@ from bot.games.store import results
 from bot.storage import members
 from bot.storage.backend import StorageError
 
-_SEASONS_SHOWN = {Period.ALL: 1, Period.MONTH: 12, Period.WEEK: 0}
-_RANKINGS = [*choices_of(MODE_NAMES), app_commands.Choice(name=_("Daily deal"), value=DAILY)]
+_SEASONS_SHOWN = {Period.ALL: 1, Period.MONTH: 12, Period.WEEK: 0}  # how many past months' champions a table lists
+_MODE_CHOICES = [*choices_of(MODE_NAMES), app_commands.Choice(name=_("Daily deal"), value=DAILY)]
 
 
 class Rankings(Cog):
@@ -40,27 +39,31 @@ class Rankings(Cog):
     @app_commands.describe(
         period=_("All time, unless you pick a month or a week"), mode=_("Leave it out for this server's game")
     )
-    @app_commands.choices(period=choices_of(PERIODS), mode=_RANKINGS)
+    @app_commands.choices(period=choices_of(PERIODS), mode=_MODE_CHOICES)
     async def leaderboard(
         self, interaction: discord.Interaction, period: str = Period.ALL.value, mode: str | None = None
     ) -> None:
-        await self._show(interaction, mode, Period(period), 0)
+        await self._show_leaderboard(interaction, mode, Period(period), page_number=0)
 
     @button(shared_buttons.OPEN_LEADERBOARD)
     async def open_leaderboard(self, interaction: discord.Interaction) -> None:
-        await self._show(interaction, None, Period.ALL, 0, own_copy=True)
+        """Show the all-time leaderboard of the server's mode, in a new private message."""
+        await self._show_leaderboard(interaction, None, Period.ALL, page_number=0, own_copy=True)
 
     @button(shared_buttons.TABLE)
-    async def table(self, interaction: discord.Interaction, mode: str, period: Period, number: int) -> None:
-        await self._show(interaction, mode, period, number)
+    async def switch_table(self, interaction: discord.Interaction, mode: str, period: Period, page_number: int) -> None:
+        """Show another page, mode or period of the leaderboard."""
+        await self._show_leaderboard(interaction, mode, period, page_number)
 
     @button("leaderboard")
-    async def classic_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
-        await self._show(interaction, CLASSIC.key, period, number)
+    async def classic_page(self, interaction: discord.Interaction, period: Period, page_number: int) -> None:
+        """Show a page of Classic's leaderboard. Only messages of an earlier release have this button."""
+        await self._show_leaderboard(interaction, CLASSIC.key, period, page_number)
 
     @button("ratings")
-    async def ratings_page(self, interaction: discord.Interaction, period: Period, number: int) -> None:
-        await self._show(interaction, TACTICS.key, period, number)
+    async def ratings_page(self, interaction: discord.Interaction, period: Period, page_number: int) -> None:
+        """Show a page of Tactics' leaderboard. Only messages of an earlier release have this button."""
+        await self._show_leaderboard(interaction, TACTICS.key, period, page_number)
 
     @app_commands.command(description=_("A player's stats and achievements"))
     @app_commands.describe(player=_("Leave it out to see your own"))
@@ -68,66 +71,88 @@ class Rankings(Cog):
     async def stats(self, interaction: discord.Interaction, player: discord.User | None = None) -> None:
         if player and player.bot:
             raise Refusal(BOT_RECORD)
-        stats = await self._stats(interaction, person_of(player or interaction.user))
-        render = sharing.with_share_button(partial(stats_post, stats=stats), "share_stats", stats.player.id)
+        stats = await self._load_stats(interaction, person_of(player or interaction.user))
+        render = sharing.with_share_button(partial(views.stats_post, stats=stats), "share_stats", stats.player.id)
         await self.replies.private(interaction, render)
 
     @button("share_stats")
     async def share_stats(self, interaction: discord.Interaction, user_id: int) -> None:
+        """Post a player's stats in the channel, without their head-to-head score, which nobody else can look up."""
         player = await sharing.player_to_share(self.db.read(), action_of(interaction), user_id)
-        stats = await self._stats(interaction, player)
-        without_head_to_head = stats._replace(caller=player)  # which nobody else can look up
-        await sharing.share_look_up(self.bot, interaction, partial(stats_post, stats=without_head_to_head))
+        stats = await self._load_stats(interaction, player)
+        without_head_to_head = stats._replace(caller=player)
+        await sharing.share_look_up(self.bot, interaction, partial(views.stats_post, stats=without_head_to_head))
 
     @button("achievements")
     async def achievements(self, interaction: discord.Interaction, user_id: int = 0) -> None:
-        stats = await self._stats(interaction, Person(user_id or interaction.user.id, ""))
-        await self.replies.private(interaction, partial(all_achievements, stats=stats))
+        """List every achievement in private, with this player's progress, or else that of whoever pressed."""
+        stats = await self._load_stats(interaction, Person(user_id or interaction.user.id, ""))
+        await self.replies.private(interaction, partial(views.all_achievements, stats=stats))
 
-    async def _stats(self, interaction: discord.Interaction, player: Person) -> Stats:
+    async def _load_stats(self, interaction: discord.Interaction, player: Person) -> Stats:
+        """Gather all that `/stats` tells of a player, on the server of this interaction."""
         self.bot.gate.limit_costly_work(interaction)
         db = self.db.read()
         action = action_of(interaction)
         guild_id = action.guild_id
-        ranked = await leaderboards.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
+        standing = await leaderboards.standing(db, Table.current(guild_id, Period.ALL, CLASSIC, db.now), player.id)
         notes = [await feature.stats_note(db, guild_id, player.id) for feature in db.features_with(Feature)]
         return Stats(
             player=player,
-            career=await self._career(guild_id, player.id),
-            ranked=ranked.score if ranked else Score(),
+            career=await self._load_career(guild_id, player.id),
+            ranked=standing.score if standing else Score(),
             caller=action.person,
             against_caller=await results.score_between(db, guild_id, player.id, action.person.id),
             rated=await leaderboards.rating_of(db, guild_id, player.id),
             notes=[note for note in notes if note],
         )
 
-    async def _show(
-        self, interaction: discord.Interaction, key: str | None, period: Period, number: int, *, own_copy: bool = False
+    async def _load_career(self, guild_id: int, user_id: int) -> Career:
+        """Return a player's career, counted again first if a game was voided or the list of achievements changed."""
+        [career] = await store.careers(self.db.read(), guild_id, user_id)
+        if career.catalogue != CATALOGUE:
+            with suppress(StorageError):  # the stored career will do, and the next look-up tries again
+                return await recounting.recount(self.db, guild_id, user_id)
+        return career
+
+    async def _show_leaderboard(
+        self,
+        interaction: discord.Interaction,
+        mode_key: str | None,
+        period: Period,
+        page_number: int,
+        *,
+        own_copy: bool = False,
     ) -> None:
-        if key == DAILY:
-            await daily.show_ranking(self.bot, interaction, period, number)
+        """Answer with a page of a leaderboard. Without a `mode_key`, it is that of the server's mode.
+
+        With `own_copy`, the answer is a new private message.
+        """
+        if mode_key == DAILY:
+            await daily.show_ranking(self.bot, interaction, period, page_number)
             return
         self.bot.gate.limit_costly_work(interaction)
-        db, action = self.db.read(), action_of(interaction)
+        db = self.db.read()
+        action = action_of(interaction)
         if action.outside_servers:
             raise Refusal(SERVERS_ONLY)
-        mode = mode_named(key) if key else usual_mode(await members.settings(db, action.guild_id))
+        if mode_key:
+            mode = mode_named(mode_key)
+        else:
+            settings = await members.settings(db, action.guild_id)
+            mode = usual_mode(settings)
+
         board: RatingBoard | Leaderboard
         if mode.ranking is Ranking.RATING and period is Period.ALL:
-            board = await leaderboards.rating_board(db, action, mode, number)
+            board = await leaderboards.rating_board(db, action, mode, page_number)
         else:
-            board = await leaderboards.leaderboard(db, action, mode, period, number, _SEASONS_SHOWN[period])
-        other = None if board.page.rows else await leaderboards.table_with_games(db, action.guild_id, period)
-        render = partial(views.leaderboard, board=board, with_games=other)
+            board = await leaderboards.leaderboard(db, action, mode, period, page_number, _SEASONS_SHOWN[period])
+        suggestion = None
+        if not board.page.rows:
+            suggestion = await leaderboards.table_with_games(db, action.guild_id, period)
+
+        render = partial(views.leaderboard, board=board, suggestion=suggestion)
         if own_copy:
             await self.replies.look_up(interaction, render, new_message=True)
         else:
             await sharing.show_table(self.bot, interaction, render, f"{mode.key}:{period}")
-
-    async def _career(self, guild_id: int, user_id: int) -> Career:
-        """With any achievement that has been added since its games were played."""
-        [career] = await store.careers(self.db.read(), guild_id, user_id)
-        if career.catalogue != CATALOGUE:
-            with suppress(StorageError):  # then the next look counts it again
-                return await recounting.recount(self.db, guild_id, user_id)
-        return career

@@ -1,6 +1,7 @@
-"""Counting careers and ratings again, since both depend on the order of the games.
+"""The jobs that count careers and ratings again from the stored games, since both depend on the order of those.
 
-That can take seconds, so it is done outside any transaction. The one that saves it adds whatever has ended meanwhile.
+A count can take seconds, so it is made outside any transaction. The transaction that saves it first adds whatever
+has ended meanwhile.
 """
 
 import asyncio
@@ -8,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from bot.features.rankings import store
-from bot.features.rankings.careers import Career, performance
+from bot.features.rankings.careers import Career, performance_of
 from bot.features.rankings.ratings import RatedGame, Rating
 from bot.games.model.match import Match
 from bot.games.store import matches, results
@@ -18,21 +19,26 @@ from bot.storage.database import Database, Reader, Transaction
 from bot.storage.timers import Timer
 from engine.cards import SEATS, Seat, with_seat
 
-RECOUNT, RERATE = "recount", "rerate"  # kinds of timer, each for a server
-_VOIDED = "voided"  # as a career's catalogue: it is to be counted again
-# Nobody else is served while these are worked through.
-_REPLAYED_AT_ONCE, _RATED_AT_ONCE = 16, 100
+# The kinds of timer. A server has one of each.
+RECOUNT = "recount"
+RERATE = "rerate"
+
+_VOIDED = "voided"  # stored as a career's catalogue, to mark that it must be counted again
+# These many games are worked through without a pause, during which the event loop serves nobody else.
+_REPLAYED_AT_ONCE = 16
+_RATED_AT_ONCE = 100
 _CLOCK_SLACK_SECONDS = 60
 
 
 def timer(kind: str, guild_id: int) -> Timer:
+    """Return a server's timer of this kind, which is `RECOUNT` for careers or `RERATE` for ratings."""
     return Timer(kind, guild_id, guild_id, lane=guild_id)
 
 
 async def mark_careers(tx: Transaction, match: Match) -> bool:
     """Mark the careers that hold this game to be counted again, and return whether there are any."""
     guild_id = match.place.guild_id
-    user_ids = [match.players[seat].id for seat in SEATS if performance(match, seat)]
+    user_ids = [match.players[seat].id for seat in SEATS if performance_of(match, seat)]
     if not user_ids:
         return False
     careers = await store.careers(tx, guild_id, *user_ids)
@@ -42,87 +48,115 @@ async def mark_careers(tx: Transaction, match: Match) -> bool:
 
 
 async def recount_marked(db: Database, guild_id: int) -> None:
-    for user_id in await store.players_marked(db.read(), guild_id, _VOIDED):
+    """Count again each career on a server that holds a voided game."""
+    for user_id in await store.players_with_catalogue(db.read(), guild_id, _VOIDED):
         await recount(db, guild_id, user_id)
 
 
 async def recount(db: Database, guild_id: int, user_id: int) -> Career:
+    """Count a player's career again from their games, save it, and return it.
+
+    An achievement may turn out to belong to another game, so what each game earned is corrected too.
+    """
     while True:
-        count, games = _Recount(), await results.counted_games(db.read(), guild_id, user_id)
+        games = await results.counted_games(db.read(), guild_id, user_id)
+        count = _CareerCount()
         await count.add(db.read(), games)
         async with db.transaction(guild_id) as tx:
             games_by_now = await results.counted_games(tx, guild_id, user_id)
-            if games_by_now[: len(games)] != games:  # another was voided meanwhile, or the player erased
+            if games_by_now[: len(games)] != games:  # a game was voided meanwhile, or the player erased
                 continue
             await count.add(tx, games_by_now[len(games) :])
-            if await members.find(tx, guild_id, user_id) is not None:
+            if await members.find(tx, guild_id, user_id) is not None:  # an erased player gets no new row
                 await store.save_careers(tx, guild_id, {user_id: count.career})
-            for (match_id, seat), keys in count.earned.items():
-                if (match := await matches.match_by_id(tx, match_id)) and match.result:
-                    await matches.save(tx, match.with_result(earned=with_seat(match.result.earned, seat, keys)))
+            for (match_id, seat), earned in count.corrections.items():
+                match = await matches.match_by_id(tx, match_id)
+                if match and match.result:
+                    await matches.save(tx, match.with_result(earned=with_seat(match.result.earned, seat, earned)))
             return count.career
 
 
 async def rerate(db: Database, guild_id: int) -> None:
-    """One game moves everybody whom its players met afterwards, so all are rated again.
+    """Work out all of a server's ratings again from its games, and save those that have changed.
 
-    A game that is voided meanwhile sets the timer anew.
+    One game moves everybody whom its players met afterwards, so nobody can be left out. A game that is voided
+    meanwhile sets the timer for this anew.
     """
     while True:
         async with db.snapshot() as snapshot:
             reset_count = await store.reset_count(snapshot, guild_id)
             games = await store.rated_games(snapshot, guild_id, reset_count, since=0)
-            rated = (await store.ratings(snapshot, guild_id)).keys()
+            rated_ids = set(await store.ratings(snapshot, guild_id))
         count = _Rerating()
         await count.add(games.values())
+
         async with db.transaction(guild_id) as tx:
-            if await store.reset_count(tx, guild_id) != reset_count:
+            if await store.reset_count(tx, guild_id) != reset_count:  # a reset has emptied the ratings
                 return
-            latest = await store.rated_games(
-                tx, guild_id, reset_count, since=min(snapshot.now, tx.now) - _CLOCK_SLACK_SECONDS
-            )
-            await count.add(game for match_id, game in latest.items() if match_id not in games)
+            since = min(snapshot.now, tx.now) - _CLOCK_SLACK_SECONDS
+            recent_games = await store.rated_games(tx, guild_id, reset_count, since)
+            await count.add(game for match_id, game in recent_games.items() if match_id not in games)
             stored = await store.ratings(tx, guild_id)
-            if not rated <= stored.keys():  # somebody was erased meanwhile, so their games are under an alias now
+            if not rated_ids.issubset(stored):  # somebody was erased meanwhile, so their games are under an alias
                 continue
-            changed = {
-                user_id: count.ratings[user_id] for user_id, each in stored.items() if count.ratings[user_id] != each
-            }
+            changed = {}
+            for user_id, rating in stored.items():
+                if count.ratings[user_id] != rating:
+                    changed[user_id] = count.ratings[user_id]
             await store.save_ratings(tx, guild_id, changed)
             return
 
 
-class _Recount:
+class _CareerCount:
+    """One player's career, as it is built up from nothing, game by game."""
+
     def __init__(self) -> None:
         self.career = Career()
-        self.earned: dict[tuple[int, Seat], tuple[str, ...]] = {}  # by game and seat, where that has changed
+        # The achievements that a game earns in this count, by its id and the seat, where it has others stored.
+        self.corrections: dict[tuple[int, Seat], tuple[str, ...]] = {}
 
     async def add(self, db: Reader, games: Sequence[CountedGame]) -> None:
+        """Load these games a few at a time, and add each to the career in turn."""
         for start in range(0, len(games), _REPLAYED_AT_ONCE):
-            seats = {game.id: game.seat for game in games[start : start + _REPLAYED_AT_ONCE]}
-            for match in await matches.by_ids(db, list(seats)):
-                seat = seats[match.id]
-                if isinstance(match, Match) and match.result and (me := performance(match, seat)):
-                    before, result = self.career, match.result
-                    self.career = before.after(me, result.credit, result.booked_at or match.clock.since)
-                    if self.career.earned_since(before) != result.earned[seat]:
-                        self.earned[match.id, seat] = self.career.earned_since(before)
+            seat_by_id = {game.id: game.seat for game in games[start : start + _REPLAYED_AT_ONCE]}
+            for match in await matches.by_ids(db, list(seat_by_id)):
+                if isinstance(match, Match):
+                    self._add_match(match, seat_by_id[match.id])
+
+    def _add_match(self, match: Match, seat: Seat) -> None:
+        """Add one game to the career, and note a correction if it earns other achievements than it has stored."""
+        if not match.result:
+            return
+        performance = performance_of(match, seat)
+        if not performance:
+            return
+        before = self.career
+        self.career = before.with_game(performance, match.result.credit, match.result.booked_at or match.clock.since)
+        earned = self.career.earned_since(before)
+        if earned != match.result.earned[seat]:
+            self.corrections[match.id, seat] = earned
 
 
 class _Rerating:
+    """A server's ratings, as they are built up from nothing, game by game."""
+
     def __init__(self) -> None:
         self.ratings: defaultdict[int, Rating] = defaultdict(Rating)
-        self._met: set[frozenset[int]] = set()
+        self._pairs_met: set[frozenset[int]] = set()
         self._meetings: Counter[tuple[frozenset[int], int]] = Counter()  # by pair and month
 
     async def add(self, games: Iterable[RatedGame]) -> None:
+        """Rate these games in order, with a pause now and then in which the event loop can serve others."""
         for number, game in enumerate(games, 1):
-            (first, second), pair = game.player_ids, frozenset(game.player_ids)
-            before = self.ratings[first], self.ratings[second]
-            after = game.rate(before, first_meeting=pair not in self._met, earlier=self._meetings[pair, game.month])
-            self.ratings[first], self.ratings[second] = after
+            first_id, second_id = game.player_ids
+            pair = frozenset(game.player_ids)
+            self.ratings[first_id], self.ratings[second_id] = game.rate(
+                (self.ratings[first_id], self.ratings[second_id]),
+                first_meeting=pair not in self._pairs_met,
+                earlier=self._meetings[pair, game.month],
+            )
             if game.is_a_meeting:
-                self._met.add(pair)
+                self._pairs_met.add(pair)
                 self._meetings[pair, game.month] += 1
             if number % _RATED_AT_ONCE == 0:
                 await asyncio.sleep(0.001)

@@ -1,4 +1,4 @@
-"""The sums over finished games: standings, ratings and careers. Each can be counted again from the games."""
+"""The stored sums over finished games: standings, ratings and careers. Each can be counted again from the games."""
 
 from collections.abc import Mapping, Sequence
 from typing import Annotated
@@ -17,20 +17,22 @@ from bot.storage.backend import Row, placeholders
 from bot.storage.database import Reader, Transaction
 from bot.storage.export import Count, ExportRecord, Id, Text
 
-Month = Annotated[int, Meta(ge=200001, le=899912)]
+Month = Annotated[int, Meta(ge=200001, le=899912)]  # like 202612
 
 SERVERS_WITH_RESETS = "SELECT guild_id FROM eras"
-_CAREER = (*Score._fields, *Career._fields[1:])
+RATING_COLUMNS = "mu, sigma, wins, losses, draws, rivals"
+
+_CAREER_COLUMNS = (*Score._fields, *Career._fields[1:])  # a career's first field, its score, takes three columns
 _SAVE_CAREER = f"""
-    INSERT INTO careers (user_id, guild_id, {", ".join(_CAREER)}) VALUES ({placeholders(len(_CAREER) + 2)})
-    ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{each} = excluded.{each}" for each in _CAREER)}
+    INSERT INTO careers (user_id, guild_id, {", ".join(_CAREER_COLUMNS)})
+    VALUES ({placeholders(len(_CAREER_COLUMNS) + 2)})
+    ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in _CAREER_COLUMNS)}
 """
 _ADD_STANDING = """
     INSERT INTO standings AS t VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (user_id, guild_id, period, mode) DO UPDATE
     SET wins = t.wins + excluded.wins, losses = t.losses + excluded.losses, draws = t.draws + excluded.draws,
         beaten = t.beaten + excluded.beaten
 """
-RATING = "mu, sigma, wins, losses, draws, rivals"
 _SAVE_RATING = """
     INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (user_id, guild_id) DO UPDATE
     SET mu = excluded.mu, sigma = excluded.sigma, wins = excluded.wins, losses = excluded.losses,
@@ -39,19 +41,22 @@ _SAVE_RATING = """
 
 
 async def reset_count(db: Reader, guild_id: int) -> int:
+    """Return how often a server's rankings have been reset. The SQL calls this count `era`."""
     return await db.fetch_number("SELECT era FROM eras WHERE guild_id = ?", guild_id)
 
 
-async def set_reset_count(tx: Transaction, guild_id: int, number: int) -> None:
+async def save_reset(tx: Transaction, guild_id: int, new_reset_count: int) -> None:
+    """Save a server's new count of resets, and delete its standings and ratings."""
     sql = "INSERT INTO eras VALUES (?, ?) ON CONFLICT (guild_id) DO UPDATE SET era = excluded.era"
-    await tx.execute(sql, guild_id, number)
+    await tx.execute(sql, guild_id, new_reset_count)
     for table in ("standings", "ratings"):
         await tx.execute(f"DELETE FROM {table} WHERE guild_id = ?", guild_id)
 
 
 async def season_tables_before(db: Reader, guild_id: int, month: int) -> list[Table]:
-    """Return the table that gives the crown, for each earlier month with any standings, the latest first."""
-    # From month to month along the index, without reading their rows. All time and the weeks are stored below them.
+    """Return the table that decides the champions, for each earlier month with any standings, the latest first."""
+    # This steps from month to month along the index, without reading their rows. All time and the weeks have keys of 0
+    # and below.
     sql = """
         WITH RECURSIVE months (period) AS (
             SELECT MAX(period) FROM standings WHERE guild_id = ? AND period < ?
@@ -62,45 +67,54 @@ async def season_tables_before(db: Reader, guild_id: int, month: int) -> list[Ta
         SELECT period, mode FROM months LEFT JOIN seasons ON guild_id = ? AND month = period
         WHERE period > 0 ORDER BY period DESC
     """
-    found = await db.fetch(sql, guild_id, month, guild_id, guild_id)
-    return [Table(guild_id, period, mode or CLASSIC.key, by_people=mode is not None) for period, mode in found]
+    rows = await db.fetch(sql, guild_id, month, guild_id, guild_id)
+    # A month with no stored mode is from an earlier release, which went by wins in Classic.
+    return [Table(guild_id, period, mode or CLASSIC.key, by_people=mode is not None) for period, mode in rows]
 
 
-async def note_season(tx: Transaction, guild_id: int, month: int) -> None:
-    """The month's crown is for the server's mode as it is now."""
+async def save_season_mode(tx: Transaction, guild_id: int, month: int) -> None:
+    """Save the server's present mode as the one whose table decides this month's champions."""
+    mode = usual_mode(await members.settings(tx, guild_id))
     sql = "INSERT INTO seasons VALUES (?, ?, ?) ON CONFLICT (guild_id, month) DO UPDATE SET mode = excluded.mode"
-    await tx.execute(sql, guild_id, month, usual_mode(await members.settings(tx, guild_id)).key)
+    await tx.execute(sql, guild_id, month, mode.key)
 
 
 async def careers(db: Reader, guild_id: int, *user_ids: int) -> list[Career]:
+    """Return these players' careers on a server, in the order given. Whoever has none gets an empty one."""
     where = f"user_id IN ({placeholders(len(user_ids))}) AND guild_id = ?"
-    sql = f"SELECT user_id, {', '.join(_CAREER)} FROM careers WHERE {where}"
-    found = {
-        user_id: Career._make((Score(wins, losses, draws), *figures, tuple(earned.split()), catalogue))
-        for user_id, wins, losses, draws, *figures, earned, catalogue in await db.fetch(sql, *user_ids, guild_id)
-    }
-    return [found.get(user_id, Career()) for user_id in user_ids]
+    sql = f"SELECT user_id, {', '.join(_CAREER_COLUMNS)} FROM careers WHERE {where}"
+    by_player = {}
+    for row in await db.fetch(sql, *user_ids, guild_id):
+        user_id, wins, losses, draws, *figures, achievements, catalogue = row
+        score = Score(wins, losses, draws)
+        by_player[user_id] = Career._make((score, *figures, tuple(achievements.split()), catalogue))
+    return [by_player.get(user_id, Career()) for user_id in user_ids]
 
 
 async def save_careers(tx: Transaction, guild_id: int, by_player: Mapping[int, Career]) -> None:
-    rows = [
-        (user_id, guild_id, *score, *figures, " ".join(achievements), catalogue)
-        for user_id, (score, *figures, achievements, catalogue) in by_player.items()
-    ]
+    """Save careers by user id. The score takes three columns, and the achievements one, with spaces between."""
+    rows = []
+    for user_id, career in by_player.items():
+        score, *figures, achievements, catalogue = career
+        rows.append((user_id, guild_id, *score, *figures, " ".join(achievements), catalogue))
     await tx.execute_many(_SAVE_CAREER, rows)
 
 
-async def players_marked(db: Reader, guild_id: int, catalogue: str) -> list[int]:
-    found = await db.fetch("SELECT user_id FROM careers WHERE guild_id = ? AND catalogue = ?", guild_id, catalogue)
-    return [user_id for (user_id,) in found]
+async def players_with_catalogue(db: Reader, guild_id: int, catalogue: str) -> list[int]:
+    """Return the ids of the players on a server whose careers have this value as their `catalogue`."""
+    rows = await db.fetch("SELECT user_id FROM careers WHERE guild_id = ? AND catalogue = ?", guild_id, catalogue)
+    return [user_id for (user_id,) in rows]
 
 
 async def add_to_standings(tx: Transaction, rows: Sequence[Row]) -> None:
-    """Each has a player, a server, a period and a mode, and then the wins, losses, draws and people beaten to add."""
+    """Add to players' standings, making any that do not exist.
+
+    A row holds a user id, a server's id, a period's key and a mode's, then the wins, losses, draws and people beaten.
+    """
     await tx.execute_many(_ADD_STANDING, rows)
 
 
-async def count_rated_standings(tx: Transaction, guild_id: int, period: Period) -> None:
+async def rebuild_rated_standings(tx: Transaction, guild_id: int, period: Period) -> None:
     """Count the present week's or month's standings of the rated modes afresh, from the games."""
     key = period.key(tx.now)
     delete = f"DELETE FROM standings WHERE guild_id = ? AND period = ? AND {results.IS_RATED}"
@@ -111,26 +125,31 @@ async def count_rated_standings(tx: Transaction, guild_id: int, period: Period) 
 
 
 async def drop_empty_standings(tx: Transaction, guild_id: int, user_id: int) -> None:
+    """Delete a player's standings that hold no game, as a void can leave them."""
     sql = "DELETE FROM standings WHERE user_id = ? AND guild_id = ? AND wins + losses + draws <= 0"
     await tx.execute(sql, user_id, guild_id)
 
 
 async def ratings(db: Reader, guild_id: int, *user_ids: int) -> dict[int, Rating]:
-    """Of everybody who has one, unless some are named."""
-    named = f"AND user_id IN ({placeholders(len(user_ids))})" if user_ids else ""
-    found = await db.fetch(f"SELECT user_id, {RATING} FROM ratings WHERE guild_id = ? {named}", guild_id, *user_ids)
-    return {user_id: rating_from(columns) for user_id, *columns in found}
+    """Return a server's stored ratings by user id: those of these players, or everybody's if none is given."""
+    sql = f"SELECT user_id, {RATING_COLUMNS} FROM ratings WHERE guild_id = ?"
+    if user_ids:
+        sql += f" AND user_id IN ({placeholders(len(user_ids))})"
+    rows = await db.fetch(sql, guild_id, *user_ids)
+    return {user_id: rating_from(columns) for user_id, *columns in rows}
 
 
 def rating_from(columns: Row) -> Rating:
+    """Build a rating from the values of `RATING_COLUMNS`."""
     mu, sigma, wins, losses, draws, rivals = columns
     return Rating(mu, sigma, Score(wins, losses, draws), rivals)
 
 
 async def save_ratings(tx: Transaction, guild_id: int, by_player: Mapping[int, Rating]) -> None:
+    """Save ratings by user id. Their points are stored too, for the leaderboard to sort by."""
     rows = [
-        (user_id, guild_id, each.mu, each.sigma, *each.score, each.rivals, each.points)
-        for user_id, each in by_player.items()
+        (user_id, guild_id, rating.mu, rating.sigma, *rating.score, rating.rivals, rating.points)
+        for user_id, rating in by_player.items()
     ]
     await tx.execute_many(_SAVE_RATING, rows)
 
@@ -144,14 +163,11 @@ async def rated_games(db: Reader, guild_id: int, reset_count: int, since: float)
 
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
+    """Return a person's profile, career and rating on each server, for the download of their data."""
     servers = []
     for guild_id, profile in (await members.own_profiles(db, user_id)).items():
         [career] = await careers(db, guild_id, user_id)
-        server = {
-            **profile,
-            **career._asdict(),
-            "score": career.score._asdict(),
-        }
+        server = {**profile, **career._asdict(), "score": career.score._asdict()}
         rating = (await ratings(db, guild_id, user_id)).get(user_id)
         if rating and rating.score.games:
             server["rating"] = {**rating._asdict(), "score": rating.score._asdict(), "points": rating.points}
@@ -160,6 +176,8 @@ async def own_data(db: Reader, user_id: int) -> dict[str, object]:
 
 
 class ExportedResetCount(ExportRecord, tag="era"):
+    """The number of times that a server's rankings have been reset."""
+
     table = "eras"
 
     guild_id: Id
@@ -167,7 +185,10 @@ class ExportedResetCount(ExportRecord, tag="era"):
 
 
 class ExportedSeason(ExportRecord, tag="season"):
+    """The mode whose table decides a month's champions on a server."""
+
     table = "seasons"
+
     guild_id: Id
     month: Month
     mode: Text
