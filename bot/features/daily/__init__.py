@@ -9,20 +9,23 @@ __all__ = ["FEATURE", "month_closes_at", "replace_key", "show_ranking", "winners
 
 FEATURE = Feature(
     cogs=[Daily],
-    jobs={store.KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db), store.POST_TIMER_KIND: jobs.post},
+    jobs={
+        store.DEAL_TIMER_KIND: lambda bot, timer: service.keep_a_deal_ready(bot.db),
+        store.POST_TIMER_KIND: jobs.update_post,
+    },
     board_heading=service.board_heading,
     summary_rows=service.summary_rows,
     export_records=[
         export.ExportedDeal,
         export.ExportedTicket,
         export.ExportedVisit,
-        export.ExportedPosting,
+        export.ExportedPostSchedule,
         export.ExportedPostMessage,
     ],
     erase=service.erase,
     own_data=store.own_data,
-    forget_old=store.forget_closed,
-    on_game_finished=service.book,
+    forget_old=store.forget_old_tickets,
+    on_game_finished=service.record_attempt,
     on_game_imported=service.check_import,
     on_rankings_changed=store.request_post_update,
     on_settings_changed=service.follow_settings,
