@@ -1,15 +1,14 @@
 """Each month's champions: an announcement, and a role."""
 
 from bot.feature import Feature
-from bot.features.champions import service, store
-from bot.features.champions.jobs import crown, settings_note
+from bot.features.champions import jobs, service, store
 
 FEATURE = Feature(
-    jobs={store.KIND: crown},
-    export_records=[store.ExportedCrowning, store.ExportedRoleHolder],
+    jobs={store.TIMER_KIND: jobs.update_champions},
+    export_records=[store.ExportedState, store.ExportedRoleHolder],
     erase=store.erase,
     own_data=store.own_data,
-    on_rankings_changed=store.wake,
+    on_rankings_changed=store.request_update,
     on_settings_changed=service.follow_settings,
-    settings_note=settings_note,
+    settings_note=jobs.settings_note,
 )

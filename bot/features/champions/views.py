@@ -9,7 +9,7 @@ from bot.core.wording import Wording, mentions
 from bot.features.champions.model import Champions, Obstacle, Stuck
 from bot.features.rankings import season_score
 
-_OBSTACLES = {
+_OBSTACLE_TEXTS = {
     Obstacle.NO_MANAGE_ROLES: translatable(
         "I can't give that role yet: I need **Manage Roles**, which my invite link doesn't ask for. In Server Settings,"
         " under Roles, give it to my role, and drag my role above the champions'. Then set `champion_role` again."
@@ -39,8 +39,9 @@ _OBSTACLES = {
     ),
 }
 
-
-_MOST_NAMED, _MOST_DAILY_WINNERS = 12, 3  # with their mentions, these fit one message
+# So many names, with their mentions, fit one message.
+_MOST_CHAMPIONS = 12
+_MOST_DAILY_WINNERS = 3
 _MONTHS = (
     translatable("January"),
     translatable("February"),
@@ -58,43 +59,53 @@ _MONTHS = (
 
 
 def announcement(words: Wording, champions: Champions) -> Post:
-    """With no embed, so that it needs nothing but Send Messages."""
-    year, number = divmod(champions.month, 100)
-    month = words.say("{month} {year}", month=words.say(_MONTHS[number - 1]), year=year)
-    named, winners = champions.people[:_MOST_NAMED], champions.daily_winners[:_MOST_DAILY_WINNERS]
-    crown = daily = None
-    if champions.season and named:
-        names, score = _names(words, champions.people, named), season_score(words, champions.season)
-        crown = "👑 " + words.plural(
+    """Return the post that names and pings a month's champions and its best at the daily deal.
+
+    It has no embed, so it needs no permission but Send Messages.
+    """
+    year, month_of_year = divmod(champions.month, 100)
+    month = words.say("{month} {year}", month=words.say(_MONTHS[month_of_year - 1]), year=year)
+    named_champions = champions.people[:_MOST_CHAMPIONS]
+    named_daily_winners = champions.daily_winners[:_MOST_DAILY_WINNERS]
+
+    lines = []
+    if champions.season and named_champions:
+        headline = words.plural(
             "{names} is the champion of {month}: {score}!",
             "{names} are the champions of {month}: {score}!",
             len(champions.people),
-            names=names,
+            names=_names(words, named_champions, total=len(champions.people)),
             month=month,
-            score=score,
+            score=season_score(words, champions.season),
         )
-    if winners:
-        names = _names(words, champions.daily_winners, winners)
-        daily = "📅 " + words.say("Best at the daily deal in {month}: {names}!", month=month, names=names)
-    pinged = list({each.id: each for each in (*named, *winners)}.values())
-    content = join_lines(crown, daily, words.say("A new month has begun. Join in with `/play`."), mentions(pinged))
-    return Post(content, pings=tuple(each.id for each in pinged))
+        lines.append(f"👑 {headline}")
+    if named_daily_winners:
+        names = _names(words, named_daily_winners, total=len(champions.daily_winners))
+        lines.append("📅 " + words.say("Best at the daily deal in {month}: {names}!", month=month, names=names))
+    lines.append(words.say("A new month has begun. Join in with `/play`."))
+
+    # Somebody who has won both is pinged once.
+    pinged_by_id = {person.id: person for person in (*named_champions, *named_daily_winners)}
+    lines.append(mentions(list(pinged_by_id.values())))
+    return Post(join_lines(*lines), pings=tuple(pinged_by_id))
 
 
-def _names(words: Wording, everybody: Sequence[Person], named: Sequence[Person]) -> str:
-    return words.listing([bold(words.name(each)) for each in named], unnamed=len(everybody) - len(named))
+def _names(words: Wording, named: Sequence[Person], total: int) -> str:
+    """List these people by name, in bold, and say how many more of the `total` there are."""
+    return words.listing([bold(words.name(person)) for person in named], unnamed=total - len(named))
 
 
 def warnings(words: Wording, obstacles: Iterable[Obstacle], stuck: Stuck | None) -> str:
-    return join_paragraphs(*_warnings(words, obstacles), _what_is_stuck(words, stuck) if stuck else None)
+    """Warn an admin of the obstacles that are foreseen, and then of those that the last try met. This may be empty."""
+    paragraphs = [_warning(words, obstacle) for obstacle in obstacles]
+    if stuck:
+        lines = [_warning(words, obstacle) for obstacle in stuck.obstacles]
+        next_try = words.say(
+            "I'll try again <t:{at}:R>, or at once if you set that option again.", at=int(stuck.next_try_at)
+        )
+        paragraphs.append(join_lines(*lines, next_try))
+    return join_paragraphs(*paragraphs)
 
 
-def _warnings(words: Wording, obstacles: Iterable[Obstacle]) -> list[str]:
-    return ["⚠️ " + words.say(_OBSTACLES[each]) for each in obstacles]
-
-
-def _what_is_stuck(words: Wording, stuck: Stuck) -> str:
-    next_try = words.say(
-        "I'll try again <t:{at}:R>, or at once if you set that option again.", at=int(stuck.next_try_at)
-    )
-    return join_lines(*_warnings(words, stuck.obstacles), next_try)
+def _warning(words: Wording, obstacle: Obstacle) -> str:
+    return "⚠️ " + words.say(_OBSTACLE_TEXTS[obstacle])
