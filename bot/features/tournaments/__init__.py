@@ -3,7 +3,12 @@
 from bot.feature import Feature
 from bot.features.tournaments import export, live_message, service, store
 from bot.features.tournaments.cog import Tournaments
-from bot.features.tournaments.jobs import correct_announcement, give_results, run_tournament, show_that_time_is_up
+from bot.features.tournaments.jobs import (
+    correct_announcement,
+    run_tournament,
+    show_pairing_results,
+    show_that_time_is_up,
+)
 from bot.features.tournaments.store import LAST_OPENED_BY_SERVER
 
 __all__ = ["FEATURE", "LAST_OPENED_BY_SERVER"]
@@ -14,7 +19,7 @@ FEATURE = Feature(
         store.KIND: run_tournament,
         store.TIME_IS_UP: show_that_time_is_up,
         store.CORRECTION: correct_announcement,
-        store.RESULTS: give_results,
+        store.RESULTS: show_pairing_results,
     },
     live_sources=[live_message.TournamentSource],
     export_records=[export.ExportedTournament],

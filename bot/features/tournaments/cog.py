@@ -1,4 +1,4 @@
-"""A tournament's sign-up. Once it has started, the scheduler runs it."""
+"""The command and buttons by which people open, join and leave a tournament. Once it has started, `jobs.py` runs it."""
 
 from functools import partial
 
@@ -26,14 +26,14 @@ from bot.features.tournaments.model import (
     Format,
     NamedDay,
     Phase,
+    ScheduleRequest,
     Tournament,
-    When,
 )
 from bot.features.tournaments.service import Entry
 from bot.games.boards.calling_off import tournament_called_off
 from bot.games.model.modes import MODE_NAMES, mode_named
 
-_LONGEST_TIME = 40
+_LONGEST_TIME = 40  # characters of the `time` option
 _FORMATS = {
     Format.KNOCKOUT: translatable("Knockout: lose a game and you're out"),
     Format.ARENA: translatable("Arena: everybody plays until time is up"),
@@ -52,6 +52,8 @@ _DAYS = {
 
 
 class Tournaments(Cog):
+    """The `/tournament` command, and the buttons on a tournament's messages."""
+
     @app_commands.command(description=_("Open a tournament in this channel"))
     @app_commands.describe(
         name=_("What to call it, in up to 50 characters"),
@@ -74,16 +76,18 @@ class Tournaments(Cog):
         format: str | None = None,
         minutes: app_commands.Range[int, FEWEST_MINUTES, MOST_MINUTES] | None = None,
     ) -> None:
-        action, when = action_of(interaction), _when(interaction, day, time, weekly)
-        _require_posting(interaction)
+        """Open a knockout or an arena in this channel, and answer with its sign-up."""
+        action = action_of(interaction)
+        when = _schedule_request(interaction, day, time, weekly)
+        _require_bot_can_post(interaction)
         try:
             opened = await service.open_(
                 self.db,
                 action,
-                _tidied(name or ""),
-                mode_named(mode) if mode else None,
-                when,
-                _arena_minutes(format, minutes),
+                name=_tidied_name(name or ""),
+                mode=mode_named(mode) if mode else None,
+                when=when,
+                minutes=_arena_minutes(format, minutes),
                 threads=can_make_threads(interaction),
             )
         except service.ChannelHeld as held:
@@ -91,10 +95,10 @@ class Tournaments(Cog):
             holder = await store.load_progress(self.db.read(), held.holder)
             if not (holder.is_idle and interaction.permissions.manage_messages):
                 raise
-            question = partial(
-                notices.call_off_question(TournamentSource(holder).view).render, now=self.bot.clock.now()
-            )
-            await self.replies.private(interaction, partial(notices.in_the_way, question=question))
+            # Nobody is playing in the other tournament, so a moderator is offered to call it off.
+            question = notices.call_off_question(views.tournament_view(holder))
+            render_question = partial(question.render, now=self.bot.clock.now())
+            await self.replies.private(interaction, partial(notices.in_the_way, question=render_question))
             return
         if when:
             log_action(interaction, "schedule", tournament=opened.id)
@@ -102,33 +106,39 @@ class Tournaments(Cog):
 
     @button("join")
     async def join_or_leave(self, interaction: discord.Interaction, tournament_id: int) -> None:
+        """Put the presser into a knockout's sign-up, or take them out if they are in it."""
         await self.enter(interaction, tournament_id, Entry.JOIN_OR_LEAVE)
 
     @button("enter")
     async def enter(self, interaction: discord.Interaction, tournament_id: int, entry: Entry) -> None:
-        """An arena that is running answers in private, so that a crowd makes no edits of its table."""
+        """Put the presser into a tournament or take them out of it, as `entry` says.
+
+        A sign-up is updated at once. A running arena answers in private, so that a crowd makes no edits of its table.
+        """
         threads = can_make_threads(interaction)
-        tournament = await service.enter(self.db, action_of(interaction), tournament_id, entry, threads=threads)
+        tournament = await service.join_or_leave(self.db, action_of(interaction), tournament_id, entry, threads=threads)
         if tournament.place.settings.pictures:
-            self.bot.avatars.prepare(each.person for each in tournament.entrants)
+            self.bot.avatars.prepare(entrant.person for entrant in tournament.entrants)
         if tournament.phase is Phase.OPEN:
             await self._show(interaction, tournament)
         elif entry is Entry.LEAVE:
-            await self.replies.private(interaction, arena_views.left)
+            await self.replies.private(interaction, arena_views.you_left)
         else:
-            await self.replies.private(interaction, partial(arena_views.joined, event=_without_games(tournament).view))
+            view = _source_without_games(tournament).view
+            await self.replies.private(interaction, partial(arena_views.you_joined, view=view))
 
     @button("arena_table")
     async def whole_table(self, interaction: discord.Interaction, tournament_id: int) -> None:
+        """Show the presser an arena's whole table, in private."""
         self.bot.gate.limit_costly_work(interaction)
-        event = TournamentSource(
-            await store.load_progress(self.db.read(), await self._here(interaction, tournament_id))
-        )
-        await self.replies.private(interaction, partial(arena_views.whole_table, event=event.view))
+        tournament = await self._load_on_this_server(interaction, tournament_id)
+        view = views.tournament_view(await store.load_progress(self.db.read(), tournament))
+        await self.replies.private(interaction, partial(arena_views.whole_table, view=view))
 
     @button("start")
     async def start(self, interaction: discord.Interaction, tournament_id: int) -> None:
-        _require_posting(interaction)
+        """Start a tournament for its opener or a moderator, and log it if somebody else opened it."""
+        _require_bot_can_post(interaction)
         started = await service.start(
             self.db,
             action_of(interaction),
@@ -142,84 +152,112 @@ class Tournaments(Cog):
 
     @button("cancel_sign_up")
     async def cancel(self, interaction: discord.Interaction, tournament_id: int) -> None:
+        """Ask the presser to confirm calling the tournament off. The error handler sends the question raised here."""
         moderator = interaction.permissions.manage_messages
-        found = await service.may_call_off(self.db.read(), action_of(interaction), tournament_id, moderator)
-        raise notices.call_off_question(_without_games(found).view).asked(self.bot.clock.now())
+        tournament = await service.load_to_call_off(self.db.read(), action_of(interaction), tournament_id, moderator)
+        question = notices.call_off_question(_source_without_games(tournament).view)
+        raise question.asked(self.bot.clock.now())
 
     @button("call_off")
     async def call_off(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
+        """Call a tournament off on Confirm. `stamp` says which question the presser is confirming."""
         action = action_of(interaction)
         moderator = interaction.permissions.manage_messages
-        cancelled = await service.cancel(self.db, action, tournament_id, stamp, moderator=moderator)
+        before = await service.cancel(self.db, action, tournament_id, stamp, moderator=moderator)
         if moderator:
             log_action(interaction, "end")
         await self.replies.private(interaction, notices.you_called_off, edit=True)
-        if cancelled.phase is Phase.RUNNING:  # as with /end, nobody stops games in play unseen
+        if before.phase is Phase.RUNNING:  # as with /end, the channel is told who has stopped games in play
             report = only_text(partial(tournament_called_off, moderator=action.person))
             await self.replies.tell_channel(interaction, report)
 
     @button("withdraw_entry")
     async def withdraw(self, interaction: discord.Interaction, tournament_id: int) -> None:
-        progress = await service.may_withdraw(self.db.read(), action_of(interaction), tournament_id)
-        raise notices.withdraw_question(TournamentSource(progress).view).asked(self.bot.clock.now())
+        """Ask the presser to confirm that they withdraw. The error handler sends the question raised here."""
+        progress = await service.load_to_withdraw(self.db.read(), action_of(interaction), tournament_id)
+        question = notices.withdraw_question(views.tournament_view(progress))
+        raise question.asked(self.bot.clock.now())
 
     @button("withdraw_confirmed")
     async def withdraw_confirmed(self, interaction: discord.Interaction, tournament_id: int, stamp: str = "") -> None:
+        """Take the presser out of a running tournament on Confirm. `stamp` says which question they are confirming."""
         tournament = await service.withdraw(self.db, action_of(interaction), tournament_id, stamp)
-        render = arena_views.left if tournament.is_arena else knockout_views.withdrawn
-        await self.replies.private(interaction, render, edit=True)
+        if tournament.is_arena:
+            await self.replies.private(interaction, arena_views.you_left, edit=True)
+        else:
+            await self.replies.private(interaction, knockout_views.you_withdrew, edit=True)
 
     @button("tournament_details")
     async def details(self, interaction: discord.Interaction, tournament_id: int) -> None:
-        event = _without_games(await self._here(interaction, tournament_id))
-        await self.replies.private(interaction, partial(views.details, event=event.view))
+        """Show the presser, in private, the code by which a tournament's deals can be checked."""
+        tournament = await self._load_on_this_server(interaction, tournament_id)
+        view = _source_without_games(tournament).view
+        await self.replies.private(interaction, partial(views.details, view=view))
 
-    async def _here(self, interaction: discord.Interaction, tournament_id: int) -> Tournament:
+    async def _load_on_this_server(self, interaction: discord.Interaction, tournament_id: int) -> Tournament:
+        """Return the tournament with this id. Refuse if it is gone, or belongs to another server."""
         tournament = await service.load(self.db.read(), tournament_id)
         if tournament.place.guild_id != interaction.guild_id:
             raise Refusal(refusals.TOURNAMENT_CLOSED)
         return tournament
 
     async def _show(self, interaction: discord.Interaction, tournament: Tournament) -> None:
-        """A click on a private copy is answered there, and the scheduler repaints the one in the channel."""
-        event = _without_games(tournament)
+        """Answer with the message of a tournament that has no games yet.
+
+        A click on a private copy is answered there, and the scheduler repaints the one in the channel.
+        """
+        source = _source_without_games(tournament)
         if is_click_in_private(interaction):
-            await self.replies.private(interaction, event.render, edit=True)
-            await self.bot.live.repaint_soon(event.id)
+            await self.replies.private(interaction, source.render, edit=True)
+            await self.bot.live.repaint_soon(source.id)
         else:
-            await self.bot.live.answer(interaction, event)
+            await self.bot.live.answer(interaction, source)
 
 
-def _without_games(tournament: Tournament) -> TournamentSource:
-    return TournamentSource(Arena(tournament) if tournament.is_arena else Knockout(tournament))
+def _source_without_games(tournament: Tournament) -> TournamentSource:
+    """Return the tournament's source as if it had no games, which spares the queries where none are shown."""
+    if tournament.is_arena:
+        return TournamentSource(Arena(tournament))
+    return TournamentSource(Knockout(tournament))
 
 
 def _arena_minutes(format_: str | None, minutes: int | None) -> int | None:
-    """None for a knockout. Whoever gives only the minutes means an arena."""
-    if format_ not in (None, *_FORMATS) or (minutes is not None and not FEWEST_MINUTES <= minutes <= MOST_MINUTES):
+    """Return how long an arena with these options runs, or None for a knockout. Refuse options that do not fit.
+
+    Whoever gives only the minutes means an arena.
+    """
+    if format_ is not None and format_ not in _FORMATS:
         raise Refusal(BAD_OPTION)
-    if minutes and format_ == Format.KNOCKOUT:
+    if minutes is None:
+        return USUAL_MINUTES if format_ == Format.ARENA else None
+    if not FEWEST_MINUTES <= minutes <= MOST_MINUTES:
+        raise Refusal(BAD_OPTION)
+    if format_ == Format.KNOCKOUT:
         raise Refusal(refusals.ONLY_AN_ARENA_HAS_MINUTES)
-    return minutes or (USUAL_MINUTES if format_ == Format.ARENA else None)
+    return minutes
 
 
-def _when(interaction: discord.Interaction, day: str | None, time: str | None, weekly: bool) -> When | None:
-    """None for a quick tournament."""
+def _schedule_request(
+    interaction: discord.Interaction, day: str | None, time: str | None, weekly: bool
+) -> ScheduleRequest | None:
+    """Return the options that schedule a tournament, or None if none was given. Only a moderator may give them."""
     if day is None and time is None and not weekly:
         return None
     if not interaction.permissions.manage_messages:
         raise Refusal(refusals.CANNOT_SCHEDULE)
     if day is not None and day not in _DAYS:
         raise Refusal(BAD_OPTION)
-    return When(NamedDay(day) if day else None, time, weekly)
+    named_day = NamedDay(day) if day else None
+    return ScheduleRequest(named_day, time, weekly)
 
 
-def _tidied(name: str) -> str:
+def _tidied_name(name: str) -> str:
+    """Return a typed name with only characters that can be stored, single spaces, and no more than the limit."""
     return " ".join(storable(name).split())[:LONGEST_TOURNAMENT_NAME]
 
 
-def _require_posting(interaction: discord.Interaction) -> None:
-    """Unlike a game, a tournament cannot be played by command alone."""
+def _require_bot_can_post(interaction: discord.Interaction) -> None:
+    """Refuse unless the bot can post in this channel. Unlike a game, a tournament cannot be played by command alone."""
     if may_be_no_member(interaction):
         raise Refusal(refusals.CANNOT_HOST_OR_SEE, link=invite_link(interaction.application_id))
     if missing_to_post(interaction):

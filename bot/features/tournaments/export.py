@@ -1,4 +1,4 @@
-"""A tournament as a line of an export, and of a person's own download."""
+"""A tournament as a record of an export, and in a person's own download."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Annotated, Any, Self
@@ -36,10 +36,12 @@ from bot.storage.unreadable import UnreadableRecord
 from engine.record import RecordError
 
 _Ids = Annotated[list[UserId], Meta(max_length=10_000)]  # people come and go in an arena
-_AT_ONCE = 100
+_READ_AT_ONCE = 100
 
 
 class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
+    """A tournament in an export, without its games. The names of the fields are the file's keys."""
+
     table = "tournaments"
     lists_of_ids = ("entrants", "archived", "withdrawn", "without_threads", "regulars", "champions")
 
@@ -55,8 +57,8 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
     announced: bool = False
     announcement_id: Id | None = None
     threads: bool = False
-    muted: bool = False
-    starters: dict[Id, Id] = msgspec.field(default_factory=dict)
+    muted: bool = False  # Discord refuses its posts
+    starters: dict[Id, Id] = msgspec.field(default_factory=dict)  # each thread's starter message, by pairing
     archived: _Ids = msgspec.field(default_factory=list)
     locale: Text = ENGLISH
     message_id: Annotated[int, Meta(ge=0, le=LARGEST_ID)] = 0
@@ -76,24 +78,27 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
+        """Yield a record for every tournament, in order of id. One that is damaged is yielded as unreadable."""
         last_id = 0
-        while found := await store.read(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _AT_ONCE):
-            for tournament_id, tournament in found.items():
+        while batch := await store.read(db, "t.id > ? ORDER BY t.id LIMIT ?", last_id, _READ_AT_ONCE):
+            for tournament_id, tournament in batch.items():
                 if tournament:
-                    yield cls._of(tournament, await live_store.find(db, tournament_id))
+                    yield cls._from_tournament(tournament, await live_store.find(db, tournament_id))
                 else:
                     yield UnreadableRecord("tournament", tournament_id)
-            last_id = max(found)
+            last_id = max(batch)
 
     @classmethod
-    def _of(cls, tournament: Tournament, messages: MessageSet | None) -> Self:
+    def _from_tournament(cls, tournament: Tournament, messages: MessageSet | None) -> Self:
+        """Return the record of a tournament, given what is stored about its messages, if anything."""
         entrants = tournament.entrants
+        message_id = messages.live_id if messages else None
         return cls(
             id=tournament.id,
             guild_id=tournament.place.guild_id,
             channel_id=tournament.place.channel_id,
             opener_id=tournament.opener_id,
-            entrants=[each.id for each in entrants],
+            entrants=[entrant.id for entrant in entrants],
             phase=tournament.phase,
             secret=tournament.secret,
             salt=int(tournament.salt) if tournament.salt else None,
@@ -102,19 +107,19 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
             announcement_id=tournament.announcement_id,
             threads=tournament.threads,
             muted=messages is not None and messages.forbidden,
-            starters=dict(tournament.starters),
+            starters=dict(tournament.thread_starters),
             archived=sorted(tournament.archived),
             locale=tournament.place.locale,
-            message_id=(messages.live_id if messages else None) or 0,
+            message_id=message_id or 0,
             opened_at=tournament.opened_at,
             name=tournament.name,
             mode=tournament.mode.key,
             schedule=tournament.schedule,
             reminded=tournament.reminded,
-            withdrawn=sorted(each.id for each in entrants if each.withdrawn),
-            without_threads=[each.id for each in entrants if not each.can_use_threads],
-            regulars=[each.id for each in entrants if each.regular],
-            champions=[each.id for each in entrants if each.has_title],
+            withdrawn=sorted(entrant.id for entrant in entrants if entrant.withdrawn),
+            without_threads=[entrant.id for entrant in entrants if not entrant.can_use_threads],
+            regulars=[entrant.id for entrant in entrants if entrant.regular],
+            champions=[entrant.id for entrant in entrants if entrant.has_title],
             format=Format.ARENA if tournament.is_arena else Format.KNOCKOUT,
             minutes=tournament.minutes,
             started_at=tournament.started_at,
@@ -122,48 +127,60 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
         )
 
     def to_json(self) -> dict[str, Any]:
+        """Return the record as JSON, with the salt and the starters' ids as strings, like every other id."""
         starters = {str(pairing): str(message_id) for pairing, message_id in self.starters.items()}
-        return super().to_json() | {"salt": str(self.salt) if self.salt else None, "starters": starters}
+        salt = str(self.salt) if self.salt else None
+        return super().to_json() | {"salt": salt, "starters": starters}
 
     async def restore(self, tx: Transaction, as_written: Mapping[str, Any]) -> None:
+        """Check the record and store its tournament, with a timer for its job if there is still something to do."""
         self._check()
-        tournament = Tournament(
+        tournament = self._to_tournament(tx.now)
+        await store.insert(tx, tournament)
+        await store.save_entrants(tx, tournament)
+        owes_announcement = self.phase is Phase.FINISHED and not self.announced
+        needs_job = not tournament.is_over or owes_announcement
+        if needs_job:
+            await timers.set_to(tx, store.timer(tournament), tx.now)
+
+        posted = (PostedMessage(Role.OVERVIEW, self.message_id),) if self.message_id else ()
+        messages = MessageSet(
+            self.id, store.KIND, self.guild_id, self.channel_id, messages=posted, forbidden=self.muted
+        )
+        # A message that is there may have moved on since the backup, so it stays until the tournament next changes.
+        repaint = needs_job and not posted and not tournament.is_overdue(tx.now)
+        await live_store.restore(tx, messages, repaint=repaint)
+
+    def _to_tournament(self, now: float) -> Tournament:
+        """Return the tournament that this record describes. If it does not say when it was opened, that is `now`."""
+        edition = self.edition or EDITION
+        if not self.edition and self.phase not in (Phase.OPEN, Phase.RUNNING):
+            edition = FIRST_EDITION  # it ended before exports named the rules, and keeps those that it had
+        return Tournament(
             id=self.id,
             place=Place(self.guild_id, self.channel_id, self.locale, Settings()),
             opener_id=self.opener_id,
             secret=self.secret,
-            opened_at=tx.now if self.opened_at is None else self.opened_at,
-            entrants=tuple(map(self._entrant, self.entrants)),
+            opened_at=now if self.opened_at is None else self.opened_at,
+            entrants=tuple(self._to_entrant(user_id) for user_id in self.entrants),
             threads=self.threads,
             phase=self.phase,
             salt=str(self.salt) if self.salt else None,
             started_at=self.started_at,
             announced=self.announced,
             announcement_id=self.announcement_id,
-            starters=tuple(self.starters.items()),
+            thread_starters=tuple(self.starters.items()),
             archived=frozenset(self.archived),
             name=self.name[:LONGEST_TOURNAMENT_NAME],
             mode=MODES[self.mode],
             schedule=self.schedule,
             reminded=self.reminded,
             minutes=self.minutes,
-            edition=self.edition or EDITION,
+            edition=edition,
         )
-        if not self.edition and tournament.is_over:
-            tournament = tournament._replace(edition=FIRST_EDITION)
-        await store.insert(tx, tournament)
-        await store.save_entrants(tx, tournament)
-        is_due = not tournament.is_over or (self.phase is Phase.FINISHED and not self.announced)
-        if is_due:
-            await timers.set_to(tx, store.timer(tournament), tx.now)
-        posted = (PostedMessage(Role.OVERVIEW, self.message_id),) if self.message_id else ()
-        messages = MessageSet(
-            self.id, store.KIND, self.guild_id, self.channel_id, messages=posted, forbidden=self.muted
-        )
-        # A message that is there may have moved on since the backup, so it stays until the tournament next changes.
-        await live_store.restore(tx, messages, repaint=is_due and not posted and not tournament.is_overdue(tx.now))
 
-    def _entrant(self, user_id: int) -> Entrant:
+    def _to_entrant(self, user_id: int) -> Entrant:
+        """Return the entrant with this id as the record's lists describe them. Names are stored elsewhere."""
         return Entrant(
             Person(user_id, ""),
             can_use_threads=user_id not in self.without_threads,
@@ -173,6 +190,7 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
         )
 
     def _check(self) -> None:
+        """Raise RecordError if the fields, each valid alone, do not add up to a tournament that the bot can run."""
         if len(set(self.entrants)) < len(self.entrants) or 0 in self.entrants:
             raise RecordError('"entrants" must hold different ids, none of them 0')
         has_started = self.phase in (Phase.RUNNING, Phase.FINISHED)
@@ -193,17 +211,20 @@ class ExportedTournament(ExportRecord, tag="tournament", kw_only=True):
 
 
 async def own_data(db: Reader, user_id: int) -> dict[str, object]:
+    """Return, for a person's download, their part in each tournament that they opened or entered."""
+    blank_entrant = Entrant(Person(user_id, ""))  # stands in where they opened a tournament but are not in it
     tournaments = []
-    for each in await store.opened_or_entered_by(db, user_id):
-        entrant = each.entrant(user_id) if each.has_entrant(user_id) else Entrant(Person(user_id, ""))
+    for tournament in await store.opened_or_entered_by(db, user_id):
+        has_entered = tournament.has_entrant(user_id)
+        entrant = tournament.entrant(user_id) if has_entered else blank_entrant
         tournaments.append(
             {
-                "id": str(each.id),
-                "guild_id": str(each.place.guild_id),
-                "phase": each.phase,
-                "name": each.name,
-                "opened": each.opener_id == user_id,
-                "entered": each.has_entrant(user_id),
+                "id": str(tournament.id),
+                "guild_id": str(tournament.place.guild_id),
+                "phase": tournament.phase,
+                "name": tournament.name,
+                "opened": tournament.opener_id == user_id,
+                "entered": has_entered,
                 "every_week": entrant.regular,
                 "withdrew": entrant.withdrawn,
                 "won": entrant.has_title,

@@ -1,4 +1,8 @@
-"""Running a tournament. A pairing is an ordinary match; this only decides which to deal, and when it is over."""
+"""What a tournament's job changes in the database, one transaction at a time. `jobs.py` talks to Discord in between.
+
+A pairing's game is an ordinary match: this only deals it. A parameter called `seen` is the tournament as the job last
+read it. People may have changed it since, so each step loads it again.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,159 +27,210 @@ from engine.cards import SEATS, digest
 
 
 async def bring_up_to_date(db: Database, timer: Timer, connected_since: float) -> Knockout | Arena | None:
+    """Save what time and results have done to the timer's tournament, and return it with its games. None if it is gone.
+
+    If that ends a weekly tournament, open the next.
+    """
     async with db.transaction(timer.guild_id) as tx:
-        if not (before := await store.by_id(tx, timer.subject_id)):
+        stored = await store.by_id(tx, timer.subject_id)
+        if not stored:
             return None
-        progress = await store.load_progress(tx, before)
-        skipped = progress.without_what_was_due(await backups.restored_at(tx))
-        if skipped != before:  # its message stays as it is
-            await store.save(tx, skipped)
-            await store.save_entrants(tx, skipped)
-            progress = replace(progress, tournament=skipped)
+        progress = await store.load_progress(tx, stored)
+
+        after_restore = progress.skipped_to_restore(await backups.restored_at(tx))
+        if after_restore != stored:  # saved with no new version, so that its message stays as it is
+            await store.save(tx, after_restore)
+            await store.save_entrants(tx, after_restore)
+            progress = replace(progress, tournament=after_restore)
+
         tournament = progress.brought_up_to(tx.now, connected_since)
-        if tournament != skipped:
-            progress = replace(progress, tournament=await service.save(tx, tournament))
-        if tournament.is_over and not before.is_over:
-            await _open_next(tx, progress)
-        if isinstance(progress, Knockout) and progress.lines_owed_a_result():
+        if tournament != after_restore:
+            saved = await service.save(tx, tournament)
+            progress = replace(progress, tournament=saved)
+
+        if tournament.is_over and not stored.is_over:
+            await _open_next_week(tx, progress)
+        if isinstance(progress, Knockout) and progress.thread_starters_to_edit():
             await timers.bring_forward(tx, store.results_timer(tournament), tx.now)
         return progress
 
 
 async def abandon(db: Database, seen: Tournament) -> None:
-    """Its games cannot be shown anywhere. That is no reason to end the weeks to come."""
+    """Call off a tournament whose games cannot be shown anywhere. A weekly one still comes back next week."""
     async with db.transaction(seen.place.scope) as tx:
         tournament = await service.load(tx, seen.id)
         if not tournament.is_over:
             await service.call_off(tx, tournament)
-            await _open_next(tx, await store.load_progress(tx, tournament))
+            await _open_next_week(tx, await store.load_progress(tx, tournament))
 
 
-async def following(db: Reader, tournament: Tournament) -> Schedule | None:
-    """Of the weekly one that was opened as this ended."""
-    found = await store.by_id(db, _made_up_id(tournament.id, "next"))
-    return found.schedule if found else None
+async def successor_schedule(db: Reader, ended: Tournament) -> Schedule | None:
+    """Return the schedule of the weekly tournament that was opened when this one ended, if there is one."""
+    successor = await store.by_id(db, _derived_id(ended.id, "next"))
+    return successor.schedule if successor else None
 
 
-async def start_on_time(db: Database, seen: Tournament, salt: int) -> None:
-    """`salt` is the id of the message that said so."""
+async def start_scheduled(db: Database, seen: Tournament, salt: int) -> None:
+    """Start a scheduled tournament, or let it lapse if too few are left in it.
+
+    `salt` is the id of the message that announced the start.
+    """
     async with db.transaction(seen.place.scope) as tx:
         tournament = await service.load(tx, seen.id)
         if tournament.phase is not Phase.OPEN:
             return
         if tournament.has_too_few:
-            await _open_next(tx, Knockout(await service.save(tx, tournament._replace(phase=Phase.LAPSED))))
+            lapsed = await service.save(tx, tournament._replace(phase=Phase.LAPSED))
+            await _open_next_week(tx, Knockout(lapsed))
             return
-        # If the bot has lost its threads since the field grew, it finds out again, and the games take turns.
-        tournament = tournament._replace(threads=tournament.threads or len(tournament.entrants) > tournament.capacity)
-        # Whatever Discord refused days ago, it has just taken a post.
-        await service.wake(tx, tournament.started(salt, tx.now))
+        if len(tournament.entrants) > tournament.capacity:
+            # The bot has lost its threads since so many joined. It tries them again, or else the games take turns.
+            tournament = tournament._replace(threads=True)
+        # Whatever Discord refused days ago is worth another try, since it has just accepted a post.
+        await service.save_and_retry(tx, tournament.started(salt, tx.now))
 
 
-async def note(db: Database, seen: Tournament, change: Callable[[Tournament], Tournament]) -> Tournament:
-    """Of something done on Discord, so that no restart does it again."""
+async def record(db: Database, seen: Tournament, change: Callable[[Tournament], Tournament]) -> Tournament:
+    """Apply `change` to the stored tournament, without a repaint, and return the result.
+
+    It records something that has been done on Discord, so that no restart does it again.
+    """
     async with db.transaction(seen.place.scope) as tx:
-        await store.save(tx, changed := change(await service.load(tx, seen.id)))
+        changed = change(await service.load(tx, seen.id))
+        await store.save(tx, changed)
         return changed
 
 
-async def deal(db: Database, seen: Tournament, pairing: DueGame, channel_id: int) -> bool:
-    """Unless the channel is busy, or the pairing no longer waits. False if the tournament is off."""
+async def deal(db: Database, seen: Tournament, due: DueGame, channel_id: int) -> bool:
+    """Deal a game in this channel, and return whether the tournament is still on.
+
+    Nothing is dealt if the game is no longer due, or if the channel is busy. If a player is absent it is a walkover.
+    """
     async with db.transaction(seen.place.scope) as tx:
         tournament = await service.load(tx, seen.id)
         progress = await store.load_progress(tx, tournament)
-        if not progress.may_deal(pairing, tx.now):
-            if channel_id not in (pairing.channel_id, tournament.place.channel_id):  # nobody may use its new thread
+        if not progress.is_still_due(due, tx.now):
+            is_new_thread = channel_id not in (due.channel_id, tournament.place.channel_id)
+            if is_new_thread:  # it was made for this game, and may never be used
                 await lifecycle.archive_later(tx, tournament.place.thread(channel_id), last_used_at=0)
             return not tournament.is_over
-        if not pairing.absent and await matches.is_busy(tx, channel_id):
-            in_the_way = await matches.playing_in(tx, channel_id)
-            if in_the_way and (hurried := _hurried(in_the_way, tx.now)) != in_the_way:
-                await lifecycle.save(tx, hurried, repaint_in=0)
+        if not due.absent and await matches.is_busy(tx, channel_id):
+            await _hurry_game_in(tx, channel_id)
             return True
-        await service.save(tx, tournament)
-        challenge = _challenge_for(tournament, pairing, channel_id, tx.now)
-        if not pairing.absent:
-            match = Match.dealt(await lifecycle.with_ranking(tx, challenge), str(tournament.salt), tx.now)
-            await accepting.close_challenges_to_anyone(tx, match)
-            await lifecycle.save(tx, match, repaint_in=0)
-            if isinstance(progress, Arena):
-                await _link_last_boards(tx, progress, pairing)
+
+        await service.save(tx, tournament)  # its message is to show the new game
+        challenge = _challenge_for(tournament, due, channel_id, tx.now)
+        if due.absent:
+            match = Match.dealt(challenge, str(tournament.salt), tx.now)
+            await matches.save(tx, _as_walkover(match, due, tx.now))
             return True
+        challenge = await lifecycle.with_ranking(tx, challenge)
         match = Match.dealt(challenge, str(tournament.salt), tx.now)
-        both_left = len(pairing.absent) == len(SEATS)
-        await matches.save(
-            tx, match.called_off(None, tx.now) if both_left else match.resigned_by(pairing.absent[0], tx.now)
-        )
+        await accepting.close_challenges_to_anyone(tx, match)
+        await lifecycle.save(tx, match, repaint_in=0)
+        if isinstance(progress, Arena):
+            await _repaint_last_boards(tx, progress, due)
         return True
 
 
-async def hand_over_threads(db: Database, progress: Progress) -> None:
-    """Those that it has no more use for are archived like any game's."""
-    if spent := progress.spent_threads():
-        async with db.transaction(progress.tournament.place.scope) as tx:
-            tournament = await service.load(tx, progress.tournament.id)
-            await store.save(
-                tx, tournament._replace(archived=tournament.archived | {each.channel_id for each in spent})
-            )
-            for game in spent:
-                await lifecycle.archive_later(tx, tournament.place.thread(game.channel_id), game.ended_at or tx.now)
+async def archive_spent_threads(db: Database, progress: Progress) -> None:
+    """Have the threads that the tournament has no more use for archived, like any game's."""
+    last_games = progress.threads_to_archive()
+    if not last_games:
+        return
+    async with db.transaction(progress.tournament.place.scope) as tx:
+        tournament = await service.load(tx, progress.tournament.id)
+        archived = tournament.archived | {game.channel_id for game in last_games}
+        await store.save(tx, tournament._replace(archived=archived))
+        for game in last_games:
+            await lifecycle.archive_later(tx, tournament.place.thread(game.channel_id), game.ended_at or tx.now)
 
 
-async def _link_last_boards(tx: Transaction, before: Arena, pairing: DueGame) -> None:
-    """To the game that has just been dealt."""
-    last_ids = {before.last_games[each.id].match_id for each in pairing.players if each.id in before.last_games}
-    for match_id in last_ids:
+def _as_walkover(match: Match, due: DueGame, now: float) -> Match:
+    """Return the match resigned by the player who is absent, or called off if both are."""
+    if len(due.absent) == len(SEATS):
+        return match.called_off(None, now)
+    return match.resigned_by(due.absent[0], now)
+
+
+async def _repaint_last_boards(tx: Transaction, before: Arena, dealt: DueGame) -> None:
+    """Repaint the board of each player's last game in an arena, so that it links to the game just dealt."""
+    match_ids = {before.last_games[player.id].match_id for player in dealt.players if player.id in before.last_games}
+    for match_id in match_ids:
         if match := await matches.match_by_id(tx, match_id):
             await lifecycle.show_again(tx, match)
 
 
-async def _open_next(tx: Transaction, progress: Progress) -> None:
-    """In the transaction that ends a weekly one, so that there is exactly one to follow it."""
+async def _open_next_week(tx: Transaction, progress: Progress) -> None:
+    """Open the sign-up that follows a weekly tournament, with its regulars entered. Do nothing if none follows.
+
+    Call it in the transaction that ends the tournament, so that exactly one follows it.
+    """
     ended = progress.tournament
-    if schedule := ended.next_schedule(tx.now):
-        next_weeks = Tournament(
-            id=_made_up_id(ended.id, "next"),
-            place=ended.place,
-            opener_id=ended.opener_id,
-            secret=tx.new_secret(),
-            opened_at=tx.now,
-            entrants=tuple(progress.regulars()[:MOST_ENTRANTS]),
-            threads=ended.threads,
-            name=ended.name,
-            mode=ended.mode,
-            minutes=ended.minutes,
-            schedule=schedule,
-        )
-        await service.save(tx, next_weeks, repaint_in=LOOK_AGAIN_SECONDS)  # below this one's last word
+    schedule = ended.next_schedule(tx.now)
+    if not schedule:
+        return
+    successor = Tournament(
+        id=_derived_id(ended.id, "next"),
+        place=ended.place,
+        opener_id=ended.opener_id,
+        secret=tx.new_secret(),
+        opened_at=tx.now,
+        entrants=tuple(progress.next_weeks_entrants()[:MOST_ENTRANTS]),
+        threads=ended.threads,
+        name=ended.name,
+        mode=ended.mode,
+        minutes=ended.minutes,
+        schedule=schedule,
+    )
+    # The short wait puts its message below the announcement of this one's end.
+    await service.save(tx, successor, repaint_in=LOOK_AGAIN_SECONDS)
+
+
+async def _hurry_game_in(tx: Transaction, channel_id: int) -> None:
+    """Shorten the clock of the game in play in a channel that a tournament is waiting for."""
+    match = await matches.playing_in(tx, channel_id)
+    if not match:
+        return
+    hurried = _hurried(match, tx.now)
+    if hurried != match:
+        await lifecycle.save(tx, hurried, repaint_in=0)
 
 
 def _hurried(match: Match, now: float) -> Match:
-    """Neither a day-long clock nor a game that nobody is playing may hold up the evening."""
+    """Return the match with its turns, and any idle wait, cut to the length of a tournament's turn.
+
+    Neither a day-long clock nor a game that nobody is playing may hold up a tournament that needs the channel.
+    """
     if match.clock.turn_seconds > TURN_SECONDS:
         match = match.with_clock(turn_seconds=TURN_SECONDS).waiting_from(now)
-    due = deadline(match)
-    if match.on_turn_clock or match.clock.reminded or due is None or due <= now + TURN_SECONDS:
+    due_at = deadline(match)
+    if match.on_turn_clock or match.clock.reminded or due_at is None or due_at <= now + TURN_SECONDS:
         return match
     # An idle game's wait has a fixed length, so it ends sooner by having begun earlier.
     return match.waiting_from(now + TURN_SECONDS - IDLE_SECONDS)
 
 
-def _made_up_id(*parts: object) -> int:
-    """Far below any id that Discord hands out today."""
-    return int(digest(":".join(map(str, parts)))[:14], 16)
+def _derived_id(*parts: object) -> int:
+    """Return an id that is always the same for these parts, for something that no interaction gives one to.
+
+    It has 56 bits, which puts it far below any id that Discord hands out today.
+    """
+    text = ":".join(str(part) for part in parts)
+    return int(digest(text)[:14], 16)
 
 
-def _challenge_for(tournament: Tournament, pairing: DueGame, channel_id: int, now: float) -> Challenge:
+def _challenge_for(tournament: Tournament, due: DueGame, channel_id: int, now: float) -> Challenge:
+    """Return the challenge that a tournament's game is dealt from. Its secret follows from the tournament's."""
     assert tournament.salt
-    unranked = Unranked.WALKOVER if pairing.absent else None
+    unranked = Unranked.WALKOVER if due.absent else None
     return Challenge(
-        id=_made_up_id(tournament.id, pairing.number, pairing.attempt),
+        id=_derived_id(tournament.id, due.number, due.attempt),
         place=replace(tournament.place, channel_id=channel_id),
         terms=Terms(tournament.mode, tournament.mode.usual_round_limit),
-        origin=Fixture(tournament_id=tournament.id, pairing=pairing.number, attempt=pairing.attempt, unranked=unranked),
-        challenger=pairing.players[0],
-        opponent=pairing.players[1],
-        secret=pairing_secret(tournament.secret, tournament.salt, pairing.number, pairing.attempt),
+        origin=Fixture(tournament_id=tournament.id, pairing=due.number, attempt=due.attempt, unranked=unranked),
+        challenger=due.players[0],
+        opponent=due.players[1],
+        secret=pairing_secret(tournament.secret, tournament.salt, due.number, due.attempt),
         clock=GameClock(TURN_SECONDS, now),
     )

@@ -1,4 +1,4 @@
-"""How far a tournament has got, in what the formats have in common. It is never stored: it follows from the games."""
+"""How far a tournament has got, in what both formats share. It is never stored: it follows from the games."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -13,7 +13,7 @@ from bot.games.model.result import Cause, Credit, Score
 from engine.cards import SEATS, Seat, other
 from engine.game import Ending, Outcome
 
-# For what it can only wait for: a busy channel, a better opponent, or its own last word.
+# The pause before another try at what can only be waited for: a busy channel, a better opponent or an announcement.
 LOOK_AGAIN_SECONDS = 2.0
 
 
@@ -41,52 +41,57 @@ def seats_that_forfeit(
 
 
 class Attempt(NamedTuple):
-    """One game of a pairing, as far as its tournament cares."""
+    """One game of a pairing, as far as its tournament cares. A knockout plays a pairing again after a draw."""
 
     match_id: int
-    pairing: int
-    number: int
+    pairing: int  # the pairing's number
+    number: int  # which of the pairing's games this is, from 1
     channel_id: int
     player_ids: tuple[int, int]
     ended_at: float | None = None
     winner: Seat | None = None
     forfeit: Forfeit | None = None  # with no winner, it is both players'
-    moved: tuple[bool, bool] = (True, True)
+    moved: tuple[bool, bool] = (True, True)  # whether each seat made a first move
     forfeited: tuple[Seat, ...] = ()  # by an arena's rule
-    scores: tuple[Score, Score] = (Score(), Score())  # what it adds to a record
+    scores: tuple[Score, Score] = (Score(), Score())  # what it adds to each seat's record
     unseen: bool = False  # it was called off because the bot could not show it
-    left_behind: bool = False  # or because nobody took it up after a restore
+    left_behind: bool = False  # it was called off because nobody took it up after a restore
 
     @property
     def playing(self) -> bool:
         return self.ended_at is None
 
     @property
-    def stayed_away(self) -> list[int]:
-        is_no_show = self.forfeit is Forfeit.NO_SHOW
-        return [self.player_ids[seat] for seat in SEATS if is_no_show and not self.moved[seat]]
+    def no_show_ids(self) -> list[int]:
+        """Return the ids of the players who forfeited this game by making no first move."""
+        if self.forfeit is not Forfeit.NO_SHOW:
+            return []
+        return [self.player_ids[seat] for seat in SEATS if not self.moved[seat]]
 
     @property
     def is_decided(self) -> bool:
+        """Return whether this game settles its pairing: one player has won, or both have forfeited."""
         return self.winner is not None or self.forfeit is not None
 
 
 class DueGame(NamedTuple):
-    """A game that is due."""
+    """A game that is ready to be dealt."""
 
-    number: int
-    attempt: int
+    number: int  # the pairing's
+    attempt: int  # which of the pairing's games this is, from 1
     players: tuple[Person, Person]
     channel_id: int | None  # where it is to be played, unless it needs a new thread
     absent: tuple[Seat, ...] = ()  # erased, banned or withdrawn
-    unseen_in: int | None = None  # the channel in which the bot could not show its last game
+    unseen_in: int | None = None  # the channel in which the bot could not show the pairing's last game
 
 
 @dataclass(frozen=True)
 class Progress(ABC):
+    """A tournament together with its games. `Knockout` and `Arena` each work out from them what happens next."""
+
     tournament: Tournament
     games: Sequence[Attempt] = ()  # by pairing, and then by attempt
-    banned: frozenset[int] = frozenset()  # entrants
+    banned: frozenset[int] = frozenset()  # the ids of the entrants who are banned
 
     @abstractmethod
     def champions(self, now: float) -> Collection[int] | None:
@@ -94,75 +99,85 @@ class Progress(ABC):
 
     @abstractmethod
     def is_still_in(self, user_id: int) -> bool:
-        """It is running, and they are playing or will be."""
+        """Return whether the tournament is running, and this person is playing in it or will be."""
 
     @abstractmethod
-    def due_games(self, now: float) -> list[DueGame]: ...
+    def due_games(self, now: float) -> list[DueGame]:
+        """Return the games that should be dealt now."""
 
     @abstractmethod
-    def may_deal(self, pairing: DueGame, now: float) -> bool:
-        """Whether one that was waiting a moment ago still is."""
+    def is_still_due(self, due: DueGame, now: float) -> bool:
+        """Return whether a game that was due a moment ago can still be dealt."""
 
     @abstractmethod
     def next_look_at(self, now: float) -> float | None:
-        """Of one that is running. The end of a game wakes it anyway."""
+        """Return when the job of a running tournament should run again, if ever. The end of a game runs it anyway."""
 
     @abstractmethod
     def is_done_with_thread_of(self, game: Attempt) -> bool:
-        """While it is running."""
+        """Return whether this game's thread can be archived while the tournament is still running."""
 
     def is_waiting(self, user_id: int) -> bool:
-        """Return whether they are between games, with another to come."""
+        """Return whether this person is between games, with another to come."""
         return self.is_still_in(user_id) and not self.game_of(user_id)
 
     @property
     def is_idle(self) -> bool:
-        """Return whether it holds its channel though no game is in play or due."""
+        """Return whether the tournament holds its channel though no game is in play or due."""
         return self.tournament.phase is Phase.OPEN
 
     def game_of(self, user_id: int) -> Attempt | None:
-        return next((each for each in self.games if each.playing and user_id in each.player_ids), None)
+        """Return the game that this person is playing now, if any."""
+        return next((game for game in self.games if game.playing and user_id in game.player_ids), None)
 
     def has_left(self, entrant: Entrant) -> bool:
+        """Return whether the entrant has withdrawn, or has been erased or banned."""
         return entrant.withdrawn or self.is_barred(entrant)
 
     def is_barred(self, entrant: Entrant) -> bool:
-        """Return whether they are erased or banned. Neither takes away a title that they have won already."""
+        """Return whether the entrant is erased or banned. Neither takes away a title that they have won already."""
         return not entrant.has_title and (entrant.person.erased or entrant.id in self.banned)
 
-    def spent_threads(self) -> list[Attempt]:
-        """The last game of each thread that has no more use and is still open."""
+    def threads_to_archive(self) -> list[Attempt]:
+        """Return the last game of each thread that the tournament has no more use for, and has not yet archived."""
         tournament = self.tournament
+        last_game_by_channel = {game.channel_id: game for game in self.games}
+        last_games = []
+        for channel_id, game in last_game_by_channel.items():
+            if channel_id == tournament.place.channel_id or channel_id in tournament.archived:
+                continue
+            if tournament.is_over or self.is_done_with_thread_of(game):
+                last_games.append(game)
+        return last_games
+
+    def next_weeks_entrants(self) -> list[Entrant]:
+        """Return the regulars who are entered for the next week: those who are not barred, and did not miss this one.
+
+        To miss a week is to stay away from a game, and to play no other.
+        """
+        moved_ids = {game.player_ids[seat] for game in self.games for seat in SEATS if game.moved[seat]}
+        no_show_ids = {user_id for game in self.games for user_id in game.no_show_ids}
+        missed_ids = no_show_ids - moved_ids
         return [
-            game
-            for channel_id, game in {each.channel_id: each for each in self.games}.items()
-            if channel_id != tournament.place.channel_id
-            and channel_id not in tournament.archived
-            and (tournament.is_over or self.is_done_with_thread_of(game))
+            Entrant(entrant.person, entrant.can_use_threads, regular=True)
+            for entrant in self.tournament.entrants
+            if entrant.regular and entrant.id not in missed_ids and not self.is_barred(entrant)
         ]
 
-    def regulars(self) -> list[Entrant]:
-        """Who is entered for the next week. To miss one is to stay away from a game, and to play no other."""
-        came = {game.player_ids[seat] for game in self.games for seat in SEATS if game.moved[seat]}
-        missed = {user_id for game in self.games for user_id in game.stayed_away} - came
-        return [
-            Entrant(each.person, each.can_use_threads, regular=True)
-            for each in self.tournament.entrants
-            if each.regular and each.id not in missed and not self.is_barred(each)
-        ]
+    def skipped_to_restore(self, restored_at: float) -> Tournament:
+        """Return the tournament past any step that fell due before a backup was restored, as if that was announced.
 
-    def without_what_was_due(self, restored_at: float) -> Tournament:
-        """Return the tournament past any step that fell due before a restore, as if that had been announced."""
+        The database that was lost has probably taken the step already, so the bot must not post about it again.
+        """
         tournament = self.tournament
-        if tournament.owes_reminder(restored_at):
+        if tournament.is_reminder_due(restored_at):
             return tournament._replace(reminded=True)
-        if (
-            tournament.phase is Phase.RUNNING
-            and not tournament.version
-            and any(each.left_behind for each in self.games)
-        ):
-            # Nothing has happened in it since, and its lines may show results that the backup lacks.
-            return tournament._replace(phase=Phase.VOID, announced=True, starters=())
+
+        is_running_as_restored = tournament.phase is Phase.RUNNING and not tournament.version
+        if is_running_as_restored and any(game.left_behind for game in self.games):
+            # Nothing has happened in it since, and its thread starters may show results that the backup lacks.
+            return tournament._replace(phase=Phase.VOID, announced=True, thread_starters=())
+
         has_gone_on = any(game.ended_at is None or game.ended_at > restored_at for game in self.games)
         if has_gone_on or not tournament.is_overdue(restored_at):
             return tournament
@@ -171,23 +186,36 @@ class Progress(ABC):
         return tournament.with_champions(self.champions(restored_at) or ())._replace(announced=True)
 
     def brought_up_to(self, now: float, connected_since: float) -> Tournament:
-        """The tournament as time and its results have left it."""
+        """Return the tournament as time and its results have left it: finished, lapsed, extended or unchanged.
+
+        `connected_since` is when the bot last connected. A sign-up that closed before then is extended a little.
+        """
         tournament = self.tournament
-        if tournament.phase is Phase.RUNNING and (champions := self.champions(now)) is not None:
-            return tournament.with_champions(champions)
-        if tournament.phase is not Phase.OPEN:
-            return tournament
-        if not tournament.schedule and tournament.closes_at > now + SIGN_UP_SECONDS:  # the system clock has gone back
-            return tournament._replace(opened_at=now, not_before=None)
-        if tournament.closes_at > now:
-            return tournament
-        was_away = tournament.closes_at <= connected_since
-        if tournament.schedule:
-            grace = LONGEST_RESTART_SECONDS if tournament.not_before and not was_away else 0
-            if now > tournament.schedule.starts_at + LATEST_START_SECONDS + grace:
-                return tournament._replace(phase=Phase.LAPSED)  # its players have long gone
-        if was_away:
-            return tournament._replace(not_before=now + LONGEST_RESTART_SECONDS)
-        if tournament.schedule and not tournament.has_too_few:
-            return tournament  # it starts once Discord has given it a salt
-        return tournament._replace(phase=Phase.LAPSED)
+        if tournament.phase is Phase.OPEN:
+            return _sign_up_brought_up_to(tournament, now, connected_since)
+        if tournament.phase is Phase.RUNNING:
+            champion_ids = self.champions(now)
+            if champion_ids is not None:
+                return tournament.with_champions(champion_ids)
+        return tournament
+
+
+def _sign_up_brought_up_to(tournament: Tournament, now: float, connected_since: float) -> Tournament:
+    """Return a tournament that is signing up as the time leaves it: lapsed, extended or unchanged."""
+    if not tournament.schedule and tournament.closes_at > now + SIGN_UP_SECONDS:  # the system clock has gone back
+        return tournament._replace(opened_at=now, not_before=None)
+    if tournament.closes_at > now:
+        return tournament
+
+    closed_while_offline = tournament.closes_at <= connected_since
+    if tournament.schedule:
+        latest_start = tournament.schedule.starts_at + LATEST_START_SECONDS
+        if tournament.not_before and not closed_while_offline:  # an extension must not be what makes it too late
+            latest_start += LONGEST_RESTART_SECONDS
+        if now > latest_start:
+            return tournament._replace(phase=Phase.LAPSED)  # its players have long gone
+    if closed_while_offline:
+        return tournament._replace(not_before=now + LONGEST_RESTART_SECONDS)
+    if tournament.schedule and not tournament.has_too_few:
+        return tournament  # it starts once Discord has given it a salt
+    return tournament._replace(phase=Phase.LAPSED)

@@ -23,10 +23,11 @@ from bot.storage.timers import Timer
 from bot.storage.unreadable import DAMAGE, readable, set_aside
 from engine.game import Ending, Outcome
 
-KIND = "tournament"  # of timer, and of live message
-TIME_IS_UP = "arena_time_is_up"  # a kind of timer
-CORRECTION = "tournament_correction"  # and another
-RESULTS = "knockout_results"  # and the one that gives a pairing's line its result
+# The kinds of timer.
+KIND = "tournament"  # runs the tournament. It is the kind of its live message too
+TIME_IS_UP = "arena_time_is_up"  # repaints an arena when its time runs out
+CORRECTION = "tournament_correction"  # edits the announcement of the champion after a game is voided
+RESULTS = "knockout_results"  # edits each pairing's result into the message that starts its thread
 
 
 class _Row(NamedTuple):
@@ -51,7 +52,7 @@ class _Row(NamedTuple):
     mode: str
     schedule: str | None
     reminded: bool
-    withdrawn: str  # places in the list of entrants
+    withdrawn: str  # a JSON list of indexes into the entrants
     version: int
     minutes: int | None
     started_at: float | None
@@ -83,127 +84,156 @@ _TITLES = """
 """
 
 
-def timer(tournament: Tournament) -> Timer:
-    return Timer(KIND, tournament.id, tournament.place.guild_id, lane=tournament.place.channel_id)
+def timer(tournament: Tournament, kind: str = KIND) -> Timer:
+    """Return the tournament's timer of this kind. It shares its channel's lane, in which jobs run one at a time."""
+    return Timer(kind, tournament.id, tournament.place.guild_id, lane=tournament.place.channel_id)
 
 
 def results_timer(tournament: Tournament) -> Timer:
-    """Return the timer that edits a knockout's lines. It has a lane of its own, so that no game waits for it."""
+    """Return the timer that edits in a knockout's results. It has a lane of its own, so that no game waits for it."""
     return Timer(RESULTS, tournament.id, tournament.place.guild_id, lane=tournament.id)
 
 
 async def find(db: Reader, where: str, *args: object) -> list[Tournament]:
     """Return the tournaments that meet a condition, which calls the table `t`, without any that cannot be read."""
-    return [each for each in (await read(db, where, *args)).values() if each]
+    tournaments = await read(db, where, *args)
+    return [tournament for tournament in tournaments.values() if tournament]
 
 
 async def read(db: Reader, where: str, *args: object) -> dict[int, Tournament | None]:
     """Return the tournaments that meet a condition by their ids, with None for any that cannot be read."""
-    found: dict[int, Tournament | None] = {}
+    tournaments: dict[int, Tournament | None] = {}
     for row in await db.fetch(f"{_SELECT} WHERE {where}", *args):
+        tournament_id = row[0]
         try:
-            found[row[0]] = await _from_row(db, row)
+            tournaments[tournament_id] = await _from_row(db, row)
         except DAMAGE as error:
-            found[row[0]] = None
-            set_aside("tournament", row[0], error)
-    return found
+            tournaments[tournament_id] = None
+            set_aside("tournament", tournament_id, error)
+    return tournaments
 
 
 async def unreadable_in(db: Reader, guild_id: int, channel_id: int) -> list[int]:
-    found = await read(db, _ACTIVE_IN, channel_id)
-    return [tournament_id for tournament_id, tournament in found.items() if not tournament]
+    """Return the ids of the channel's tournaments that are not over and cannot be read."""
+    tournaments = await read(db, _ACTIVE_IN, channel_id)
+    return [tournament_id for tournament_id, tournament in tournaments.items() if not tournament]
 
 
 async def remove(tx: Transaction, tournament_id: int) -> None:
+    """Delete a tournament, and what is stored about its messages."""
     await tx.execute("DELETE FROM tournaments WHERE id = ?", tournament_id)
     await live_store.forget(tx, tournament_id)
 
 
-async def with_game(db: Reader, match_id: int) -> Tournament | None:
-    return next(iter(await find(db, f"t.id = ({matches.TOURNAMENT_ID_OF_GAME})", match_id)), None)
+async def by_match_id(db: Reader, match_id: int) -> Tournament | None:
+    """Return the tournament that a game belongs to, if any."""
+    tournaments = await find(db, f"t.id = ({matches.TOURNAMENT_ID_OF_GAME})", match_id)
+    return tournaments[0] if tournaments else None
 
 
 async def by_id(db: Reader, tournament_id: int) -> Tournament | None:
-    return next(iter(await find(db, "t.id = ?", tournament_id)), None)
+    """Return the tournament with this id, or None if it is gone or cannot be read."""
+    tournaments = await find(db, "t.id = ?", tournament_id)
+    return tournaments[0] if tournaments else None
 
 
 async def active_in(db: Reader, channel_id: int) -> list[Tournament]:
-    """At most a quick one and a scheduled one, in that order."""
-    found = await find(db, _ACTIVE_IN, channel_id)
-    return sorted(found, key=lambda each: each.schedule is not None)
+    """Return the channel's tournaments that are not over: at most an unscheduled one and then a scheduled one."""
+    tournaments = await find(db, _ACTIVE_IN, channel_id)
+    return sorted(tournaments, key=lambda tournament: tournament.schedule is not None)
 
 
 async def running_arenas(db: Reader, guild_id: int) -> list[Tournament]:
+    """Return the server's arenas that are under way."""
     return await find(db, "t.guild_id = ? AND phase = 'running' AND minutes IS NOT NULL", guild_id)
 
 
-async def unseen_in(db: Reader, channel_id: int, since: float) -> list[Tournament]:
-    """The latest whose last word the bot could not post."""
-    found = await find(db, f"t.id IN ({live_store.REFUSED_IN_CHANNEL}) ORDER BY opened_at DESC LIMIT 1", channel_id)
-    return [each for each in found if each.closes_at >= since]
+async def refused_in(db: Reader, channel_id: int, since: float) -> list[Tournament]:
+    """Return the channel's latest tournament whose posts Discord refuses, unless its sign-up closed before `since`."""
+    latest = await find(db, f"t.id IN ({live_store.REFUSED_IN_CHANNEL}) ORDER BY opened_at DESC LIMIT 1", channel_id)
+    return [tournament for tournament in latest if tournament.closes_at >= since]
 
 
 async def opened_or_entered_by(db: Reader, user_id: int) -> list[Tournament]:
+    """Return every tournament that this person opened or is an entrant of, on any server, over or not."""
     opened = "SELECT id FROM tournaments WHERE opener_id = ?"
     entered = "SELECT tournament_id FROM entrants WHERE user_id = ?"
     return await find(db, f"t.id IN ({opened} UNION {entered})", user_id, user_id)
 
 
 async def active_with(db: Reader, user_id: int) -> list[Tournament]:
+    """Return the tournaments that are not over and have this person as an entrant, on any server, oldest first."""
     entered = "SELECT tournament_id FROM entrants WHERE user_id = ?"
     return await find(db, f"t.id IN ({entered}) AND phase IN ('open', 'running') ORDER BY t.opened_at", user_id)
 
 
 async def size_of_knockout(db: Reader, tournament_id: int) -> int:
-    """0 for an arena."""
+    """Return how many entrants a knockout has, or 0 if the tournament is an arena."""
     sql = "SELECT COUNT(*) FROM entrants JOIN tournaments t ON t.id = tournament_id WHERE t.id = ? AND minutes IS NULL"
     return await db.fetch_number(sql, tournament_id)
 
 
 async def count_titles(db: Reader, guild_id: int, user_id: int) -> int:
+    """Return how many tournaments this person has won on this server."""
     return await db.fetch_number(_TITLES, user_id, guild_id)
 
 
 async def load_progress(db: Reader, tournament: Tournament) -> Knockout | Arena:
-    guild_id = tournament.place.guild_id
+    """Return the tournament together with its games and bans, from which its bracket or table follows."""
     games = readable(await matches.tournament_rows(db, tournament.id), _to_attempt, "game")
     banned = frozenset(user_id for (user_id,) in await db.fetch(_BANNED, tournament.id))
     if not tournament.is_arena:
         return Knockout(tournament, games, banned)
-    busy_channels = await matches.busy_channels(db, guild_id)
+    busy_channels = await matches.busy_channels(db, tournament.place.guild_id)
     return Arena(tournament, games, banned, busy_channels, tournament.time_is_up(db.now))
 
 
 async def save(tx: Transaction, tournament: Tournament) -> None:
+    """Update the tournament's row, or insert it if it is new. `save_entrants` stores its entrants."""
     row = _to_row(tournament)
-    if not await tx.execute(_UPDATE, *row[1:], row.id):
+    updated = await tx.execute(_UPDATE, *row[1:], row.id)
+    if not updated:
         await tx.execute(_INSERT, *row)
 
 
 async def insert(tx: Transaction, tournament: Tournament) -> None:
+    """Insert the tournament's row, failing if its id is taken. `save_entrants` stores its entrants."""
     await tx.execute(_INSERT, *_to_row(tournament))
 
 
 async def save_entrants(tx: Transaction, tournament: Tournament) -> None:
+    """Replace the tournament's stored entrants with those that it has, in their order."""
     await tx.execute("DELETE FROM entrants WHERE tournament_id = ?", tournament.id)
     rows = [
-        (tournament.id, each.id, place, each.can_use_threads, each.joined_at, each.regular, each.has_title)
-        for place, each in enumerate(tournament.entrants)
+        (
+            tournament.id,
+            entrant.id,
+            place,
+            entrant.can_use_threads,
+            entrant.joined_at,
+            entrant.regular,
+            entrant.has_title,
+        )
+        for place, entrant in enumerate(tournament.entrants)
     ]
     await tx.execute_many(f"INSERT INTO entrants VALUES ({placeholders(7)})", rows)
 
 
-async def rename(tx: Transaction, erasure: Erasure) -> None:
-    await tx.execute("UPDATE tournaments SET name = '' WHERE opener_id = ?", erasure.user_id)  # which they typed
+async def anonymise(tx: Transaction, erasure: Erasure) -> None:
+    """Replace an erased person's id with their alias in every tournament, and clear the names that they typed."""
+    await tx.execute("UPDATE tournaments SET name = '' WHERE opener_id = ?", erasure.user_id)
     for table, column in (("tournaments", "opener_id"), ("tournaments", "champion_id"), ("entrants", "user_id")):
         await tx.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", erasure.alias, erasure.user_id)
 
 
-def _packed(value: object) -> str:
+def _to_json(value: object) -> str:
+    """Return the text of a JSON column. Sets are sorted, so that equal values are stored alike."""
     return msgspec.json.encode(value, order="deterministic").decode()
 
 
 def _to_row(tournament: Tournament) -> _Row:
+    """Return the tournament as a row of `tournaments`."""
+    withdrawn_places = [place for place, entrant in enumerate(tournament.entrants) if entrant.withdrawn]
     return _Row(
         id=tournament.id,
         guild_id=tournament.place.guild_id,
@@ -217,14 +247,14 @@ def _to_row(tournament: Tournament) -> _Row:
         salt=tournament.salt,
         champion_id=tournament.champion_id,
         announced=tournament.announced,
-        starters=_packed(tournament.starters),
-        archived=_packed(tournament.archived),
+        starters=_to_json(tournament.thread_starters),
+        archived=_to_json(tournament.archived),
         not_before=tournament.not_before,
         name=tournament.name,
         mode=tournament.mode.key,
-        schedule=_packed(tournament.schedule) if tournament.schedule else None,
+        schedule=_to_json(tournament.schedule) if tournament.schedule else None,
         reminded=tournament.reminded,
-        withdrawn=_packed([place for place, each in enumerate(tournament.entrants) if each.withdrawn]),
+        withdrawn=_to_json(withdrawn_places),
         version=tournament.version,
         minutes=tournament.minutes,
         started_at=tournament.started_at,
@@ -234,24 +264,28 @@ def _to_row(tournament: Tournament) -> _Row:
 
 
 async def _from_row(db: Reader, selected: Row) -> Tournament:
+    """Return the tournament in a row of `_SELECT`, after fetching its entrants. A damaged row raises one of DAMAGE."""
     *columns, settings = selected
     row = msgspec.convert(columns, _Row, strict=False)
-    entrants = await db.fetch(_ENTRANTS, row.guild_id, row.id)
-    withdrawn = msgspec.json.decode(row.withdrawn, type=frozenset[int])
+    entrant_rows = await db.fetch(_ENTRANTS, row.guild_id, row.id)
+    withdrawn_places = msgspec.json.decode(row.withdrawn, type=frozenset[int])
+    entrants = []
+    for place, entrant_row in enumerate(entrant_rows):
+        entrants.append(_to_entrant(entrant_row, withdrawn=place in withdrawn_places))
     return Tournament(
         id=row.id,
         place=Place(row.guild_id, row.channel_id, row.guild_locale, unpack_settings(settings)),
         opener_id=row.opener_id,
         secret=row.secret,
         opened_at=row.opened_at,
-        entrants=tuple(_to_entrant(each, withdrawn=place in withdrawn) for place, each in enumerate(entrants)),
+        entrants=tuple(entrants),
         threads=row.threads,
         phase=Phase(row.phase),
         salt=row.salt,
         started_at=row.started_at,
         announced=row.announced,
         announcement_id=row.announcement_id,
-        starters=msgspec.json.decode(row.starters, type=tuple[tuple[int, int], ...]),
+        thread_starters=msgspec.json.decode(row.starters, type=tuple[tuple[int, int], ...]),
         archived=msgspec.json.decode(row.archived, type=frozenset[int]),
         not_before=row.not_before,
         name=row.name,
@@ -265,17 +299,19 @@ async def _from_row(db: Reader, selected: Row) -> Tournament:
 
 
 def _to_entrant(row: Row, *, withdrawn: bool) -> Entrant:
+    """Return the entrant in a row of `_ENTRANTS`. Whether they have withdrawn is stored with the tournament."""
     user_id, can_use_threads, joined_at, regular, has_title, *profile = row
     person = person_from(user_id, profile)
     return Entrant(person, bool(can_use_threads), joined_at, bool(regular), withdrawn, bool(has_title))
 
 
 def _to_attempt(row: TournamentRow) -> Attempt:
+    """Return what a tournament needs to know of one of its games, from that game's row."""
     outcome = Outcome(row.winner, Ending(row.ending)) if row.ending else None
     credit = Credit(row.credit)
     cause = Cause(row.cause) if row.cause else None
     unranked = Unranked(row.unranked) if row.unranked else None
-    moved = bool(row.challenger_moved), bool(row.opponent_moved)
+    moved = (bool(row.challenger_moved), bool(row.opponent_moved))
     counts = counts_for(outcome, credit, unranked)
     return Attempt(
         match_id=row.id,
@@ -295,10 +331,13 @@ def _to_attempt(row: TournamentRow) -> Attempt:
 
 
 def _forfeit(ending: str | None, unranked: str | None, cause: str | None) -> Forfeit | None:
+    """Return how a game was forfeited, going by these columns of its row, or None if it was not."""
     if unranked == Unranked.WALKOVER:
         return Forfeit.WALKOVER
     if cause == Cause.NO_SHOW:
         return Forfeit.NO_SHOW
     if cause == Cause.BAN:
         return Forfeit.BAN
-    return Forfeit.RESIGNED if ending == Ending.RESIGNED else None
+    if ending == Ending.RESIGNED:
+        return Forfeit.RESIGNED
+    return None

@@ -29,10 +29,14 @@ from bot.games.model.modes import Mode, title_with_mode
 from engine.bracket import Pairing
 from engine.cards import commitment
 
-_HEADINGS = 1000  # room for all but the names
+_ROOM_FOR_HEADINGS = 1000  # characters of an embed, for all but the fields that hold the names
+_NAME_LENGTHS = (LONGEST_NAME, 20, 12, 8)  # tried in turn, until the names fit
+_NAMES_IN_A_ROW = 4
 
 
 class TournamentView(NamedTuple):
+    """What anybody may see of a tournament. Every message about one is built from this."""
+
     id: int
     place: Place
     phase: Phase
@@ -44,13 +48,13 @@ class TournamentView(NamedTuple):
     threads: bool
     has_too_few: bool
     closes_at: float
-    commitment: str
-    salt: str | None
-    secret: str | None
-    games: dict[int, Attempt]  # the latest of each pairing
-    # Of a knockout.
+    commitment: str  # the hash of the secret
+    salt: str | None  # None until it has started
+    secret: str | None  # None until it is over
+    games: dict[int, Attempt]  # the latest of each pairing, by the pairing's number
+    # Only a knockout has these.
     pairings: list[Pairing]
-    # Of an arena.
+    # Only an arena uses these.
     minutes: int | None
     ends_at: float | None
     time_is_up: bool
@@ -63,10 +67,14 @@ class TournamentView(NamedTuple):
 
     @property
     def takes_entrants(self) -> bool:
-        return self.phase is Phase.OPEN or (self.phase is Phase.RUNNING and self.is_arena and not self.time_is_up)
+        """Return whether to offer a way to join: during the sign-up, and in an arena until its time is up."""
+        if self.phase is Phase.RUNNING:
+            return self.is_arena and not self.time_is_up
+        return self.phase is Phase.OPEN
 
 
 def tournament_view(progress: Knockout | Arena) -> TournamentView:
+    """Return what anybody may see of a tournament. Its secret gives away every deal, so that waits for the end."""
     tournament = progress.tournament
     return TournamentView(
         id=tournament.id,
@@ -75,7 +83,7 @@ def tournament_view(progress: Knockout | Arena) -> TournamentView:
         name=tournament.name,
         mode=tournament.mode,
         schedule=tournament.schedule,
-        entrants={each.id: each for each in tournament.entrants},
+        entrants={entrant.id: entrant for entrant in tournament.entrants},
         capacity=tournament.capacity,
         threads=tournament.threads,
         has_too_few=tournament.has_too_few,
@@ -83,7 +91,7 @@ def tournament_view(progress: Knockout | Arena) -> TournamentView:
         commitment=commitment(tournament.secret),
         salt=tournament.salt,
         secret=tournament.secret if tournament.is_over else None,
-        games={each.pairing: each for each in progress.games},
+        games={game.pairing: game for game in progress.games},
         pairings=progress.pairings if isinstance(progress, Knockout) else [],
         minutes=tournament.minutes,
         ends_at=tournament.ends_at,
@@ -95,113 +103,143 @@ def tournament_view(progress: Knockout | Arena) -> TournamentView:
 
 def overview(
     words: Wording,
-    event: TournamentView,
+    view: TournamentView,
     state: str,
-    fields_with: Callable[[int], list[Field]],
+    results_fields: Callable[[int], list[Field]],
     buttons: Sequence[Button],
     picture: Picture | None = None,
 ) -> Post:
-    """`fields_with` takes the length of the longest name. They are cut short only if the whole of them cannot fit."""
-    for longest in (LONGEST_NAME, 20, 12, 8):
-        fields = fields_with(longest) if event.salt else _entrants(words, event, longest)
-        if sum(length(each.name + each.value) for each in fields) <= EMBED_LIMIT - _HEADINGS:
+    """Return a tournament's own message: its entrants before the start, and after that its bracket or table.
+
+    The first line of `state` goes above the embed, and the rest into it. `results_fields` builds the bracket or table,
+    given the most characters that a name may have. Names are cut short only if they cannot all fit.
+    """
+    for longest_name in _NAME_LENGTHS:
+        fields = results_fields(longest_name) if view.salt else _entrant_fields(words, view, longest_name)
+        if sum(length(field.name + field.value) for field in fields) <= EMBED_LIMIT - _ROOM_FOR_HEADINGS:
             break
-    colour = Colour.GREY if event.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
+    colour = Colour.GREY if view.phase in (Phase.LAPSED, Phase.VOID) else Colour.GOLD
     headline, _, description = state.partition("\n")
-    title = title_with_mode(words, "🏆 " + kind(words, event), event.mode)
-    footer = join_lines(_footer(words, event), proofs.code_footer(words, event.commitment))
+    title = title_with_mode(words, "🏆 " + format_name(words, view), view.mode)
+    footer = join_lines(_schedule_footer(words, view), proofs.code_footer(words, view.commitment))
     embed = Embed(title, description, colour, tuple(fields), footer, picture)
-    details = Button(words.say("Details"), "tournament_details", (event.id,))
-    return Post(join_lines(own_name(words, event), headline), (embed,), (*buttons, details))
+    details_button = Button(words.say("Details"), "tournament_details", (view.id,))
+    return Post(join_lines(custom_name(words, view), headline), (embed,), (*buttons, details_button))
 
 
-def details(words: Wording, event: TournamentView) -> Post:
-    if event.is_arena:
+def details(words: Wording, view: TournamentView) -> Post:
+    """Return the answer to Details: the code by which anybody can check the tournament, and at the end its secret."""
+    if view.is_arena:
         headline = words.say("This one code fixes every deal.")
     else:
         headline = words.say("This one code fixes the order of the players and every deal.")
-    return proofs.proof(words, headline, event.commitment, event.secret, event.salt)
+    return proofs.proof(words, headline, view.commitment, view.secret, view.salt)
 
 
-def kind(words: Wording, event: TournamentView) -> str:
-    return words.say("Arena") if event.is_arena else words.say("Tournament")
+def format_name(words: Wording, view: TournamentView) -> str:
+    """Return the word for this kind of tournament."""
+    return words.say("Arena") if view.is_arena else words.say("Tournament")
 
 
-def own_name(words: Wording, event: TournamentView) -> str | None:
-    """Somebody typed it, so it is left out wherever players' names are."""
-    name = as_text(event.name)
-    return bold(name) if name and not words.anonymous else None
+def custom_name(words: Wording, view: TournamentView) -> str | None:
+    """Return the name that the opener gave the tournament, escaped and in bold, if it has one.
+
+    Somebody typed it, so it is left out wherever players' names are.
+    """
+    name = as_text(view.name)
+    if not name or words.anonymous:
+        return None
+    return bold(name)
 
 
-def invitation(words: Wording, event: TournamentView, rules: str) -> str:
-    rules = join_lines(rules, meets_anybody(words))
-    if event.schedule:
-        date, when = moment(event.closes_at, "F"), moment(event.closes_at)
+def invitation(words: Wording, view: TournamentView, rules: str) -> str:
+    """Return the text of a sign-up: the format's `rules`, and when or how the tournament starts."""
+    rules = join_lines(rules, blocks_warning(words))
+    if view.schedule:
         return join_lines(
-            words.say("Starts **{date}**, {when}.", date=date, when=when),
+            words.say("Starts **{date}**, {when}.", date=moment(view.closes_at, "F"), when=moment(view.closes_at)),
             rules,
             words.say("Join, and I'll ping you when it's time."),
-            without_threads(words, event),
+            no_threads_warning(words, view),
         )
     return join_lines(
         rules,
         words.say("Whoever opened it, or a moderator, starts it."),
-        words.say("It lapses {when} unless it is started.", when=moment(event.closes_at)),
-        without_threads(words, event),
+        words.say("It lapses {when} unless it is started.", when=moment(view.closes_at)),
+        no_threads_warning(words, view),
     )
 
 
-def meets_anybody(words: Wording) -> str:
+def blocks_warning(words: Wording) -> str:
+    """Say that blocks have no effect on who plays whom in a tournament."""
     return words.say("Join, and you may meet anybody, even if you block them.")
 
 
-def without_threads(words: Wording, event: TournamentView) -> str | None:
-    return None if event.threads else words.say("I can't make threads here, so the games take turns in this channel.")
+def no_threads_warning(words: Wording, view: TournamentView) -> str | None:
+    """Say that the games take turns in the channel, if the bot cannot make threads there."""
+    if view.threads:
+        return None
+    return words.say("I can't make threads here, so the games take turns in this channel.")
 
 
-def join_button(words: Wording, event: TournamentView) -> Button:
-    """Of an arena."""
-    return Button(words.say("Join"), "enter", (event.id, "join"), Style.GO)
+def join_button(words: Wording, view: TournamentView) -> Button:
+    """Return an arena's Join button."""
+    return Button(words.say("Join"), "enter", (view.id, "join"), Style.GO)
 
 
-def sign_up_buttons(words: Wording, event: TournamentView) -> list[Button]:
-    """Those that follow its way to join."""
-    cancel = Button(words.say("Cancel"), "cancel_sign_up", (event.id,))
-    if not event.schedule:
-        return [Button(words.say("Start"), "start", (event.id,), Style.MAIN), cancel]
-    every_week = Button(words.say("Join every week"), "enter", (event.id, "weekly"))
-    return [every_week, cancel] if event.schedule.weekly else [cancel]
+def sign_up_buttons(words: Wording, view: TournamentView) -> list[Button]:
+    """Return the buttons that follow a sign-up's way to join: Start or Join every week, if either fits, and Cancel."""
+    buttons = []
+    if not view.schedule:
+        buttons.append(Button(words.say("Start"), "start", (view.id,), Style.MAIN))
+    elif view.schedule.weekly:
+        buttons.append(Button(words.say("Join every week"), "enter", (view.id, "weekly")))
+    buttons.append(Button(words.say("Cancel"), "cancel_sign_up", (view.id,)))
+    return buttons
 
 
-def why_it_is_off(words: Wording, event: TournamentView) -> str:
-    if event.phase is Phase.VOID:
+def why_it_is_off(words: Wording, view: TournamentView) -> str:
+    """Say why a tournament that has lapsed or been called off will not be played."""
+    if view.phase is Phase.VOID:
         return words.say("It was called off.")
-    if not event.schedule:
+    if not view.schedule:
         return words.say("It has lapsed: nobody started it. `/tournament` opens another.")
-    if event.has_too_few:
+    if view.has_too_few:
         return words.say("Fewer than two players joined.")
     return words.say("I couldn't start it on time. Sorry!")
 
 
 def titles_line(words: Wording, titles: int) -> str:
+    """Return the line of `/stats` that says how many tournaments a player has won."""
     return "🏆 " + words.say("Tournament titles: **{number}**", number=titles)
 
 
-def _footer(words: Wording, event: TournamentView) -> str | None:
-    """The time as it was read, which shows up a time zone that nobody has set."""
-    if not event.schedule:
+def _schedule_footer(words: Wording, view: TournamentView) -> str | None:
+    """Return a scheduled tournament's time and zone, and the key to the mark on any weekly regulars.
+
+    The time is given as it was read, which shows up a time zone that nobody has set.
+    """
+    if not view.schedule:
         return None
-    time, zone = f"{event.schedule.local:%H:%M}", zone_label(event.schedule.timezone)
-    if not event.schedule.weekly:
+    time = f"{view.schedule.local:%H:%M}"
+    zone = zone_label(view.schedule.timezone)
+    if not view.schedule.weekly:
         return words.say("At {time}, {zone} time", time=time, zone=zone)
-    has_regulars = not event.salt and any(each.regular for each in event.entrants.values())
-    return join_lines(
-        words.say("Every week at {time}, {zone} time", time=time, zone=zone),
-        "🔁 " + words.say("Entered every week, until they miss one or leave a sign-up") if has_regulars else None,
-    )
+    lines = [words.say("Every week at {time}, {zone} time", time=time, zone=zone)]
+    if not view.salt and any(entrant.regular for entrant in view.entrants.values()):
+        lines.append("🔁 " + words.say("Entered every week, until they miss one or leave a sign-up"))
+    return join_lines(*lines)
 
 
-def _entrants(words: Wording, event: TournamentView, longest: int) -> list[Field]:
-    names = [words.name(each.person, longest) + (" 🔁" if each.regular else "") for each in event.entrants.values()]
-    rows = ["🃏 " + " · ".join(names[at : at + 4]) for at in range(0, len(names), 4)]
+def _entrant_fields(words: Wording, view: TournamentView, longest_name: int) -> list[Field]:
+    """Return the embed fields that list who has signed up, a few to a row, with a mark on each weekly regular."""
+    names = []
+    for entrant in view.entrants.values():
+        name = words.name(entrant.person, longest_name)
+        if entrant.regular:
+            name += " 🔁"
+        names.append(name)
+    rows = []
+    for start in range(0, len(names), _NAMES_IN_A_ROW):
+        rows.append("🃏 " + " · ".join(names[start : start + _NAMES_IN_A_ROW]))
     return fields_of(words.plural("{n} player", "{n} players", len(names)), rows or ["–"])

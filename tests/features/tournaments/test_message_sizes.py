@@ -20,7 +20,7 @@ def every_post(words, name):
             last = TournamentSource(progress)
             yield last.render(words)
         yield from (
-            last.last_word(words, link),
+            last.announcement(words, link),
             notices.call_off_question(last.view).render(words, 4e9, is_asked_again=True),
         )
         yield from (notices.reminder(words, last.view, link, BIG), notices.starting(words, last.view, link))
