@@ -11,7 +11,7 @@ from bot.games.pictures import alt_text, bands, shapes
 from bot.games.pictures.canvas import MIDDLE, WIDTH, Box
 from bot.games.pictures.frame import FOOT, OUTWARD, Frame, picture, side
 from bot.games.pictures.palette import Colour
-from engine.cards import Seat
+from engine.cards import SEATS, Seat
 
 _MIDDLE_Y = FOOT // 2
 _MOST_STAGES = 4
@@ -80,10 +80,12 @@ def _draw(frame: Frame, stages: Sequence[Stage], people: list[Person], champion:
     The frame knows each person by their index in `people`.
     """
     frame.rays(Box(0, 0, WIDTH, FOOT), (MIDDLE, _MIDDLE_Y), Colour.DIM_BLUE, Colour.PANEL)
+    spots = [_spots(stages, depth) for depth in range(len(stages))]
+    spots.append([_Spot(0, MIDDLE, _MIDDLE_Y)])  # the champion's, which the final leads to
+    for depth, stage in enumerate(stages):
+        _draw_lines(frame, stage, spots[depth], spots[depth + 1])
     for depth in range(len(stages)):
-        _draw_lines(frame, stages, depth)
-    for depth in range(len(stages)):
-        _draw_players(frame, stages, depth, people)
+        _draw_players(frame, stages, depth, spots[depth], people)
     champion_index = people.index(champion) if champion in people else None
     _draw_champion(frame, stages, champion_index)
 
@@ -93,27 +95,28 @@ def _places(stage: Stage) -> list[tuple[Person | None, Bout]]:
     return [(player, bout) for bout in stage for player in bout.players]
 
 
-def _spot(stages: Sequence[Stage], depth: int, place: int) -> _Spot:
-    """Return where to draw a place of the stage at this depth. The depth after the final is the champion's.
+def _spots(stages: Sequence[Stage], depth: int) -> list[_Spot]:
+    """Return where to draw each place of the stage at this depth, where 0 is the first stage.
 
-    The first half of a stage's places go down the left, and the rest down the right. Each stage is nearer the middle.
+    The first half of its places go down the left, and the rest down the right. Each stage is nearer the middle.
     """
-    if depth == len(stages):
-        return _Spot(0, MIDDLE, _MIDDLE_Y)
     plate_width, face_size = _SIZES[len(stages)]
-    places_in_a_half = len(stages[depth])  # each bout has two places
-    half, row = divmod(place, places_in_a_half)
     first_stage_x = plate_width - face_size // 2
     from_edge = first_stage_x + (_FINAL_X - plate_width) * depth // (len(stages) - 1)
-    y = FOOT * (2 * row + 1) // (2 * places_in_a_half)  # the middle of its row
-    return _Spot(half, side(half, from_edge), y)
+    rows = len(stages[depth])  # each bout has two places, and there are two halves
+    spots = []
+    for half in SEATS:
+        for row in range(rows):
+            y = FOOT * (2 * row + 1) // (2 * rows)  # the middle of its row
+            spots.append(_Spot(half, side(half, from_edge), y))
+    return spots
 
 
-def _draw_lines(frame: Frame, stages: Sequence[Stage], depth: int) -> None:
-    """Draw a line from each place of one stage to the place that it leads to. A winner's is gold."""
-    for place, (player, bout) in enumerate(_places(stages[depth])):
-        start = _spot(stages, depth, place)
-        end = _spot(stages, depth + 1, place // 2)
+def _draw_lines(frame: Frame, stage: Stage, spots: list[_Spot], next_spots: list[_Spot]) -> None:
+    """Draw a line from each place of a stage to the place that it leads to in the next. A winner's is gold."""
+    for place, (player, bout) in enumerate(_places(stage)):
+        start = spots[place]
+        end = next_spots[place // 2]
         has_won = player is not None and player == bout.winner
         colour = Colour.GOLD if has_won else Colour.LINE
         across = Box(min(start.x, end.x) - 1, start.y - 1, abs(end.x - start.x) + _LINE_WIDTH, _LINE_WIDTH)
@@ -122,11 +125,11 @@ def _draw_lines(frame: Frame, stages: Sequence[Stage], depth: int) -> None:
         frame.fill(upright, colour)
 
 
-def _draw_players(frame: Frame, stages: Sequence[Stage], depth: int, people: list[Person]) -> None:
+def _draw_players(frame: Frame, stages: Sequence[Stage], depth: int, spots: list[_Spot], people: list[Person]) -> None:
     """Draw the faces of one stage, with a cross on each who is out. The first stage has name plates too."""
     plate_width, size = _SIZES[len(stages)]
     for place, (player, bout) in enumerate(_places(stages[depth])):
-        half, x, y = _spot(stages, depth, place)
+        half, x, y = spots[place]
         is_out = bout.winner not in (None, player)
         if depth == 0:
             plate = Box.around(side(half, plate_width // 2 + 3), y, plate_width - 2, size + 6)
