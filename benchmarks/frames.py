@@ -11,8 +11,7 @@ from bot.core.portraits import Portrait
 from bot.core.wording import Wording
 from bot.features.tournaments.bracket_picture import bracket_picture
 from bot.games import pictures
-from bot.games.model.play import Clash
-from bot.games.model.position import Position
+from bot.games.model.play import Clash, Position
 from engine import Game, deal, tactics
 from scripts.gallery import bracket
 from tests.support.avatars import photograph

@@ -15,8 +15,7 @@ from bot.core.post import length
 from bot.core.wording import Wording
 from bot.features.tournaments.bracket_picture import Bout, bracket_picture
 from bot.games import pictures
-from bot.games.model.play import NOTHING_KEPT, Clash
-from bot.games.model.position import Position
+from bot.games.model.play import NOTHING_KEPT, Clash, Position
 from bot.games.model.story import Story
 from bot.games.pictures import canvas, cards, lettering, palette
 from bot.games.pictures.lettering import Font

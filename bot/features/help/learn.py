@@ -13,8 +13,7 @@ from bot.games import pictures
 from bot.games.boards import rounds
 from bot.games.boards.challenges import play_bot_button
 from bot.games.boards.modes import hands_as_text
-from bot.games.model.play import NOTHING_KEPT, Kept, kept_cards
-from bot.games.model.position import Position
+from bot.games.model.play import NOTHING_KEPT, Kept, Position, kept_cards
 from bot.games.model.terms import HABITS, LEVELS
 from engine import Card, Level, choose, hold, tactics
 from engine.cards import PACK, Decks

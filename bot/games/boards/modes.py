@@ -11,8 +11,7 @@ from bot.games.boards import rounds
 from bot.games.boards.proofs import details_button
 from bot.games.boards.rounds import short_name
 from bot.games.model.modes import CLASSIC, TACTICS, Mode
-from bot.games.model.play import Clash
-from bot.games.model.position import Position
+from bot.games.model.play import Clash, Position
 from bot.games.model.visible import MatchView
 from engine.cards import SEATS, Decks, Seat, with_seat
 from engine.game import Game

@@ -6,8 +6,7 @@ from bot.core.post import Colour, Embed, Post, bold, join_lines, join_paragraphs
 from bot.core.wording import Wording, hand
 from bot.games import pictures
 from bot.games.boards import rounds
-from bot.games.model.play import kept_cards
-from bot.games.model.position import Position
+from bot.games.model.play import Position, kept_cards
 from bot.games.model.story import Review
 from engine.cards import Card, other, rank_name, with_seat
 from engine.opponents import Level

@@ -5,7 +5,7 @@ from functools import partial
 from bot.core.people import Players
 from bot.core.post import Picture
 from bot.core.wording import Wording, faces
-from bot.games.model.position import Position
+from bot.games.model.play import Position
 from bot.games.pictures import alt_text, cards, shapes
 from bot.games.pictures.bands import draw_header
 from bot.games.pictures.canvas import MIDDLE, Align, Box
