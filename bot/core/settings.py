@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from bot.core.languages import language_names, translatable
 from bot.core.people import LARGEST_ID
-from bot.core.timezones import UTC, is_zone
+from bot.core.times import UTC, is_zone
 
 T = TypeVar("T")
 AUTOMATIC = "auto"

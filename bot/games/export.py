@@ -11,7 +11,7 @@ from bot.core.languages import ENGLISH
 from bot.core.people import LARGEST_ID, NO_SERVER, Person
 from bot.core.places import Place, place_of
 from bot.core.settings import LONGEST_TURN, Settings
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.games.hooks import GameHooks

@@ -8,7 +8,7 @@ from bot.cli.demo.simulation import Simulation, SkippingClock
 from bot.core.clock import DAY
 from bot.core.languages import ENGLISH
 from bot.core.people import Action, Avatar, Person
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.features.daily import service as daily
 from bot.features.daily import store as daily_store
 from bot.features.daily.model import Deal

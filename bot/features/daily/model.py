@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.core.paging import Page
 from bot.core.people import Person
 from bot.core.periods import Period
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.games.model.day import Day
 from bot.games.model.modes import TACTICS
 from bot.games.model.terms import Terms

@@ -12,7 +12,7 @@ from bot.core.people import Action, Erasure, Person
 from bot.core.periods import Period
 from bot.core.refusals import Refusal
 from bot.core.settings import Settings
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.core.wording import LazyText
 from bot.features.daily import store, views
 from bot.features.daily.model import DAILY_TERMS, DailyBoard, News, TallyBoard, derive_deal

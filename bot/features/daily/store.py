@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from bot.core.paging import shared_places
 from bot.core.people import NO_SERVER, Person
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.features.daily.model import DAYS_FORGIVEN, DailyResult, Deal, Placing, Streaks, Tally, streak_length
 from bot.games.model.day import LAST_ZONE, Day
 from bot.games.store import attempts, barriers

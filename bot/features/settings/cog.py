@@ -13,8 +13,7 @@ from bot.core.languages import translatable
 from bot.core.people import Action
 from bot.core.refusals import BAD_OPTION, Refusal
 from bot.core.settings import LANGUAGES, LONGEST_TURN, OPTIONS, SHORTEST_TURN, THREADS, Pick, Settings
-from bot.core.times import read_time
-from bot.core.timezones import suggest_zones, zone_label, zones_meant
+from bot.core.times import read_time, suggest_zones, zone_label, zones_meant
 from bot.core.wording import LazyText
 from bot.discord_ui.actions import MOST_CHOICES, action_of, choices_of, log_settings
 from bot.discord_ui.client import Cog

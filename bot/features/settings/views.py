@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.core.post import Colour, Embed, Field, Post, join_lines, join_paragraphs
 from bot.core.settings import OPTIONS, Option, Pick, Settings
-from bot.core.timezones import is_bare_offset, local_time, zone_label
+from bot.core.times import is_bare_offset, local_time, zone_label
 from bot.core.wording import LazyText, Wording
 from bot.games.model.modes import CLASSIC, MODES
 

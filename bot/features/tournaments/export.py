@@ -10,7 +10,7 @@ from bot.core.languages import ENGLISH
 from bot.core.people import LARGEST_ID, Person
 from bot.core.places import Place
 from bot.core.settings import Settings
-from bot.core.timezones import is_zone
+from bot.core.times import is_zone
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet, PostedMessage, Role
 from bot.features.tournaments import store

@@ -12,8 +12,7 @@ from bot.core.clock import LEASE_SECONDS
 from bot.core.people import Person
 from bot.core.places import Place
 from bot.core.refusals import Refusal
-from bot.core.times import read_time
-from bot.core.timezones import zone_label
+from bot.core.times import read_time, zone_label
 from bot.features.tournaments import refusals
 from bot.games.model.modes import CLASSIC, Mode
 from bot.storage.export import Count, Text, Time

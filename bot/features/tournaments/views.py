@@ -18,7 +18,7 @@ from bot.core.post import (
     join_lines,
     length,
 )
-from bot.core.timezones import zone_label
+from bot.core.times import zone_label
 from bot.core.wording import LONGEST_NAME, Wording, as_text, moment
 from bot.features.tournaments.arena import Arena, Standing
 from bot.features.tournaments.knockout import Knockout

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.core.timezones import local_time
+from bot.core.times import local_time
 
 # Where each date comes first, 14 hours ahead of UTC, and last, 12 behind. These names count westwards.
 FIRST_ZONE = "Etc/GMT-14"

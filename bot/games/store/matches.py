@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.people import Person
 from bot.core.shards import Shards
-from bot.core.timezones import UTC
+from bot.core.times import UTC
 from bot.discord_ui.live import store as live_store
 from bot.discord_ui.posted import MessageSet
 from bot.games.model.challenge import Challenge

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 import pytest
 
 from bot.core.settings import Settings
-from bot.core.timezones import MEANINGS, is_zone, zones_meant
+from bot.core.times import MEANINGS, is_zone, zones_meant
 from bot.storage import members
 from tests.support.calendar import at
 from tests.support.texts import TEXTS
