@@ -15,8 +15,8 @@ from bot.core.wording import Wording
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
 from bot.features.privacy.data_file import LARGEST_FILE, DataFile
+from bot.features.rankings.model import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.ratings import Rated, Rating
-from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.views import leaderboard
 from bot.games.model.modes import TACTICS
 from bot.games.model.origin import Unranked

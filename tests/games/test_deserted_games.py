@@ -3,7 +3,7 @@
 import pytest
 
 from bot.core.clock import DAY
-from bot.features.rankings.careers import Career
+from bot.features.rankings.model import Career
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.boards import rest, with_buttons
 from tests.support.calendar import be_down_until, move_by_export, posts

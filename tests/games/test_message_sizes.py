@@ -22,8 +22,7 @@ from bot.features.daily.model import DailyResult, News
 from bot.features.help.views import RULES_PAGES, rules
 from bot.features.history import views as past
 from bot.features.privacy import views as privacy
-from bot.features.rankings.careers import Career, Stats
-from bot.features.rankings.standings import Leaderboard, Season, Standing, Table
+from bot.features.rankings.model import Career, Leaderboard, Season, Standing, Stats, Table
 from bot.features.rankings.views import all_achievements, leaderboard, stats_post
 from bot.features.settings.views import settings_post
 from bot.games.boards import details, notices

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.features.rankings.careers import Career
+from bot.features.rankings.model import Career
 from bot.games.model.result import Score
 from tests.support.decks import LONG_GAME
 from tests.support.marks import both_databases

@@ -6,7 +6,7 @@ from bot.core.people import Action, Person
 from bot.core.periods import Period
 from bot.features.history.service import history
 from bot.features.rankings import leaderboards
-from bot.features.rankings.standings import Table
+from bot.features.rankings.model import Table
 from bot.games.model.modes import MODES
 from tests.support.stored import lines_of, open_database, restore, stored_career, stored_ratings
 

@@ -4,8 +4,8 @@ from bot.feature import Feature
 from bot.features.rankings import erasures, recounting, service, store
 from bot.features.rankings.cog import Rankings
 from bot.features.rankings.leaderboards import champions, seasons_before
+from bot.features.rankings.model import Season
 from bot.features.rankings.service import announce_change, reset, void
-from bot.features.rankings.standings import Season
 from bot.features.rankings.store import SERVERS_WITH_RESETS, reset_count
 from bot.features.rankings.views import season_score
 

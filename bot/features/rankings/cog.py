@@ -18,8 +18,7 @@ from bot.discord_ui.registration import anywhere
 from bot.feature import Feature
 from bot.features import daily
 from bot.features.rankings import leaderboards, recounting, store, views
-from bot.features.rankings.careers import Career, Stats
-from bot.features.rankings.standings import Leaderboard, RatingBoard, Table
+from bot.features.rankings.model import Career, Leaderboard, RatingBoard, Stats, Table
 from bot.games.boards.tabs import DAILY, PERIODS
 from bot.games.commands import sharing
 from bot.games.model.achievements import CATALOGUE

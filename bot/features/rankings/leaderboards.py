@@ -6,8 +6,8 @@ from bot.core.paging import PAGE_SIZE, Page, page_within, shared_places
 from bot.core.people import Action, Person
 from bot.core.periods import Period
 from bot.features.rankings import store
+from bot.features.rankings.model import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated
-from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing, Table
 from bot.features.rankings.store import RATING_COLUMNS
 from bot.games.model.modes import MODES, Mode, Ranking
 from bot.games.model.result import Score

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from bot.features.rankings import store
-from bot.features.rankings.careers import Career, performance_of
+from bot.features.rankings.model import Career, performance_of
 from bot.features.rankings.ratings import RatedGame, Rating
 from bot.games.model.match import Match
 from bot.games.store import matches, results

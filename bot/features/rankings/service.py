@@ -8,7 +8,7 @@ from bot.core.periods import Period
 from bot.core.settings import Settings
 from bot.feature import Feature
 from bot.features.rankings import recounting, store
-from bot.features.rankings.careers import performance_of
+from bot.features.rankings.model import performance_of
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
 from bot.games.model.match import Match
 from bot.games.model.modes import Ranking

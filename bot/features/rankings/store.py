@@ -6,9 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from bot.core.periods import Period
-from bot.features.rankings.careers import Career
+from bot.features.rankings.model import Career, Table
 from bot.features.rankings.ratings import RatedGame, Rating
-from bot.features.rankings.standings import Table
 from bot.games.model.modes import CLASSIC, usual_mode
 from bot.games.model.result import Score
 from bot.games.store import results

@@ -16,9 +16,8 @@ from bot.core.post import (
     join_sentences,
 )
 from bot.core.wording import Wording, moment
-from bot.features.rankings.careers import Stats
+from bot.features.rankings.model import Leaderboard, RatingBoard, Season, Standing, Stats
 from bot.features.rankings.ratings import RIVALS_FOR_A_PLACE, Rated, Rating
-from bot.features.rankings.standings import Leaderboard, RatingBoard, Season, Standing
 from bot.games.boards.challenges import running_score
 from bot.games.boards.tabs import PERIODS, tabs
 from bot.games.model.achievements import ACHIEVEMENTS, Achievement, achievement_line

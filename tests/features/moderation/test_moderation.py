@@ -10,7 +10,7 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.features import servers
-from bot.features.rankings.careers import Career
+from bot.features.rankings.model import Career
 from tests.standin import world
 from tests.support.boards import rest
 from tests.support.brackets import come, run_to_the_end, sign_up, start

@@ -9,7 +9,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.features import rankings
 from bot.features.rankings import leaderboards
-from bot.features.rankings.standings import Table
+from bot.features.rankings.model import Table
 from bot.features.tournaments.store import count_titles
 from bot.games.model.result import Score
 from bot.games.service import lifecycle
