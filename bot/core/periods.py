@@ -11,7 +11,10 @@ class Period(StrEnum):
     WEEK = "week"
 
     def key(self, at: float) -> int:
-        """Return the key of the period with this time in it: 0, a month like 202612, or an ISO week like -202652."""
+        """Return the key under which standings are stored for the period that holds this time.
+
+        It is 0 for all time, a month like 202612, or an ISO week like -202652.
+        """
         date = datetime.fromtimestamp(at, UTC)
         year, week, _ = date.isocalendar()
         keys = {Period.ALL: 0, Period.MONTH: date.year * 100 + date.month, Period.WEEK: -(year * 100 + week)}

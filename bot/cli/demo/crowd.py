@@ -51,7 +51,10 @@ class Crowd:
                 await self._press_once(member_id, channel, tournament.id, "Join")
 
     async def _accept_challenges(self, channel: simcord.ChannelHandle) -> None:
-        """Accept outsiders' challenges to a member, and those to anyone that have waited, if no game is in play."""
+        """Have the members accept challenges from outside the crowd, unless a game is in play in the channel.
+
+        A challenge to anyone is first left to the visitors for a while.
+        """
         db = self._sim.bot.db.read()
         for challenge in await matches.challenges_in(db, channel.id):
             if challenge.challenger.id in self._members or await matches.playing_in(db, channel.id):

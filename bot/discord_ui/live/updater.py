@@ -304,7 +304,7 @@ class LiveMessages:
     async def _retire(self, source: LiveMessageSource, retirement: plans.Retirement) -> None:
         """Delete or cut down one outdated message, by its token if that works and otherwise by channel.
 
-        Going by channel uses the bot's own rate limit, so if a move could miss that, raise SendFailed to try later.
+        Going by channel uses the bot's own rate limit. If that could hold up a move, raise SendFailed to try later.
         """
         message, remains, channel_id = retirement
         place = source.place
@@ -349,6 +349,7 @@ class LiveMessages:
         if fetched is None or fetched.flags.ephemeral != source.place.is_private:
             return None
         # Ids grow with time, so a message that is older than the interaction is the one that was clicked.
+        # Unless it is one of the source's own, it shows something else.
         is_the_message_clicked = fetched.id < answer.interaction_id
         if is_the_message_clicked and not messages.find(fetched.id):
             return None
