@@ -28,7 +28,7 @@ class Streaks(NamedTuple):
 
 
 class Deal(NamedTuple):
-    """One date's deal. Its cards follow from the secret, and par is the score that the best choices reach."""
+    """One date's deal. Its cards follow from the secret, and par is the score of the choices that Review rates best."""
 
     day: Day
     secret: str

@@ -107,7 +107,7 @@ async def _begin_attempt(tx: Transaction, action: Action, bot: Person, timezone:
     """Deal and save the caller's attempt at today's deal, or raise a Refusal if they may not begin it."""
     today = Day.at(tx.now, timezone)
     deal = await store.find_deal(tx, today)
-    if not deal:  # midnight has come since the caller made sure of a deal
+    if not deal:  # midnight has come since the cog made sure that the date has a deal
         raise Refusal(DAILY_CLOSED)
     if day_begun := await store.last_begun(tx, action.person.id, today):
         refusal = DAILY_USED if day_begun == today else DAILY_LATER_BEGUN

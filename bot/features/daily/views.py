@@ -229,7 +229,7 @@ def _names(words: Wording, people: Sequence[Person]) -> str:
 
 
 def _par(words: Wording, par: DailyScore) -> str:
-    """Give par, which is the score for making the best choice in every round."""
+    """Give par, which is the score for keeping the card that Review rates best in every round."""
     if par.knockout_round and not par.is_knocked_out:
         return words.say("Par: a knockout by round {number}", number=par.knockout_round)
     return words.say("Par: {score}", score=score(words, par))

@@ -29,7 +29,7 @@ class Panel(NamedTuple):
     """What `/play` shows one person: their own games, and what is on in this channel and its public threads."""
 
     own_games: list[tuple[ChallengeView | MatchView, str]]  # each with its link
-    summary_rows: list[LazyText]  # what other features add to their own games
+    summary_rows: list[LazyText]  # other features' lines about this person, such as their daily streak
     looking: list[tuple[ChallengeView, str]]  # others' challenges to anyone, each with its link
     to_watch: list[MatchView]
     tournaments: list[LazyText]  # a line for each one that they are not in

@@ -24,7 +24,7 @@ RECOUNT = "recount"
 RERATE = "rerate"
 
 _VOIDED = "voided"  # stored as a career's catalogue, to mark that it must be counted again
-# These many games are worked through without a pause, during which the event loop serves nobody else.
+# So many games are worked through between two pauses. Meanwhile the event loop serves nobody else.
 _REPLAYED_AT_ONCE = 16
 _RATED_AT_ONCE = 100
 _CLOCK_SLACK_SECONDS = 60

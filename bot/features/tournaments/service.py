@@ -98,7 +98,7 @@ async def open_(
 async def join_or_leave(db: Database, action: Action, tournament_id: int, entry: Entry, *, threads: bool) -> Tournament:
     """Put the caller into a tournament or take them out of it, as `entry` says, and return it as saved.
 
-    The caller is to show a changed sign-up. The scheduler shows an arena that is running.
+    The cog shows a changed sign-up in its answer. The scheduler shows an arena that is running.
     """
     async with db.once(action) as tx:
         tournament = await load(tx, tournament_id)
@@ -200,8 +200,8 @@ async def load_to_withdraw(db: Reader, action: Action, tournament_id: int) -> Kn
 async def save(tx: Transaction, tournament: Tournament, *, repaint_in: float = 0, run_job_in: float = 0) -> Tournament:
     """Save the tournament as a new version, set the timers that show the change and act on it, and return it.
 
-    The scheduler repaints its message after `repaint_in` seconds, unless the caller has by then. Its job runs within
-    `run_job_in` seconds, or during the sign-up at the next reminder or close.
+    The scheduler repaints its message after `repaint_in` seconds, unless an answer has shown the change by then. Its
+    job runs within `run_job_in` seconds, or during the sign-up at the next reminder or close.
     """
     tournament = tournament._replace(version=tournament.version + 1)
     await store.save(tx, tournament)

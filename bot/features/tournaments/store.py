@@ -330,7 +330,7 @@ def _to_attempt(row: TournamentRow) -> Attempt:
     )
 
 
-def _forfeit(ending: str | None, unranked: str | None, cause: str | None) -> Forfeit | None:
+def _forfeit(ending: str | None, unranked: Unranked | None, cause: Cause | None) -> Forfeit | None:
     """Return how a game was forfeited, going by these columns of its row, or None if it was not."""
     if unranked == Unranked.WALKOVER:
         return Forfeit.WALKOVER
