@@ -1,4 +1,4 @@
-"""Review: how good choice choice in Tactics was, judged on what could be known when it was made.
+"""Review: how good each choice in Tactics was, judged on what could be known when it was made.
 
 "I" and "my" mean the seat that is judged, and "they" and "their" the other.
 """
@@ -18,7 +18,7 @@ from engine.record import TacticsRecord
 from engine.round import Round
 from engine.tactics import Reserve, Reserves, check_reserve, hand, has_choice, view_from
 
-# How far a choice may fall short of the best for choice mark, in points of chance or in cards.
+# How far a choice may fall short of the best for each mark, in points of chance or in cards.
 BEST_WITHIN = 0.1
 FAIR_WITHIN = 2.0
 
@@ -63,7 +63,7 @@ class Consequence(NamedTuple):
 class Prize(NamedTuple):
     """What the wars after a pair of choices are fought for."""
 
-    cards: int  # that choice seat lays, if no war is tied
+    cards: int  # that each seat lays, if no war is tied
     chance: float  # that I take the whole table
     risk: float  # that they do. Two wars may be split
 
@@ -79,7 +79,7 @@ class Reason(NamedTuple):
 
 
 class Position:
-    """A round before `hold`, as one seat saw it, with what choice of that seat's choices is worth.
+    """A round before `hold`, as one seat saw it, with what each of that seat's choices is worth.
 
     If `against` is the Recruit or the Captain, the opponent is taken to follow that level's rule. Any other opponent
     is taken to be careful: to play the mix that cannot be exploited.
@@ -92,7 +92,7 @@ class Position:
         self._game = game
         self._seat = seat
         self._view = view
-        # Both tables have a row for choice of my choices, and a column for choice of theirs.
+        # Both tables have a row for each of my choices, and a column for each of theirs.
         self._forecasts = forecasts(view)
         self._gains = [[expected_parts(measure, view, forecast) for forecast in row] for row in self._forecasts]
         if against in (Level.RECRUIT, Level.CAPTAIN) and has_choice(game, other(seat)):
@@ -163,7 +163,7 @@ def _prize(forecast: Forecast) -> Prize | None:
 
 
 def _worths(gains: list[list[int]], their_mix: Mix) -> list[int]:
-    """Return the mean gain of choice of my choices against their mix, times the sum of that mix to keep it whole."""
+    """Return the mean gain of each of my choices against their mix, times the sum of that mix to keep it whole."""
     return [sum(map(mul, their_mix, row)) for row in gains]
 
 
