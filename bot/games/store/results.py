@@ -23,7 +23,7 @@ _COUNTED_AT = "COALESCE(booked_at, ended_at)"
 
 
 class CountedGame(NamedTuple):
-    """A game on one player's record, and their seat in it."""
+    """A game that counts, and one player's seat in it."""
 
     id: int
     seat: Seat
@@ -72,7 +72,7 @@ async def latest_modes(db: Reader, guild_id: int, first_id: int, second_id: int,
 
 
 async def counted_games(db: Reader, guild_id: int, user_id: int) -> list[CountedGame]:
-    """Return the games on a person's record on one server, in the order in which they were counted."""
+    """Return a person's games on one server that count for either player, in the order in which they were counted."""
     counted = f"guild_id = ? AND {_COUNTS} AND day IS NULL AND {_IS_NO_WALKOVER}"
     sql = f"""
         SELECT {_COUNTED_AT}, id, 0 FROM matches WHERE challenger_id = ? AND {counted}
