@@ -13,6 +13,7 @@ from tests.support.decks import CHALLENGER_WINS, LONG_GAME
 from tests.support.marks import both_databases
 from tests.support.practice import practice
 from tests.support.records import statuses
+from tests.support.stored import open_database, restore
 from tests.support.tactics import match_id
 from tests.support.texts import TEXTS
 
@@ -121,6 +122,25 @@ async def public_practice(live, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(lifecycle, "new_challenge", as_released)
         return await practice(live, live.ann, "Flip")
+
+
+async def test_a_typed_flip_begins_a_public_practice_challenge_in_its_own_channel(live, rig, tmp_path):
+    rig(LONG_GAME)
+    await live.run(live.mod, "settings", threads="always")
+    await live.run(live.ann, "challenge", opponent=live.discord.bot)
+    lines = await live.export()
+    for line in lines:
+        line.pop("private", None)  # as in an export from before practice was private
+    await live.stop()
+    live.address = tmp_path / "imported.db"
+    async with open_database(live.address, live.clock) as db:
+        await restore(db, enumerate(lines, 1))
+    await live.start()
+
+    board = await live.run(live.ann, "flip")
+    assert "Round 1" in board.text
+    assert not board.private
+    assert not any(request.path.endswith("/threads") for request in live.own_requests())
 
 
 async def test_rematch_on_a_public_practice_board_keeps_the_private_game_private(live, rig, monkeypatch):

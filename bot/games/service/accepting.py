@@ -171,7 +171,7 @@ def _wants_thread(challenge: Challenge, *, channel_is_busy: bool) -> bool:
     """Return whether the game's pace or the server's `threads` setting calls for a thread."""
     if challenge.terms.is_slow:  # it would hold a channel for weeks
         return True
-    if challenge.origin.is_against_bot:
+    if challenge.origin.is_against_bot:  # an early release offered practice in public, and that gets no thread
         return False
     setting = challenge.place.settings.threads
     if setting == Threads.BUSY:

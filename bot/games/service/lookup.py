@@ -234,6 +234,7 @@ async def _unseen_result(db: Reader, action: Action) -> Match | None:
 async def _challenge_to_caller(db: Reader, action: Action) -> Challenge | None:
     """Return the newest challenge in this channel that waits for the caller to begin it."""
     for challenge in await _challenges_here(db, action):
+        # Practice waits for its own challenger. It is found here only if an early release offered it, in public.
         awaited = challenge.challenger if challenge.origin.is_against_bot else challenge.opponent
         if awaited and awaited.id == action.person.id:
             return challenge
