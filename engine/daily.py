@@ -50,6 +50,7 @@ class DailyScore(NamedTuple):
 
     @property
     def is_knocked_out(self) -> bool:
+        """Return whether the player was knocked out. `knockout_round` is set for either side: the sign says which."""
         return self.knockout_round is not None and self.points < 0
 
     def stars(self, par: "DailyScore", poor_choices: int) -> int:

@@ -48,4 +48,5 @@ def play_series(players: Players, games: int, seed: str, limit: int = TACTICS_RO
 
 
 def _ask(player: Player, game: Game, seat: Seat, seed: str) -> Reserve:
+    """Return the card that a player keeps back, or None if their seat has no choice."""
     return player(game, seat, seed) if has_choice(game, seat) else None

@@ -72,6 +72,7 @@ def forecasts(view: View) -> list[list[Forecast]]:
 
 
 def _options(side: Side) -> list[Option]:
+    """Return each way to play a hand: the three ranks flipped, and how far above the middle rank the kept one is."""
     ranks = side.hand
     if len(ranks) < OPEN_CARDS:
         return [Option(ranks, 0)]
@@ -83,6 +84,7 @@ def _options(side: Side) -> list[Option]:
 
 
 def _forecast(view: View, mine: Option, theirs: Option) -> Forecast:
+    """Return what may follow from one pair of choices: the wars, the totals, and each way that the round can end."""
     wars = _matches(mine.opening, theirs.opening)
     totals = sum(mine.opening), sum(theirs.opening)
     if wars:

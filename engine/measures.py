@@ -29,6 +29,7 @@ class Chance:
     """The chance of winning in points out of 100, by the model that the boards show. A draw counts half."""
 
     def after(self, view: View, branch: Branch, laid: int) -> float:
+        """Return the chance of winning, in percent, once the round has gone the way of this branch."""
         if branch.ends_game(view):
             return 100 * odds.final_score(higher(branch.cards_after(view)))
         mine = _deck_after(view.mine, branch.mine, laid)
@@ -43,6 +44,7 @@ class Lead:
     """The lead in cards when the game ends. A knockout outranks any lead, so it counts as all the cards in the game."""
 
     def after(self, view: View, branch: Branch, laid: int) -> float:
+        """Return the expected lead in cards once the round has gone the way of this branch."""
         mine, theirs = branch.cards_after(view)
         if branch.is_knockout(view):
             return _knockout_lead(mine, theirs)

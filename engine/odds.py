@@ -75,6 +75,7 @@ def final_score(winner: Seat | None) -> float:
 
 
 def spectator_view(game: Game) -> View:
+    """Return what anybody who has watched the game knows of it."""
     return View(_side(game.decks[0], game.unseen[0]), _side(game.decks[1], game.unseen[1]), game.rounds_left)
 
 
@@ -93,6 +94,7 @@ def logistic_chance(advantages: tuple[float, ...], weights: tuple[float, ...]) -
 
 
 def features(view: View) -> Features:
+    """Return the model's inputs for a position. Each compares seat 0 with seat 1."""
     first, second, rounds_left = view
     first_strength = _strength_in_reach(first, rounds_left)
     second_strength = _strength_in_reach(second, rounds_left)
@@ -115,6 +117,7 @@ def only_one_can_lay(needed: int, first_cards: int, second_cards: int) -> int:
 
 
 def _side(deck: Deck, unseen: int) -> Side:
+    """Return what is known of a deck whose top `unseen` cards have never been shown."""
     seen = deck[unseen:]
     strength = sum([card.rank for card in seen]) - MIDDLE_RANK * len(seen)
     return Side(len(deck), unseen, strength)

@@ -119,10 +119,12 @@ def prospects(view: View) -> list[list[Prospect]]:
 
 
 def worths(table: list[list[Prospect]]) -> list[list[int]]:
+    """Return only the worth of each prospect in a table."""
     return [[prospect.worth for prospect in row] for row in table]
 
 
 def _prospect(view: View, forecast: Forecast) -> Prospect:
+    """Sum a forecast up. Its worth is the expected share of all cards, in parts of a card."""
     share = 0.0
     for branch in forecast.branches:  # not `sum`, which rounds floats differently from Python 3.12 on
         share += branch.chance * _share_of_cards(view, branch)

@@ -140,6 +140,7 @@ class Position:
         )
 
     def _consequence(self, forecast: Forecast) -> Consequence:
+        """Return what a pair of choices leads to, with the game's result if it is certain to end there."""
         branch = forecast.branches[0]
         is_certain = len(forecast.branches) == 1
         fate = None

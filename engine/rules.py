@@ -7,7 +7,7 @@ from functools import cache
 from engine.cards import SEATS, Decks, Seat, higher, other
 from engine.round import BATTLE, HAND, Battle, Hand, Laid, Result, Round, War, totals
 
-SET = 3  # matching cards that fall together
+SET_SIZE = 3  # matching cards that fall together
 
 # The cards on the table in table order, each with the seat that takes it if it survives.
 Table = list[tuple[Laid, Seat]]
@@ -98,7 +98,7 @@ def _table_order(opening: tuple[Hand, Hand], wars: tuple[War, ...], winner: Seat
 def _casualties(table: list[Laid]) -> Hand:
     """Return the cards that fall: only whole sets, and of each rank the first in table order."""
     counts = Counter([laid.card.rank for laid in table])
-    to_fall = {rank: count - count % SET for rank, count in counts.items()}
+    to_fall = {rank: count - count % SET_SIZE for rank, count in counts.items()}
     fallen = []
     for laid in table:
         if to_fall[laid.card.rank]:

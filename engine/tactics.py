@@ -26,6 +26,7 @@ def hand(game: Game, seat: Seat) -> Deck:
 
 
 def has_choice(game: Game, seat: Seat) -> bool:
+    """Return whether this seat has the four cards that it takes to keep one back."""
     return len(game.decks[seat]) >= OPEN_CARDS
 
 
@@ -44,7 +45,11 @@ def hold(game: Game, reserves: Reserves) -> Game:
 
 
 def check_reserve(game: Game, seat: Seat, reserve: Reserve) -> None:
-    """Raise ValueError unless this seat may keep this reserve."""
+    """Raise ValueError unless this seat may keep this reserve.
+
+    A reserve is the place, from 0 to 3, of the card that a seat keeps back from its top four. A seat with only three
+    cards left must flip them all, and so has None.
+    """
     if not has_choice(game, seat):
         if reserve is not None:
             raise ValueError(f"seat {seat}'s reserve {reserve!r} is impossible: a deck of three has none")
@@ -88,6 +93,7 @@ class View(NamedTuple):
 
 
 def view_from(game: Game, seat: Seat) -> View:
+    """Return what a seat knows of the game: both open hands, and what has been seen of the rest of each deck."""
     opponent = other(seat)
     mine = _side(game.decks[seat], game.unseen[seat])
     theirs = _side(game.decks[opponent], game.unseen[opponent])
@@ -100,6 +106,7 @@ def strength(ranks: tuple[int, ...]) -> int:
 
 
 def _side(deck: Deck, unseen: int) -> Side:
+    """Return what is known of a deck whose top `unseen` cards no round has shown, though its hand is open."""
     hand_ranks = _ranks(deck[:OPEN_CARDS])
     seen_ranks = _ranks(deck[max(unseen, OPEN_CARDS) :])
     hidden = len(deck) - len(hand_ranks) - len(seen_ranks)

@@ -55,6 +55,7 @@ def _as_in_classic(side: Side) -> odds.Side:
 
 
 def _hand_features(first: Side, second: Side) -> HandFeatures:
+    """Return the model's inputs that come from the two open hands. Each compares the first with the second."""
     hand_lead = strength(first.hand) - strength(second.hand)
     top_lead = max(first.hand) - max(second.hand)
     smallness = 1 / first.cards + 1 / second.cards

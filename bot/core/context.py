@@ -15,6 +15,7 @@ async def nothing(*args: object) -> None:
 
 
 def secure_secret() -> str:
+    """Return 32 random bytes as hex, fit to shuffle a deal or to be a key."""
     return secrets.token_hex(32)
 
 

@@ -20,6 +20,7 @@ def one_line(text: str) -> str:
 
 
 def is_visible(text: str) -> bool:
+    """Return whether any character of the text would show."""
     return _VISIBLE.search(text) is not None
 
 

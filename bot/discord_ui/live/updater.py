@@ -49,9 +49,9 @@ class LiveMessages:
         self._source_classes = {source.kind: source for source in sources}
 
     async def messages_of(self, source: LiveMessageSource) -> MessageSet:
-        """Return the record of a source's messages, or an empty one if there is none or the database fails.
+        """Return the record of the messages that show a source, such as a game. It is empty if there is none.
 
-        A change is stored before it is answered, so its answer must go out even if the database has failed since.
+        It is also empty if this read fails: the player's move is saved by now, and they must get their answer.
         """
         with suppress(StorageError):
             if messages := await live_store.find(self._db.read(), source.id):

@@ -70,7 +70,7 @@ async def _send_post(bot: Bot, message: PostMessage, words: Wording) -> None:
             raise
     else:
         message = message._replace(message_id=sent.message_id, text_hash=_text_hash(news, words))
-    await service.note_sent(bot.db, message)
+    await service.record_post_attempt(bot.db, message)
 
 
 async def _edit_post(bot: Bot, message: PostMessage, words: Wording) -> None:

@@ -287,7 +287,7 @@ async def follow_settings(tx: Transaction, action: Action, before: Settings, cha
 
 
 async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
-    """Return a server's daily post for today if it is due. It stays due until `note_sent`, so that no crash loses it.
+    """Return a server's daily post for today if it is due. It stays due until it is tried, so no crash loses it.
 
     Today is skipped if nobody there has played for over a week, or if the post fell due before a backup was restored.
     """
@@ -310,8 +310,8 @@ async def message_to_send(db: Database, guild_id: int) -> PostMessage | None:
         return PostMessage(guild_id, today.since_epoch, settings.daily_channel, is_first=is_first)
 
 
-async def note_sent(db: Database, message: PostMessage) -> None:
-    """Save that a date has had its daily post, or if the message has no id, that Discord refused it."""
+async def record_post_attempt(db: Database, message: PostMessage) -> None:
+    """Record that a server's daily post was tried for its date. A message with no id is one that Discord refused."""
     async with db.transaction(message.guild_id) as tx:
         schedule = await store.find_schedule(tx, message.guild_id)
         if not schedule:  # the server has been forgotten meanwhile

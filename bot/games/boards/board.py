@@ -144,10 +144,14 @@ def whose_move(words: Wording, match: MatchView) -> str:
     if not match.to_move:
         return "🤖 " + join_sentences(words.say("Both are on Auto."), words.say(mode_board.how_to_take_over))
     reason = _why_one_is_awaited(words, match)
-    awaited = None
-    if match.awaited is not None:  # after a reason, a name would take one more line on a phone
-        awaited = MARKS[match.awaited] if reason else short_name(words, match.players, match.awaited)
-    prompt = mode_board.prompt(words, match, awaited)
+    seat = match.only_seat_to_move
+    if seat is None:  # both are to move
+        player = None
+    elif reason:  # their emoji alone, since the reason and a name would take one more line on a phone
+        player = MARKS[seat]
+    else:
+        player = short_name(words, match.players, seat)
+    prompt = mode_board.prompt(words, match, player)
     return "⏳ " + join_sentences(reason, prompt, clock_warning(words, match))
 
 

@@ -19,7 +19,7 @@ def cost_of_removing(words: Wording, subject_id: int) -> str:
 
 
 def removed(words: Wording, moderator: Person, subject_id: int) -> str:
-    """Tell the channel that a moderator has deleted a damaged game or tournament."""
+    """Return the line which tells the channel that a moderator has deleted a damaged game or tournament."""
     return "🛑 " + words.say(
         "{moderator} removed the damaged game or tournament {id}.", moderator=words.name(moderator), id=subject_id
     )

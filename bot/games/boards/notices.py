@@ -30,8 +30,8 @@ def reminder(words: Wording, match: MatchView) -> Post:
     """Return the ping for whoever is to move, before their time runs out."""
     if match.absent or match.is_deserted:
         return _last_call(words, match)
-    assert match.awaited is not None
-    awaited = match.players[match.awaited]
+    assert match.only_seat_to_move is not None
+    awaited = match.players[match.only_seat_to_move]
     content = words.say(
         "{player}, it's your move. If you don't make it, I will {when}. [Go to the board]({link})",
         player=mention(awaited),

@@ -133,6 +133,7 @@ class Challenges(Cog):
 
     @button("accept")
     async def accept(self, interaction: discord.Interaction, challenge_id: int) -> None:
+        """Accept a challenge and show its first board. The game gets a thread if it needs one."""
         accept = partial(challenging.accept, self.db, action_of(interaction), challenge_id)
         match = await accept_with_thread(self.bot, interaction, accept)
         if is_click_in_private(interaction):

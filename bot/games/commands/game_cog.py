@@ -161,6 +161,10 @@ class Games(Cog):
 
     @button("resign_confirmed")
     async def resign_confirmed(self, interaction: discord.Interaction, match_id: int, stamp: str = "") -> None:
+        """Resign the game, now that its player has pressed Confirm.
+
+        `stamp` says when they were asked and what they were told. If it is old, or missing, they are asked again.
+        """
         match = await moves.resign_by_button(self.db, action_of(interaction), match_id, stamp)
         await showing.show_after_question(self.bot, interaction, match)
 
@@ -171,6 +175,7 @@ class Games(Cog):
 
     @button("share")
     async def share(self, interaction: discord.Interaction, match_id: int) -> None:
+        """Post the result of a private game in the channel."""
         await sharing.share_result(self.bot, interaction, match_id, notices.shared_result)
 
     @button("details")

@@ -67,6 +67,7 @@ class Challenge:
         return None
 
     def closed(self, status: ChallengeStatus, at: float) -> "Challenge":
+        """Return the challenge closed without a game. Its clock then holds only the time at which it closed."""
         return replace(self, status=status, clock=self.clock.restarted(at))
 
     def closed_by(self, seat: Seat, at: float) -> "Challenge":

@@ -59,10 +59,12 @@ class Day(NamedTuple):
 
     @property
     def before(self) -> "Day":
+        """Return the previous day."""
         return Day(self.since_epoch - 1)
 
     @property
     def after(self) -> "Day":
+        """Return the next day."""
         return Day(self.since_epoch + 1)
 
     def moment(self, on_the_clock: time, timezone: str) -> float:

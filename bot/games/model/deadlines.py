@@ -171,7 +171,7 @@ def _after_time_is_up(match: Match, now: float, connected_since: float) -> Match
     if not match.on_turn_clock:
         return match.played_out(now)
 
-    late_seats = SEATS if match.awaited is None else (match.awaited,)
+    late_seats = SEATS if match.only_seat_to_move is None else (match.only_seat_to_move,)
     moved = match.handed_to_the_clock().timed_out_for(late_seats, now)
     if is_due(moved, now):
         # The turn was as long as a deserted game's wait, so that game's last call is due at once.
@@ -218,7 +218,7 @@ def _reminder_lead(match: Match) -> float:
         return _idle_seconds(match.clock)
     if match.terms.is_slow:  # a slow game has pings of its own
         return 0
-    if match.on_turn_clock and match.awaited is not None and match.clock.turn_seconds >= REMIND_FROM_SECONDS:
+    if match.on_turn_clock and match.only_seat_to_move is not None and match.clock.turn_seconds >= REMIND_FROM_SECONDS:
         return match.clock.turn_seconds / 2
     if match.absent:
         return LAST_CALL_SECONDS

@@ -115,7 +115,7 @@ class Match:
         return tuple(seat for seat in SEATS if not self.seats[seat].auto and self.flipped != seat)
 
     @property
-    def awaited(self) -> Seat | None:
+    def only_seat_to_move(self) -> Seat | None:
         """Return the seat whose move would settle the round, or None unless exactly one move is missing."""
         to_move = self.to_move
         return to_move[0] if len(to_move) == 1 else None
@@ -164,7 +164,7 @@ class Match:
             return False
         if self.origin.is_in_tournament or self.terms.is_slow:
             return True
-        return self.awaited is not None and not self.origin.is_against_bot
+        return self.only_seat_to_move is not None and not self.origin.is_against_bot
 
     @property
     def can_stand_still(self) -> bool:
@@ -214,6 +214,7 @@ class Match:
 
     @property
     def daily_score(self) -> DailyScore | None:
+        """Return the score of an attempt at the daily deal that was played to its end, and otherwise None."""
         return DailyScore.of(self.game) if self.origin.day else None
 
     @property
@@ -392,6 +393,7 @@ class Match:
         return match
 
     def _settled_to_the_end(self, at: float) -> "Match":
+        """Return the match after all its remaining rounds, with the bot making any choices."""
         match = self
         while match.is_open:
             match = match.settled(at)

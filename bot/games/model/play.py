@@ -25,6 +25,7 @@ Choices: TypeAlias = tuple[Choice, Choice]
 
 
 def reserves_of(choices: Choices) -> Reserves:
+    """Return the place of the card that each seat kept back in a round."""
     return choices[0].place, choices[1].place
 
 

@@ -45,6 +45,7 @@ class Story(NamedTuple):
 
     @property
     def casualties(self) -> int:
+        """Return how many cards fell in the whole game."""
         return sum(len(played.casualties) for played in self.rounds)
 
     @property

@@ -70,7 +70,7 @@ class MatchView(NamedTuple):
     flipped: Seat | None  # who has moved, and never what they chose
     flipped_cards: Deck
     to_move: tuple[Seat, ...]
-    awaited: Seat | None
+    only_seat_to_move: Seat | None
     absent: tuple[Seat, ...]  # whose first move it needs
     is_deserted: bool  # it is called off unless either player comes back
     # Once the game is over.
@@ -92,6 +92,7 @@ class MatchView(NamedTuple):
 
     @property
     def story(self) -> Story:
+        """Return the game looked back on. This plays it again, so ask only when it is needed."""
         return self.tell_story()
 
     @property
@@ -199,7 +200,7 @@ def match_view(match: Match, viewer_id: int | None = None, now: float = 0) -> Ma
         flipped=match.flipped,
         flipped_cards=match.flipped_cards,
         to_move=match.to_move,
-        awaited=match.awaited,
+        only_seat_to_move=match.only_seat_to_move,
         absent=match.absent,
         is_deserted=match.is_deserted,
         outcome=game.outcome,

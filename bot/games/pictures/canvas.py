@@ -41,10 +41,12 @@ class Box(NamedTuple):
 
     @property
     def x(self) -> int:
+        """Return the x of the box's centre."""
         return self.left + self.width // 2
 
     @property
     def y(self) -> int:
+        """Return the y of the box's centre."""
         return self.top + self.height // 2
 
 

@@ -35,9 +35,11 @@ class Captions(Wording):
     """A wording that keeps to the letters which the font has. A translation that needs others gives way to English."""
 
     def say(self, text: str, **blanks: object) -> str:
+        """Translate a text, or give it in English if the font cannot set the translation."""
         return _settable(super().say(text, **blanks)) or Wording(ENGLISH).say(text, **blanks)
 
     def plural(self, one: str, many: str, n: int, **blanks: object) -> str:
+        """Translate a text with a count, or give it in English if the font cannot set the translation."""
         return _settable(super().plural(one, many, n, **blanks)) or Wording(ENGLISH).plural(one, many, n, **blanks)
 
     def drawable(self, person: Person) -> Person:

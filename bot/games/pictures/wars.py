@@ -13,7 +13,7 @@ from bot.games.pictures.lettering import Font
 from bot.games.pictures.palette import SEAT_COLOURS, Colour
 from engine.cards import RANKS, SEATS, Seat, rank_name
 from engine.round import BATTLE, HAND, Battle, Hand, Laid, Result, Round
-from engine.rules import SET
+from engine.rules import SET_SIZE
 
 _MOST_ROWS_IN_PLAY = 3
 _MOST_ROWS_UNDER_A_BANNER = 2
@@ -234,11 +234,11 @@ def _draw_missing_battle(frame: Frame, unfinished: Round, row: Row) -> None:
 
 
 def _draw_sets(frame: Frame, casualties: Hand, y: int) -> None:
-    """Draw a small pile for each three of a kind, to say why those cards fell."""
+    """Draw a small pile for each three of a kind, to say why those cards fell. Cards fall only in whole threes."""
     if not casualties:
         return
     counts = Counter(laid.card.rank for laid in casualties)
-    ranks = [rank for rank in sorted(counts, reverse=True) for _ in range(counts[rank] // SET)]
+    ranks = [rank for rank in sorted(counts, reverse=True) for _ in range(counts[rank] // SET_SIZE)]
     frame.panel(Box.around(MIDDLE, y, 204, 72), Colour.INK, 10)
     frame.write(frame.words.say("three of a kind"), MIDDLE, y - 22, 14, Colour.GREY, widest=190)
     pitch = min(46, 198 // len(ranks))

@@ -145,6 +145,7 @@ async def match_by_id(db: Reader, match_id: int) -> Match | None:
 
 
 async def ended_match(db: Reader, match_id: int) -> Match | None:
+    """Return the match with this id, but only if it is stored as over."""
     return await find_match(db, "m.id = ? AND m.ended_at IS NOT NULL", match_id)
 
 

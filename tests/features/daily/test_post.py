@@ -199,7 +199,7 @@ async def test_a_failure_just_after_it_is_sent_brings_no_second_and_it_is_still_
         raise StorageError("the database has gone")
 
     with monkeypatch.context() as patch:
-        patch.setattr(service, "note_sent", fail)
+        patch.setattr(service, "record_post_attempt", fail)
         await go_to(live, at("2027-03-11T09:00"))
     await be_down_until(live, at("2027-03-11T09:01"))
     await finish(live, live.ann)
