@@ -166,4 +166,4 @@ async def test_the_messages_are_as_recorded(live, play):
     text = "\n".join(transcript.lines) + "\n"
     if os.environ.get("RECORD"):
         recorded.write_text(text, encoding="utf-8")
-    assert text == recorded.read_text(encoding="utf-8")
+    assert text == recorded.read_text(encoding="utf-8"), "if the change is meant, run this file again with RECORD=1"

@@ -196,6 +196,8 @@ def _command_data(channel, command, values, focused=None):
     options = []
     resolved = {}
     for name, value in values.items():
+        if type(value) not in OPTION_TYPES:
+            raise TypeError(f"the option {name} must be one of: {', '.join(kind.__name__ for kind in OPTION_TYPES)}")
         option = {"name": name, "type": OPTION_TYPES[type(value)], "value": value}
         if isinstance(value, Member):
             key = str(value.id)
