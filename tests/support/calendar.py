@@ -68,7 +68,3 @@ async def move_by_export(live, address):
     await live.start()
     assert await live.export() == lines
     return lines
-
-
-async def erase(live, member):
-    await live.press(member, await live.press(member, await live.run(member, "privacy"), "Erase"), "Erase")

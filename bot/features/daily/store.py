@@ -271,5 +271,5 @@ def _deal_from(row: Row) -> Deal:
 
 @lru_cache(maxsize=64)
 def _work_out_par(secret: str, salt: str) -> int:
-    """Work out par from the cards, for a deal of an earlier release that stored none."""
+    """Work out par, the score that the best choices reach, for a deal that an earlier release saved without it."""
     return par_of(cards.deal(secret, salt))

@@ -69,7 +69,10 @@ def was_reset(words: Wording) -> Post:
 
 
 def not_reset(words: Wording) -> Post:
-    """Return the answer to Keep them. The question may be older than a reset, so this speaks only of now."""
+    """Return the answer to "Keep them", the button that declines a reset of the leaderboards.
+
+    It does not say that they are intact, since somebody may have reset them after the question was asked.
+    """
     return Post(words.say("I reset nothing just now."))
 
 

@@ -50,7 +50,11 @@ async def erase(tx: Transaction, erasure: Erasure) -> None:
 
 
 async def keeps_unranked(db: Reader, guild_id: int, pair: tuple[int, int]) -> bool:
-    """Return whether one of the pair erased their data this month or this week, after a ranked game between them."""
+    """Return whether this pair's games must be unranked for now, because one of them erased their data.
+
+    That holds until the month and the week of the erasure have both ended, if the two had played a ranked game in them.
+    Otherwise somebody could erase, and be beaten again as a new opponent. The column `ticket` holds the pair's hash.
+    """
     key = await keys.find(db, Purpose.ERASURE)
     if not key:
         return False

@@ -96,6 +96,7 @@ class ClassicBoard(ModeBoard):
         return [Button(words.say("Flip"), "flip", (match.id, match.next_round), Style.MAIN, row=0)]
 
     def interlude_seconds(self, game: Game) -> float:
+        """Return for how long a war is shown face down, before the board gives its result."""
         return SUSPENSE_SECONDS
 
     def interlude(self, words: Wording, match: MatchView, buttons: Sequence[Button]) -> Post:
@@ -166,7 +167,11 @@ class TacticsBoard(ModeBoard):
         return buttons
 
     def interlude_seconds(self, game: Game) -> float:
-        return 0 if game.outcome else WAR_ON_SHOW_SECONDS  # a last board shows its war itself
+        """Return for how long a war's result is shown, before the board moves on to the next hands.
+
+        A war that ends the game needs no pause, since the final board shows it.
+        """
+        return 0 if game.outcome else WAR_ON_SHOW_SECONDS
 
     def interlude(self, words: Wording, match: MatchView, buttons: Sequence[Button]) -> Post:
         """Return the war's result, which the next hands would hide."""

@@ -91,21 +91,27 @@ class Classic(Mode):
     shows_hands = False
 
     def must_choose(self, game: Game, seat: Seat) -> bool:
+        """Return False, since a move in Classic is always a plain flip."""
         return False
 
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> None:
-        return None
+        """Return None, since nobody chooses anything in Classic."""
+        return
 
     def record(self, common: Record, choices: Sequence[Choices]) -> Record:
+        """Return the game's record, to which Classic adds nothing."""
         return common
 
     def chance(self, game: Game) -> float:
+        """Return seat 0's chance of winning from here, judged by the cards that have been shown."""
         return chance(game)
 
     def open_hands(self, game: Game) -> Decks:
+        """Return no cards, since both decks stay face down until a flip."""
         return (), ()
 
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
+        """Return the three cards that this seat flips, which everybody sees at once."""
         return game.opening(seat)
 
 
@@ -125,6 +131,7 @@ class Tactics(Mode):
     shows_hands = True
 
     def must_choose(self, game: Game, seat: Seat) -> bool:
+        """Return whether this seat has to pick a card to keep back, which takes four cards."""
         return tactics.has_choice(game, seat)
 
     def choices(self, play: Play, by_hand: Mapping[Seat, Reserve], level: Level | None) -> Choices:
@@ -141,15 +148,19 @@ class Tactics(Mode):
         return choice_of(0), choice_of(1)
 
     def record(self, common: Record, choices: Sequence[Choices]) -> TacticsRecord:
+        """Return the game's record, with the cards that both seats kept back in each round."""
         return TacticsRecord(**common._asdict(), reserves=tuple(map(reserves_of, choices)))
 
     def chance(self, game: Game) -> float:
+        """Return seat 0's chance of winning from here, judged by the open hands and the cards that have been shown."""
         return tactics_chance(game)
 
     def open_hands(self, game: Game) -> Decks:
+        """Return both seats' top four cards, which everybody sees."""
         return tactics.hand(game, 0), tactics.hand(game, 1)
 
     def flipped_cards(self, game: Game, seat: Seat) -> Deck:
+        """Return no cards, since those flipped would give away which one the seat kept."""
         return ()
 
 

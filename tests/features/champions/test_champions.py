@@ -9,8 +9,9 @@ from bot.features.servers import forget
 from bot.storage import timers
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.standin.roles import MANAGE_ROLES, Roles
-from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
+from tests.support.calendar import WAYS, at, be_down_until, go_to, move_by_export, posts
 from tests.support.marks import both_databases
+from tests.support.records import erase
 from tests.support.texts import TEXTS
 
 # When the last daily deal of the month before has closed.

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.support.calendar import at, erase, go_to, move_by_export
+from tests.support.calendar import at, go_to, move_by_export
 from tests.support.marks import both_databases
-from tests.support.records import assert_a_backup_gives_the_same, ranking
+from tests.support.records import assert_a_backup_gives_the_same, erase, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import rated_win
 

@@ -7,9 +7,9 @@ from bot.core.people import Person
 from bot.features.rankings.ratings import RatedGame, Rating, discount_for
 from bot.features.rankings.service import open_season
 from bot.games.model.result import Credit
-from tests.support.calendar import at, erase, go_to, move_by_export
+from tests.support.calendar import at, go_to, move_by_export
 from tests.support.marks import both_databases
-from tests.support.records import assert_a_backup_gives_the_same, ranking
+from tests.support.records import assert_a_backup_gives_the_same, erase, ranking
 from tests.support.stored import stored_ratings
 from tests.support.tactics import match_id, play_rounds, rated_win
 

@@ -19,9 +19,10 @@ from tests.standin import BOT_PERMISSIONS, Permission
 from tests.standin.roles import Roles
 from tests.support.arena import TIME_IS_UP, beat, boards, pairs, seconds, start
 from tests.support.boards import until_archived
-from tests.support.calendar import WAYS, erase, go_to, move_by_export, posts
+from tests.support.calendar import WAYS, go_to, move_by_export, posts
 from tests.support.decks import DRAW
 from tests.support.marks import both_databases
+from tests.support.records import erase
 from tests.support.scheduled import FRIDAY, WEEK, schedule
 from tests.support.texts import TEXTS
 

@@ -7,9 +7,10 @@ import pytest
 from bot.storage import timers
 from tests.standin import BOT_PERMISSIONS, Permission
 from tests.support.brackets import come, resign_a_played_game
-from tests.support.calendar import WAYS, at, be_down_until, erase, go_to, move_by_export, posts
+from tests.support.calendar import WAYS, at, be_down_until, go_to, move_by_export, posts
 from tests.support.decks import CHALLENGER_WINS
 from tests.support.marks import both_databases
+from tests.support.records import erase
 from tests.support.scheduled import FRIDAY, WEEK, open_sign_up, phases, schedule
 from tests.support.texts import TEXTS
 
