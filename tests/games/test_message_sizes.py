@@ -1,5 +1,6 @@
 """Every kind of message, at its largest, in every language, against Discord's limits."""
 
+import re
 from functools import cache, partial
 
 import pytest
@@ -136,7 +137,9 @@ def every_post(words, name):
         "player": name,
         **dict.fromkeys(("lapses", "next", "until", "again"), 4 * 10**9),
     }
-    yield from (Refusal(text, **blanks).render(words) for text in vars(TEXTS).values())
+    for text in vars(TEXTS).values():
+        any_other_blank = dict.fromkeys(re.findall(r"{(\w+)}", text), name)
+        yield Refusal(text, **any_other_blank | blanks).render(words)
     yield from (rules(words, page) for page in range(len(RULES_PAGES)))
     yield from (
         privacy.ERASURE_QUESTION.render(words, 4e9, is_asked_again=True),

@@ -12,7 +12,7 @@ from discord.app_commands import locale_str as _
 from bot.core.languages import translatable
 from bot.core.people import Action
 from bot.core.refusals import BAD_OPTION, Refusal
-from bot.core.settings import LANGUAGES, LONGEST_TURN, OPTIONS, SHORTEST_TURN, THREADS, Pick, Settings
+from bot.core.settings import LONGEST_TURN, OPTIONS, SHORTEST_TURN, Pick, Settings
 from bot.core.times import read_time, suggest_zones, zone_label, zones_meant
 from bot.core.wording import LazyText
 from bot.discord_ui.actions import MOST_CHOICES, action_of, choices_of, log_settings
@@ -37,6 +37,9 @@ CANNOT_POST_THERE = translatable(
 CANNOT_CHECK_CHANNEL = translatable(
     "Discord didn't answer when I asked about that channel, so nothing is saved. Try again in a moment."
 )
+_NAMED_CHOICES = {
+    name: choices_of(option.allowed) for name, option in OPTIONS.items() if isinstance(option.allowed, Mapping)
+}
 _SETTING_NAMES = [app_commands.Choice(name=name, value=name) for name in OPTIONS]
 
 
@@ -64,9 +67,7 @@ class ServerSettings(Cog):
         **{name: option.description for name, option in OPTIONS.items()},
         clear=_("Put one setting back to its default"),
     )
-    @app_commands.choices(
-        language=choices_of(LANGUAGES), threads=choices_of(THREADS), mode=choices_of(MODE_NAMES), clear=_SETTING_NAMES
-    )
+    @app_commands.choices(**_NAMED_CHOICES, mode=choices_of(MODE_NAMES), clear=_SETTING_NAMES)
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.checks.has_permissions(manage_guild=True)  # an admin can override the default, but not this
     async def settings(
