@@ -25,7 +25,7 @@ _SELECT_WITH_MESSAGES = f"SELECT {COLUMNS}, {live_store.COLUMNS} FROM {TABLES} {
 _INSERT = f"INSERT INTO matches ({', '.join(GameRow._fields)}) VALUES ({placeholders(len(GameRow._fields))})"
 _UPDATE = f"UPDATE matches SET {assignments(GameRow._fields[1:])} WHERE id = ?"
 _UPDATE_IN_PLAY = f"UPDATE matches SET {assignments(GameRow._fields[MOVE_COLUMNS])} WHERE id = ? AND status = 'playing'"
-_PAIR = "challenger_id = ? AND opponent_id = ? AND guild_id = ?"
+PAIR = "challenger_id = ? AND opponent_id = ? AND guild_id = ?"
 _OPEN_FOR = """
     SELECT id FROM matches WHERE challenger_id = ? AND ended_at IS NULL
     UNION ALL SELECT id FROM matches WHERE opponent_id = ? AND ended_at IS NULL
@@ -213,7 +213,7 @@ async def dealt_today(db: Reader, guild_id: int, first_id: int, second_id: int) 
     today = Day.at(db.now, UTC)
     start = today.before.ends_at(UTC)
     end = today.ends_at(UTC)
-    one_way = f"SELECT COUNT(*) FROM matches WHERE {_PAIR} AND started_at >= ? AND started_at < ?"
+    one_way = f"SELECT COUNT(*) FROM matches WHERE {PAIR} AND started_at >= ? AND started_at < ?"
     first_challenged = (first_id, second_id, guild_id, start, end)
     second_challenged = (second_id, first_id, guild_id, start, end)
     return await db.fetch_number(f"SELECT ({one_way}) + ({one_way})", *first_challenged, *second_challenged)

@@ -9,6 +9,7 @@ from bot.games.model.modes import MODES, Ranking
 from bot.games.model.origin import Unranked
 from bot.games.model.result import NO_WEIGHT, Credit, Score
 from bot.games.store import matches
+from bot.games.store.matches import PAIR
 from bot.storage.database import Reader
 from engine.cards import Seat, other
 
@@ -17,8 +18,7 @@ IS_RATED = f"mode IN ({_RATED_MODES})"  # a condition on any table with a `mode`
 _IS_NO_WALKOVER = f"COALESCE(unranked, '') <> '{Unranked.WALKOVER}'"
 _COUNTS = f"status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}', '{Credit.LOSS_ONLY}')"
 _COUNTS_FOR_BOTH = f"status = 'finished' AND credit IN ('{Credit.FULL}', '{Credit.PLAIN_WIN}') AND {_IS_NO_WALKOVER}"
-_PAIR = "challenger_id = ? AND opponent_id = ? AND guild_id = ?"
-_RANKED_PAIR = f"{_PAIR} AND era = ? AND unranked IS NULL AND {_COUNTS_FOR_BOTH} AND discount < {NO_WEIGHT}"
+_RANKED_PAIR = f"{PAIR} AND era = ? AND unranked IS NULL AND {_COUNTS_FOR_BOTH} AND discount < {NO_WEIGHT}"
 _COUNTED_AT = "COALESCE(booked_at, ended_at)"
 
 
@@ -52,7 +52,7 @@ async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) 
 
     One's losses are shown as the other's wins, so a game that counts for only one of them is left out.
     """
-    sql = f"SELECT winner, COUNT(*) FROM matches WHERE {_PAIR} AND {_COUNTS_FOR_BOTH} GROUP BY winner"
+    sql = f"SELECT winner, COUNT(*) FROM matches WHERE {PAIR} AND {_COUNTS_FOR_BOTH} GROUP BY winner"
     score = Score()
     for seat, pair in enumerate([(user_id, rival_id), (rival_id, user_id)]):
         games_by_winner = {row[0]: row[1] for row in await db.fetch(sql, *pair, guild_id)}
@@ -65,7 +65,7 @@ async def score_between(db: Reader, guild_id: int, user_id: int, rival_id: int) 
 
 async def latest_modes(db: Reader, guild_id: int, first_id: int, second_id: int, most: int) -> list[str]:
     """Return the keys of the modes of this pair's last finished games, the latest first."""
-    one_way = f"SELECT mode, ended_at FROM matches WHERE {_PAIR} AND ending IS NOT NULL"
+    one_way = f"SELECT mode, ended_at FROM matches WHERE {PAIR} AND ending IS NOT NULL"
     sql = f"{one_way} UNION ALL {one_way} ORDER BY ended_at DESC LIMIT ?"
     rows = await db.fetch(sql, first_id, second_id, guild_id, second_id, first_id, guild_id, most)
     return [mode for mode, _ in rows]
