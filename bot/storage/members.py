@@ -1,6 +1,6 @@
 """Servers' settings, and the name and avatar under which each person was last seen on each."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -8,7 +8,7 @@ import msgspec
 
 from bot.core.people import LARGEST_ID, NO_SERVER, Action, Avatar, Person
 from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
-from bot.storage.backend import Row, assignments
+from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Text, UserId
 from bot.storage.unreadable import DAMAGE, set_aside
@@ -70,10 +70,16 @@ def name_column(table: str) -> str:
     return f"(SELECT name FROM members m WHERE m.user_id = {table}.user_id AND m.guild_id = {table}.guild_id)"
 
 
-async def add_name(tx: Transaction, guild_id: int, user_id: int, name: str) -> None:
-    """Store a person's name on a server, unless they have one there."""
+async def names_on_servers(db: Reader, user_ids: Collection[int]) -> list[tuple[int, int, str]]:
+    """Return the user id, the server's id and the name, for each server on which one of these people is stored."""
+    sql = f"SELECT user_id, guild_id, name FROM members WHERE user_id IN ({placeholders(len(user_ids))})"
+    return [(user_id, guild_id, name) for user_id, guild_id, name in await db.fetch(sql, *user_ids)]
+
+
+async def add_names(tx: Transaction, guild_id: int, names: Mapping[int, str]) -> None:
+    """Store these names, given by user id, on a server. Somebody who has one there keeps it."""
     sql = "INSERT INTO members (user_id, guild_id, name) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-    await tx.execute(sql, user_id, guild_id, name)
+    await tx.execute_many(sql, [(user_id, guild_id, name) for user_id, name in names.items()])
 
 
 def person_from(user_id: int, profile: Sequence[Any]) -> Person:

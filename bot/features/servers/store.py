@@ -1,6 +1,7 @@
 """Whole servers: what is stored of each, what is being played, and deleting them."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -128,16 +129,15 @@ async def _spare_daily_attempts(tx: Transaction, guild_id: int, ids: Sequence[in
     Their streaks and other servers' tables rest on these attempts, so they are moved outside servers.
     """
     player_by_game = await bulk.daily_players(tx, ids)
+    if not player_by_game:
+        return
     departed = {departed_id for (departed_id,) in await tx.fetch("SELECT guild_id FROM departures")}
-    staying = set()
-    for user_id in set(player_by_game.values()):
-        profiles = await members.on_each_server(tx, user_id)
-        other_servers = profiles.keys() - departed - {guild_id}
-        names = [profiles[other_id].name for other_id in other_servers]
-        if names:
-            await members.add_name(tx, NO_SERVER, user_id, min(names))
-            staying.add(user_id)
-    spared = [game_id for game_id, user_id in player_by_game.items() if user_id in staying]
+    names_elsewhere: defaultdict[int, list[str]] = defaultdict(list)
+    for user_id, server_id, name in await members.names_on_servers(tx, set(player_by_game.values())):
+        if server_id != guild_id and server_id not in departed:
+            names_elsewhere[user_id].append(name)
+    await members.add_names(tx, NO_SERVER, {user_id: min(names) for user_id, names in names_elsewhere.items()})
+    spared = [game_id for game_id, user_id in player_by_game.items() if user_id in names_elsewhere]
     await bulk.move_outside_servers(tx, spared)
     await timers.move_outside_servers(tx, CLOCK, spared)
 
