@@ -10,11 +10,12 @@ from bot.core.refusals import AMBIGUOUS_TIME, UNREADABLE_TIME, Refusal
 
 _NOON = ("noon", "12 noon", "midday", "midi", "mittag", "mediodía", "meio-dia")
 _MIDNIGHT = ("midnight", "12 midnight", "minuit", "mitternacht", "medianoche", "meia-noite")
-_LEAD_IN = re.compile(r"^(?:at|um|à|às|a las?) ")
+# The word for "at" in the bot's languages.
+_LEAD_IN = re.compile(r"^(?:at|um|à|às|a las?|alle|ore|om|o|ve?|(?:la )?ora|kl\.?|saat|jam|pukul|lúc|στισ|в|об?) ")
 _TIME = re.compile(
     r"""(?P<hour>\d{1,2}?)
-    (?:\ ?(?:[:.h]|uhr)?\ ?(?P<minute>[0-5]\d)(?::00)?)?
-    \ ?(?:(?P<half>[ap])\.?\ ?(?:m\.?)?|(?P<unit>h|hs|hrs?|uhr|heures?|horas?|min)\.?|o['’]?clock)?""",
+    (?:\ ?(?:[:.hu]|uhr|uur|giờ)?\ ?(?P<minute>[0-5]\d)(?::00)?)?
+    \ ?(?:(?P<half>[ap])\.?\ ?(?:m\.?)?|(?P<unit>h|hs|hrs?|uhr|u|uur|heures?|horas?|hod|giờ|ч|min)\.?|o['’]?clock)?""",
     re.VERBOSE | re.ASCII,
 )
 _WHOLE_DAY = timedelta(hours=24)
