@@ -50,6 +50,8 @@ def announcement(words: Wording, view: TournamentView, link: str) -> Post:
     """Return the post that ends an arena: it pings the champions, and shows a podium if anybody has scored."""
     headline = join_sentences(_who_won(words, view), words.say("[See the table]({link})", link=link))
     text = "🏆 " + notices.with_custom_name(words, view, headline)
+    if view.ends_weekly_schedule:
+        text = join_lines(text, notices.no_more_weeks(words))
     # Each step of the podium holds all who share a place.
     steps = [list(step) for _, step in groupby(on_the_podium(view), key=lambda standing: standing.place)]
     if not steps:
@@ -59,7 +61,7 @@ def announcement(words: Wording, view: TournamentView, link: str) -> Post:
     for step in steps:
         rows.append(f"{MEDALS[step[0].place]} {_names(words, step)} · {_points(words, step[0].tally.points)}")
     if not all(standing.tally.wins for standing in steps[0]):
-        rows.append(words.say("The title takes a win in a played game."))
+        rows.append(words.say("A champion must have won a played game."))
     picture = pictures.podium_picture(words, [_podium_step(step) for step in steps])
     champions = [standing.entrant.person for standing in _champions(view)]
     post = notices.pinging(champions[:_MOST_ON_A_STEP], text)
@@ -151,14 +153,17 @@ def you_left(words: Wording) -> Post:
 
 def _state(words: Wording, view: TournamentView) -> str:
     """Return the text of an arena's own message: its rules, how long it still runs, who won, or why it is off."""
-    scoring = words.say("A win is 2 points, or 3 from the third in a row, and a draw 1.")
+    scoring = words.say("Win: 2 points. Draw: 1. From your third win in a row: 3.")
     if view.phase is Phase.OPEN:
-        rules = words.say(
-            "For {minutes} minutes, I pair whoever is free. Join and leave at any time.", minutes=view.minutes
+        assert view.minutes
+        rules = words.plural(
+            "For {n} minute, I pair whoever is free. Join and leave at any time.",
+            "For {n} minutes, I pair whoever is free. Join and leave at any time.",
+            view.minutes,
         )
         forfeits = words.say(
-            "A forfeit gives the opponent a win's points. Forfeit twice, and you're out. Those who have won a played"
-            " game rank first."
+            "A forfeit gives the opponent a win's points. Forfeit twice, and you're out. Until you win a played game,"
+            " you rank below those who have."
         )
         return views.invitation(words, view, join_lines(rules, scoring, forfeits))
     if view.phase is Phase.RUNNING and view.time_is_up:

@@ -214,6 +214,13 @@ class Tournament(NamedTuple):
         return len(self.entrants) < 2 and not self.is_arena
 
     @property
+    def ends_weekly_schedule(self) -> bool:
+        """Return whether it is a weekly tournament that has been empty for too many weeks to come back."""
+        if not self.schedule or not self.schedule.weekly:
+            return False
+        return self.next_schedule(self.schedule.starts_at) is None
+
+    @property
     def capacity(self) -> int:
         """Return how many can take part at once. Without threads it is fewer, as the games share one channel."""
         return MOST_ENTRANTS if self.threads else MOST_WITHOUT_THREADS

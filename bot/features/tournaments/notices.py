@@ -51,17 +51,22 @@ def _what_follows_a_lapse(words: Wording, schedule: Schedule, following: Schedul
     if following:
         return words.say("The next is {date}.", date=moment(following.starts_at, "F"))
     if schedule.weekly:
-        return words.say(
-            "That makes {number} empty weeks in a row, so I won't open another. `/tournament` can schedule it again.",
-            number=MOST_EMPTY_WEEKS,
-        )
+        return no_more_weeks(words)
     return None
+
+
+def no_more_weeks(words: Wording) -> str:
+    """Say that a weekly tournament has been empty too often to come back."""
+    return words.say(
+        "That makes {number} empty weeks in a row, so I won't open another. `/tournament` can schedule it again.",
+        number=MOST_EMPTY_WEEKS,
+    )
 
 
 def called_off(words: Wording, view: TournamentView, following: Schedule | None) -> Post:
     """Return the post that tells the entrants that the tournament is called off, and whether a weekly one returns."""
     if view.salt:
-        text = words.say("The tournament is called off, and so are its games in play.")
+        text = words.say("The tournament is called off, with any games in play.")
     elif view.schedule:
         text = words.say("The tournament of {date} is called off.", date=moment(view.closes_at, "f"))
     else:
@@ -70,7 +75,7 @@ def called_off(words: Wording, view: TournamentView, following: Schedule | None)
     if following:
         next_week = words.say("The next is {date}.", date=moment(following.starts_at, "F"))
     elif view.schedule and view.schedule.weekly:
-        next_week = words.say("It will not come back next week.")
+        next_week = words.say("Its weekly schedule ends too.")
     return _to_entrants(words, view, "🛑", join_sentences(text, next_week))
 
 
@@ -120,14 +125,14 @@ def call_off_question(view: TournamentView) -> Question:
 def cost_of_calling_off(words: Wording, view: TournamentView) -> str:
     """Say what would be lost by calling the tournament off, and how to end just one game instead."""
     if view.phase is Phase.RUNNING:
-        loss = words.say("This calls off the tournament that is under way, and its games in play.")
+        loss = words.say("This calls off the tournament that is under way, with any games in play.")
     elif view.schedule:
         loss = words.say("This calls off the tournament of {date}.", date=moment(view.closes_at, "f"))
     else:
         loss = words.say("This calls off the tournament before its start.")
     sentences = [loss, words.plural("It has {n} entrant.", "It has {n} entrants.", len(view.entrants))]
     if view.schedule and view.schedule.weekly:
-        sentences.append(words.say("It will not come back next week."))
+        sentences.append(words.say("Its weekly schedule ends too."))
     cost = join_lines(views.custom_name(words, view), join_sentences(*sentences))
     hint = words.say("To end only a game in a thread, type `/end` in that thread.")
     return join_paragraphs(cost, hint)

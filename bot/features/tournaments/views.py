@@ -47,6 +47,7 @@ class TournamentView(NamedTuple):
     capacity: int
     threads: bool
     has_too_few: bool
+    ends_weekly_schedule: bool  # it is one empty week too many
     closes_at: float
     commitment: str  # the hash of the secret
     salt: str | None  # None until it has started
@@ -87,6 +88,7 @@ def tournament_view(progress: Knockout | Arena) -> TournamentView:
         capacity=tournament.capacity,
         threads=tournament.threads,
         has_too_few=tournament.has_too_few,
+        ends_weekly_schedule=tournament.ends_weekly_schedule,
         closes_at=tournament.closes_at,
         commitment=commitment(tournament.secret),
         salt=tournament.salt,
@@ -172,7 +174,7 @@ def invitation(words: Wording, view: TournamentView, rules: str) -> str:
 
 def blocks_warning(words: Wording) -> str:
     """Say that blocks have no effect on who plays whom in a tournament."""
-    return words.say("Join, and you may meet anybody, even if you block them.")
+    return words.say("You can be paired with anybody, even if you block them.")
 
 
 def no_threads_warning(words: Wording, view: TournamentView) -> str | None:
@@ -224,10 +226,10 @@ def _schedule_footer(words: Wording, view: TournamentView) -> str | None:
     time = f"{view.schedule.local:%H:%M}"
     zone = zone_label(view.schedule.timezone)
     if not view.schedule.weekly:
-        return words.say("At {time}, {zone} time", time=time, zone=zone)
-    lines = [words.say("Every week at {time}, {zone} time", time=time, zone=zone)]
+        return words.say("At {time} ({zone})", time=time, zone=zone)
+    lines = [words.say("Every week at {time} ({zone})", time=time, zone=zone)]
     if not view.salt and any(entrant.regular for entrant in view.entrants.values()):
-        lines.append("🔁 " + words.say("Entered every week, until they miss one or leave a sign-up"))
+        lines.append("🔁 " + words.say("Joins every week, until they miss one or leave"))
     return join_lines(*lines)
 
 

@@ -240,6 +240,16 @@ async def test_regulars_stay_entered_until_they_miss_one(live, format_):
     assert following["schedule"]["starts_at"] == FRIDAY + WEEK
 
 
+async def test_a_weekly_arena_says_when_it_stops_for_being_empty(live):
+    await schedule(live, weekly=True, format="arena")
+    for week in range(3):
+        await go_to(live, FRIDAY + week * WEEK)
+        for pause in (30 * 60, 5):
+            await live.wait(pause)
+    ends = [each.text for each in posts(live.channel, "See the table")]
+    assert ["3 empty weeks" in text for text in ends] == [False, False, True]
+
+
 @pytest.mark.parametrize("size", [3, 4, 9, 64])
 def test_over_an_evening_the_pairing_keeps_its_promises(size):
     dice = random.Random(size)
