@@ -24,7 +24,7 @@ MAYBE_SAVED = translatable(
 )
 BROKEN = translatable("Something went wrong on my side, and I've logged it. Your game is safe: see `/status`.")
 UNREADABLE_TIME = translatable(
-    "I can't read that time. Type it like `20:00`, `8pm` or `20h30`, with no date or time zone: `/settings` has the"
+    "I can't read that time. Type it like `20:00`, `8pm` or `20h30`, with no date or time zone. I use the"
     " server's `timezone`."
 )
 AMBIGUOUS_TIME = translatable(

@@ -82,20 +82,20 @@ class Settings:
         translatable("Seconds a player has before I flip for them, in new games"),
         range(SHORTEST_TURN, LONGEST_TURN + 1),
     )
-    pictures: bool = setting(True, translatable("Draw the table on each board"))
+    pictures: bool = setting(True, translatable("Show the cards as pictures"))
     language: str = setting(AUTOMATIC, translatable("The language of my public messages"), LANGUAGES)
     threads: str = setting(Threads.BUSY.value, translatable("When a game gets a thread of its own"), THREADS)
     timezone: str = setting(UTC, translatable("The time zone of tournaments and the daily deal"), Pick.TIMEZONE)
     announcements: int | None = setting(None, translatable("Where I announce each month's champions"), Pick.CHANNEL)
     champion_role: int | None = setting(
-        None, translatable("A role for the latest month's champions (Administrators only)"), Pick.ROLE
+        None, translatable("A role for the latest month's champions (only an Administrator can set it)"), Pick.ROLE
     )
-    mode: str = setting("classic", translatable("This server's game, unless a player picks another"), Pick.MODE)
+    mode: str = setting("classic", translatable("This server's mode, unless a player picks another"), Pick.MODE)
     ping_role: int | None = setting(
-        None, translatable("A role that I call when somebody wants a game, and before a tournament"), Pick.ROLE
+        None, translatable("A role that I ping when somebody wants a game, and before a tournament"), Pick.ROLE
     )
     daily_channel: int | None = setting(None, translatable("Where I post about the daily deal each day"), Pick.CHANNEL)
-    daily_time: str = setting("09:00", translatable("When I make that post, in the server's time zone"), Pick.TIME)
+    daily_time: str = setting("09:00", translatable("The time of the daily post, in the server's time zone"), Pick.TIME)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Settings":

@@ -207,12 +207,12 @@ async def test_a_ban_asks_whenever_it_costs_a_place(live, place):
         await live.press(live.ann, overview, "Leave")
     before = await live.export()
     question = await live.run(live.mod, "moderate ban", player=live.ann)
-    assert "It takes their place in 1 tournament" in question.text
+    assert "It removes them from 1 tournament" in question.text
     assert await live.export() == before
 
 
 async def test_a_ban_that_has_come_to_cost_more_is_asked_about_again(live):
     _, question = await ban(live)
     await sign_up(live, channel=live.guild.channel())
-    assert "1 game in play. It takes their place in 1 tournament" in (await confirm(live, live.mod, question)).text
+    assert "1 game in play. It removes them from 1 tournament" in (await confirm(live, live.mod, question)).text
     assert await live.export("ban") == []

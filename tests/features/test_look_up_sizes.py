@@ -6,7 +6,6 @@ import random
 
 import pytest
 
-from bot.core.languages import catalogues
 from bot.core.paging import Page
 from bot.core.people import Person
 from bot.core.periods import Period
@@ -24,6 +23,7 @@ from bot.games.model.result import Score
 from bot.games.model.visible import match_view
 from tests.support import positions
 from tests.support.decks import LONG_GAME
+from tests.support.marks import every_language
 from tests.support.positions import but
 from tests.support.sizes import size_faults
 
@@ -59,7 +59,7 @@ def every_post(words, name):
 
 
 @pytest.mark.parametrize("name", NAMES.values(), ids=NAMES)
-@pytest.mark.parametrize("locale", catalogues())
+@every_language
 async def test_every_look_up_fits(locale, name):
     words = Wording(locale, pictures=False)
     assert length(past.choice(words, resigned_game(name))) <= 100

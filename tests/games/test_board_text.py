@@ -122,12 +122,12 @@ def test_only_a_short_deadline_gives_its_length(changes, length):
 
 def test_a_board_gives_both_decks_and_the_favourite():
     assert "🔵 Ann 26 · 🔶 Bob 20 cards\n🔵 57% to win" in text(board_of(ROUNDS["plain"]))
-    assert rounds.favourite(WORDING, (37, 28), 0.33) == "🔶 67% to win, on higher cards"
+    assert rounds.favourite(WORDING, (37, 28), 0.33) == "🔶 67% to win, on stronger cards"
     assert rounds.favourite(WORDING, (37, 28), 0.5) == "The chances are even."
 
 
 def test_a_round_limit_is_on_the_board():
-    assert "Hold more cards after 2 rounds." in board_of(positions.but(ROUNDS["deal"], round_limit=2)).content
+    assert "Most cards after 2 rounds wins." in board_of(positions.but(ROUNDS["deal"], round_limit=2)).content
     assert board_of(positions.but(ROUNDS["plain"], round_limit=40)).content.startswith("**Round 1 of 40**")
 
 
@@ -201,8 +201,8 @@ def test_a_resignation_that_gives_no_win_is_pictured_too():
 def test_a_board_names_the_rarest_achievement_and_details_all():
     few = positions.with_three_achievements(ENDINGS["knockout"])
     every = positions.with_every_achievement(few)
-    assert "Clean Sweep and 2 others" in text(board_of(few))
-    assert f"Unstoppable and {2 * len(ACHIEVEMENTS) - 1} others" in text(board_of(every))
+    assert "Clean Sweep and 2 more" in text(board_of(few))
+    assert f"Unstoppable and {2 * len(ACHIEVEMENTS) - 1} more" in text(board_of(every))
     assert "🔵🔶 👑 Unstoppable" in text(details(WORDING, match_view(every)))
 
 

@@ -43,6 +43,7 @@ from engine import Game, Level
 from engine.daily import DailyScore
 from tests.support import positions
 from tests.support.decks import CASES, LARGEST_TABLE, decks_of
+from tests.support.marks import every_language
 from tests.support.positions import but
 from tests.support.sizes import size_faults
 from tests.support.texts import TEXTS
@@ -161,7 +162,7 @@ def every_post(words, name):
         pytest.param("א" + "_" * 31, id="right to left", marks=pytest.mark.slow),
     ],
 )
-@pytest.mark.parametrize("locale", catalogues())
+@every_language
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):
         assert size_faults(post, locale) == [], post

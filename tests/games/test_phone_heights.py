@@ -26,10 +26,11 @@ from bot.games.pictures.canvas import Canvas
 from engine import Level
 from engine.daily import DailyScore
 from tests.support import positions
+from tests.support.marks import every_language
 from tests.support.phone import phone
 from tests.support.positions import but
 
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]  # on a busy machine they pass three minutes
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]  # for a busy machine
 
 TALLEST_CLASSIC = 480
 TALLEST_TACTICS = 560
@@ -159,30 +160,34 @@ def blank_pictures(monkeypatch):
     monkeypatch.setattr(Canvas, "png", lambda canvas: blank(canvas.image.size))
 
 
-async def test_every_board_and_page_of_the_rules_fits_a_phone():
-    found = []
+@every_language
+async def test_every_board_and_page_of_the_rules_fits_a_phone(locale):
+    words = Wording(locale)
+    posts = boards_in_play(words, LONG_NAMES) | other_boards(words, LONG_NAMES) | rules_pages(words)
     async with phone() as screen:
-        for locale in catalogues():
-            words = Wording(locale)
-            posts = boards_in_play(words, LONG_NAMES) | other_boards(words, LONG_NAMES) | rules_pages(words)
-            heights = await screen.heights(posts)
-            if locale != "en-US":
-                heights["board", "outside servers"] -= ROW_OF_BUTTONS  # longer labels put its fourth on a new row
-            found += [f"{locale}: {fault}" for fault in faults(heights, TALLEST_CLASSIC)]
-        posts = boards_in_play(Wording("en-US"), SHORT_NAMES)
-        found += [f"short names: {fault}" for fault in faults(await screen.heights(posts), TALLEST_CLASSIC)]
-    assert not found, "\n".join(found)
+        heights = await screen.heights(posts)
+    if locale != "en-US":
+        heights["board", "outside servers"] -= ROW_OF_BUTTONS  # longer labels put its fourth on a new row
+    assert list(faults(heights, TALLEST_CLASSIC)) == []
 
 
-async def test_every_board_of_tactics_fits_a_phone_with_a_row_for_each_hand():
-    found = []
+async def test_short_names_do_not_move_the_buttons_further():
     async with phone() as screen:
-        for locale in catalogues():
-            heights = await screen.heights(tactics_boards(Wording(locale), LONG_NAMES))
-            found += [f"{locale}: {fault}" for fault in faults(heights, TALLEST_TACTICS)]
-        widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
+        heights = await screen.heights(boards_in_play(Wording("en-US"), SHORT_NAMES))
+    assert list(faults(heights, TALLEST_CLASSIC)) == []
+
+
+@every_language
+async def test_every_board_of_tactics_fits_a_phone(locale):
+    async with phone() as screen:
+        heights = await screen.heights(tactics_boards(Wording(locale), LONG_NAMES))
+    assert list(faults(heights, TALLEST_TACTICS)) == []
+
+
+async def test_each_hand_of_tactics_has_one_row():
+    widest = tactics_boards(Wording("en-US"), LONG_NAMES)["round", "plain"]
+    async with phone() as screen:
         assert await screen.buttons_on_each_line(widest) == [4, 4, 2]
-    assert not found, "\n".join(found)
 
 
 async def test_learn_and_the_panel_fit_a_phone():

@@ -60,7 +60,7 @@ async def test_one_player_finishing_many_games_at_once_loses_none(live, rig):
     for board in boards:
         await live.press(live.ann, board, "Flip")
     await asyncio.gather(*(live.bob.click(board, "Flip") for board in boards))
-    assert "Streak: **8**" in (await live.run(live.ann, "stats")).text
+    assert "Win streak: **8**" in (await live.run(live.ann, "stats")).text
     assert "**8** wins · 0 losses · 0 draws · 100%\n1 opponent" in (await live.run(live.ann, "leaderboard")).text
 
 

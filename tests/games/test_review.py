@@ -18,6 +18,7 @@ from engine.game import MAX_ROUNDS
 from engine.measures import CHANCE, LEAD
 from engine.review import Consequence, Fate, GameReview, JudgedChoice, Mark, Position, Prize, Reason, Verdict
 from tests.support import tactics
+from tests.support.marks import every_language
 from tests.support.phone import phone
 from tests.support.sizes import size_faults
 from tests.support.stored import stored_game
@@ -137,7 +138,7 @@ def parts_of(page):
     """Return any line on their card, the heading and the consequence of each choice, and any gain."""
     lines = page.embeds[0].description.partition("\n\n")[2].splitlines()
     their_choice = "" if "You kept" in lines[0] else lines.pop(0)
-    gain = lines.pop() if lines[-1].startswith("Gained") else ""
+    gain = lines.pop() if lines[-1].startswith("Why") else ""
     return their_choice, *lines[0].split(".** "), *lines[1].split(".** "), gain
 
 
@@ -163,8 +164,8 @@ def true_sentences(game, seat, mine, theirs):
         yield f"A war of {ranks}" if len(played.wars) == 1 else f"Wars of {ranks}"
         if played.wars[0].battles:
             first_up = [rank_name(laid[0].card.rank) for laid in played.wars[0].battles[0].up]
-            which = "it" if len(played.wars) == 1 else "the first"
-            yield f"You start {which} with {first_up[seat]}, they with {first_up[1 - seat]}"
+            opening = "Your" if len(played.wars) == 1 else "In the first, your"
+            yield f"{opening} {first_up[seat]} fights their {first_up[1 - seat]}"
     if played.result is Result.UNFINISHED:
         yield {
             seat: "They run short of cards, so you win the game",
@@ -236,8 +237,8 @@ def test_a_game_of_best_choices_has_its_tally_and_no_pages():
 @pytest.mark.parametrize(
     ("game", "kept", "gain"),
     [
-        (position("2S 7H 2D KC", "9C 3D 8S 3H"), 1, "Gained: `K♣\ufe0e` for your next hand, not `7♥\ufe0e`."),
-        (position("7S 2H 9D AC", "QC 2D 4S 2C"), 0, "Gained: 61% to take the table, not 25%."),
+        (position("2S 7H 2D KC", "9C 3D 8S 3H"), 1, "Why: your next hand gets `K♣\ufe0e`, not `7♥\ufe0e`."),
+        (position("7S 2H 9D AC", "QC 2D 4S 2C"), 0, "Why: its chance to take the table is 61%, not 25%."),
     ],
 )
 def test_what_is_gained(game, kept, gain):
@@ -250,19 +251,19 @@ def test_what_is_gained(game, kept, gain):
         (
             position("4S 9H AD 5C", "9C 4D 2S 4H"),
             *(None, 0, 1),
-            "A war of **9s**. You start it with 4, they with 4.",
-            "Wars of **9s**, **4s**. You start the first with A, they with 4.",
+            "A war of **9s**. Your 4 fights their 4.",
+            "Wars of **9s**, **4s**. In the first, your A fights their 4.",
         ),
         (
             position("6S 2H 10D JC", "6C JD JS KH"),
             *(Level.CAPTAIN, 1, 3),
-            "Wars of **jacks**, **6s**. You start the first with 2, they with K.",
-            "Wars of **jacks**, **6s**. You start the first with 10, they with K.",
+            "Wars of **jacks**, **6s**. In the first, your 2 fights their K.",
+            "Wars of **jacks**, **6s**. In the first, your 10 fights their K.",
         ),
         (
             position("7S 2H 9D AC", "QC 2D 4S 2C", limit=1),
             *(Level.CAPTAIN, 0, 0),
-            "A war of **2s**. You start it with 7, they with Q.",
+            "A war of **2s**. Your 7 fights their Q.",
             "No war: you win the round, 30 to 8. You win the game.",
         ),
     ],
@@ -292,7 +293,7 @@ def test_a_page_that_does_not_exist_gives_the_nearest():
         )
 
 
-@pytest.mark.parametrize("locale", catalogues())
+@every_language
 def test_the_longest_review_fits(locale):
     page = review_post(Wording(locale), PLAYERS, review_of([wordiest()] * MAX_ROUNDS))
     assert size_faults(page, locale) == []

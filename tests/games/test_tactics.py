@@ -35,9 +35,7 @@ async def test_the_board_has_a_row_for_each_hand_and_says_what_they_do(live, rig
     board = await live.deal(mode="tactics")
     assert labels(board) == [["A♠", "9♥", "6♦", "2♣"], ["K♣", "Q♦", "9♠", "5♥"], ["Auto", "Details"]]
     assert [row[0]["emoji"]["name"] for row in rows(board)[:2]] == ["🔵", "🔶"]
-    assert [
-        each for each in ("Hold more cards after 40 rounds", "Both: **tap to keep**") if each not in board.text
-    ] == []
+    assert [each for each in ("Most cards after 40 rounds", "Both: **tap to keep**") if each not in board.text] == []
 
 
 @pytest.mark.parametrize(

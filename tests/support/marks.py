@@ -1,10 +1,16 @@
-"""Marks that choose which databases a test runs on."""
+"""Marks that choose which databases and languages a test runs on."""
 
 import pytest
+
+from bot.core.languages import ENGLISH, catalogues
 
 both_databases = pytest.mark.parametrize("address", ["sqlite", "postgres"], indirect=True)
 # For two writers: they can corrupt a file of SQLite before 3.51.3.
 on_postgres = pytest.mark.parametrize("address", ["postgres"], indirect=True)
+# Only English is among the quick tests.
+every_language = pytest.mark.parametrize(
+    "locale", [ENGLISH, *(pytest.param(code, marks=pytest.mark.slow) for code in catalogues() if code != ENGLISH)]
+)
 
 
 def through(*ways):

@@ -20,15 +20,14 @@ def block_list(words: Wording, blocks: BlockList) -> Post:
     if blocks.people:
         names = [_name_or_mention(words, person) for person in blocks.people]
         named = words.say(
-            "You block these people, on every server: {players}. `/block` with one of them allows them again.",
+            "Blocked on every server: {players}. To unblock somebody, `/block` them again.",
             players=words.listing(names[:_MOST_NAMED], unnamed=len(names[_MOST_NAMED:])),
         )
         paragraphs.append(named)
     if blocks.erased:
         unnamed = words.plural(
-            "You block {n} person who erased their data, so I can't name them. `/block` with them allows them again.",
-            "You block {n} people who erased their data, so I can't name them. `/block` with one of them allows them"
-            " again.",
+            "You block {n} person who erased their data, so I can't name them. To unblock them, `/block` them again.",
+            "You block {n} people who erased their data, so I can't name them. To unblock one, `/block` them again.",
             blocks.erased,
         )
         paragraphs.append(unnamed)

@@ -170,7 +170,7 @@ def people_on_podium(news: News) -> list[Person]:
 
 def post_refused(words: Wording) -> str:
     return "⚠️ " + words.say(
-        "Discord refused my last daily post. Give me **Send Messages** in that channel, or pick another."
+        "Discord refused my last daily post. Give me **Send Messages** in `daily_channel`, or pick another."
     )
 
 

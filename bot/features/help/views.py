@@ -34,7 +34,9 @@ from engine.tactics import TACTICS_ROUNDS
 def help_(words: Wording, commands: Iterable[str]) -> Post:
     """Return the answer to `/help`: one screen of what a newcomer needs, with the rest behind a button."""
     intro = words.say("Type `/play` to begin. Or `/challenge` a friend, and both `/flip`.")
-    game = words.say("Both flip three cards, and the higher total takes them. A match starts a war. Win all the cards!")
+    game = words.say(
+        "Both flip three cards, and the higher total takes them. Equal ranks start a war. Win all the cards!"
+    )
     modes = words.say(
         "In **Classic** the deal decides. In **Tactics** and the daily deal you choose a card each round."
     )

@@ -12,7 +12,7 @@ from bot.games.store import matches, results
 from bot.storage.database import Reader
 
 _GAMES_SEARCHED = 100
-NO_FINISHED_GAME = translatable("No game has finished here yet. Start one with `/challenge`.")
+NO_FINISHED_GAME = translatable("There's no game to replay here yet. Start one with `/challenge`.")
 
 
 async def history(

@@ -55,7 +55,7 @@ def cannot_mention(words: Wording) -> str:
 
 
 def role_is_deleted(words: Wording) -> str:
-    return "⚠️ " + words.say("The role in `ping_role` has been deleted, so I call nobody. Pick another, or `clear` it.")
+    return "⚠️ " + words.say("The role in `ping_role` has been deleted, so I ping nobody. Pick another, or `clear` it.")
 
 
 def _welcome(words: Wording) -> str:

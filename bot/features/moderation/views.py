@@ -17,8 +17,7 @@ def banned(words: Wording, player: Person, is_new: bool) -> Post:
     if not is_new:
         return Post(words.say("{player} is already banned here. `/moderate unban` lifts it.", player=name))
     text = words.say(
-        "{player} is banned from playing here, and is off the leaderboards. I've called off their challenges and"
-        " games, and they give up their tournament places. `/moderate unban` lifts the ban.",
+        "{player} is banned from playing here, and is off the leaderboards. `/moderate unban` lifts the ban.",
         player=name,
     )
     return Post(text)
@@ -54,12 +53,12 @@ def reset_question(reset_count: int) -> Question:
 
     def text(words: Wording) -> str:
         return words.say(
-            "Are you sure? This empties this server's leaderboards, ratings and past champions. The games stay in"
-            " `/history` and `/stats`. It can't be undone."
+            "Are you sure? This empties this server's leaderboards of Classic and Tactics, its ratings and its past"
+            " champions. Daily scores, `/history` and `/stats` stay. It can't be undone."
         )
 
     def keep(words: Wording) -> Button:
-        return Button(words.say("Keep them"), "keep_rankings")
+        return Button(words.say("Keep the leaderboards"), "keep_rankings")
 
     return Question(text, "reset_rankings", (reset_count,), label=translatable("Reset the leaderboards"), way_back=keep)
 
@@ -69,7 +68,7 @@ def was_reset(words: Wording) -> Post:
 
 
 def not_reset(words: Wording) -> Post:
-    """Return the answer to "Keep them", the button that declines a reset of the leaderboards.
+    """Return the answer to the button that declines a reset of the leaderboards.
 
     It does not say that they are intact, since somebody may have reset them after the question was asked.
     """
@@ -82,7 +81,7 @@ def ban_question(player: Person, game_ids: Sequence[int], tournament_ids: Sequen
     def text(words: Wording) -> str:
         games = words.plural("It calls off {n} game in play.", "It calls off {n} games in play.", len(game_ids))
         places = words.plural(
-            "It takes their place in {n} tournament.", "It takes their places in {n} tournaments.", len(tournament_ids)
+            "It removes them from {n} tournament.", "It removes them from {n} tournaments.", len(tournament_ids)
         )
         sentences = [words.say("This bans {player} from playing here.", player=words.name(player))]
         if game_ids:

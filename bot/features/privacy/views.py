@@ -19,8 +19,8 @@ def privacy(words: Wording) -> Post:
         ),
         words.say("I keep the names that you give to tournaments, and a note of any champion's role that I gave you."),
         words.say(
-            "I keep on which servers you opened each daily deal, and until just after it closes a hash that says you"
-            " did."
+            "I keep the servers where you opened each daily deal, and until just after it closes, a hash that says"
+            " you did."
         ),
         words.say(
             "**Download** gives you a file of it. That leaves out those hashes, the cards that are still secret, and"
@@ -56,10 +56,10 @@ def _cost_of_erasing(words: Wording) -> str:
         " server. Your past games and scores stay, without your name. Messages already posted stay as they are. It"
         " can't be undone."
     )
-    stays = words.say("Erasing lifts no ban or block: for one against you I keep a keyed hash in place of your id.")
+    stays = words.say("Bans and blocks against you stay. For those I keep a keyed hash in place of your id.")
     pairs = words.say(
-        "Until this month and this week have ended, I also keep a hash for each of your ranked opponents in them."
-        " Your games with those people are unranked meanwhile."
+        "If you played somebody in a ranked game this week or this month, your games with them are unranked until"
+        " both have ended. Until then I keep a hash of each such pair."
     )
     return join_paragraphs(text, stays, pairs)
 

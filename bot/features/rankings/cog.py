@@ -36,7 +36,7 @@ _MODE_CHOICES = [*choices_of(MODE_NAMES), app_commands.Choice(name=_("Daily deal
 class Rankings(Cog):
     @app_commands.command(description=_("This server's leaderboard"))
     @app_commands.describe(
-        period=_("All time, unless you pick a month or a week"), mode=_("Leave it out for this server's game")
+        period=_("All time, unless you pick a month or a week"), mode=_("Leave it out for this server's mode")
     )
     @app_commands.choices(period=choices_of(PERIODS), mode=_MODE_CHOICES)
     async def leaderboard(

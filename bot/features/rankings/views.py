@@ -46,7 +46,9 @@ def leaderboard(
     content = f"🏆 {bold(words.say('Leaderboard'))} · {_table_name(words, board.mode, period)}"
     if suggestion:
         suggested_name = _table_name(words, *suggestion)
-        content = join_lines(content, words.say("No games here, but see **{table}**.", table=suggested_name))
+        content = join_lines(
+            content, words.say("No games on this leaderboard yet. See **{table}**.", table=suggested_name)
+        )
     elif not rows:
         content = join_lines(content, words.say("No ranked games yet. Find one with `/play`, and take the top spot!"))
 
@@ -215,7 +217,7 @@ def _career_lines(words: Wording, stats: Stats) -> list[str]:
     if stats.ranked.games and stats.ranked != career.score:
         lines.append(words.say("Ranked in Classic: {score}", score=_score_line(words, stats.ranked)))
     lines += [
-        "🔥 " + words.say("Streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
+        "🔥 " + words.say("Win streak: **{now}**, best **{best}**", now=career.streak, best=career.best_streak),
         "⚔️ " + words.say("Wars won: **{number}**", number=career.wars_won),
         "💀 " + words.say("Casualties seen: **{number}**", number=career.casualties),
     ]

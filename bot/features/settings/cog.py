@@ -28,7 +28,7 @@ UNKNOWN_TIMEZONE = translatable(
     " `Europe/Berlin` or `New York`."
 )
 AMBIGUOUS_TIMEZONE = translatable(
-    "That stands for several time zones, so nothing is saved. Type a large city near you instead, such as {zones}."
+    "That stands for several time zones, so nothing is saved. Type a large city near you, or one of these: {zones}."
 )
 CANNOT_POST_THERE = translatable(
     "I can only post in a text channel of this server that I can see, so nothing is saved. Give me View Channel and"
@@ -37,6 +37,7 @@ CANNOT_POST_THERE = translatable(
 CANNOT_CHECK_CHANNEL = translatable(
     "Discord didn't answer when I asked about that channel, so nothing is saved. Try again in a moment."
 )
+SET_AND_CLEARED = translatable("That both sets and clears `{name}`, so nothing is saved. Do only one.")
 _NAMED_CHOICES = {
     name: choices_of(option.allowed) for name, option in OPTIONS.items() if isinstance(option.allowed, Mapping)
 }
@@ -149,7 +150,9 @@ class ServerSettings(Cog):
                 permissions = await self.bot.servers.own_permissions_in(channel.guild.id, channel.id)
             except SendFailed:  # the channel will do, and this was only for a warning
                 return None
-        return None if permissions.send_messages else cannot_post_yet
+        if permissions.send_messages:
+            return None
+        return partial(cannot_post_yet, channel_id=channel.id)
 
 
 def _changes(given: Mapping[str, Any], clear: str | None) -> dict[str, Any]:
@@ -157,8 +160,10 @@ def _changes(given: Mapping[str, Any], clear: str | None) -> dict[str, Any]:
     assert given.keys() == OPTIONS.keys(), "each field of Settings needs an entry in `given`"
     changes = {name: value for name, value in given.items() if value is not None}
     if clear is not None:
-        if clear not in OPTIONS or clear in changes:
+        if clear not in OPTIONS:
             raise Refusal(BAD_OPTION)
+        if clear in changes:
+            raise Refusal(SET_AND_CLEARED, name=clear)
         changes[clear] = getattr(Settings(), clear)
     if not all(OPTIONS[name].accepts(value) for name, value in changes.items()):
         raise Refusal(BAD_OPTION)

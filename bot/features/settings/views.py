@@ -25,8 +25,10 @@ def settings_post(
     return Post(content, (Embed("⚙️ " + words.say("Settings"), text, Colour.GREY, fields),))
 
 
-def cannot_post_yet(words: Wording) -> str:
-    return "⚠️ " + words.say("I can't post in that channel yet. Give me **Send Messages** there.")
+def cannot_post_yet(words: Wording, channel_id: int) -> str:
+    return "⚠️ " + words.say(
+        "I can't post in {channel} yet. Give me **Send Messages** there.", channel=f"<#{channel_id}>"
+    )
 
 
 def _field(words: Wording, name: str, option: Option, values: Settings, now: float | None) -> Field:

@@ -57,7 +57,7 @@ class Tournaments(Cog):
     @app_commands.command(description=_("Open a tournament in this channel"))
     @app_commands.describe(
         name=_("What to call it, in up to 50 characters"),
-        mode=_("In Tactics you choose a card each round. Leave it out for this server's game"),
+        mode=_("In Tactics you choose a card each round. Leave it out for this server's mode"),
         day=_("The day on which it starts. Leave it out for today"),
         time=_("When it starts by itself, such as 20:00 or 8pm, in the server's time zone (moderators)"),
         weekly=_("Hold it again every week at that time"),

@@ -40,10 +40,11 @@ def announcement(words: Wording, view: TournamentView, link: str) -> Post:
     champion = _champion(view)
     if not champion:
         return Post("🏁 " + notices.with_custom_name(words, view, _no_champion(words)))
-    text = words.say(
-        "{player} wins the tournament of {number} players! [See the bracket]({link})",
+    text = words.plural(
+        "{player} wins the tournament of {n} player! [See the bracket]({link})",
+        "{player} wins the tournament of {n} players! [See the bracket]({link})",
+        len(view.entrants),
         player=bold(words.name(champion)),
-        number=len(view.entrants),
         link=link,
     )
     return notices.pinging([champion], "🏆 " + notices.with_custom_name(words, view, text))
@@ -106,7 +107,7 @@ def _champion(view: TournamentView) -> Person | None:
 
 
 def _no_champion(words: Wording) -> str:
-    return words.say("The tournament is over, with no champion: the title takes a win that counts.")
+    return words.say("The tournament is over, with no champion: nobody left has won a played game.")
 
 
 def _picture(words: Wording, view: TournamentView) -> Picture | None:

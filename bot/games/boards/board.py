@@ -102,7 +102,7 @@ def _first_line(words: Wording, match: MatchView, *, shows_last_round: bool) -> 
 def _goal(words: Wording, match: MatchView) -> str:
     """Say how the game is won."""
     if limit := match.terms.round_limit:
-        return words.plural("Hold more cards after {n} round.", "Hold more cards after {n} rounds.", limit)
+        return words.plural("Most cards after {n} round wins.", "Most cards after {n} rounds wins.", limit)
     return words.say("Whoever runs out of cards loses.")
 
 

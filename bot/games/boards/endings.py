@@ -57,6 +57,8 @@ def what_it_counts_for(words: Wording, game: ChallengeView | MatchView) -> str:
     if isinstance(game, MatchView) and game.status is not Status.PLAYING and not game.has_result:
         if game.only_the_loss_counts:
             return _only_a_loss(words, game)
+        if game.origin.is_in_tournament:  # a forfeit does count there
+            return words.say("It doesn't count for the leaderboard.")
         return words.say("It counts for nobody.")
     if unranked is Unranked.NO_SERVER:
         return words.say("Unranked: only games on my servers count.")

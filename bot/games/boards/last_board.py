@@ -141,4 +141,7 @@ def _achievements(words: Wording, match: MatchView) -> str | None:
     ]
     if not earned:
         return None
-    return "🎖️ " + words.listing(earned[:1], unnamed=len(earned) - 1)
+    rarest, *others = earned
+    if not others:
+        return "🎖️ " + rarest
+    return "🎖️ " + words.plural("{name} and {n} more", "{name} and {n} more", len(others), name=rarest)

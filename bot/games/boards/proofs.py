@@ -27,7 +27,7 @@ def proof_fields(words: Wording, promised: str | None, secret: str | None, salt:
         return ()
     if not secret:
         why = words.say(
-            "It proves that the shuffle can't be changed. **Details** gives its secret once nobody can play this deal."
+            "It proves that the shuffle can't be changed. Its secret appears here once nobody can play this deal."
         )
         return (Field("🔒 " + words.say("Code to check the deal later"), join_lines(f"`{promised}`", why)),)
     salt_line = words.say("Salt: `{salt}`", salt=salt) if salt else None

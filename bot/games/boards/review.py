@@ -35,9 +35,9 @@ def _tally(words: Wording, reviewed: Review) -> str:
     """Say how many of the player's choices were best, fair and poor."""
     game = reviewed.game
     counts = {
-        Mark.BEST: words.say("{number} best", number=game.count_marked(Mark.BEST)),
-        Mark.FAIR: words.say("{number} fair", number=game.count_marked(Mark.FAIR)),
-        Mark.POOR: words.say("{number} poor", number=game.count_marked(Mark.POOR)),
+        Mark.BEST: words.plural("{n} best", "{n} best", game.count_marked(Mark.BEST)),
+        Mark.FAIR: words.plural("{n} fair", "{n} fair", game.count_marked(Mark.FAIR)),
+        Mark.POOR: words.plural("{n} poor", "{n} poor", game.count_marked(Mark.POOR)),
     }
     return " · ".join(f"{SYMBOLS[mark]} {count}" for mark, count in counts.items())
 
@@ -123,14 +123,24 @@ def _gain(words: Wording, reason: Reason, kept: Card, best: Card) -> str | None:
         return _gain_between_wars(words, reason.kept_prize, reason.best_prize)
     if prize := reason.best_prize:
         chance = words.percent(prize.chance)
-        return words.say("Gained: {chance} to take {n} of their cards.", chance=chance, n=prize.cards)
+        return words.plural(
+            "Why: it has a {chance} chance to win {n} card from them.",
+            "Why: it has a {chance} chance to win {n} cards from them.",
+            prize.cards,
+            chance=chance,
+        )
     if reason.best.wars:  # with no prize, a deck is too short to fight them
         return None
     if prize := reason.kept_prize:
         risk = words.percent(prize.risk)
-        return words.say("Gained: no war, where you were {risk} to lose {n} cards.", risk=risk, n=prize.cards)
+        return words.plural(
+            "Why: it avoids a war with a {risk} risk of losing {n} card.",
+            "Why: it avoids a war with a {risk} risk of losing {n} cards.",
+            prize.cards,
+            risk=risk,
+        )
     if best.rank > kept.rank and not reason.best.fate:
-        return words.say("Gained: {best} for your next hand, not {kept}.", best=hand([best]), kept=hand([kept]))
+        return words.say("Why: your next hand gets {best}, not {kept}.", best=hand([best]), kept=hand([kept]))
     return None
 
 
@@ -138,15 +148,15 @@ def _gain_between_wars(words: Wording, kept: Prize, best: Prize) -> str:
     """Say how the best card's war is better than the kept card's, by the first measure that visibly differs."""
     chances = {"best": words.percent(best.chance), "kept": words.percent(kept.chance)}
     if best.chance > kept.chance and chances["best"] != chances["kept"]:
-        return words.say("Gained: {best} to take the table, not {kept}.", **chances)
+        return words.say("Why: its chance to take the table is {best}, not {kept}.", **chances)
     risks = {"best": words.percent(best.risk), "kept": words.percent(kept.risk)}
     if best.risk < kept.risk and risks["best"] != risks["kept"]:
-        return words.say("Gained: {best} to lose the table, not {kept}.", **risks)
+        return words.say("Why: its risk of losing the table is {best}, not {kept}.", **risks)
     if best.cards > kept.cards:
-        return words.say("Gained: {best} of their cards to win, not {kept}.", best=best.cards, kept=kept.cards)
+        return words.say("Why: it can win {best} of their cards, not {kept}.", best=best.cards, kept=kept.cards)
     if best.cards < kept.cards:
-        return words.say("Gained: {best} of your cards at risk, not {kept}.", best=best.cards, kept=kept.cards)
-    return words.say("Gained: a slightly better chance in the war.")
+        return words.say("Why: it risks {best} of your cards, not {kept}.", best=best.cards, kept=kept.cards)
+    return words.say("Why: its chance in the war is slightly better.")
 
 
 def _consequence(words: Wording, result: Consequence, card: Card, their_card: Card | None) -> str:
@@ -160,8 +170,8 @@ def _consequence(words: Wording, result: Consequence, card: Card, their_card: Ca
         return join_sentences(wars, _shortage(words, result.fate))
     assert their_card  # a deck of three is too short for any war
     fight = words.plural(
-        "You start it with {mine}, they with {theirs}.",
-        "You start the first with {mine}, they with {theirs}.",
+        "Your {mine} fights their {theirs}.",
+        "In the first, your {mine} fights their {theirs}.",
         len(result.wars),
         mine=rank_name(card.rank),
         theirs=rank_name(their_card.rank),

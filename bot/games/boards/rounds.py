@@ -60,7 +60,7 @@ def result(words: Wording, played: Round, players: Players, kept: Kept = NOTHING
     """Say in one line what decided a round, who takes how many cards, how many fell, and what was kept back."""
     parts = [_decision(words, played, players)]
     if played.casualties:
-        parts.append("💀\u00a0" + words.say("{number} fall", number=len(played.casualties)))
+        parts.append("💀\u00a0" + words.plural("{n} falls", "{n} fall", len(played.casualties)))
     kept_cards = [f"{MARKS[seat]}\u00a0{hand([card])}" for seat, card in enumerate(kept) if card]
     if kept_cards:
         parts.append(words.say("kept {cards}", cards=" ".join(kept_cards)))
@@ -89,14 +89,14 @@ def decks(words: Wording, players: Players, cards: tuple[int, int]) -> str:
 
 
 def favourite(words: Wording, cards: tuple[int, int], first_seats_chance: float) -> str:
-    """Say who is likelier to win and how likely, and that it is on higher cards if they do not have more."""
+    """Say who is likelier to win and how likely, and that it is on stronger cards if they do not have more."""
     seat = 1 if first_seats_chance < 0.5 else 0
     chance = max(first_seats_chance, 1 - first_seats_chance)
     if round(chance, 2) == 0.5:
         return words.say("The chances are even.")
     if cards[seat] > cards[other(seat)]:
         return words.say("{player} {chance} to win", player=MARKS[seat], chance=words.percent(chance))
-    return words.say("{player} {chance} to win, on higher cards", player=MARKS[seat], chance=words.percent(chance))
+    return words.say("{player} {chance} to win, on stronger cards", player=MARKS[seat], chance=words.percent(chance))
 
 
 def colour(played: Round) -> int:

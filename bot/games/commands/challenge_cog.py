@@ -53,7 +53,7 @@ class Challenges(Cog):
     @app_commands.describe(
         opponent=_("Leave it out to play anyone, or pick me to practise"),
         rounds=_("Stop after this many rounds. Under 40, the game is unranked"),
-        mode=_("In Tactics you choose a card each round. Leave it out for this server's game"),
+        mode=_("In Tactics you choose a card each round. Leave it out for this server's mode"),
         pace=_("Live, unless you pick slow: a day for each move, in a thread"),
         level=_("How well I play Tactics. Captain, unless you pick another"),
     )

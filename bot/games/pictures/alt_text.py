@@ -101,7 +101,8 @@ def _round_in_parts(words: Wording, players: Players, played: Round, kept: Kept)
     if played.casualties:
         fallen_ranks = sorted({laid.card.rank for laid in played.casualties}, reverse=True)
         ranks = ", ".join(map(words.ranks, fallen_ranks))
-        parts.append(words.say("{number} cards fall: {ranks}", number=len(played.casualties), ranks=ranks))
+        fallen = len(played.casualties)
+        parts.append(words.plural("{n} card falls: {ranks}", "{n} cards fall: {ranks}", fallen, ranks=ranks))
     takers = SEATS if played.winner is None else [played.winner]
     for seat in takers:
         parts.append(words.say("{player} takes {number}", player=names[seat], number=len(played.taken[seat])))

@@ -37,7 +37,7 @@ async def test_a_place_needs_three_different_people_and_classic_is_left_alone(li
     assert "1 more opponent" in await ranking(live)
     await rated_win(live, live.ann, live.mod)
     assert "#1 Ann" in await ranking(live, live.bob)
-    assert "see **Tactics · All time**" in (await live.run(live.ann, "leaderboard")).text
+    assert "See **Tactics · All time**" in (await live.run(live.ann, "leaderboard")).text
     assert "3 opponents beaten" in (await live.run(live.ann, "leaderboard", mode="tactics", period="week")).text
 
 

@@ -81,7 +81,7 @@ async def test_the_upgrade_counts_the_present_week_and_month_of_tactics(live):
 async def test_an_empty_table_points_to_one_with_games_and_two_friends_see_theirs(live):
     await rated_win(live, live.ann, live.bob)
     board = await live.run(live.ann, "leaderboard")
-    assert "see **Tactics · All time**" in board.text
+    assert "See **Tactics · All time**" in board.text
     await live.press(live.ann, board, "Tactics")
     assert "Provisional\n**Ann**\nRating" in board.text
     await live.press(live.ann, board, "This week")

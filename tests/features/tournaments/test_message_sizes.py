@@ -2,13 +2,13 @@
 
 import pytest
 
-from bot.core.languages import catalogues
 from bot.core.people import Person
 from bot.core.post import length
 from bot.core.wording import Wording
 from bot.features.tournaments import arena_views, knockout_views, notices
 from bot.features.tournaments.live_message import TournamentSource
 from tests.support.largest_tournaments import BIG, arenas, knockouts
+from tests.support.marks import every_language
 from tests.support.sizes import size_faults
 
 
@@ -36,7 +36,7 @@ def every_post(words, name):
 
 
 @pytest.mark.parametrize("name", ["😀" * 32, pytest.param("*" * 32, marks=pytest.mark.slow)], ids=["emoji", "markup"])
-@pytest.mark.parametrize("locale", catalogues())
+@every_language
 async def test_every_message_fits(locale, name):
     for post in every_post(Wording(locale), name):
         assert size_faults(post, locale) == [], post

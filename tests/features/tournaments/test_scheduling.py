@@ -72,7 +72,7 @@ async def test_a_week_that_is_played_opens_the_next_and_starts_the_count_again(l
     assert len({each["secret"] for each in await live.export("tournament")}) == 4
     await go_to(live, FRIDAY + 3 * WEEK)
     question = await live.run(live.mod, "end")
-    assert "will not come back" in question.text
+    assert "weekly schedule ends" in question.text
     await live.press(live.mod, question, "Confirm")
     await go_to(live, FRIDAY + 5 * WEEK)
     assert await phases(live) == ["lapsed", "lapsed", "finished", "lapsed", "void"]
