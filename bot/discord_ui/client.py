@@ -17,7 +17,7 @@ from bot.discord_ui.avatars import Avatars
 from bot.discord_ui.buttons import ButtonRouter
 from bot.discord_ui.errors import ErrorHandler
 from bot.discord_ui.gate import Gate
-from bot.discord_ui.internals import guard_parsers, make_requests_safe_to_cancel, replace_buckets
+from bot.discord_ui.internals import gateway_answers, guard_parsers, make_requests_safe_to_cancel, replace_buckets
 from bot.discord_ui.live.source import LiveMessageSource
 from bot.discord_ui.live.store import REPAINT, TIDY
 from bot.discord_ui.live.updater import LiveMessages
@@ -141,6 +141,10 @@ class Bot(commands.AutoShardedBot):
                 return self.clock.now() + wait
             log.error("Could not register the commands, and will try at the next start: %s", describe(error))
         return None
+
+    async def can_hear(self, guild_id: int) -> bool:
+        """Return whether this server's commands and presses are reaching the bot at this moment."""
+        return await gateway_answers(self, self.scheduler.connection.shards.of(guild_id))
 
     async def on_shard_connect(self, shard_id: int) -> None:
         """Let the scheduler run the timers of a shard that has connected."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
@@ -28,6 +29,9 @@ class _Original:
 
 # A webhook's methods take a message id, but Discord has a name for an interaction's first answer.
 ORIGINAL_RESPONSE = cast(int, _Original())
+
+_JUST_NOW_SECONDS = 1  # which also keeps our heartbeats within the gateway's 120 events a minute
+_HEARTBEAT_WAIT_SECONDS = 2
 
 ENTRY_POINT = 4  # the type of the command that launches an Activity
 
@@ -74,6 +78,29 @@ async def advised_shard_count(client: discord.Client) -> int:
     """
     count, _gateway, _limits = await client.http.get_bot_gateway()
     return count
+
+
+async def gateway_answers(client: discord.AutoShardedClient, shard_id: int) -> bool:
+    """Return whether a shard has just received something, or else answers a heartbeat that is sent now.
+
+    By itself, discord.py takes a minute or more to notice a connection that has gone silent without closing.
+    """
+    if not client.get_shard(shard_id):  # the demo's simulation has no gateway
+        return True
+    socket = client._get_websocket(shard_id=shard_id)
+    heartbeats = socket._keep_alive
+    if not heartbeats:
+        return False
+    just_now = time.perf_counter() - _JUST_NOW_SECONDS
+    try:
+        async with asyncio.timeout(_HEARTBEAT_WAIT_SECONDS):
+            if max(heartbeats._last_recv, heartbeats._last_send) < just_now:
+                await socket.send_heartbeat(heartbeats.beat())
+            while heartbeats._last_recv < just_now:  # noqa: ASYNC110 (discord.py has no event for this)
+                await asyncio.sleep(0.02)
+    except (OSError, discord.ConnectionClosed):  # a timeout is an OSError
+        return False
+    return True
 
 
 def replace_buckets(client: discord.Client, new_bucket: Callable[[], Any], longest_wait: float) -> None:

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bot.core.clock import DAY
-from bot.discord_ui import scheduler
+from bot.discord_ui import internals, scheduler
 from bot.storage.backend import StorageError
 from tests.standin import until
 from tests.support.boards import round_to_play
@@ -76,6 +76,19 @@ async def test_a_clock_that_ran_out_unheard_starts_again(live, monkeypatch, outa
     assert "Flip" not in idle.buttons
     assert "Accept" not in offer.buttons
     assert "Start" not in sign_up.buttons
+
+
+async def test_a_clock_waits_while_the_gateway_is_silent_but_not_while_it_is_only_quiet(live, monkeypatch):
+    waiting = await live.press(live.ann, await live.begin(), "Flip")
+    monkeypatch.setattr(internals, "_JUST_NOW_SECONDS", 0)  # as if nothing had come for a while
+    with monkeypatch.context() as silence:
+        silence.setattr(internals, "_HEARTBEAT_WAIT_SECONDS", 0.05)
+        silence.setattr(live.discord.gateway, "answers_heartbeats", False)
+        await live.wait(60)
+    assert round_to_play(waiting) == 1
+    assert deadline_on(waiting) == int(live.clock.now()) + 60
+    await live.wait(60)
+    assert round_to_play(waiting) == 2
 
 
 async def test_live_games_go_before_a_backlog(live, rig, monkeypatch):

@@ -63,6 +63,7 @@ class Gateway:
         self.identifies = 0
         self.resumes = 0
         self.refusal = None  # a close code for every IDENTIFY
+        self.answers_heartbeats = True
 
     @property
     def connected(self):
@@ -101,7 +102,7 @@ class Gateway:
                 if frame.type is not WSMsgType.TEXT:
                     break
                 event = frame.json()
-                if event["op"] == HEARTBEAT:
+                if event["op"] == HEARTBEAT and self.answers_heartbeats:
                     outbox.put_nowait(json.dumps({"op": HEARTBEAT_ACK}))
                 elif event["op"] == IDENTIFY:
                     session = await self._identify(socket, outbox, event["d"], client)

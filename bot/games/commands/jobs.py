@@ -60,6 +60,8 @@ async def run_clock(bot: Bot, timer: Timer) -> float | None:
             if db.now < waits_until:
                 return waits_until
             return await _call_off_left_behind(bot.db, game)
+        if game.to_move and is_due(game, db.now) and not await bot.can_hear(timer.guild_id):
+            connected_since = db.now  # so the wait counts as having run out in an outage
         if game.can_stand_still and is_due(game, db.now):
             await _repaint_if_due(bot, timer)  # nobody's time runs out on a board that has not been tried
             if _next_step_is_final(game, db.now, connected_since):
