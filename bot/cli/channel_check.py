@@ -1,8 +1,10 @@
 """`doctor --channel`: do in one channel all that the bot ever does in one, and clear up."""
 
 import asyncio
-from collections.abc import Awaitable
+import secrets
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeAlias, TypeVar
 
 import discord
@@ -43,8 +45,9 @@ class _StepFailed(Exception):
 class ChannelCheck:
     """A trial of the bot in one channel. It prints each step that works, and gathers the failures in `mistakes`."""
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, *, fetches_avatars: bool) -> None:
         self._client = client
+        self._fetches_avatars = fetches_avatars
         self._posted: list[discord.Message] = []
         self._thread: discord.Thread | None = None
         self.mistakes: list[str] = []
@@ -67,16 +70,44 @@ class ChannelCheck:
     async def _try_everything(self, channel: Playable) -> None:
         """Try messages, boards and threads. If the first message cannot be posted, try nothing more."""
         to_post = _permissions_to_post(channel)
-        first = await self._posting_step("post a message", channel.send(_TITLE), to_post)
+        post = partial(channel.send, _TITLE, nonce=secrets.token_hex(8))
+        first = await self._posting_step("post a message", post(), to_post)
+        with suppress(_StepFailed):
+            await self._step("repeat a post without doubling it", self._repeat(post, first), to_post)
         with suppress(_StepFailed):
             await self._step("edit a message", first.edit(content=f"{_TITLE}, edited"), to_post)
         with suppress(_StepFailed):
             await self._try_boards(channel)
+        await self._try_an_avatar()
         if isinstance(channel, discord.TextChannel):
             with suppress(_StepFailed):
                 await self._try_a_thread(channel, first)
         else:
             print("skipped: threads, since Discord has none inside a thread or a voice chat")
+
+    async def _repeat(self, post: Callable[[], Awaitable[discord.Message]], first: discord.Message) -> None:
+        """Post again with the same nonce, as the bot does after a crash. Discord should return the first message."""
+        second = await post()
+        if second.id != first.id:
+            self._posted.append(second)
+            self.mistakes.append("a repeated post was doubled, so a crash may double one too. Report this as a bug.")
+            raise _StepFailed
+
+    async def _try_an_avatar(self) -> None:
+        """Try to fetch the bot's own avatar from where players' avatars come."""
+        if not self._fetches_avatars:
+            print("skipped: avatars, since DISCORD_API_URL is set without DISCORD_CDN_URL")
+            return
+        assert self._client.user
+        try:
+            await asyncio.wait_for(self._client.user.display_avatar.read(), _TIMEOUT_SECONDS)
+        except REQUEST_ERRORS as error:
+            self.mistakes.append(
+                f"the bot cannot fetch an avatar ({describe(error)}), so pictures will show initials."
+                f" Check that this machine can reach {discord.Asset.BASE}."
+            )
+        else:
+            print("ok: the bot can fetch an avatar")
 
     async def _try_boards(self, channel: Playable) -> None:
         """Try to post a board as text and one with a picture, and to replace that picture."""

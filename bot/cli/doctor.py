@@ -81,7 +81,7 @@ async def _check_discord(config: Config, channel_id: int | None) -> str:
         print(f"ok: the token is that of {printable(str(client.user))}")
         mistakes = _mistakes_in_portal(client.application)
         if channel_id:
-            check = ChannelCheck(client)
+            check = ChannelCheck(client, fetches_avatars=config.fetches_avatars)
             await check.run(channel_id)
             mistakes += check.mistakes
         if mistakes:

@@ -8,6 +8,7 @@ import ssl
 import subprocess
 
 import pytest
+from discord import Asset
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -40,6 +41,7 @@ async def discord(monkeypatch):
 def doctor(cli, discord, monkeypatch):
     # The command sets these for the whole process, so they are put back afterwards.
     monkeypatch.setattr(Route, "BASE", Route.BASE)
+    monkeypatch.setattr(Asset, "BASE", discord.cdn_url)
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
     env = {
         "DISCORD_TOKEN": discord.token,
@@ -56,7 +58,7 @@ async def test_it_tries_everything_and_says_what_it_left(doctor, discord, type):
     assert ran.status == 0
     assert ran.err == ""
     assert re.findall(r"ok: the bot can (\w+)", ran.out) == [
-        *("see", "post", "edit", "post", "upload", "replace"),
+        *("see", "post", "repeat", "edit", "post", "upload", "replace"),
         *("make", "post", "delete", "archive", "delete"),
     ]
     assert [each.method for each in discord.requests if each.files] == ["POST", "PATCH"]
@@ -65,6 +67,23 @@ async def test_it_tries_everything_and_says_what_it_left(doctor, discord, type):
     assert thread.messages == []
     assert thread.archived
     assert f"left: the thread https://discord.com/channels/{channel.guild.id}/{thread.id}" in ran.out
+
+
+async def test_it_notices_a_repeated_post_that_is_doubled(doctor, discord, monkeypatch):
+    monkeypatch.setattr(routes, "NONCE_LIFE", -1)
+    channel = discord.guild().channel(type=VOICE)
+    assert (await doctor("--channel", channel.id)).complains_of("was doubled")
+    assert channel.messages == []
+
+
+async def test_it_tries_an_avatar_only_where_the_bot_would_fetch_one(doctor, discord):
+    channel = discord.guild().channel(type=VOICE)
+    assert "skipped: avatars" in (await doctor("--channel", channel.id)).out
+    assert discord.cdn_requests == []
+    without_picture = await doctor("--channel", channel.id, DISCORD_CDN_URL=discord.cdn_url)
+    assert without_picture.complains_of("cannot fetch an avatar", discord.cdn_url)
+    discord.cdn[discord.cdn_requests[0].path] = b"a picture"
+    assert "can fetch an avatar" in (await doctor("--channel", channel.id, DISCORD_CDN_URL=discord.cdn_url)).out
 
 
 async def test_with_manage_threads_it_leaves_nothing(doctor, discord):
