@@ -42,6 +42,8 @@ texts: $(VENV)/dev
 
 screenshot: $(VENV)/dev
 	$(BIN)/python -m scripts.screenshot docs/war.gif
+	gallery=$$(mktemp -d) && $(BIN)/python -m scripts.gallery $$gallery >/dev/null \
+		&& cp $$gallery/plain.png $$gallery/one-war.png $$gallery/choice.png docs && rm -r $$gallery
 
 $(VENV)/host: requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed: try make PYTHON=python3.12')"

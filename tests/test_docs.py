@@ -37,7 +37,7 @@ def shell(script, cwd=None):
 
 def test_a_deal_can_be_checked_with_sha256sum_and_sort():
     need(shutil.which("sha256sum"), "sha256sum")
-    script = example("docs/rules.md", "sh")
+    script = example("docs/checking.md", "sh")
     secret, salt = re.findall(r"^s\w+=(\w+)$", script, re.MULTILINE)
     commitment, *cards = shell(script).splitlines()
     assert commitment.split()[0] == engine.commitment(secret)
@@ -80,9 +80,8 @@ def test_the_example_feature_passes_the_checks_and_its_tests(tmp_path):
     shell(f"set -e\nexport PYTHONPATH=.\n{checks}python -m pytest -m 'not slow' {tests}", cwd=project)
 
 
-async def test_every_public_name_is_in_the_manual(live):
+def test_every_public_name_is_in_the_manual():
     names = {
-        "README.md": [f"`/{each['name']}" for each in live.discord.commands if each["type"] == 1],
         "docs/admins.md": [f"`{each}`" for each in settings.OPTIONS],
         "docs/hosting.md": [f"`{each}`" for each in config.VARIABLES],
         "docs/data.md": [f"`{each}`" for each in engine.__all__],
@@ -90,9 +89,15 @@ async def test_every_public_name_is_in_the_manual(live):
     assert [name for page, each in names.items() for name in each if name not in text(page)] == [], "describe it there"
 
 
+async def test_the_readme_lists_each_command_once(live):
+    table = text("README.md").partition("## Commands")[2].partition("\n## ")[0]
+    commands = [each["name"] for each in live.discord.commands if each["type"] == 1]
+    assert sorted(re.findall(r"`/(\w+)", table)) == sorted(commands), "list it there"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_files_named_exist(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", text(page))
+    links = re.findall(r'(?:\]\(|src=")(?!http)([^)#"]+)', text(page))
     assert [each for each in links if not (page.parent / each).exists()] == []
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", text(page)):
         headings = re.findall(r"^#+ (.+)", text(page.parent / target if target else page), re.MULTILINE)
