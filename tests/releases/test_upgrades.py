@@ -146,8 +146,8 @@ async def test_the_release_carries_on_from_the_copy(discord, release, address, d
     async with BotProcess(discord, env):
         left = await leave_things_half_done(discord)  # and then killed, so the last moves are still in the log
     await upgrade(discord, database_url)
-    address.with_name("war.before-upgrade.db").replace(address)
-    async with BotProcess(discord, env):
+    copy = address.with_name("war.before-upgrade.db").rename(address.with_name("earlier.db"))
+    async with BotProcess(discord, env | {"DATABASE_URL": f"sqlite:///{copy}"}):
         await carry_on(left)
 
 
