@@ -71,11 +71,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
         # All that can fail here does so before Discord counts a login.
         db = await stack.enter_async_context(setting_up.open_database(config, clock))
         await keys.make_missing(db)
-        if db.is_new:
-            contents = "is new"
-        else:
-            games = await bulk.count_dealt(db.read())
-            contents = f"holds {counted(games, 'game')}"
+        contents = f"holds {counted(await bulk.count_dealt(db.read()), 'game')}"
         if config.metrics_port:
             require_extra("metrics", "METRICS_PORT", "prometheus_client")
             from bot.cli.metrics import Metrics

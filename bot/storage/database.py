@@ -115,7 +115,6 @@ class Database:
     def __init__(self, backend: Backend, context: Context) -> None:
         self.backend = backend
         self.context = context
-        self.is_new = False  # whether opening it made its tables
         self.next_timer_at = 0.0  # no timer that this process has set or seen is due any sooner
 
     def read(self) -> Reader:

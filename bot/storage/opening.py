@@ -29,8 +29,7 @@ async def connect(address: Path | str, context: Context, *, read_only: bool = Fa
             yield database
     else:
         async with _connected(address, context, read_only=False) as database:
-            format_before = await schema.migrate(database.backend)
-            database.is_new = format_before == 0
+            await schema.migrate(database.backend)
             yield database
 
 

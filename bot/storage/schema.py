@@ -53,8 +53,8 @@ async def require_current(reader: Readable) -> None:
         raise OlderDatabase(f"an older casualty-war wrote it (format {stored}; this one uses {newest_format()})")
 
 
-async def migrate(backend: Backend) -> int:
-    """Apply all the missing migrations, or none. Return the format from before, which is 0 in a new database.
+async def migrate(backend: Backend) -> None:
+    """Apply all the missing migrations, or none.
 
     Processes that start together take turns, and the later ones find nothing to do.
     """
@@ -67,7 +67,6 @@ async def migrate(backend: Backend) -> int:
             await backend.prepare_to_upgrade()
             log.info("Upgrading the database from format %s to %s. Older releases will not open it", stored, newest)
         await apply_migrations(writer, up_to=newest)
-    return stored
 
 
 async def apply_migrations(writer: Writer, up_to: int) -> None:

@@ -132,7 +132,6 @@ async def test_with_no_copy_there_is_no_upgrade(start, older):
 async def test_the_log_names_the_version_and_the_file(start, tmp_path):
     here = {"env": {"PICTURES": "off"}, "cwd": tmp_path}
     named = f"casualty-war {__version__}: the database {tmp_path / 'casualty-war.db'}"
-    assert f"{named} is new" in await start(**here)
     assert f"{named} holds 0 games" in await start(**here)
 
 
