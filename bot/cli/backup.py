@@ -30,10 +30,13 @@ from bot.storage.schema import EmptyDatabase
 _NAME = r"casualty-war-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{3}Z\.jsonl"  # it sorts by time
 _BACKUP = re.compile(_NAME)
 _UNFINISHED = re.compile(rf"\.{_NAME}{re.escape(private_files.PARTIAL)}")
+_FILE_ENDINGS = (".jsonl", ".json", ".txt", ".db", ".sqlite", ".sqlite3", ".sql", ".bak", ".gz", ".tar", ".zip")
 
 
 def backup(folder: Path, keep: int | None) -> int:
     """Write a dated, checked export into the folder. With `keep`, delete all but that many of this database's."""
+    if folder.suffix.lower() in _FILE_ENDINGS and not os.path.isdir(folder):
+        raise Mistake(f"no backup was written, since {folder} looks like a file. Name a folder, such as backups.")
     now = datetime.now(UTC)
     path = folder.absolute() / f"casualty-war-{now:%Y-%m-%dT%H-%M-%S}.{now.microsecond // 1000:03}Z.jsonl"
     try:
@@ -143,6 +146,10 @@ def restore(file: str) -> int:
         async with setting_up.open_database(config) as db:
             try:
                 return await _read_export(db, text, "Importing")
+            except reading.EndsWithinRecord as cut:
+                raise BackupError(
+                    f"the file is cut short, in line {cut.line}. Copy it again, or give another"
+                ) from None
             except Mistake as unreadable:
                 raise Mistake(f"{unreadable} Nothing was imported.") from None
 

@@ -14,6 +14,16 @@ LONGEST_VALUE = 1_000_000  # characters
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 
 
+class EndsWithinRecord(Mistake):
+    """A file that ends in the middle of a value."""
+
+    def __init__(self, line: int) -> None:
+        super().__init__(
+            f"line {line}: broken JSON (the file ends within the record). Mend it, or take the record out."
+        )
+        self.line = line
+
+
 @contextmanager
 def open_text(name: str) -> Iterator[io.TextIOWrapper]:
     """Open a file of JSON, or standard input for `-`, in whichever Unicode encoding it has.
@@ -68,7 +78,7 @@ def values(file: TextIO) -> Iterator[tuple[int, Any]]:
             line += text.count("\n", start, end)
         text = text[start:]
     if text:
-        raise Mistake(f"line {line}: broken JSON (the file ends within the record). Mend it, or take the record out.")
+        raise EndsWithinRecord(line)
 
 
 def _decode(text: str, start: int, line: int) -> tuple[Any, int] | None:
@@ -83,7 +93,9 @@ def _decode(text: str, start: int, line: int) -> tuple[Any, int] | None:
         if is_unfinished and len(text) - start > LONGEST_VALUE:
             cause = f"the record is over {LONGEST_VALUE:,} characters. Put one record on each line."
             raise Mistake(f"line {line}: {cause}") from None
-        if error.pos >= len(text):
+        rest = text[start:]
+        is_cut_in_its_line = rest.startswith("{") and not rest.endswith("}") and "\n" not in rest
+        if error.pos >= len(text) or is_cut_in_its_line:
             return None
         lines_further = text.count("\n", start, error.pos)
         where = f"column {error.colno}"

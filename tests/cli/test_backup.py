@@ -206,3 +206,17 @@ async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate
 async def test_a_package_that_a_pull_has_made_necessary_is_named_with_its_cure(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "bot.cli.backup", None)
     assert (await cli("backup")).complains_of("needs the package", "pip install -r requirements.txt")
+
+
+async def test_a_name_like_a_files_is_refused_unless_that_folder_exists(cli, stored, tmp_path):
+    assert (await cli("backup", "my.jsonl")).complains_of("looks like a file")
+    (tmp_path / "my.jsonl").mkdir()
+    for folder in ("my.jsonl", "2027.03.10"):
+        assert (await backed_up(cli, folder)).parent == tmp_path / folder
+
+
+@pytest.mark.parametrize("kept", [1, 4, 8, 12])
+async def test_a_backup_that_ends_in_mid_line_is_called_cut_short(cli, tmp_path, kept):
+    lines = (FIXTURES / "formats/0015/export.jsonl").read_text().splitlines(keepends=True)
+    (tmp_path / "cut").write_text(lines[0] + lines[1][:kept])
+    assert (await cli("restore", "cut")).complains_of("cut short, in line 2", "Nothing was imported")
