@@ -47,6 +47,7 @@ class Config:
     metrics_port: int | None = None
     log_level: str = "INFO"
     on_heroku: bool = False
+    names_database: bool = field(default=False, compare=False)  # whether DATABASE_URL is set
     doubts: tuple[str, ...] = field(default=(), compare=False)  # what is allowed, but probably not meant
 
     @property
@@ -96,7 +97,9 @@ def load(environment: Mapping[str, str], env_file: Path) -> Config:
     database = parsed.get("database")
     if isinstance(database, Path) and "?" in values["DATABASE_URL"] and "?" not in str(database):
         doubts.append(f"DATABASE_URL has options after a ?, which are ignored: the file is {database}. Take them out.")
-    return Config(**parsed, shards=shards, on_heroku="DYNO" in values, doubts=tuple(doubts))
+    return Config(
+        **parsed, shards=shards, on_heroku="DYNO" in values, names_database=database is not None, doubts=tuple(doubts)
+    )
 
 
 def _doubts_about_repeats(env_file: Path, lines: list[_Line]) -> Iterator[str]:

@@ -25,6 +25,10 @@ HEROKU_WARNING = (
     "YOUR DATA WILL BE LOST: Heroku wipes its disk at least once a day, and this SQLite file with it."
     " Add Heroku Postgres, which sets DATABASE_URL."
 )
+_HEROKU_REFUSAL = (
+    "DATABASE_URL is not set, and Heroku would wipe the default SQLite file every day. Add Heroku Postgres, which sets"
+    " it. If this host keeps its disk, set DATABASE_URL=sqlite:///casualty-war.db."
+)
 # With hanging up and closing, this stays under ten seconds.
 _FINISH_SECONDS = 6.5
 _CLOSE_SECONDS = 1
@@ -44,6 +48,8 @@ def main(or_demo: bool = False, clock: Clock | None = None) -> int:
         status = demo.main(text=not is_interactive)
         print(f"\nThat was the demo. {connecting.no_token_message(config)}")  # the first line has scrolled away by now
         return status
+    if config.on_heroku and not config.names_database:
+        raise Mistake(_HEROKU_REFUSAL)
     setting_up.start_logging(config)
     if config.on_heroku and isinstance(config.database, Path):
         log.critical(HEROKU_WARNING)

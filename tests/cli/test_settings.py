@@ -247,3 +247,10 @@ async def test_the_image_pauses_after_a_fatal_close_and_still_stops_when_told(di
     starting.cancel()
     assert "Discord wants more shards" in bot.output
     assert await bot.stop() == 1
+
+
+async def test_on_heroku_the_default_file_is_refused(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.cli.run._serve", lambda *_: pytest.fail("it started"))
+    ran = await cli("run", DISCORD_TOKEN="a-token", DYNO="worker.1")
+    assert ran.complains_of("DATABASE_URL is not set", "Heroku Postgres")
+    assert list(tmp_path.iterdir()) == []
