@@ -46,7 +46,10 @@ def backup(folder: Path, keep: int | None) -> int:
         raise Mistake(f"no backup was written to {path.parent}: {cause_and_cure(error, cure)}.") from None
     print(printable(str(path)))
     if keep and not is_whole:
-        complain("no older backup is deleted until that row is mended or removed.")
+        complain(
+            "no older backup is deleted while a row is damaged. To drop it for good, restore this backup into a new"
+            " database. /end also removes what is in play, and a change in /settings replaces damaged settings."
+        )
         keep = None
     try:
         _tidy_older_backups(path, keep)
@@ -141,7 +144,7 @@ def restore(file: str) -> int:
     """Read a backup or an export into the database, which must be empty."""
     config = setting_up.load_config_for_data()
 
-    async def read(text: io.TextIOWrapper) -> int:
+    async def read(text: io.TextIOWrapper) -> backups.Restored:
         await _require_empty(config)
         async with setting_up.open_database(config) as db:
             try:
@@ -155,10 +158,14 @@ def restore(file: str) -> int:
 
     try:
         with reading.open_text(file) as text:
-            games = asyncio.run(read(text))
+            restored = asyncio.run(read(text))
     except backups.BackupError as error:
         raise Mistake(f"{error}. Nothing was imported.") from None
-    print(f"Imported {counted(games, 'game')}.")
+    print(f"Imported {counted(restored.games, 'game')}.")
+    for record in restored.left_out:
+        complain(
+            f"{_name_of_row(record.what, record.id)} was damaged, and is not in this backup. Older ones may have it."
+        )
     return 0
 
 
@@ -180,15 +187,20 @@ async def _write_export(db: Database, file: TextIO, *, checked: bool = False) ->
                     show_progress(games)
                 elif line["kind"] == "unreadable":
                     is_whole = False
-                    complain(
-                        f"the {line['what']} {line['id']} is damaged, and was left out. Older backups may have it."
-                        " If it is in play, /end in its channel removes it."
-                    )
+                    row = _name_of_row(line["what"], line["id"])
+                    complain(f"{row} is damaged, and was left out. Older backups may have it.")
     return is_whole
 
 
-async def _read_export(db: Database, text: io.TextIOWrapper, title: str) -> int:
-    """Restore an export into the database under a progress bar with this title. Return the number of games."""
+def _name_of_row(what: str, row_id: int | str) -> str:
+    """Name the damaged row for which a line of the kind `unreadable` stands."""
+    if what == "settings":
+        return f"the row with the settings of server {row_id}"
+    return f"the {what} {row_id}"
+
+
+async def _read_export(db: Database, text: io.TextIOWrapper, title: str) -> backups.Restored:
+    """Restore an export into the database under a progress bar with this title."""
     size = os.fstat(text.fileno()).st_size if text.seekable() else None
     with terminal.progress(title, size) as show_progress:
 
@@ -198,8 +210,7 @@ async def _read_export(db: Database, text: io.TextIOWrapper, title: str) -> int:
                 show_progress(bytes_read)
                 yield value
 
-        counts = await backups.restore(db, numbered_values())
-        return counts["game"]
+        return await backups.restore(db, numbered_values())
 
 
 async def _require_empty(config: Config) -> None:

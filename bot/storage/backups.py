@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import AsyncGenerator, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from bot.storage.backend import BadStatement, DuplicateKey
 from bot.storage.database import Database, Reader, Transaction
@@ -18,6 +18,13 @@ _CLOCKS_DIFFER_SECONDS = 60  # between the machine that restores and the bot's
 
 class BackupError(Exception):
     """A reason why an export cannot be restored. Nothing was imported."""
+
+
+class Restored(NamedTuple):
+    """What a restore found in its file."""
+
+    games: int
+    left_out: list[UnreadableRecord]  # what was damaged when the file was written
 
 
 class _Start(ExportRecord, tag="export"):
@@ -58,14 +65,15 @@ async def require_empty(db: Database) -> None:
             raise BackupError("the database already holds data. Point DATABASE_URL at a new, empty one")
 
 
-async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[str]:
+async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Restored:
     """Put every line of an export into an empty database, or else raise BackupError and put in none.
 
-    `numbered` gives each line's number and its decoded JSON. Return how many lines there were of each kind.
+    `numbered` gives each line's number and its decoded JSON.
     """
     record_types: list[type[ExportRecord]] = [_Start, _End, UnreadableRecord, *_record_types(db)]
     types_by_kind = {record_type.__struct_config__.tag: record_type for record_type in record_types}
     kinds: Counter[str] = Counter()
+    left_out = []
     lines_read = 0  # of the current export, since a file may hold several
     async with db.backend.writer(long=True) as writer:
         tx = Transaction(writer, db.context)
@@ -91,12 +99,14 @@ async def restore(db: Database, numbered: Iterable[tuple[int, Any]]) -> Counter[
             except BadStatement as error:
                 raise BackupError(f"line {number}: the database refuses it ({error.cause}). Export again") from None
             kinds[data["kind"]] += 1
+            if isinstance(record, UnreadableRecord):
+                left_out.append(record)
         if not kinds:
             raise BackupError("the file is empty. Give one that `casualty-war backup` or `export` wrote")
         if kinds["export"] > kinds["end"]:
             raise BackupError('the export is cut short: its last line, of the kind "end", is missing. Export again')
         await _save_time_of_restore(tx)
-    return kinds
+    return Restored(kinds["game"], left_out)
 
 
 def _record_types(db: Database) -> list[type[ExportRecord]]:

@@ -1,5 +1,6 @@
 """Servers' settings, and the name and avatar under which each person was last seen on each."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Annotated, Any
@@ -11,8 +12,10 @@ from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Text, UserId
-from bot.storage.unreadable import DAMAGE, set_aside
+from bot.storage.unreadable import DAMAGE, UnreadableRecord
 from engine.record import RecordError, whole_number
+
+log = logging.getLogger(__name__)
 
 PROFILE = "name", "username", "avatar", "avatar_guild_id"  # the columns from which `person_from` makes a person
 PLAYERS_BY_SERVER = "SELECT guild_id, COUNT(*) AS players FROM members GROUP BY guild_id"
@@ -21,6 +24,7 @@ _SAVE = f"""
     INSERT INTO members (user_id, guild_id, {", ".join(PROFILE)}) VALUES (?, ?, ?, ?, ?, ?)
     ON CONFLICT (user_id, guild_id) DO UPDATE SET {", ".join(f"{column} = excluded.{column}" for column in PROFILE)}
 """
+_IN_PLACE_OF_DAMAGED = Settings()  # told from a server's own defaults by its identity
 _AvatarHash = Annotated[str, msgspec.Meta(pattern=r"^[0-9A-Za-z_-]{1,100}\Z")]  # it becomes part of an address
 
 
@@ -28,7 +32,16 @@ async def settings(db: Reader, guild_id: int) -> Settings:
     """Return a server's settings, which are the defaults if it has saved none."""
     row = await db.fetch_one("SELECT settings FROM guilds WHERE guild_id = ?", guild_id)
     packed = row[0] if row else None
-    return unpack_settings(packed)
+    values = unpack_settings(packed)
+    if values is _IN_PLACE_OF_DAMAGED:
+        _log_damage_once(guild_id)
+    return values
+
+
+@lru_cache(maxsize=256)
+def _log_damage_once(guild_id: int) -> None:
+    """Log that a server's settings cannot be read, unless that has been said. Nearly every command reads them."""
+    log.error("Set aside the settings of server %s, which cannot be read. It has the defaults", guild_id)
 
 
 async def save_settings(tx: Transaction, guild_id: int, values: Settings) -> None:
@@ -45,9 +58,8 @@ def unpack_settings(text: str | None) -> Settings:
     """Read a server's settings from their stored JSON. Damaged ones give the defaults, so that its games go on."""
     try:
         return Settings.from_json(msgspec.json.decode(text or "{}", type=dict[str, Any]))
-    except DAMAGE as error:
-        set_aside("the settings", repr(text)[:80], error)
-        return Settings()
+    except DAMAGE:
+        return _IN_PLACE_OF_DAMAGED
 
 
 def profile_columns(table: str) -> str:
@@ -181,8 +193,13 @@ class ExportedSettings(ExportRecord, tag="settings"):
 
     @classmethod
     async def export(cls, db: Reader, stream: Callable[[str], AsyncIterator[Row]]) -> AsyncIterator[ExportRecord]:
+        """Yield a record for each server's settings. Damaged ones are yielded as unreadable."""
         async for guild_id, packed in stream("SELECT guild_id, settings FROM guilds ORDER BY guild_id"):
-            yield cls(guild_id, unpack_settings(packed))
+            values = unpack_settings(packed)
+            if values is _IN_PLACE_OF_DAMAGED:
+                yield UnreadableRecord("settings", guild_id)
+            else:
+                yield cls(guild_id, values)
 
     def to_json(self) -> dict[str, Any]:
         """Return the record as a JSON object with a key for each setting, and with ids as strings."""

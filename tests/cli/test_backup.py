@@ -116,6 +116,28 @@ async def test_a_damaged_game_is_named_and_the_rest_is_backed_up(cli, stored, ch
     assert f"the game {game_id} is damaged" in ran.err
     restored = await cli("restore", ran.out.strip(), DATABASE_URL="sqlite:///new.db")
     assert restored.out == f"Imported {games - 1} games.\n"
+    assert f"the game {game_id} was damaged" in restored.err
+    assert "restore this backup" in ran.err
+    assert (await cli("backup", "--keep", 1, DATABASE_URL="sqlite:///new.db")).err == ""
+    assert not good.exists()
+
+
+@pytest.mark.logs_error
+async def test_damaged_settings_are_named_and_prune_no_backup(live, operate, caplog):
+    await keys.make_missing(live.db)
+    await live.run(live.mod, "settings", pictures=False)
+    good = await backed_up(operate)
+    async with live.db.transaction() as tx:
+        await tx.execute("UPDATE guilds SET settings = '{x'")
+    ran = await operate("backup", "--keep", 1)
+    assert good.exists()
+    assert f"the settings of server {live.guild.id} is damaged" in ran.err
+    assert '"kind": "settings"' not in Path(ran.out.strip()).read_text()
+
+    await live.run(live.mod, "settings", pictures=False)
+    assert caplog.text.count(f"the settings of server {live.guild.id}") == 1
+    await backed_up(operate, "--keep", 1)
+    assert not good.exists()
 
 
 @pytest.mark.parametrize("part", [slice(1, -1), slice(1, None), slice(0, -1)], ids=["middle", "tail", "head"])

@@ -25,7 +25,7 @@ def as_export(lines):
 
 async def restore(db, numbered):
     """Import an export's numbered lines, and return the number of games."""
-    return (await backups.restore(db, numbered))["game"]
+    return (await backups.restore(db, numbered)).games
 
 
 async def stored_game(db, game_id):
