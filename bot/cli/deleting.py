@@ -10,6 +10,7 @@ from pathlib import Path
 from bot.cli import servers, setting_up, terminal
 from bot.cli.config import Config
 from bot.cli.mistakes import Mistake, counted, printable
+from bot.cli.upkeep import UPGRADE_COPY_DAYS
 from bot.core.clock import DAY
 from bot.features import privacy
 from bot.features.servers import StoredServer
@@ -47,13 +48,15 @@ def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
 
 
 def erase(user_id: int, yes: bool) -> int:
-    """Erase one person, as /privacy does. Ask first, unless `yes`. For an unknown id, only clear stale copies."""
+    """Erase one person, as /privacy does. Ask first, unless `yes`."""
     config = setting_up.load_config_for_data()
     database = setting_up.database_place(config)
     names = asyncio.run(_names_of(config, user_id))
     if names is None:
-        asyncio.run(_delete_and_scrub(config, partial(_nothing_to_erase, user_id), rewrite=True))
-        return 0
+        raise Mistake(
+            f"{database} holds nothing about user {user_id}."
+            " If they are not erased already, check the id: Copy User ID in Discord gives it."
+        )
     if not yes:
         setting_up.require_no_other_writer(config)
         known_as = f" ({', '.join(names[:3])})" if names else ""
@@ -75,17 +78,6 @@ async def _erase_user(user_id: int, db: Database) -> str:
     """Erase the person, and return the line to print."""
     await privacy.erase(db, user_id)
     return f"Erased user {user_id}."
-
-
-async def _nothing_to_erase(user_id: int, db: Database) -> str:
-    """Return the line to print for an id that is not stored. This is the `work` of a deletion that only scrubs.
-
-    An erasure leaves no trace, so an id that is erased already looks like one that was mistyped.
-    """
-    return (
-        f"Nothing is stored under user {user_id}, so this only clears stale copies of erased rows."
-        " If they were not erased before, check the id: Copy User ID in Discord gives it."
-    )
 
 
 async def _delete_and_scrub(
@@ -119,7 +111,10 @@ def _mention_upgrade_copy(database: Path) -> None:
     """Point out the copy that an upgrade left of this SQLite file, if any, since a deletion does not reach it."""
     copy = files.copy_path(database)
     if copy.exists():
-        print(f"The copy from before the last upgrade is unchanged. Delete it when you can: {printable(str(copy))}")
+        print(
+            "The copy from before the last upgrade is unchanged."
+            f" The bot deletes it once it is {UPGRADE_COPY_DAYS} days old: {printable(str(copy))}"
+        )
 
 
 async def _names_of(config: Config, user_id: int) -> list[str] | None:

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from bot import __version__
-from bot.cli import connecting, memory, setting_up, summary
+from bot.cli import connecting, memory, setting_up, summary, upkeep
 from bot.cli.config import Config, ConfigError
 from bot.cli.mistakes import Mistake, complain, counted, printable, require_extra
 from bot.core.clock import Clock
@@ -77,6 +77,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
         # All that can fail here does so before Discord counts a login.
         db = await stack.enter_async_context(setting_up.open_database(config, clock))
         await keys.make_missing(db)
+        await upkeep.tidy_files(db, config.database, in_play=False)
         contents = f"holds {counted(await bulk.count_dealt(db.read()), 'game')}"
         if config.metrics_port:
             require_extra("metrics", "METRICS_PORT", "prometheus_client")
@@ -100,6 +101,7 @@ async def _serve(config: Config, token: str, clock: Clock) -> None:
             memory.collect_garbage_less_often()
             stack.callback(asyncio.create_task(bot.scheduler.run()).cancel)
             stack.callback(asyncio.create_task(summary.log_every_hour(db, config.shards)).cancel)
+            stack.callback(asyncio.create_task(upkeep.every_hour(bot, config)).cancel)
             connection = asyncio.create_task(bot.connect())
             stack.callback(connection.cancel)
             # Without the shield, `connect` could swallow a stop that comes just as its socket opens.

@@ -78,6 +78,9 @@ class Writer(Readable, Protocol):
     async def lock_tables(self, names: Collection[str]) -> None:
         """Let nobody else write to these tables until this transaction ends. Any that does not exist is skipped."""
 
+    async def ask_for_rewrite(self) -> None:
+        """Note with this transaction that it erases data, so that `Backend.needs_rewrite` is true until a rewrite."""
+
 
 class Backend(Readable, Protocol):
     """A SQLite or PostgreSQL database. Its own `fetch` sees only what is committed."""
@@ -95,6 +98,9 @@ class Backend(Readable, Protocol):
 
     async def scrub(self) -> None:
         """Drop the copies of deleted data that can be dropped."""
+
+    async def needs_rewrite(self) -> bool:
+        """Return whether a rewrite might drop stray copies of erased data."""
 
     async def rewrite(self) -> None:
         """Rebuild the database, to drop even the stray copies that a row leaves as it moves between pages.

@@ -104,6 +104,10 @@ class Transaction(Reader):
             self._unsent = []
             await self._connection.execute_together(statements)
 
+    async def ask_for_rewrite(self) -> None:
+        """Have the database rewritten later, to drop any stray copy of what this transaction erases."""
+        await self._connection.ask_for_rewrite()
+
     def holds(self, scope: int) -> bool:
         """Return whether this transaction holds a scope. One that was begun with no scopes holds them all."""
         return not self._scopes or scope in self._scopes

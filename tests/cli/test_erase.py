@@ -1,8 +1,6 @@
 """`erase`: the operator's way to do what /privacy does."""
 
 import io
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from tests.storage.contents import all_rows
@@ -30,19 +28,10 @@ async def test_the_id_and_the_name_are_nowhere_afterwards(live, operate):
         assert [each for each in (live.bob.id.to_bytes(8), b"Bob", b"Ann") if each in files] == [b"Ann"]
 
 
-async def test_it_clears_the_stale_rows_of_somebody_who_is_erased_already(live, operate):
+async def test_an_id_that_is_not_stored_is_refused(live, operate):
     await live.win(live.ann, live.bob)
     await live.erase_id(live.bob.id)
-    await live.stop()
-    with closing(sqlite3.connect(live.address)) as db:
-        db.execute("PRAGMA secure_delete = OFF")
-        db.executescript("INSERT INTO members (user_id, guild_id, name) VALUES (1, 1, 'Stale Bob')")
-        db.executescript("DELETE FROM members WHERE user_id = 1")
-    assert b"Stale Bob" in live.address.read_bytes()
-    ran = await operate("erase", live.bob.id)
-    assert ran.status == 0
-    assert "Nothing is stored under user" in ran.out
-    assert b"Stale Bob" not in live.address.read_bytes()
+    assert (await operate("erase", live.bob.id, "--yes")).complains_of("holds nothing about user", "erased already")
 
 
 @on_postgres

@@ -85,6 +85,7 @@ async def erase(db: Database, user_id: int) -> None:
         for feature in tx.features_with(Feature):
             await feature.erase(tx, erasure)
         await members.erase(tx, user_id)
+        await tx.ask_for_rewrite()
     try:
         await db.backend.scrub()
     except StorageError as error:

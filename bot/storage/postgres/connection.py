@@ -83,6 +83,9 @@ class _Connection:
         for (name,) in await self.fetch(existing, sorted(names)):
             await self.fetch(f"LOCK TABLE {name} IN EXCLUSIVE MODE")
 
+    async def ask_for_rewrite(self) -> None:
+        """Do nothing, since the bot never rewrites a PostgreSQL database."""
+
     async def stream(self, sql: str) -> AsyncIterator[Row]:
         """Yield a query's rows, fetching a batch at a time through a cursor. The caller must be in a transaction."""
         # asyncpg's own cursors leave a prepared statement behind, whose name a pooler's next client would want.
@@ -220,6 +223,9 @@ class Postgres:
 
     async def scrub(self) -> None:
         """Do nothing, since PostgreSQL's autovacuum drops the copies of deleted data."""
+
+    async def needs_rewrite(self) -> bool:
+        return False
 
     async def rewrite(self) -> None:
         """Do nothing, since rebuilding PostgreSQL's tables is for the database's own administrator."""

@@ -37,6 +37,8 @@ _IDLE_SECONDS = 1.0
 _FINISH_SECONDS = 1
 _ROWS_AT_ONCE = 500
 _DUPLICATE_KEY = (sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY, sqlite3.SQLITE_CONSTRAINT_UNIQUE)
+# The file's `user_version` while nobody has been erased since it was rewritten. An earlier release's file has 0.
+_REWRITTEN = 1
 _DURABLE = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON")
 _THROWAWAY = ("journal_mode = MEMORY", "synchronous = OFF", "foreign_keys = ON")
 
@@ -111,6 +113,10 @@ class _Connection:
 
     async def lock_tables(self, names: Collection[str]) -> None:
         """Do nothing, since a SQLite writer has the whole file already."""
+
+    async def ask_for_rewrite(self) -> None:
+        """Note in the file's header that it needs a rewrite. This is committed or undone with the transaction."""
+        await self.execute("PRAGMA user_version = 0")
 
     async def stream(self, sql: str) -> AsyncIterator[Row]:
         """Yield a query's rows, fetching a batch at a time."""
@@ -223,10 +229,17 @@ class SQLite:
         if busy:
             raise Locked("somebody is still reading the log")
 
+    async def needs_rewrite(self) -> bool:
+        """Return whether the file was never rewritten, or somebody has been erased since."""
+        [(version,)] = await self.fetch("PRAGMA user_version")
+        return bool(version != _REWRITTEN)
+
     async def rewrite(self) -> None:
         """Rebuild the file, so that no stray copy of a deleted row is left in it."""
         async with self._writing_lock:
             await self._writing.fetch("VACUUM")
+            await self._writing.fetch(f"PRAGMA user_version = {_REWRITTEN}")
+        self._committed.set()  # the log now holds the whole file
 
     async def prepare_to_upgrade(self) -> None:
         """Keep a copy of the file from before an upgrade, and log where it is."""

@@ -97,6 +97,17 @@ def copy_before_upgrade(path: Path) -> Path:
     return copy
 
 
+def delete_copy_if_older(path: Path, than: float) -> bool:
+    """Delete the copy from before an upgrade if it was last written before this time, and return whether it was."""
+    copy = copy_path(path)
+    if not os.path.isfile(copy) or os.path.getmtime(copy) >= than:
+        return False
+    for suffix in ("-wal", "-shm"):  # which are there if somebody has looked into it
+        beside(copy, suffix).unlink(missing_ok=True)
+    copy.unlink(missing_ok=True)
+    return True
+
+
 def may_be_unsound(path: Path) -> bool:
     """Return whether to check the file for damage at a start: after an unclean stop, and always if it is small."""
     has_leftover_log = _size(beside(path, "-wal")) > 0
