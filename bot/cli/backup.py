@@ -166,6 +166,7 @@ def restore(file: str) -> int:
         complain(
             f"{_name_of_row(record.what, record.id)} was damaged, and is not in this backup. Older ones may have it."
         )
+    complain("now repeat the erasures logged since this backup (`erase hash=`), and your own `erase` and `forget`.")
     return 0
 
 

@@ -48,9 +48,11 @@ def forget(server_id: int | None, departed: int | None, yes: bool) -> int:
 
 
 def erase(user_id: int, yes: bool) -> int:
-    """Erase one person, as /privacy does. Ask first, unless `yes`."""
+    """Erase one person, as /privacy does. Ask first, unless `yes`. A negative `user_id` is an id's keyed hash."""
     config = setting_up.load_config_for_data()
     database = setting_up.database_place(config)
+    if user_id < 0:
+        user_id = asyncio.run(_id_with_hash(config, user_id))
     names = asyncio.run(_names_of(config, user_id))
     if names is None:
         raise Mistake(
@@ -115,6 +117,16 @@ def _mention_upgrade_copy(database: Path) -> None:
             "The copy from before the last upgrade is unchanged."
             f" The bot deletes it once it is {UPGRADE_COPY_DAYS} days old: {printable(str(copy))}"
         )
+
+
+async def _id_with_hash(config: Config, hashed_id: int) -> int:
+    """Return the stored id that has this keyed hash, or raise a Mistake."""
+    async with setting_up.open_database(config, read_only=True) as db:
+        user_id = await privacy.id_with_hash(db, hashed_id)
+    if user_id is None:
+        database = setting_up.database_place(config)
+        raise Mistake(f"{database} holds nobody with the hash {hashed_id}. They are erased already, or came later.")
+    return user_id
 
 
 async def _names_of(config: Config, user_id: int) -> list[str] | None:

@@ -70,9 +70,9 @@ def _parse_server_id(text: str) -> int:
 
 
 def _parse_user_id(text: str) -> int:
-    """Parse a user's id, or a mention such as `<@123>`."""
-    text = text.strip().removeprefix("<@").removesuffix(">")
-    if not _is_id(text):
+    """Parse a user's id, a mention such as `<@123>`, or the hash that an erasure logs, which is negative."""
+    text = text.strip().removeprefix("<@").removesuffix(">").removeprefix("hash=")
+    if not _is_id(text.removeprefix("-")):
         raise argparse.ArgumentTypeError(
             "give a user's id: in Developer Mode, right-click them and choose Copy User ID"
         )
@@ -162,7 +162,9 @@ def _build_parser() -> argparse.ArgumentParser:
     )
 
     erase = add_command("erase", "deleting:erase", "Erase one person, as /privacy does.")
-    erase.add_argument("user_id", type=_parse_user_id, metavar="USER_ID", help="their Discord id")
+    erase.add_argument(
+        "user_id", type=_parse_user_id, metavar="USER_ID", help="their Discord id, or the hash in the log"
+    )
     for deleting in (forget, erase):
         deleting.add_argument("--yes", action="store_true", help="do not ask first")
 

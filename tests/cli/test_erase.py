@@ -1,8 +1,12 @@
 """`erase`: the operator's way to do what /privacy does."""
 
 import io
+import logging
 from pathlib import Path
 
+import pytest
+
+from bot.storage import keys
 from tests.storage.contents import all_rows
 from tests.support.command_line import Terminal
 from tests.support.marks import both_databases, on_postgres
@@ -71,3 +75,25 @@ async def test_the_bots_own_id_is_refused(live, operate):
     await live.stop()
     assert (await operate("erase", live.discord.bot.id, "--yes")).complains_of("the bot's own id")
     assert '"status": "playing"' in (await operate("export")).out
+
+
+@both_databases
+@pytest.mark.parametrize("known_from", ["a game", "a block"])
+async def test_the_logged_hash_repeats_an_erasure_after_a_restore(live, operate, cli, caplog, known_from):
+    caplog.set_level(logging.INFO, "bot")
+    if known_from == "a game":
+        await live.win(live.ann, live.bob)
+    else:
+        await live.run(live.ann, "block", player=live.bob)
+    await keys.make_missing(live.db)
+    backup = (await operate("backup")).out.strip()
+    question = await live.press(live.bob, await live.run(live.bob, "privacy"), "Erase my data")
+    await live.press(live.bob, question, "Erase everything")
+    [line] = [record.getMessage() for record in caplog.records if record.name == "bot.audit"]
+    assert str(live.bob.id) not in line
+    logged = line.removeprefix("erase hash=")
+
+    assert "repeat the erasures" in (await cli("restore", backup)).err
+    assert (await cli("erase", logged, "--yes")).out == f"Erased user {live.bob.id}.\n"
+    assert str(live.bob.id) not in (await cli("export")).out
+    assert (await cli("erase", logged, "--yes")).complains_of("holds nobody with the hash")

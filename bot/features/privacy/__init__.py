@@ -4,10 +4,10 @@ from bot.discord_ui.client import Bot
 from bot.feature import Feature
 from bot.features.privacy import service
 from bot.features.privacy.cog import Privacy
-from bot.features.privacy.service import erase, names_of
+from bot.features.privacy.service import erase, id_with_hash, names_of
 from bot.storage.timers import Timer
 
-__all__ = ["FEATURE", "erase", "names_of"]
+__all__ = ["FEATURE", "erase", "id_with_hash", "names_of"]
 
 
 async def _finish_erasure(bot: Bot, timer: Timer) -> None:

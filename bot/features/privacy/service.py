@@ -22,6 +22,7 @@ from bot.storage.keys import Purpose
 from bot.storage.timers import Timer
 
 log = logging.getLogger(__name__)
+audit = logging.getLogger("bot.audit")
 
 ERASURE_TIMER = "erasure"  # a kind of timer, set for a person
 _UNPACKED_AT_ONCE = 32  # games. Few, since nobody else is served while they are unpacked
@@ -51,6 +52,19 @@ async def names_of(db: Reader, user_id: int) -> list[str] | None:
     if not profiles and not await barriers.has_ban_or_block(db, user_id):
         return None
     return sorted({person.name for person in profiles.values()})
+
+
+async def id_with_hash(db: Database, hashed_id: int) -> int | None:
+    """Return the stored id that has this keyed hash, as an erasure logs it, or None if there is none."""
+    key = await keys.find(db.read(), Purpose.ERASURE)
+    if not key:
+        return None
+    for column in ("user_id", "blocked_id"):
+        for table in await db.backend.tables_with(column):
+            for (user_id,) in await db.read().fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} > 0"):
+                if keys.erased_id(key, user_id) == hashed_id:
+                    return int(user_id)
+    return None
 
 
 async def own_games(db: Reader, user_id: int, after_id: int) -> AsyncIterator[list[dict[str, Any]]]:
@@ -86,6 +100,7 @@ async def erase(db: Database, user_id: int) -> None:
             await feature.erase(tx, erasure)
         await members.erase(tx, user_id)
         await tx.ask_for_rewrite()
+    audit.info("erase hash=%d", erasure.hashed_id)  # by which the operator repeats it after a restore
     try:
         await db.backend.scrub()
     except StorageError as error:
