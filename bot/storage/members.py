@@ -12,7 +12,7 @@ from bot.core.settings import ID_OPTIONS, OPTIONS, Settings
 from bot.storage.backend import Row, assignments, placeholders
 from bot.storage.database import Database, Reader, Transaction
 from bot.storage.export import ExportRecord, Id, Text, UserId
-from bot.storage.unreadable import DAMAGE, UnreadableRecord
+from bot.storage.unreadable import DAMAGE, UnreadableRecord, set_aside
 from engine.record import RecordError, whole_number
 
 log = logging.getLogger(__name__)
@@ -34,13 +34,13 @@ async def settings(db: Reader, guild_id: int) -> Settings:
     packed = row[0] if row else None
     values = unpack_settings(packed)
     if values is _IN_PLACE_OF_DAMAGED:
-        _log_damage_once(guild_id)
+        _name_server_once(guild_id, packed)
     return values
 
 
 @lru_cache(maxsize=256)
-def _log_damage_once(guild_id: int) -> None:
-    """Log that a server's settings cannot be read, unless that has been said. Nearly every command reads them."""
+def _name_server_once(guild_id: int, packed: str) -> None:
+    """Log which server has these damaged settings, unless that has been said. Nearly every command reads them."""
     log.error("Set aside the settings of server %s, which cannot be read. It has the defaults", guild_id)
 
 
@@ -58,7 +58,8 @@ def unpack_settings(text: str | None) -> Settings:
     """Read a server's settings from their stored JSON. Damaged ones give the defaults, so that its games go on."""
     try:
         return Settings.from_json(msgspec.json.decode(text or "{}", type=dict[str, Any]))
-    except DAMAGE:
+    except DAMAGE as error:
+        set_aside("the settings", repr(text)[:80], error)  # a game's row has them without asking `settings`
         return _IN_PLACE_OF_DAMAGED
 
 
