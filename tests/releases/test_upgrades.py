@@ -13,6 +13,7 @@ from tests.standin.process import ROOT
 from tests.support.marks import both_databases, on_postgres
 from tests.support.releases import command_line
 from tests.support.sqlite_versions import RUN_ON_UNFIXED_SQLITE
+from tests.support.stored import url_of
 
 pytestmark = pytest.mark.slow
 
@@ -92,16 +93,15 @@ async def carry_on(left):
     assert "Erase everything" in (await ann.click(left.privacy, "Erase")).message.buttons
 
 
-@pytest.mark.parametrize(
-    ("address", "by_export"), [("sqlite", False), ("postgres", False), ("sqlite", True)], indirect=["address"]
-)
-async def test_what_a_release_left_goes_on(discord, release, database_url, by_export, tmp_path):
+@both_databases
+@pytest.mark.parametrize("by_export", [False, True])
+async def test_what_a_release_left_goes_on(discord, release, database_url, by_export, empty_address):
     async with BotProcess(discord, {"DATABASE_URL": database_url, "PYTHONPATH": release}) as old:
         left = await leave_things_half_done(discord)
         assert await old.stop() == 0
     then = await export(release, database_url)
     if by_export:
-        database_url = f"sqlite:///{tmp_path / 'imported.db'}"
+        database_url = url_of(empty_address)
         await asyncio.to_thread(command_line, ROOT, database_url, "import", "-", given=then)
 
     async with BotProcess(discord, {"DATABASE_URL": database_url}) as new:
