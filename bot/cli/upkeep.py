@@ -12,8 +12,7 @@ from bot.cli.summary import HOUR
 from bot.core.clock import DAY
 from bot.discord_ui.client import Bot
 from bot.discord_ui.sending.errors import REQUEST_ERRORS, describe
-from bot.features.servers import stored_servers
-from bot.features.servers.store import note_departures
+from bot.features.servers.store import departed_ids, note_departures
 from bot.storage.backend import BadStatement, StorageError
 from bot.storage.database import Database
 from bot.storage.sqlite import files
@@ -54,8 +53,7 @@ async def note_returns(bot: Bot) -> None:
     With no intents, Discord does not announce that. A failure ends the look, and the next is an hour later.
     """
     with _warn_on_failure("check which servers have the bot back"):
-        async with bot.db.snapshot() as snapshot:
-            unchecked = {server.id for server in await stored_servers(snapshot) if server.departed_at is not None}
+        unchecked = await departed_ids(bot.db.read())
         while unchecked:
             listed = await _page_of_servers(bot, first_id=min(unchecked))
             if returned := unchecked.intersection(listed):

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 
 import pytest
 
@@ -13,20 +12,9 @@ from bot.features.servers import stored_servers
 from bot.features.servers.store import note_departures
 from bot.storage.backend import NeedsAttention
 from bot.storage.sqlite import files
-from tests.standin import BotProcess, routes
+from tests.standin import BotProcess
 
 LIST = "/users/@me/guilds"
-
-
-@pytest.fixture(autouse=True)
-def list_of_servers(monkeypatch):
-    """Let the stand-in list the bot's servers, a page at a time in the order of their ids."""
-
-    def list_servers(discord, request):
-        ids = sorted(guild.id for guild in discord.guilds_with_bot if guild.id > int(request.query["after"]))
-        return [{"id": str(guild_id), "name": "A server"} for guild_id in ids[: int(request.query["limit"])]]
-
-    monkeypatch.setattr(routes, "ROUTES", [("GET", re.compile(LIST), list_servers), *routes.ROUTES])
 
 
 async def an_hour_passes(live):

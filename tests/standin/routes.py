@@ -49,6 +49,12 @@ def callback(discord, request, token):
     return {"interaction": about}
 
 
+@route("GET", "/users/@me/guilds")
+def list_servers(discord, request):
+    ids = sorted(guild.id for guild in discord.guilds_with_bot if guild.id > int(request.query["after"]))
+    return [{"id": str(guild_id), "name": "A server"} for guild_id in ids[: int(request.query["limit"])]]
+
+
 @route("POST", WEBHOOK)
 def follow_up(discord, request, token):
     return _interaction(discord, token).follow_up(request.json, request.files).to_json()

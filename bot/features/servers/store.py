@@ -78,6 +78,11 @@ async def activity(db: Reader, shards: Shards, start: float, end: float) -> Acti
     return Activity(len(games), len(ended), len(players), len(servers))
 
 
+async def departed_ids(db: Reader) -> set[int]:
+    """Return the ids of the servers that the bot is known to have left."""
+    return {guild_id for (guild_id,) in await db.fetch("SELECT guild_id FROM departures")}
+
+
 async def note_departures(db: Database, left: Collection[int], returned: Collection[int]) -> None:
     """Record that the bot has left some servers, and is back on others. A departure keeps its first recorded time."""
     async with db.transaction() as tx:
