@@ -3,6 +3,7 @@
 import inspect
 import runpy
 
+import pytest
 from packaging.version import Version
 
 from bot import __version__
@@ -71,6 +72,7 @@ async def test_every_released_button_id_keeps_its_meaning(live):
     assert "Your data is erased" in (await live.press(ann, privacy, "Erase")).text
 
 
+@pytest.mark.slow
 @both_databases
 async def test_the_button_ids_of_release_3_keep_their_meaning(live):
     ann = live.ann
@@ -125,6 +127,7 @@ async def test_that_list_has_every_button_of_today(live):
     assert {each.button_action for each in methods if hasattr(each, "button_action")} == LISTED
 
 
+@pytest.mark.slow
 @both_databases
 async def test_every_released_button_is_still_understood(live):
     day = Day.at(live.clock.now(), "UTC")
