@@ -9,6 +9,11 @@ from tests.support.stored import caught_up, open_database
 STALLED_SECONDS = 300
 
 
+def _shows_suspense(channel):
+    places = (channel, *channel.threads)
+    return any(message.is_in_suspense for place in places for message in place.by_id.values())
+
+
 class Outages:
     """The kills and restarts of a soak's bot.
 
@@ -19,8 +24,9 @@ class Outages:
         self.bot = bot
         self.speed = speed
         self._address = address
-        self.watched = set()  # games and sign-ups under way: each has `check(tx)`, and leaves once it is over
+        self.watched = set()  # games and sign-ups, each with a `channel` and `check(tx)`, until they are over
         self.seconds_checking = 0.0
+        self.kills_in_suspense = 0  # those that left at least one board with a war's cards face down
         self._up = asyncio.Event()
         self._killed = None
         self._one_reader = asyncio.Lock()
@@ -35,6 +41,7 @@ class Outages:
         self._killed.set_result(None)
         await self.bot.kill()
         began = time.monotonic()
+        self.kills_in_suspense += any(_shows_suspense(each.channel) for each in self.watched)
         await self.read(self._check)
         self.seconds_checking += time.monotonic() - began
 

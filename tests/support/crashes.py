@@ -21,6 +21,7 @@ class Report(NamedTuple):
     broken: list  # promises
     seconds_a_kill: float
     seconds_a_check: float
+    kills_in_suspense: int
 
 
 async def kill_under_load(bot, address, kills, tables, entrants, arena, progress=lambda kills: None):
@@ -86,7 +87,9 @@ async def kill_under_load(bot, address, kills, tables, entrants, arena, progress
     errors = [line for line in bot.output.splitlines() if " ERROR " in line or "Traceback" in line]
     broken = audit.broken + bot.discord.violations + errors
     each = 1 / max(kills, 1)
-    return Report(dict(audit.figures), broken, seconds * each, outages.seconds_checking * each)
+    return Report(
+        dict(audit.figures), broken, seconds * each, outages.seconds_checking * each, outages.kills_in_suspense
+    )
 
 
 @asynccontextmanager
