@@ -11,7 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from bot.core.languages import LOCALES
 
 # The functions that take texts to translate, and how many of their first arguments are such texts.
-_TEXTS_TAKEN = {"say": 1, "translatable": 1, "_": 1, "plural": 2}
+_TEXTS_TAKEN = {"say": 1, "translatable": 1, "_": 1, "plural": 2, "one_or_several": 2}
 
 
 def in_the_source() -> Catalog:

@@ -43,6 +43,10 @@ class Wording(NamedTuple):
         """Translate the singular or the plural text, whichever suits `n`, and fill in `n` and the other blanks."""
         return _texts(self.locale).ngettext(one, many, n).format(n=n, **blanks)
 
+    def one_or_several(self, one: str, several: str, count: int, **blanks: object) -> str:
+        """Translate a plural text that shows no number. In Russian, 21 would otherwise take the singular."""
+        return self.plural(one, several, min(count, 2), **blanks)
+
     def plain_name(self, person: Person, longest: int = LONGEST_NAME) -> str:
         """Return a person's name for a place where Discord reads no markup, and so would show an escaping backslash."""
         return _as_plain_text(self.short_name(person, longest))

@@ -121,6 +121,14 @@ def test_plurals_follow_the_language():
     assert german_1 != german_0 == german_2
 
 
+def test_a_text_without_its_number_is_singular_only_for_one():
+    def for_winners(count):
+        return Wording("ru").one_or_several("{names} wins the arena!", "{names} win the arena!", count, names="")
+
+    assert for_winners(21) == for_winners(2)
+    assert for_winners(21) != for_winners(1)
+
+
 async def test_private_answers_are_in_the_players_language_and_public_ones_in_the_servers(live):
     await live.turn_suspense_off()
     live.guild.locale = "de"

@@ -70,7 +70,7 @@ def announcement(words: Wording, champions: Champions) -> Post:
 
     lines = []
     if champions.season and named_champions:
-        headline = words.plural(
+        headline = words.one_or_several(
             "{names} is the champion of {month}: {score}!",
             "{names} are the champions of {month}: {score}!",
             len(champions.people),

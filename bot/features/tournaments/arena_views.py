@@ -195,7 +195,7 @@ def _who_won(words: Wording, view: TournamentView) -> str:
     if not champions:
         return words.say("The arena is over, with no champion.")
     names = _names(words, champions)
-    return words.plural("{names} wins the arena!", "{names} win the arena!", len(champions), names=names)
+    return words.one_or_several("{names} wins the arena!", "{names} win the arena!", len(champions), names=names)
 
 
 def _table_and_games(words: Wording, view: TournamentView, longest_name: int) -> list[Field]:
