@@ -19,7 +19,16 @@ _FACES = {card: rank_name(card.rank) + "♣♦♥♠"[SUITS.index(card.suit)] + 
 _MARKUP = re.compile(r"[\\*_~`|<>#\-\[\]():@./]")  # the dot and the slash would make a link or an invite
 _DOT_IN_AN_ADDRESS = re.compile(r"(?<=\S)\.(?=\w)")
 _RIGHT_TO_LEFT = {"R", "AL", "AN", ""}  # the last is a character newer than Python's tables
-_HIGH_RANKS = {
+_RANKS = {
+    2: translatable("2s"),
+    3: translatable("3s"),
+    4: translatable("4s"),
+    5: translatable("5s"),
+    6: translatable("6s"),
+    7: translatable("7s"),
+    8: translatable("8s"),
+    9: translatable("9s"),
+    10: translatable("10s"),
     11: translatable("jacks"),
     12: translatable("queens"),
     13: translatable("kings"),
@@ -89,9 +98,7 @@ class Wording(NamedTuple):
 
     def ranks(self, rank: int) -> str:
         """Name the cards of a rank, as in "kings" or "8s"."""
-        if rank in _HIGH_RANKS:
-            return self.say(_HIGH_RANKS[rank])
-        return self.say("{number}s", number=rank)
+        return self.say(_RANKS[rank])
 
     def deadline(self, at: float, seconds: float | None) -> str:
         """Write when a wait of so many seconds ends.

@@ -20,7 +20,7 @@ from scripts.texts import in_the_source, is_translated
 from tests.standin.limits import command_faults
 from tests.support.texts import TEXTS
 
-LANGUAGES = "en-US de es-ES fr pt-BR"
+LANGUAGES = "en-US cs de el es-ES fr id it nl pl pt-BR ro ru sv-SE tr uk vi"
 SOURCE = {message.id for message in in_the_source() if message.id}
 
 each_file = pytest.mark.parametrize("path", sorted(LOCALES.glob("*.po")), ids=lambda path: path.stem)
