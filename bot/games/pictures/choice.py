@@ -84,7 +84,10 @@ def _draw(frame: Frame, position: Position, marks: tuple[int, int] | None, own_s
     for seat in SEATS:
         _draw_hand(frame, position, seat)
     for (seat, place), (tag, colour) in _tags(words, position, marks, own_seat).items():
-        cards.draw_tag(frame, tag, _card_x(position, seat, place), _CARDS_Y + 38, 76, colour)
+        widest = 76
+        if marks and seat == own_seat:  # Review's two tags may be neighbours
+            widest = _CARD[0] + 2
+        cards.draw_tag(frame, tag, _card_x(position, seat, place), _CARDS_Y + 38, widest, colour)
     frame.write(words.say("total of the other three"), MIDDLE, _CAPTION_Y, 14, Colour.QUIET, widest=500)
     if warning := position.warning(words, (frame.name(0), frame.name(1))):
         frame.fill(Box.around(MIDDLE, _WARNING_Y + 3, 2 * MIDDLE, 30), Colour.RED)
