@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import json
 import logging
 import os
 import shutil
@@ -21,8 +20,10 @@ from bot.cli import config
 from bot.cli.main import main
 from bot.cli.memory import collect_garbage_less_often
 from bot.discord_ui import posted
+from bot.features.daily import model as daily_model
 from bot.games.model import match
 from engine import deal
+from engine.daily import pick_deal
 from tests.standin import StandIn
 from tests.support import postgres
 from tests.support.command_line import Ran
@@ -113,28 +114,32 @@ async def discord():
     assert stand_in.violations == []
 
 
-@pytest.fixture(scope="session")
-def translate_once():
-    """Return a caching replacement for `Command.get_translated_payload`.
+@pytest.fixture(scope="session", autouse=True)
+def pick_each_daily_deal_once():
+    """Remember every daily deal that the bot picks. It keeps only eight, and a pick costs as much as ten tests."""
+    picks = {}
 
-    discord.py asks for every text of a command in each of some thirty languages, twice at every start.
-    """
-    translate = Command.get_translated_payload
-    known = {}
+    def pick_once(secrets, salt):
+        first = next(secrets)  # the others follow from the same key
+        if (first, salt) not in picks:
+            picks[first, salt] = pick_deal(chain([first], secrets), salt)
+        return picks[first, salt]
 
-    async def get_translated_payload(command, tree, translator):
-        key = type(translator).translate, json.dumps(command.to_dict(tree))
-        if key not in known:
-            known[key] = json.dumps(await translate(command, tree, translator))
-        return json.loads(known[key])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(daily_model, "pick_deal", pick_once)
+        yield
 
-    return get_translated_payload
+
+async def untranslated_payload(command, tree, translator):
+    return command.to_dict(tree)
 
 
 @pytest.fixture
-async def live(address, monkeypatch, translate_once):
+async def live(address, monkeypatch, request):
     """Yield the real bot, running in this process against a stand-in, on a clock that the test moves."""
-    monkeypatch.setattr(Command, "get_translated_payload", translate_once)
+    # Translating every command into every language would cost more than most tests.
+    if not request.node.get_closest_marker("translates_commands"):
+        monkeypatch.setattr(Command, "get_translated_payload", untranslated_payload)
     clock = WrongableClock()
     # The test's clock skips every wait, so the rate limits are as good as off.
     async with StandIn(speed=10_000, time_of_ids=clock.time_of_ids) as stand_in:

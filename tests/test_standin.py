@@ -156,6 +156,7 @@ def test_message_limits_are_exact(most, payload):
     assert len(message_faults(payload(most + 1), [])) == 1
 
 
+@pytest.mark.slow
 async def test_commands_and_their_translations_are_checked(table):
     flip = {"name": "flip", "description": "Flip", "name_localizations": {"hi": "पलटें", "ja": "めくる"}}
     for change in (
@@ -285,6 +286,7 @@ def bare_bot(discord, **env):
     return BotProcess(discord, {"SHARD_IDS": "1"} | env, [sys.executable, "-c", BARE_BOT])
 
 
+@pytest.mark.slow
 async def test_two_processes_on_a_shard_both_hear_and_can_restart(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "must not leak")
     async with StandIn(shards=2) as discord, bare_bot(discord) as old, bare_bot(discord) as new:
@@ -301,6 +303,7 @@ async def test_two_processes_on_a_shard_both_hear_and_can_restart(monkeypatch):
         assert discord.violations == []
 
 
+@pytest.mark.slow
 async def test_a_process_that_cannot_connect_says_why():
     async with StandIn(shards=2) as discord:
         with pytest.raises(BotExited, match="LoginFailure"):

@@ -35,6 +35,7 @@ async def backed_up(command, *argv):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_backup_is_a_new_private_export(live, operate, tmp_path):
     await a_bit_of_everything(live)
     first = await backed_up(operate)
@@ -50,6 +51,7 @@ async def test_with_no_database_nothing_is_made(operate, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 async def test_it_prunes_only_its_own_older_files_and_only_when_asked(cli, stored, tmp_path):
     folder = tmp_path / "far/away"
     made = [await backed_up(cli, folder) for _ in range(3)]
@@ -68,6 +70,7 @@ async def test_it_prunes_only_its_own_older_files_and_only_when_asked(cli, store
     assert (await cli("backup", folder, "--keep", 0)).complains_of("--keep", "from 1")
 
 
+@pytest.mark.slow
 async def test_the_new_backup_stays_though_the_clock_was_once_ahead(cli, stored):
     first = await backed_up(cli)
     first.rename(first.with_name("casualty-war-2999-01-01T00-00-00.000Z.jsonl"))
@@ -75,6 +78,7 @@ async def test_the_new_backup_stays_though_the_clock_was_once_ahead(cli, stored)
     assert list(newest.parent.iterdir()) == [newest]
 
 
+@pytest.mark.slow
 async def test_a_database_that_was_lost_and_begun_again_pushes_out_no_good_backup(live, cli, operate, stored):
     good = [await backed_up(cli) for _ in range(2)]
     await keys.make_missing(live.db)
@@ -200,6 +204,7 @@ async def test_a_backup_from_before_the_days_first_deal_deals_the_same(live, cli
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_new_daily_key_changes_the_coming_deals_alone(live, cli, operate, tmp_path):
     await live.run(live.ann, "daily")
     leaked = await backed_up(operate)

@@ -23,6 +23,7 @@ from tests.support.needs import need
     ],
     ids=["game", "tournament", "no token"],
 )
+@pytest.mark.slow
 def test_the_text_demo_leaves_the_real_database_alone(tmp_path, argv, expected):
     env = {"DATABASE_URL": "sqlite:///real.db", "PYTHONUTF8": "1"}
     ran = subprocess.run(

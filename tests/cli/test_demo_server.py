@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 from itertools import product
 
 import discord
+import pytest
 
 from bot.cli.demo.crowd import Crowd
 from bot.cli.demo.past_week import play_past_week
@@ -36,6 +37,7 @@ async def games(sim):
     return [line async for line in lines_of(sim.bot.db) if line["kind"] == "game"]
 
 
+@pytest.mark.slow
 async def test_after_the_past_week_every_table_has_rows_and_nothing_is_posted():
     async with visiting() as (sim, clock):
         await play_past_week(sim, clock)
@@ -57,6 +59,7 @@ async def test_the_admin_can_try_every_setting():
         assert "⚠️" not in shown
 
 
+@pytest.mark.slow
 async def test_the_members_accept_challenges_and_play_an_arena():
     async with visiting() as (sim, clock):
         crowd = Crowd(sim, sim.simulated)

@@ -56,6 +56,7 @@ async def test_a_start_notes_a_departure_once_and_deletes_nothing(live, operate,
 
 
 @pytest.mark.parametrize("sign", ["a start", "a new session", "a command"])
+@pytest.mark.slow
 async def test_a_server_that_has_the_bot_back_is_no_longer_departed(live, operate, sign):
     guild = await played_on(live)
     guild.has_bot = False
@@ -84,6 +85,7 @@ async def test_a_user_install_there_does_not_bring_the_bot_back(live, operate):
     assert (await departures(operate))[guild.id]
 
 
+@pytest.mark.slow
 async def test_a_process_judges_only_its_own_shards_servers(operate, database_url, tmp_path):
     env = {"DATABASE_URL": database_url, "PICTURES": "off", "SHARD_COUNT": 2}
     async with StandIn(shards=2) as discord:
@@ -131,6 +133,7 @@ async def test_one_that_gets_the_bot_back_during_the_question_is_spared(live, op
 
 
 @both_databases
+@pytest.mark.slow
 async def test_forget_keeps_the_daily_results_that_other_servers_show(live, tmp_path):
     gone = live.discord.guild()
     there = gone.channel()

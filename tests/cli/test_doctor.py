@@ -221,6 +221,7 @@ def self_signed(tmp_path):
     return context
 
 
+@pytest.mark.slow
 async def test_an_untrusted_certificate_is_named(doctor, discord, self_signed):
     words = ["does not trust the certificate of 127.0.0.1", "macOS", "Install Certificates.command"]
     async with await asyncio.start_server(lambda _, writer: writer.close(), "127.0.0.1", ssl=self_signed) as server:

@@ -14,6 +14,7 @@ from tests.support.samples import a_bit_of_everything, the_other_ways_to_play
 
 
 @both_databases
+@pytest.mark.slow
 async def test_the_id_and_the_name_are_nowhere_afterwards(live, operate):
     await a_bit_of_everything(live)
     await the_other_ways_to_play(live)

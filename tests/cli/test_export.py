@@ -31,6 +31,7 @@ async def views(live):
 @pytest.mark.parametrize(
     ("address", "target"), [("sqlite", "sqlite"), ("sqlite", "postgres"), ("postgres", "sqlite")], indirect=["address"]
 )
+@pytest.mark.slow
 async def test_everything_moves_to_another_database_and_plays_on(live, cli, database_url, tmp_path, target, request):
     board, offer = await a_bit_of_everything(live)
     before = await views(live)
@@ -113,6 +114,7 @@ class NoRows:
 
 
 @given(st.sampled_from(EXPORT).map(json.loads).filter(lambda line: line["kind"] in KINDS), st.data())
+@pytest.mark.slow
 async def test_any_line_is_taken_or_refused(line, data):
     kind = line["kind"]
     line[data.draw(st.sampled_from(sorted(line)))] = data.draw(ANY_JSON)

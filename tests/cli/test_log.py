@@ -95,6 +95,7 @@ async def test_a_process_sums_up_only_its_own_shards(live):
         assert (await summary.activity(live.db.read(), Shards(2, (shard,)), 0, live.clock.now())).games == games
 
 
+@pytest.mark.slow
 async def test_run_logs_the_summary(discord):
     async with fast_bot(discord, {"PICTURES": "off"}, summary.HOUR) as bot:
         guild = discord.guild()

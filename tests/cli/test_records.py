@@ -200,6 +200,7 @@ def test_any_text_is_read_or_refused_by_its_line(text):
         assert 1 <= number <= text.count("\n") + 1
 
 
+@pytest.mark.slow
 async def test_simulate_gives_the_figures_of_the_rules_and_each_achievements_rarity(cli):
     figures = json.loads((await cli("simulate", "--games", 3000, "--seed", "test", "--json", "--achievements")).out)
     assert figures["rounds"]["mean"] == pytest.approx(16.8, abs=0.4)

@@ -91,6 +91,7 @@ async def test_servers_are_listed(live, operate):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_forget_leaves_nothing_of_one_server_and_all_of_another(live, operate):
     stayer, staying_board = await fill(live, live.discord.guild(), "Staying")
     before = await contents(live)

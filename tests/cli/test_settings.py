@@ -108,6 +108,7 @@ async def test_run_names_a_mistake_without_quoting_it(cli, tmp_path, content, wo
         ({"LOG_LEVEL": "error"}, 4011, "Raise SHARD_COUNT"),
     ],
 )
+@pytest.mark.slow
 async def test_run_says_in_one_line_why_it_cannot_start(discord, env, close_code, words):
     discord.refuse_identify(close_code)
     bot = BotProcess(
@@ -121,6 +122,7 @@ async def test_run_says_in_one_line_why_it_cannot_start(discord, env, close_code
     assert "hunter2" not in bot.output
 
 
+@pytest.mark.slow
 async def test_doctor(discord, tmp_path):
     async def doctor(**env):
         process = BotProcess(discord, env, argv=[sys.executable, "-m", "bot", "doctor"], cwd=tmp_path)
@@ -226,6 +228,7 @@ async def test_the_example_is_named_only_where_it_is(cli, tmp_path, in_the_check
 
 @pytest.mark.parametrize("command", ["run", "doctor"])
 @pytest.mark.parametrize("from_the_firewall", [False, True])
+@pytest.mark.slow
 async def test_a_429_at_login_names_the_cause_and_the_wait(discord, command, from_the_firewall):
     fault = discord.fail("GET", "/users/@me", status=429, retry_after=3599)
     if from_the_firewall:
@@ -238,6 +241,7 @@ async def test_a_429_at_login_names_the_cause_and_the_wait(discord, command, fro
     assert "Traceback" not in bot.output
 
 
+@pytest.mark.slow
 async def test_the_image_pauses_after_a_fatal_close_and_still_stops_when_told(discord):
     [arguments] = re.findall(r"^CMD (.+)", (ROOT / "deploy/Dockerfile").read_text(), re.MULTILINE)
     discord.refuse_identify(4011)

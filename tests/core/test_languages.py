@@ -87,6 +87,7 @@ def test_a_language_has_its_own_plural_forms(path):
     assert sorted(form for form, _ in pairs) == list(range(catalog.num_plurals))
 
 
+@pytest.mark.slow
 def test_a_missing_translation_falls_back_to_english_and_is_listed(tmp_path, monkeypatch, capsys):
     half_done = polib.pofile(LOCALES / "de.po")
     half_done.find("Flip").msgstr = ""
@@ -144,6 +145,7 @@ async def test_private_answers_are_in_the_players_language_and_public_ones_in_th
     assert "Runde" not in board.text
 
 
+@pytest.mark.translates_commands
 async def test_descriptions_are_localised_and_names_are_not(live):
     for command in (each for each in live.discord.commands if each["type"] == 1):
         for described in (command, *command.get("options", [])):
@@ -153,6 +155,7 @@ async def test_descriptions_are_localised_and_names_are_not(live):
                 assert "de" in choice["name_localizations"]
 
 
+@pytest.mark.translates_commands
 async def test_the_commands_keep_to_discords_limits_in_every_language(live):
     """The limits include the one on a command's total size, which counts the longest translation of each text."""
     assert live.discord.commands

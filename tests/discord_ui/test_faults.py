@@ -132,6 +132,7 @@ async def test_a_dead_token_sends_public_answers_by_channel_and_private_ones_now
 
 
 @pytest.mark.parametrize(("status", "landed"), [(502, True), (502, False), (429, False)])
+@pytest.mark.slow
 async def test_an_answer_that_is_retried_is_shown_once(live, board, status, landed):
     live.discord.fail(*ANSWER, status=status, after_landing=landed)
     settled = await live.run(live.bob, "flip")
@@ -264,6 +265,7 @@ def lock(live):
         yield db
 
 
+@pytest.mark.slow
 async def test_a_slow_move_is_acknowledged_in_time_and_its_board_is_public(live, board, lock):
     lock.execute("BEGIN IMMEDIATE")
     flip = live.bob.slash(live.channel, "flip")
@@ -319,6 +321,7 @@ async def test_a_move_that_cannot_be_stored_does_not_count_and_the_bot_recovers(
     assert "Round 1" in (await live.run(live.bob, "flip")).text
 
 
+@pytest.mark.slow
 async def test_a_burst_passes_but_a_flood_is_refused_for_that_person_only(live):
     answers = []
     for _ in range(7):

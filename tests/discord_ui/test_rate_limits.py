@@ -191,6 +191,7 @@ async def test_the_commands_can_be_registered_twice_in_a_minute(live):
 
 
 @pytest.mark.parametrize("trouble", ["silence", "a global 429"])
+@pytest.mark.slow
 async def test_a_request_is_given_up_in_time_and_the_next_one_goes(live, monkeypatch, trouble):
     if trouble == "silence":
         live.discord.delay("POST", "/messages$", 600)
@@ -204,6 +205,7 @@ async def test_a_request_is_given_up_in_time_and_the_next_one_goes(live, monkeyp
     assert [each.text for each in live.channel.messages] == ["Second"]
 
 
+@pytest.mark.slow
 async def test_an_answer_does_not_sleep_through_a_long_429(live, monkeypatch):
     live.discord.fail("POST", "/callback", status=429, retry_after=600)
     with monkeypatch.context() as impatient:

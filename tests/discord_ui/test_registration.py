@@ -66,6 +66,7 @@ async def test_the_order_in_which_discord_lists_them_is_no_change(live):
     assert registrations(live) == 1
 
 
+@pytest.mark.translates_commands
 async def test_a_new_translation_is_registered_though_discord_does_not_list_translations(live, monkeypatch):
     translate = Translator.translate
 

@@ -40,6 +40,7 @@ def test_the_pick_is_the_same_everywhere_and_reads_no_further_than_it_must():
     assert next(secrets) == "3"
 
 
+@pytest.mark.slow
 def test_on_the_deal_picked_good_play_beats_the_highest_card_and_fresh_random_attempts():
     secret, par = pick_deal(map(str, count()), "2027-03-11")
     decks = deal(secret, "2027-03-11")
@@ -67,6 +68,7 @@ def worst_of_best_lines(game):
     return min(worst_of_best_lines(hold(game, (place, captains)).play()[0]) for place in places)
 
 
+@pytest.mark.slow
 def test_no_deal_is_picked_on_which_a_line_of_best_choices_ends_below_par(monkeypatch):
     monkeypatch.setattr(daily, "RANDOM_ATTEMPTS", 0)
     unfair = []

@@ -134,6 +134,7 @@ def test_a_lead_is_worth_more_near_the_limit() -> None:
 # These samples catch only a model gone wrong. `scripts/fit_odds.py --check` measures the real targets.
 
 
+@pytest.mark.slow
 def test_it_beats_the_share_of_cards() -> None:
     sample = forecasts(None, 1500)
     model = fmean((forecast - score) ** 2 for forecast, _, score in sample)

@@ -138,6 +138,7 @@ def test_there_is_no_verdict_without_a_choice():
         Position(game, 1).judge(4)
 
 
+@pytest.mark.slow
 def test_taking_the_best_card_beats_the_captain():
     def pupil(game, seat, seed):
         return Position(game, seat, Level.CAPTAIN).best

@@ -4,6 +4,8 @@ from collections import defaultdict
 from random import Random
 from statistics import fmean
 
+import pytest
+
 from engine import Level, tactics_chance
 from engine.duel import play_series, player_of
 from engine.odds import final_score
@@ -40,6 +42,7 @@ def test_the_better_hand_is_the_favourite():
     assert tactics_chance(position("AS KS 9S 8S", "8H 9H KH AH")) == 0.5
 
 
+@pytest.mark.slow
 def test_each_fifth_of_its_range_comes_true():
     """This catches only a model gone wrong. `scripts/fit_tactics_odds.py --check` measures the real target."""
     errors = defaultdict(list)

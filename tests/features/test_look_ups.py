@@ -52,6 +52,7 @@ async def test_only_the_caller_turns_the_pages_and_others_get_their_own_copy(liv
 
 
 @pytest.mark.parametrize("command", ["history", "replay"], indirect=True)
+@pytest.mark.slow
 async def test_a_private_look_up_turns_its_pages_and_shares_the_one_on_show(live, command):
     private = await live.run(live.ann, command)
     assert await live.press(live.ann, private, "▶") is private

@@ -227,6 +227,7 @@ def test_an_unfinished_round_turns_nothing_over(words):
     assert down not in shown
 
 
+@pytest.mark.slow
 async def test_with_pictures_off_the_board_keeps_its_cards(live, rig):
     rig(positions.longer(decks_of("the worked round")))
     await live.run(live.mod, "settings", pictures=False)

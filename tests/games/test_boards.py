@@ -16,6 +16,7 @@ from tests.support.texts import TEXTS
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_game_by_buttons_is_one_message_with_a_request_for_each_click_and_each_war(live):
     before = len(live.discord.requests)
     board = await live.play()

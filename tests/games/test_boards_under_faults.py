@@ -37,6 +37,7 @@ async def _no_network():
 
 
 @pytest.mark.parametrize("we_defer_too", [True, False])
+@pytest.mark.slow
 async def test_a_board_is_public_though_another_process_deferred_first(live, board, monkeypatch, we_defer_too):
     await live.press(live.ann, board, "Flip")
     if we_defer_too:
@@ -49,6 +50,7 @@ async def test_a_board_is_public_though_another_process_deferred_first(live, boa
     assert [each.private for each in flip.messages] == [False], (flip.messages, with_buttons(live.channel))
 
 
+@pytest.mark.slow
 async def test_one_process_whose_deferral_landed_unheard_keeps_a_public_board(live, board, monkeypatch):
     await live.press(live.ann, board, "Flip")
     monkeypatch.setattr(response, "DEFER_AFTER_SECONDS", 0.05)
@@ -59,6 +61,7 @@ async def test_one_process_whose_deferral_landed_unheard_keeps_a_public_board(li
     assert [each for each in with_buttons(live.channel) if not each.private]
 
 
+@pytest.mark.slow
 async def test_a_line_noted_after_the_game_ended_goes(live):
     board = await live.deal(rounds=1)
     live.discord.delay("POST", "/callback", 0.5, after_landing=True)
@@ -126,6 +129,7 @@ async def test_a_board_too_old_to_edit_loses_its_buttons(live, dead_tokens, rig)
     assert len(with_buttons(live.channel)) == 1
 
 
+@pytest.mark.slow
 async def test_a_slow_rematch_whose_answer_fails_leaves_the_result_alone(live, monkeypatch):
     last = await live.win(live.ann, live.bob)
     await rest(live)

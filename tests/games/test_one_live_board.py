@@ -156,6 +156,7 @@ async def test_tidying_needs_no_permission(live, board):
     assert with_buttons(live.channel) == [newest]
 
 
+@pytest.mark.slow
 async def test_slow_tidying_holds_up_no_answer_and_no_move(live, board):
     newer = await live.run(live.ann, "status")
     live.discord.delay("PATCH", "^/webhooks/", 1.5)
@@ -197,6 +198,7 @@ async def test_what_was_opened_just_before_a_crash_is_not_posted_again(live, mon
 
 @both_databases
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 async def test_random_play_ends_with_one_live_board(live, monkeypatch, seed):
     dice = random.Random(seed)
     monkeypatch.setattr(posted, "TOKEN_SECONDS", 90)  # so that some die on the way

@@ -56,6 +56,7 @@ async def test_a_servers_commands_are_registered_for_servers_alone(live):
 
 
 @pytest.mark.parametrize("mode", ["classic", "tactics"])
+@pytest.mark.slow
 async def test_buttons_alone_play_a_game_a_rematch_and_a_resignation(live, place, mode):
     offer = await live.run(live.ann, "challenge", place, opponent=live.bob, mode=mode)
     assert "Unranked" in offer.text

@@ -3,6 +3,8 @@
 import asyncio
 from dataclasses import replace
 
+import pytest
+
 from bot.core.clock import DAY
 from bot.core.places import Place
 from bot.core.settings import Settings
@@ -174,6 +176,7 @@ async def test_resigning_practice_says_nothing_counts(live, rig):
     assert "counts" not in answer.text
 
 
+@pytest.mark.slow
 async def test_a_private_game_outlives_its_channel(live, rig):
     rig(LONG_GAME)
     gone = live.guild.channel()

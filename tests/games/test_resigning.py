@@ -53,6 +53,7 @@ async def test_after_two_rounds_it_is_an_ordinary_win_whatever_the_cards(live, r
     assert "blitz" not in ann.achievements, "nobody was left short of cards"
 
 
+@pytest.mark.slow
 async def test_resignations_add_up_to_a_streak_that_a_backup_keeps(live, tmp_path):
     for _ in range(5):
         board = await live.win(live.ann, live.bob)
@@ -106,6 +107,7 @@ async def test_a_stored_resignation_keeps_what_it_counted_for(live, tmp_path, cr
     assert "before round 3" not in (await live.run(live.ann, "replay")).text
 
 
+@pytest.mark.slow
 async def test_ambush_needs_an_ace_kept_by_hand_but_a_stored_game_keeps_it(live, tmp_path):
     while "ambush" not in (await career(live, live.ann)).achievements:
         await rated_win(live, live.ann, live.bob, rounds=6)

@@ -180,6 +180,7 @@ def true_sentences(game, seat, mine, theirs):
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("against", [None, Level.RECRUIT, Level.CAPTAIN])
+@pytest.mark.slow
 def test_every_sentence_of_a_reason_is_true_when_the_round_is_played(against, seat):
     random = Random(seat)
     pages = 0

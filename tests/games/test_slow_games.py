@@ -130,6 +130,7 @@ async def test_a_game_to_which_nobody_came_is_called_off_after_a_day(live):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_it_lasts_two_weeks_through_archiving_old_messages_and_a_restart_every_day(live, rig):
     rig(LONG_GAME)
     live.discord.old_edits_allowed = 0

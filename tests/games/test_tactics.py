@@ -136,6 +136,7 @@ async def test_a_deck_of_three_flips(live, rig, typed):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_whole_game_across_a_restart_between_two_choices(live):
     board = await live.deal(mode="tactics")
     await choose(live, live.ann, board, 0, 3)
@@ -199,6 +200,7 @@ async def test_a_level_alone_means_tactics_against_the_bot_and_a_clash_is_refuse
     assert "pick Tactics" in (await live.run(live.cy, "challenge", mode="classic", level="general")).text
 
 
+@pytest.mark.slow
 async def test_a_tournament_deals_tactics_in_its_threads(live):
     sign_up = await live.run(live.ann, "tournament", mode="tactics")
     assert "Tactics" in sign_up.text

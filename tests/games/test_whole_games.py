@@ -4,6 +4,7 @@ import re
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
+import pytest
 import simcord
 
 from bot.cli.demo.simulation import SkippingClock, button_labels, seeded_secrets
@@ -119,6 +120,7 @@ async def test_a_half_played_round_and_its_buttons_outlive_a_restart(sim):
 
 
 @on_simcord
+@pytest.mark.slow
 async def test_each_refusal_is_private_and_changes_nothing(sim):
     async def refused(reason, interaction):
         before = await sim.export()

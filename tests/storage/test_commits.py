@@ -129,6 +129,7 @@ async def test_a_player_hears_of_a_bad_statement_as_a_bug(live, caplog):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_fifty_opponents_of_one_player_resign_at_once(live, rig):
     rig(*[LONG_GAME] * 50)
     await live.restart(pictures=False)

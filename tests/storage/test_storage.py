@@ -65,6 +65,7 @@ async def test_a_file_that_is_not_ours_is_refused_untouched(address, script):
     assert [each.read_bytes() for each in address.parent.iterdir()] == [before]
 
 
+@pytest.mark.slow
 async def test_no_command_reads_all_the_games(live, monkeypatch):
     """What keeps a command as quick with a million stored games as with none."""
     asked = {}

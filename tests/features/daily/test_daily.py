@@ -131,6 +131,7 @@ async def test_a_share_that_discord_refuses_can_be_tried_again(live):
     assert len(live.channel.messages) == 1
 
 
+@pytest.mark.slow
 async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
     board = await finish(live, live.ann)
     shared = await live.press(live.ann, board, "Share")
@@ -169,6 +170,7 @@ async def test_the_deal_stays_secret_until_it_has_closed_in_every_zone(live):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_an_attempt_begun_before_midnight_has_an_hour_more(live):
     await live.wait(12 * HOUR - 1)
     anns, bobs, cys = [await live.run(each, "daily") for each in (live.ann, live.bob, live.cy)]
@@ -187,6 +189,7 @@ async def test_an_attempt_begun_before_midnight_has_an_hour_more(live):
     assert "Streak: 1 day" in (await finish(live, live.cy)).text
 
 
+@pytest.mark.slow
 async def test_a_streak_needs_finished_days_and_earns_an_achievement(live):
     for _ in range(3):
         last = await finish(live, live.ann)
@@ -202,6 +205,7 @@ async def test_a_streak_needs_finished_days_and_earns_an_achievement(live):
 
 
 @pytest.mark.parametrize("how", ["erase", "forget"])
+@pytest.mark.slow
 async def test_losing_ones_data_gives_no_second_attempt_even_after_an_import(live, tmp_path, how):
     await finish(live, live.ann)
     if how == "erase":
@@ -222,6 +226,7 @@ async def test_losing_ones_data_gives_no_second_attempt_even_after_an_import(liv
 
 
 @both_databases
+@pytest.mark.slow
 async def test_streaks_and_the_ranking_come_back_from_an_export(live, tmp_path):
     await finish(live, live.ann)
     await live.wait(DAY)
@@ -239,6 +244,7 @@ async def test_streaks_and_the_ranking_come_back_from_an_export(live, tmp_path):
     await finish(live, live.cy)
 
 
+@pytest.mark.slow
 async def test_it_stands_beside_a_practice_game_and_no_admin_can_take_it_away(live):
     await live.run(live.ann, "challenge", level="recruit")
     board = await live.run(live.ann, "daily")

@@ -33,6 +33,7 @@ def edits_of(live, post):
     return [each for each in live.own_requests() if each.method == "PATCH" and each.path.endswith(str(post.id))]
 
 
+@pytest.mark.slow
 async def test_without_the_setting_nothing_is_posted(live):
     await finish(live, live.ann)
     await live.wait(3 * 86_400)
@@ -41,6 +42,7 @@ async def test_without_the_setting_nothing_is_posted(live):
 
 @both_databases
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 async def test_it_comes_once_with_the_podium_of_the_deal_that_has_closed(live, news, way):
     for member in (live.ann, live.bob):
         await finish(live, member)
@@ -253,6 +255,7 @@ async def test_a_passing_fault_delays_it_and_a_refusal_waits_for_the_next_day(li
     assert "refused" not in (await live.run(live.mod, "settings")).text
 
 
+@pytest.mark.slow
 async def test_it_rests_after_a_week_without_players_until_somebody_plays(live, news):
     for day in range(11, 21):
         await go_to(live, at(f"2027-03-{day}T09:00"))

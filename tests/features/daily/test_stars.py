@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from bot.core.clock import DAY
 from bot.features import daily
 from bot.features.servers import forget
@@ -39,6 +41,7 @@ async def test_the_first_board_says_what_the_stars_take_and_later_ones_give_par(
 
 
 @both_databases
+@pytest.mark.slow
 async def test_stars_are_for_par_for_few_poor_choices_and_for_finishing(live, tmp_path):
     ways = {live.cy: highest_card, live.bob: best_but_for_the_start, live.ann: best_card}
     boards = [await attempt(live, player, keep) for player, keep in ways.items()]
@@ -91,6 +94,7 @@ async def test_outside_servers_the_result_has_stars_but_no_place_and_no_table(li
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_week_and_a_month_add_up_stars(live, tmp_path):
     await attempt(live, live.ann, best_card)
     await attempt(live, live.bob, highest_card)
@@ -110,6 +114,7 @@ async def test_a_week_and_a_month_add_up_stars(live, tmp_path):
     assert await live.export("daily_visit") == []
 
 
+@pytest.mark.slow
 async def test_one_missed_day_ends_no_streak_and_two_do(live):
     for days_later, streak in ((0, 1), (2, 2), (1, 3), (3, 1)):
         await live.wait(days_later * DAY)
@@ -118,6 +123,7 @@ async def test_one_missed_day_ends_no_streak_and_two_do(live):
     assert "Streak: 1 day · Today's deal is waiting" in (await live.run(live.ann, "play")).text
 
 
+@pytest.mark.slow
 async def test_a_deal_is_ready_before_its_date_begins_anywhere_and_a_new_key_replaces_only_those_not_begun(live):
     await live.run(live.ann, "daily")
     await go_to(live, at("2027-03-11T09:00"))

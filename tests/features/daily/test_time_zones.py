@@ -51,6 +51,7 @@ async def begun(live):
         ("America/Santiago", "2027-09-05T01:00-03:00", 612),  # whose clocks skip that midnight
     ],
 )
+@pytest.mark.slow
 async def test_the_deal_turns_over_at_midnight_there(live, zone, midnight, number, way):
     place = await place_in(live, zone)
     await go_to(live, at(midnight) - 1, way)
@@ -166,6 +167,7 @@ async def test_an_attempt_finished_in_the_extra_hour_counts_for_its_dates_week(l
     ("zone", "offset", "announced"),
     [(LOS_ANGELES, "-07:00", "2027-04-01T01:00:10-07:00"), (SYDNEY, "+11:00", "2027-04-01T00:00:10")],
 )
+@pytest.mark.slow
 async def test_the_months_announcement_waits_for_its_last_deal(live, zone, offset, announced, way):
     news = live.guild.channel()
     await live.run(live.mod, "settings", timezone=zone, announcements=news)
@@ -182,6 +184,7 @@ async def test_the_months_announcement_waits_for_its_last_deal(live, zone, offse
     assert "Bob" not in post.text
 
 
+@pytest.mark.slow
 async def test_the_announcement_waits_for_an_attempt_from_before_a_change_of_zone(live):
     news = live.guild.channel()
     await live.run(live.mod, "settings", timezone=LOS_ANGELES, announcements=news)

@@ -378,6 +378,7 @@ async def test_a_ban_asks_only_if_it_would_end_a_game_and_the_leaderboard_says_s
     assert "no ranked game" not in text
 
 
+@pytest.mark.slow
 async def test_a_walkover_does_not_say_that_it_counts(live):
     _, entrants = await start(live, 3)
     await rest(live)

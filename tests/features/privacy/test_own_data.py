@@ -28,6 +28,7 @@ async def games(live, monkeypatch):
     return [game["id"] for game in await live.export("game")]
 
 
+@pytest.mark.slow
 async def test_the_file_is_made_only_on_download_and_after_deferring(live, games):
     prompt = await live.run(live.ann, "privacy")
     assert prompt.files == {}
@@ -51,6 +52,7 @@ async def test_the_file_is_made_only_on_download_and_after_deferring(live, games
     assert "Erase my data" in prompt.buttons
 
 
+@pytest.mark.slow
 async def test_a_file_that_is_one_byte_too_large_is_compressed(live, games):
     plain = await download(live, live.ann)
     live.guild.upload_limit = len(plain.files["casualty-war-data.json"])
@@ -63,6 +65,7 @@ async def test_a_file_that_is_one_byte_too_large_is_compressed(live, games):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_file_that_is_still_too_large_comes_in_parts_that_hold_each_game_once(live, games):
     live.guild.upload_limit = 3500
     parts = [await download(live, live.ann)]
@@ -75,6 +78,7 @@ async def test_a_file_that_is_still_too_large_comes_in_parts_that_hold_each_game
     assert "the last" in parts[-1].text
 
 
+@pytest.mark.slow
 async def test_an_erasure_during_a_download_ends_its_games(live, games):
     batches = service.own_games(live.db.read(), live.ann.id, 0)
     assert len(await anext(batches)) == 2

@@ -76,6 +76,7 @@ async def test_a_newly_added_achievement_reaches_old_games(live):
     assert any("first_win" in career.achievements for career in stored)
 
 
+@pytest.mark.slow
 def test_the_rarity_of_those_outside_classic_is_what_is_measured(monkeypatch):
     monkeypatch.setattr(rarity, "DAYS", 50_000)
     measured = rarity.shares(100)

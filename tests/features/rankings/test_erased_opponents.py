@@ -49,6 +49,7 @@ async def test_the_opponent_is_told_that_it_is_unranked_and_not_why(live):
     ],
     ids=["the month ends last", "the week ends last", "this week but last month"],
 )
+@pytest.mark.slow
 async def test_it_lasts_until_the_month_and_the_week_have_both_ended(live, tmp_path, played, erased, free_from):
     await go_to(live, at(f"{played}T12:00"))
     await live.win(live.bob, live.ann)

@@ -166,6 +166,7 @@ async def test_details_tell_the_story(live, rig):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_history_has_pages(live):
     for number in range(11):
         await live.wait(1)

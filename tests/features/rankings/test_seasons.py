@@ -39,6 +39,7 @@ async def test_a_months_table_says_when_it_ends(live):
     assert f"It ends <t:{at('2027-04-01T00:00')}:R>" in await month(live)
 
 
+@pytest.mark.slow
 async def test_a_month_from_before_the_rule_keeps_its_champion_in_an_export_too(live, tmp_path):
     await three_over_one_and_two_over_two(live)
     await go_to(live, APRIL)
@@ -52,6 +53,7 @@ async def test_a_month_from_before_the_rule_keeps_its_champion_in_an_export_too(
 
 
 @both_databases
+@pytest.mark.slow
 async def test_the_crown_follows_the_mode_that_the_month_had(live, tmp_path):
     await live.win(live.ann, live.bob)
     await rated_win(live, live.cy, live.bob)
@@ -103,6 +105,7 @@ def test_a_new_account_takes_less_off_as_it_grows_older():
     assert [discount_for((old, new), new.joined_discord_at + days * DAY) for days in (0, 30, 60)] == [0.9, 0.45, 0]
 
 
+@pytest.mark.slow
 async def test_weights_and_discounts_outlast_an_erasure_a_void_and_an_import(live, tmp_path):
     newcomer = live.guild.member("New", id=int((live.clock.now() - DAY - 1_420_070_400) * 1000) << 22)
     for _ in range(7):
@@ -117,6 +120,7 @@ async def test_weights_and_discounts_outlast_an_erasure_a_void_and_an_import(liv
     await assert_a_backup_gives_the_same(live, tmp_path / "copy.db", [live.ann])
 
 
+@pytest.mark.slow
 async def test_a_leader_who_erases_their_data_leaves_the_crown_to_whoever_leads_at_the_end(live, tmp_path):
     await three_over_one_and_two_over_two(live)
     await erase(live, live.bob)

@@ -28,6 +28,7 @@ from tests.support.texts import TEXTS
 
 
 @both_databases
+@pytest.mark.slow
 async def test_an_evening_from_the_start_to_the_podium(live):
     table = await start(live, live.bob)
     promised = (await live.press(live.cy, table, "Details")).text

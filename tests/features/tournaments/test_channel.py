@@ -33,6 +33,7 @@ async def test_whoever_schedules_a_weekly_one_is_entered_for_every_week(live, we
     assert event["regulars"] == [str(live.mod.id)] * weekly
 
 
+@pytest.mark.slow
 async def test_each_line_of_a_knockout_of_24_gets_its_result(live):
     await live.run(live.mod, "settings", pictures=False)
     players = {each.id: each for each in [live.ann, *(live.guild.member(f"P{number}") for number in range(23))]}

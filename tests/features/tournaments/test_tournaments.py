@@ -19,6 +19,7 @@ def announcements(live):
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_field_on_auto_reaches_a_champion_and_all_of_it_can_be_checked(live):
     await live.run(live.mod, "settings", turn_seconds=86_400, pictures=False)
     message, entrants = await start(live, 5)
@@ -79,6 +80,7 @@ async def test_one_that_is_never_started_lapses(live):
     assert not (await live.run(live.bob, "tournament")).private
 
 
+@pytest.mark.slow
 async def test_without_threads_eight_take_turns_in_the_channel(live, rig):
     async def one_at_a_time():
         assert [game["status"] for game in await live.export("game")].count("playing") <= 1
@@ -117,6 +119,7 @@ async def test_a_draw_and_an_ended_pairing_are_played_again_in_the_same_thread(l
 
 
 @both_databases
+@pytest.mark.slow
 async def test_a_resignation_an_erasure_and_a_lost_thread_move_it_on(live):
     await live.run(live.mod, "settings", pictures=False)
     _, entrants = await start(live, 6)
