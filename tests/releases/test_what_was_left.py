@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.slow, both_databases]
 FIGURES = re.compile(
     r"\*\*#\d+ \w+\*\*|\*\*\d+\*\* wins? · \d+ loss(?:es)? · \d+ draws?|\d+ opponents? beaten"
     r"|(?<!Par: )\b\d+ cards? (?:behind|ahead)|(?:Beat|Lost to) \w+|\d+ rounds"
-    r"|(?:[Ss]treak|Wars won|Casualties seen|Tournament titles): \*\*[1-9]\d*\*\*(?:, best \*\*\d+\*\*)?"
+    r"|(?:(?<=[Ss])treak|Wars won|Casualties seen|Tournament titles): \*\*[1-9]\d*\*\*(?:, best \*\*\d+\*\*)?"
     r"|\*\*[\w ]+\*\* \((?:common|uncommon|rare)\)"
 )
 RATING = re.compile(r"Rating \*\*\d+\*\*")
