@@ -13,6 +13,11 @@ from tests.standin.process import ROOT
 from tests.support.releases import run_program
 
 
+def items_of(text):
+    """Return a JSON object's items, with fractions rounded: from Python 3.12 on, `sum` differs in the last digits."""
+    return json.loads(text, parse_float=lambda number: round(float(number), 9)).items()
+
+
 def by_path(items, path=()):
     """Return every command, option and choice in these, by the names that lead to it."""
     found = {}
@@ -66,10 +71,10 @@ async def test_replay_keeps_every_key_and_value_of_its_json(cli, recorded):
     then = (recorded / "replay.jsonl").read_text(encoding="utf-8")
     now = (await cli("replay", "--json", recorded / "sqlite/export.jsonl")).out
     for old, new in zip(then.splitlines(), now.splitlines(), strict=True):
-        assert json.loads(old).items() <= json.loads(new).items()
+        assert items_of(old) <= items_of(new)
 
 
 async def test_simulate_keeps_every_key_and_value_of_its_json(cli, recorded):
     then = (recorded / "simulate.json").read_text(encoding="utf-8")
     now = (await cli("simulate", "--json", "--games", 20, "--seed", 1)).out
-    assert json.loads(then).items() <= json.loads(now).items()
+    assert items_of(then) <= items_of(now)
