@@ -108,6 +108,13 @@ async def test_a_time_zone_is_found_by_what_people_type(live):
     assert "timezone: UTC\n" in (await live.run(live.mod, "settings", clear="timezone")).text
 
 
+async def test_setting_and_clearing_the_zone_at_once_is_refused(live):
+    await live.run(live.mod, "settings", timezone="Europe/Berlin")
+    refusal = await live.run(live.mod, "settings", timezone="Asia/Tokyo", clear="timezone")
+    assert "both sets and clears `timezone`" in refusal.text
+    assert "timezone: Europe/Berlin\n" in (await live.run(live.mod, "settings")).text
+
+
 @pytest.mark.parametrize(
     ("typed", "in_january", "in_july"),
     [
