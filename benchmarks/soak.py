@@ -44,7 +44,7 @@ def show(database, kills, report):
     """Print the figures of one database's run, for each kind of game and in all."""
     timing = f"{report.seconds_a_kill:.1f} s each ({report.seconds_a_check:.2f} s of it checking)"
     print(f"{database}: {kills:,} kills, {timing}, no answered move lost or doubled")
-    print(f"  {report.kills_in_suspense:,} of the kills left a board in a war's suspense")
+    print(f"  {report.kills_in_suspense:,} of the kills came while some board was in a war's suspense")
     total = sum(report.figures.values(), Counter())
     for kind, figures in [*sorted(report.figures.items()), ("all", total)]:
         names = ["games", "moves", *sorted((+figures).keys() - {"games", "moves"})]

@@ -59,12 +59,12 @@ async def id_with_hash(db: Database, hashed_id: int) -> int | None:
     key = await keys.find(db.read(), Purpose.ERASURE)
     if not key:
         return None
+    stored_ids: set[int] = set()
     for column in ("user_id", "blocked_id"):
         for table in await db.backend.tables_with(column):
-            for (user_id,) in await db.read().fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} > 0"):
-                if keys.erased_id(key, user_id) == hashed_id:
-                    return int(user_id)
-    return None
+            rows = await db.read().fetch(f"SELECT DISTINCT {column} FROM {table} WHERE {column} > 0")
+            stored_ids.update(user_id for (user_id,) in rows)
+    return next((user_id for user_id in stored_ids if keys.erased_id(key, user_id) == hashed_id), None)
 
 
 async def own_games(db: Reader, user_id: int, after_id: int) -> AsyncIterator[list[dict[str, Any]]]:

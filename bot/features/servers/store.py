@@ -136,7 +136,7 @@ async def _spare_daily_attempts(tx: Transaction, guild_id: int, ids: Sequence[in
     player_by_game = await bulk.daily_players(tx, ids)
     if not player_by_game:
         return
-    departed = {departed_id for (departed_id,) in await tx.fetch("SELECT guild_id FROM departures")}
+    departed = await departed_ids(tx)
     names_elsewhere: defaultdict[int, list[str]] = defaultdict(list)
     for user_id, server_id, name in await members.names_on_servers(tx, set(player_by_game.values())):
         if server_id != guild_id and server_id not in departed:

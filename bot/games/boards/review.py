@@ -165,11 +165,11 @@ def _consequence(words: Wording, result: Consequence, card: Card, their_card: Ca
         fate = _fate(words, result.fate) if result.fate else None
         return join_sentences(_totals(words, *result.totals), fate)
     ranks = ", ".join(bold(words.ranks(rank)) for rank in result.wars)
-    wars = words.plural("A war of {ranks}.", "Wars of {ranks}.", len(result.wars), ranks=ranks)
+    wars = words.one_or_several("A war of {ranks}.", "Wars of {ranks}.", len(result.wars), ranks=ranks)
     if result.fate:
         return join_sentences(wars, _shortage(words, result.fate))
     assert their_card  # a deck of three is too short for any war
-    fight = words.plural(
+    fight = words.one_or_several(
         "Your {mine} fights their {theirs}.",
         "In the first, your {mine} fights their {theirs}.",
         len(result.wars),
